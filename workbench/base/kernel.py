@@ -1,0 +1,119 @@
+"""The kernel decorator, and the primitives that kernels in other files may call.
+
+A kernel allocates nothing: its caller passes every array. That lets numba leave out reference
+counting, which makes small helpers free and compiling quick.
+A kernel may call the helpers of this file and of the files beside its own.
+"""
+
+import zlib
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
+
+from workbench.base.arrays import Bytes, Ints
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_GOLDEN = -0x61C8864680B583EB  # 2⁶⁴ / φ, as a signed number
+EMPTY = -1
+
+
+@cache
+def _helpers_stamp(folder: Path) -> str:
+    files = [*Path(__file__).parent.glob("*.py"), *folder.glob("*.py")]
+    sources = (file.read_bytes() for file in sorted(files))
+    return f"{zlib.crc32(b''.join(source for source in sources if b'@helper' in source)):08x}"
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls."""
+    # numba's cache notices edits to the kernel's own file only, but is keyed by this name.
+    function.__qualname__ += "_" + _helpers_stamp(Path(function.__code__.co_filename).parent)
+    return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+
+
+def helper(function: F) -> F:
+    """Compile a function that only kernels call."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+def subroutine(function: F) -> F:
+    """A helper that is called from many places, and too large to copy into each."""
+    return cast(F, numba.njit(no_cpython_wrapper=True, **_OPTIONS)(function))
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(array.data, [arguments[1]])
+
+
+def _load64(typing_context: Any, data: Any, position: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments)
+        return builder.load(builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
+
+    return numba.int64(data, numba.int64), generate
+
+
+def _prefetch(typing_context: Any, array: Any, position: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        call = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        address = builder.bitcast(_address(context, builder, signature, arguments), pointer)
+        builder.call(call, [address, number(0), number(3), number(1)])
+
+    return numba.void(array, numba.int64), generate
+
+
+# The eight bytes at a position, little-endian.
+load64 = cast(Callable[[Bytes, int], int], intrinsic(_load64))
+# Start loading an array's element (by flat index) into the cache, so that misses overlap.
+prefetch = cast(Callable[[Any, int], None], intrinsic(_prefetch))
+
+
+@helper
+def mix(value: int) -> int:
+    """Spread the bits of a hash."""
+    value *= _GOLDEN
+    return value ^ ((value >> 32) & 0xFFFFFFFF)
+
+
+@helper
+def read_character(data: Bytes, at: int) -> tuple[int, int]:
+    """The code point at a position of valid UTF-8, and the position after it."""
+    lead: Any = np.int64(data[at])
+    if lead < 0x80:
+        return lead, at + 1
+    size = 2 if lead < 0xE0 else 3 if lead < 0xF0 else 4
+    code = lead & (0x7F >> size)
+    for position in range(at + 1, at + size):
+        code = (code << 6) | (np.int64(data[position]) & 0x3F)
+    return code, at + size
+
+
+def pair_table(capacity: int) -> Ints:
+    """An empty hash table of (key, value) rows for that many pairs of numbers."""
+    return np.full((1 << (2 * capacity + 1).bit_length(), 2), EMPTY, np.int64)
+
+
+@helper
+def pair_key(left: int, right: int) -> int:
+    return (left << 32) | right
+
+
+@helper
+def pair_slot(table: Ints, key: int) -> int:
+    """The row that holds a key, or the empty row where it belongs."""
+    mask = len(table) - 1
+    slot = mix(mix(key)) & mask
+    while table[slot, 0] != key and table[slot, 0] != EMPTY:
+        slot = (slot + 1) & mask
+    return slot

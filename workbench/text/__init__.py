@@ -1,0 +1,1 @@
+"""Files, lines, chunks and Unicode facts: text before any tokenizer sees it."""

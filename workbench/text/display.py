@@ -1,0 +1,98 @@
+"""How a token is shown to a person: nothing invisible, nothing mirrored, no replacement marks."""
+
+import unicodedata
+from dataclasses import dataclass
+
+import regex
+
+from workbench.text.unicode import ZWJ, ZWNJ
+
+SPACE_SIGN = "␣"
+_LRI, _RLI, _PDI = "\u2066", "\u2067", "\u2069"
+_NAMES = {
+    ZWNJ: "ZWNJ",
+    ZWJ: "ZWJ",
+    "\t": "TAB",
+    "\u00a0": "NBSP",
+    "\u00ad": "SHY",
+    "\u200b": "ZWSP",
+    "\u200e": "LRM",
+    "\u200f": "RLM",
+    "\ufeff": "BOM",
+}
+_UNSEEN = regex.compile(r"[\s\p{C}\p{Default_Ignorable_Code_Point}]")
+_LEADING_MARK = regex.compile(rf"(?:^|(?<=[▁{SPACE_SIGN}{_PDI}\]›]))(?=\p{{M}})(.)")
+_ARABIC = regex.compile(r"\p{Script_Extensions=Arabic}")
+_RIGHT_TO_LEFT = regex.compile(r"[[\p{Bidi_Class=R}\p{Bidi_Class=AL}]--\p{C}]", regex.V1)
+_STRAY_BYTES = range(0xDC80, 0xDD00)  # where `surrogateescape` puts bytes that are not UTF-8
+_STRAY_BYTE = regex.compile(r"[\uDC80-\uDCFF]")
+
+
+@dataclass(frozen=True)
+class Surface:
+    """What a token stands for: its bytes, and the boundary marks around them."""
+
+    data: bytes
+    before: str = ""
+    after: str = ""
+
+    @property
+    def text(self) -> str:
+        """Its characters; a byte that forms none becomes a lone surrogate."""
+        return self.data.decode(errors="surrogateescape")
+
+    @property
+    def readable(self) -> str:
+        """Its characters, with stray bytes in hex."""
+        return _STRAY_BYTE.sub(lambda match: name_of(match[0]), self.text)
+
+    @property
+    def partial(self) -> bool:
+        return any(ord(character) in _STRAY_BYTES for character in self.text)
+
+
+def is_right_to_left(text: str) -> bool:
+    return _RIGHT_TO_LEFT.search(text) is not None
+
+
+def name_of(character: str) -> str:
+    """`[ZWNJ]`, `[U+000A]`, or `‹D8›` for a stray byte."""
+    if character == " ":
+        return SPACE_SIGN
+    if ord(character) in _STRAY_BYTES:
+        return f"‹{ord(character) & 0xFF:02X}›"
+    return f"[{_NAMES.get(character) or f'U+{ord(character):04X}'}]"
+
+
+def plain_text(token: Surface | str) -> str:
+    """A token with everything unseen named, for terminals, searching and files."""
+    surface = _as_surface(token)
+    return surface.before + _UNSEEN.sub(lambda m: name_of(m[0]), surface.text) + surface.after
+
+
+def display_text(token: Surface | str) -> str:
+    """A token for the screen. Marks and names stay in reading order in right-to-left tokens."""
+    surface = _as_surface(token)
+    mirrored = is_right_to_left(surface.text)
+
+    def upright(label: str) -> str:
+        return f"{_LRI}{label}{_PDI}" if mirrored and len(label) > 1 else label
+
+    body = _UNSEEN.sub(lambda match: upright(name_of(match[0])), surface.text)
+    body = _LEADING_MARK.sub(lambda m: ("ـ" if _ARABIC.match(m[1]) else "◌") + m[1], body)
+    text = upright(surface.before) + body + upright(surface.after)
+    return f"{_RLI}{text}{_PDI}" if mirrored else text
+
+
+def describe_characters(text: str) -> list[str]:
+    """One line for each character: its code point and its Unicode name."""
+    return [
+        f"byte {ord(character) & 0xFF:02X}, part of a character"
+        if ord(character) in _STRAY_BYTES
+        else f"U+{ord(character):04X} {unicodedata.name(character, '').lower()}".rstrip()
+        for character in text
+    ]
+
+
+def _as_surface(token: Surface | str) -> Surface:
+    return Surface(token.encode(errors="surrogateescape")) if isinstance(token, str) else token

@@ -1,0 +1,86 @@
+"""Which writing system characters and tokens belong to."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import regex
+
+from workbench.base.arrays import Ints, bounds_of
+from workbench.text.unicode import CODE_POINTS
+
+# Living scripts first: classifying stops once no character is left.
+_SCRIPTS = """
+    Latin Arabic Hangul Han Hiragana Katakana Cyrillic Devanagari Greek Hebrew Thai Armenian
+    Bengali Bopomofo Ethiopic Georgian Gujarati Gurmukhi Kannada Khmer Lao Malayalam Mongolian
+    Myanmar Oriya Sinhala Tamil Telugu Thaana Tibetan Adlam Balinese Bamum Batak Buginese
+    Canadian_Aboriginal Chakma Cham Cherokee Hanifi_Rohingya Javanese Kayah_Li Lepcha Limbu Lisu
+    Mandaic Meetei_Mayek Miao New_Tai_Lue Newa Nko Ol_Chiki Osage Pahawh_Hmong Saurashtra
+    Sundanese Syloti_Nagri Syriac Tagalog Tai_Le Tai_Tham Tai_Viet Tifinagh Vai Yi Avestan Brahmi
+    Braille Coptic Cuneiform Egyptian_Hieroglyphs Glagolitic Gothic Imperial_Aramaic
+    Inscriptional_Pahlavi Linear_B Manichaean Ogham Old_Italic Old_Persian Old_Turkic Phags_Pa
+    Phoenician Runic Samaritan Sogdian Tangut Ugaritic
+"""
+SPACE, DIGITS, PUNCTUATION, SYMBOLS = "White space", "Digits", "Punctuation", "Symbols"
+JOINERS, MARKS, INVISIBLE, OTHER = "Joiners", "Marks", "Invisible", "Other scripts"
+# Shared by all scripts, from the most telling to the least.
+NEUTRAL = (DIGITS, SYMBOLS, PUNCTUATION, MARKS, JOINERS, INVISIBLE, SPACE)
+
+_CLASSES = [
+    (SPACE, r"[\s▁]"),
+    (DIGITS, r"\p{N}"),
+    (PUNCTUATION, r"\p{P}"),
+    (SYMBOLS, r"\p{S}"),
+    (JOINERS, "[\u200c\u200d]"),
+    (INVISIBLE, r"\p{C}"),
+    (MARKS, r"\p{Script=Inherited}"),
+    # Letters that Unicode files under no script, although only one writes them.
+    ("Katakana", "[ーｰﾞﾟ]"),
+    ("Arabic", "ـ"),
+    *((name.replace("_", " "), rf"\p{{Script={name}}}") for name in _SCRIPTS.split()),
+    (SYMBOLS, r"\p{Script=Common}"),
+]
+
+
+def classify(characters: Iterable[str]) -> dict[str, str]:
+    """The script of each character, or its kind if it belongs to none."""
+    rest = "".join(set(characters))
+    found: dict[str, str] = {}
+    for name, pattern in _CLASSES:
+        if not rest:
+            break
+        found.update(dict.fromkeys(regex.findall(pattern, rest), name))
+        rest = regex.sub(pattern, "", rest)
+    return found | dict.fromkeys(rest, OTHER)
+
+
+def script_counts(character_counts: Ints) -> list[tuple[str, int]]:
+    """Counts by code point, summed by script, largest first."""
+    present = [chr(code) for code in np.flatnonzero(character_counts)]
+    scripts = classify(present)
+    totals: Counter[str] = Counter()
+    for character in present:
+        totals[scripts[character]] += int(character_counts[ord(character)])
+    return totals.most_common()
+
+
+def scripts_of(texts: Sequence[str]) -> tuple[Ints, list[str]]:
+    """Each text's index into a list of labels such as `Latin` or `Han + Hiragana`."""
+    if not texts:
+        return np.empty(0, np.int64), []
+    # The space after each text keeps `reduceat` away from empty runs.
+    codes = np.frombuffer((" ".join(texts) + " ").encode("utf-32-le"), "<u4")
+    starts = bounds_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)[:-1]
+    scripts = classify(map(chr, np.flatnonzero(np.bincount(codes))))
+    names = list(dict.fromkeys([*NEUTRAL, OTHER, *scripts.values()]))[:63]
+    bit_of = {name: 1 << bit for bit, name in enumerate(names)}
+    bits = np.zeros(CODE_POINTS, np.int64)
+    bits[list(map(ord, scripts))] = [bit_of.get(s, bit_of[OTHER]) for s in scripts.values()]
+    masks, rows = np.unique(np.bitwise_or.reduceat(bits[codes], starts), return_inverse=True)
+    named = [_label([name for name in names if mask & bit_of[name]]) for mask in masks.tolist()]
+    labels = sorted(set(named))
+    return np.array([labels.index(name) for name in named])[rows], labels
+
+
+def _label(names: list[str]) -> str:
+    return " + ".join(sorted(name for name in names if name not in NEUTRAL)) or names[0]

@@ -1,0 +1,46 @@
+"""Unicode facts as tables, taken from the `regex` library's character classes."""
+
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+import regex
+
+from workbench.base.arrays import Bytes, Flags
+
+CODE_POINTS = 0x110000
+ZWNJ, ZWJ = "\u200c", "\u200d"
+# Normal forms come from Python, character classes from `regex`.
+VERSION = f"{unicodedata.unidata_version} (regex {regex.__version__})"
+
+
+@cache
+def _every_character() -> str:
+    return np.arange(CODE_POINTS, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
+@cache
+def members(character_class: str) -> Flags:
+    r"""Which code points a class such as `\p{L}\p{M}` (written without brackets) holds."""
+    flags = np.zeros(CODE_POINTS, np.bool_)
+    if character_class:
+        for match in regex.finditer(f"[{character_class}]+", _every_character()):
+            flags[match.start() : match.end()] = True
+    return flags
+
+
+def characters(character_class: str) -> list[str]:
+    return [chr(code) for code in np.flatnonzero(members(character_class))]
+
+
+def class_table(classes: Sequence[tuple[str, int]], default: int) -> Bytes:
+    """A label for every code point: that of the first class that holds it."""
+    table = np.full(CODE_POINTS, default, np.uint8)
+    for character_class, label in reversed(classes):
+        table[members(character_class)] = label
+    return table
+
+
+def graphemes(text: str) -> list[str]:
+    return regex.findall(r"\X", text)
