@@ -1,0 +1,1 @@
+"""Settings, the pipeline and its models. Plain Python; `bulk/` does the same on kernels."""

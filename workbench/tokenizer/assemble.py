@@ -1,0 +1,102 @@
+"""The pipeline and the decoder that a run's settings call for."""
+
+from workbench.tokenizer.decoder import Decoder
+from workbench.tokenizer.normalizers import (
+    BertClean,
+    Lowercase,
+    Normalizer,
+    Prepend,
+    Replace,
+    StripMarks,
+    TidySpaces,
+    UnicodeForm,
+)
+from workbench.tokenizer.pipeline import AddedToken, Pipeline
+from workbench.tokenizer.resolve import MARKED_BOUNDARIES, UNICODE_FORMS
+from workbench.tokenizer.settings import REGEX_PREFIX, Settings
+from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK
+from workbench.tokenizer.splitters import (
+    BERT_PUNCTUATION,
+    DIGITS,
+    LETTERS,
+    GptSplit,
+    PatternSplit,
+    RunSplit,
+    Splitter,
+)
+
+_NORMALIZERS: dict[str, list[Normalizer]] = {
+    "nfc": [UnicodeForm("NFC")],
+    "nfd": [UnicodeForm("NFD")],
+    "nfkc": [UnicodeForm("NFKC")],
+    "nfkd": [UnicodeForm("NFKD")],
+    "lowercase": [Lowercase()],
+    # Composing again keeps Hangul in syllables.
+    "strip-accents": [UnicodeForm("NFD"), StripMarks(), UnicodeForm("NFC")],
+    "persian": [Replace("\u064a", "\u06cc"), Replace("\u0643", "\u06a9")],
+    "whitespace": [TidySpaces()],
+    "bert": [BertClean()],
+}
+_DROPS_WHITE_SPACE = ("whitespace", "bert")
+_BY_RUNS = ("words", "spaces", *_DROPS_WHITE_SPACE)
+
+
+def named_normalizers(settings: Settings) -> list[tuple[str, list[Normalizer]]]:
+    """The steps behind each normalizer that the user chose."""
+    steps: list[tuple[str, list[Normalizer]]] = []
+    decomposed = False
+    for name in settings.normalize:
+        decomposed = name in ("nfd", "nfkd") if name in UNICODE_FORMS else decomposed
+        bare = name == "strip-accents" and decomposed
+        steps.append((name, [StripMarks()] if bare else _NORMALIZERS[name]))
+    return steps
+
+
+def assemble(settings: Settings) -> tuple[Pipeline, Decoder]:
+    normalizers = [step for _, steps in named_normalizers(settings) for step in steps]
+    byte_level, prefix = settings.base == "bytes", settings.boundary == "prefix"
+    marked = prefix and not byte_level
+    # Patterns written for real spaces get to see them; the marks then come after the split.
+    marked_first = marked and settings.split in (*_BY_RUNS, "none")
+    if prefix and settings.split in _DROPS_WHITE_SPACE and normalizers[-1:] != [TidySpaces()]:
+        normalizers.append(TidySpaces())
+    escaped = marked and any(isinstance(step, UnicodeForm | TidySpaces) for step in normalizers)
+    if escaped:
+        normalizers.append(Replace(SPACE_MARK, ESCAPED_MARK))
+    if marked_first:
+        normalizers += [Prepend(SPACE_MARK), Replace(" ", SPACE_MARK)]
+    elif prefix:
+        normalizers.append(Prepend(" "))
+    join_words = settings.boundary in MARKED_BOUNDARIES and settings.split in _BY_RUNS
+    dropped = join_words or (not prefix and settings.split in _DROPS_WHITE_SPACE)
+    splitters = _splitters(settings.split, SPACE_MARK if marked_first else "" if dropped else " ")
+    if settings.split_digits:
+        splitters.append(RunSplit(alone=DIGITS))
+    pipeline = Pipeline(
+        tuple(normalizers),
+        tuple(splitters),
+        respell="bytes" if byte_level else "spaces" if marked and not marked_first else "",
+        added=tuple(map(AddedToken, settings.specials)),
+    )
+    return pipeline, Decoder(byte_level, marked, escaped, prefix, join_words)
+
+
+def loses_spaces(settings: Settings) -> bool:
+    return settings.boundary == "none" and settings.split in _DROPS_WHITE_SPACE
+
+
+def _splitters(split: str, lead: str) -> list[Splitter]:
+    """`lead` is what a space has become, or nothing where spaces are dropped."""
+    dropped = "" if lead else " " if split == "spaces" else r"\s"
+    match split:
+        case "words":
+            return [RunSplit((LETTERS, DIGITS), dropped=dropped, lead=lead)]
+        case "spaces" | "whitespace":
+            return [RunSplit(dropped=dropped, lead=lead)]
+        case "bert":
+            return [RunSplit(alone=BERT_PUNCTUATION, dropped=dropped, lead=lead)]
+        case "gpt2" | "cl100k":
+            return [GptSplit(split)]
+        case "none":
+            return []
+    return [PatternSplit(split.removeprefix(REGEX_PREFIX))]

@@ -1,0 +1,79 @@
+"""The normalizers, for many texts at once."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import lru_cache
+
+import numpy as np
+
+from workbench.base.arrays import Bytes, Flags, Ints
+from workbench.base.kernel import kernel
+from workbench.text.string_kernels import Translation, count_members, pack, replace_rows
+from workbench.text.strings import Strings
+from workbench.text.unicode import characters, members
+from workbench.tokenizer.normalizers import (
+    CharacterMap,
+    Normalizer,
+    Prepend,
+    Replace,
+    TidySpaces,
+    UnicodeForm,
+    table_of,
+)
+
+_SPACE = 0x20
+
+
+def normalize(step: Normalizer, texts: Strings, initial: Flags) -> Strings:
+    match step:
+        case UnicodeForm(form):
+            touched = count_members(texts, members(step.touches)) > 0
+            return _rewrite(texts, touched, lambda text: unicodedata.normalize(form, text))
+        case Replace(old, new) if len(old) > 1:
+            touched = pack(texts).containing(old.encode())
+            return _rewrite(texts, touched, lambda text: text.replace(old, new))
+        case Prepend(prefix):
+            return pack(texts, prefix, initial & (texts.lengths > 0))
+        case TidySpaces():
+            blanked = _translation(step)(texts)
+            bounds = np.zeros(len(texts) + 1, np.int64)
+            _squeeze(blanked.data, blanked.starts, blanked.ends, initial, bounds)
+            return Strings.between(blanked.data, bounds)
+    return _translation(step)(texts)
+
+
+def _rewrite(texts: Strings, touched: Flags, rewrite: Callable[[str], str]) -> Strings:
+    """Python rewrites the few texts that can change at all."""
+    rows = np.flatnonzero(touched)
+    if not len(rows):
+        return texts
+    return replace_rows(texts, rows, Strings.of(map(rewrite, texts.take(rows))))
+
+
+@lru_cache(32)
+def _translation(step: Normalizer) -> Translation:
+    if isinstance(step, CharacterMap):
+        return Translation(table_of(step))
+    if isinstance(step, Replace):
+        return Translation({ord(step.old): step.new})
+    if isinstance(step, TidySpaces):
+        return Translation(dict.fromkeys(map(ord, characters(r"\s")), " "))
+    raise TypeError(step)
+
+
+@kernel
+def _squeeze(data: Bytes, starts: Ints, ends: Ints, initial: Flags, bounds: Ints) -> None:
+    """Drop repeated and outer spaces, in place."""
+    size = 0
+    for row in range(len(starts)):
+        spaced = False
+        for at in range(starts[row], ends[row]):
+            byte = data[at]
+            if byte != _SPACE:
+                if spaced and (size > bounds[row] or not initial[row]):
+                    data[size] = _SPACE
+                    size += 1
+                data[size] = byte
+                size += 1
+            spaced = byte == _SPACE
+        bounds[row + 1] = size

@@ -1,0 +1,154 @@
+"""The pre-tokenizers, for many texts at once: a table gives each character's class."""
+
+from functools import lru_cache
+from itertools import accumulate
+
+import numpy as np
+
+from workbench.base.arrays import Bytes, Ints
+from workbench.base.kernel import helper, kernel, read_character
+from workbench.text.strings import Strings
+from workbench.text.unicode import class_table
+from workbench.tokenizer.splitters import GptSplit, RunSplit, Splitter
+
+# Classes for `RunSplit`; its own runs are numbered after these.
+_LEAD, _DROPPED, _ALONE, _REST = range(4)
+# Classes for `GptSplit`. The last three are white space.
+_LETTER, _NUMBER, _OTHER, _SPACE, _NEWLINE, _WHITE = range(6)
+_RUNS, _GPT2, _CL100K = range(3)
+_END = 255  # the class past the end of a text
+_APOSTROPHE, _LONG_S = 0x27, 0x17F
+
+
+def split(splitter: Splitter, texts: Strings) -> tuple[Strings, Ints]:
+    """The words, and the text that each came from."""
+    if isinstance(splitter, RunSplit | GptSplit):
+        spans = np.empty((3, int(texts.lengths.sum())), np.int64)
+        size = _split(texts.data, texts.starts, texts.ends, *_rules(splitter), spans)
+        starts, ends, owners = spans[:, :size]
+    else:
+        starts, ends, owners = _split_in_python(splitter, texts)
+    return Strings(texts.data, starts, ends), owners
+
+
+def _split_in_python(splitter: Splitter, texts: Strings) -> Ints:
+    starts: list[int] = []
+    ends: list[int] = []
+    owners: list[int] = []
+    for row, (text, first) in enumerate(zip(texts, texts.starts.tolist(), strict=True)):
+        sizes = (len(text[start:end].encode()) for start, end in splitter.spans(text))
+        bounds = list(accumulate(sizes, initial=first))
+        starts += bounds[:-1]
+        ends += bounds[1:]
+        owners += [row] * (len(bounds) - 1)
+    return np.array([starts, ends, owners], np.int64)
+
+
+@lru_cache(16)
+def _rules(splitter: RunSplit | GptSplit) -> tuple[int, Bytes]:
+    if isinstance(splitter, GptSplit):
+        classes = [(r"\p{L}", _LETTER), (r"\p{N}", _NUMBER), (" ", _SPACE), (r"\r\n", _NEWLINE)]
+        style = _GPT2 if splitter.style == "gpt2" else _CL100K
+        return style, class_table([*classes, (r"\s", _WHITE)], _OTHER)
+    classes = [(splitter.lead, _LEAD), (splitter.dropped, _DROPPED), (splitter.alone, _ALONE)]
+    classes += [(run, _REST + 1 + number) for number, run in enumerate(splitter.runs)]
+    return _RUNS, class_table(classes, _REST)
+
+
+@helper
+def _class_at(data: Bytes, at: int, end: int, classes: Bytes) -> tuple[int, int]:
+    if at >= end:
+        return _END, at
+    code, after = read_character(data, at)
+    return int(classes[code]), after
+
+
+@helper
+def _end_of_run(data: Bytes, at: int, end: int, classes: Bytes, kind: int) -> int:
+    found, after = _class_at(data, at, end, classes)
+    while found == kind:
+        at = after
+        found, after = _class_at(data, at, end, classes)
+    return at
+
+
+@helper
+def _run_word(data: Bytes, at: int, end: int, classes: Bytes) -> int:
+    kind, after = _class_at(data, at, end, classes)
+    if kind == _LEAD:
+        kind, later = _class_at(data, after, end, classes)
+        if kind <= _DROPPED or kind == _END:
+            return after
+        after = later
+    return after if kind == _ALONE else _end_of_run(data, after, end, classes, kind)
+
+
+@helper
+def _contraction(data: Bytes, at: int, end: int, any_case: bool) -> int:
+    """The end of 's, 't, 're, 've, 'm, 'll or 'd; `at` if there is none."""
+    if data[at] != _APOSTROPHE or at + 1 >= end:
+        return at
+    first, after = read_character(data, at + 1)
+    second = int(data[after]) if after < end else 0
+    if any_case:
+        first, second = ord("s") if first == _LONG_S else first | 0x20, second | 0x20
+    if first in (ord("s"), ord("t"), ord("m"), ord("d")):
+        return after
+    if (first in (ord("r"), ord("v")) and second == ord("e")) or first == second == ord("l"):
+        return after + 1
+    return at
+
+
+@helper
+def _white_word(data: Bytes, at: int, end: int, classes: Bytes, to_newline: bool) -> int:
+    """A run of white space, less its last character if a word follows."""
+    start, last, newline = at, at, at
+    kind, after = _class_at(data, at, end, classes)
+    while _SPACE <= kind <= _WHITE:
+        last, at = at, after
+        if kind == _NEWLINE:
+            newline = at
+        kind, after = _class_at(data, at, end, classes)
+    if to_newline and newline > start:
+        return newline
+    return last if at < end and last > start else at
+
+
+@helper
+def _gpt_word(data: Bytes, at: int, end: int, classes: Bytes, cl100k: bool) -> int:
+    stop = _contraction(data, at, end, cl100k)
+    if stop > at:
+        return stop
+    kind, after = _class_at(data, at, end, classes)
+    following, later = _class_at(data, after, end, classes)
+    if not cl100k:
+        if kind == _SPACE and following <= _OTHER:
+            kind = following
+    elif kind == _NUMBER:
+        if following != _NUMBER:
+            return after
+        third, last = _class_at(data, later, end, classes)
+        return last if third == _NUMBER else later
+    elif (following == _LETTER and kind != _NEWLINE) or (following == _OTHER and kind == _SPACE):
+        kind = following
+    if kind > _OTHER:
+        return _white_word(data, at, end, classes, cl100k)
+    stop = _end_of_run(data, after, end, classes, kind)
+    return _end_of_run(data, stop, end, classes, _NEWLINE) if cl100k and kind == _OTHER else stop
+
+
+@kernel
+def _split(data: Bytes, starts: Ints, ends: Ints, style: int, classes: Bytes, spans: Ints) -> int:
+    size = 0
+    for row in range(len(starts)):
+        at, end = starts[row], ends[row]
+        while at < end:
+            if style == _RUNS:
+                stop = _run_word(data, at, end, classes)
+            else:
+                stop = _gpt_word(data, at, end, classes, style == _CL100K)
+            if style != _RUNS or _class_at(data, at, end, classes)[0] != _DROPPED:
+                spans[0, size], spans[1, size], spans[2, size] = at, stop, row
+                size += 1
+            at = stop
+    return size

@@ -1,0 +1,1 @@
+"""The models that cut one word into pieces."""

@@ -1,0 +1,84 @@
+"""Byte-pair encoding: apply the earliest merge that fits, leftmost first, until none does."""
+
+import heapq
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import NamedTuple
+
+from workbench.base.arrays import Ids
+from workbench.tokenizer.models.vocabulary import Model, Piece
+
+
+class Node(NamedTuple):
+    """A piece, and the merge that made it from two others (none for a starting symbol)."""
+
+    piece: Piece
+    rank: int = -1
+    parts: "tuple[Node, ...]" = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Bpe(Model):
+    algorithm = "bpe"
+    merges: Ids  # a row for each merge: the ids of left, right and result
+
+    @cached_property
+    def ranks(self) -> dict[tuple[int, int], int]:
+        pairs = zip(self.merges[:, 0].tolist(), self.merges[:, 1].tolist(), strict=True)
+        return dict(zip(pairs, range(len(self.merges)), strict=True))
+
+    @cached_property
+    def results(self) -> list[int]:
+        return list(self.merges[:, 2].tolist())
+
+    def symbols(self, word: str) -> list[Piece]:
+        """The pieces before any merge."""
+        vocabulary, pieces = self.vocabulary, []
+        for at in range(len(word)):
+            known = vocabulary.ids.get(vocabulary.spell(word, at, at + 1))
+            pieces += vocabulary.fallback(word, at) if known is None else [Piece(known, at, at + 1)]
+        if vocabulary.separate_suffix:
+            pieces.append(Piece(vocabulary.ids[vocabulary.suffix], len(word), len(word)))
+        return pieces
+
+    def cut(self, word: str) -> list[Piece]:
+        return [node.piece for node in self.trace(word)]
+
+    def sample(self, word: str, dropout: float, random: Random) -> list[Piece]:
+        return [node.piece for node in self.trace(word, dropout, random)]
+
+    def trace(self, word: str, dropout: float = 0, random: Random | None = None) -> list[Node]:
+        """The tree of merges behind each piece.
+
+        With dropout (Provilkov et al. 2019), each step passes over every candidate with that
+        probability, applies the best that is left, and stops when none is.
+        """
+        nodes = dict(enumerate(map(Node, self.symbols(word))))
+        following = list(range(1, len(nodes) + 1))
+        preceding = list(range(-1, len(nodes)))
+
+        def rank_at(at: int) -> int | None:
+            if at not in nodes or following[at] not in nodes:
+                return None
+            return self.ranks.get((nodes[at].piece.id, nodes[following[at]].piece.id))
+
+        queue = sorted((rank, at) for at in nodes if (rank := rank_at(at)) is not None)
+        dropped: list[tuple[int, int]] = []
+        while queue:
+            rank, at = candidate = heapq.heappop(queue)
+            if rank_at(at) != rank:
+                continue
+            if random and random.random() < dropout:
+                dropped.append(candidate)
+                continue
+            left, right = nodes[at], nodes.pop(following[at])
+            merged = Piece(self.results[rank], left.piece.start, right.piece.end)
+            nodes[at] = Node(merged, rank, (left, right))
+            following[at] = following[following[at]]
+            preceding[following[at]] = at
+            fresh = [(new, k) for k in (preceding[at], at) if (new := rank_at(k)) is not None]
+            for candidate in dropped + fresh:
+                heapq.heappush(queue, candidate)
+            dropped.clear()
+        return list(nodes.values())

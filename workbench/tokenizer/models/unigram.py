@@ -1,0 +1,152 @@
+"""The Unigram language model (Kudo 2018): of all ways to cut a word, take the likeliest."""
+
+import heapq
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import NamedTuple
+
+from workbench.base.arrays import Floats
+from workbench.tokenizer.models.vocabulary import Model, Piece
+
+UNKNOWN = -1
+UNKNOWN_PENALTY = 10.0
+
+
+class Edge(NamedTuple):
+    """A piece that fits in the word, or a character without an entry (`UNKNOWN`)."""
+
+    id: int
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True, eq=False)
+class Unigram(Model):
+    algorithm = "unigram"
+    scores: Floats  # the log probability of each entry
+
+    @cached_property
+    def unknown_score(self) -> float:
+        return float(self.scores.min(initial=0)) - UNKNOWN_PENALTY
+
+    def cut(self, word: str) -> list[Piece]:
+        return self.lattice(word).best(1)[0][0]
+
+    def sample(self, word: str, alpha: float, random: Random) -> list[Piece]:
+        return self.lattice(word, alpha).sample(random)
+
+    def lattice(self, word: str, alpha: float = 1.0) -> "Lattice":
+        ids, longest = self.vocabulary.ids, self.vocabulary.longest
+        ending: list[list[Edge]] = [[]]
+        for end in range(1, len(word) + 1):
+            edges = [
+                Edge(known, start, end, self.scores.item(known))
+                for start in range(max(0, end - longest), end)
+                if (known := ids.get(word[start:end])) is not None
+            ]
+            if word[end - 1] not in ids:
+                edges.append(Edge(UNKNOWN, end - 1, end, self.unknown_score))
+            ending.append(edges)
+        return Lattice(self, word, ending, alpha)
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """Every segmentation of a word, as paths. A path's weight is exp(alpha × its score)."""
+
+    model: Unigram
+    word: str
+    ending: list[list[Edge]]  # the edges that end at each position, longest first
+    alpha: float
+
+    @property
+    def edges(self) -> list[Edge]:
+        return [edge for edges in self.ending for edge in edges]
+
+    def best(self, count: int) -> list[tuple[list[Piece], float]]:
+        """The highest-scoring segmentations with their scores."""
+        return [(self._pieces(path), score) for path, score in self.best_paths(count)]
+
+    def best_paths(self, count: int) -> list[tuple[list[Edge], float]]:
+        # For each position: (cost, which edge, which path before it). Among equals the longest
+        # last piece wins, as in SentencePiece and Hugging Face.
+        paths: list[list[tuple[float, int, int]]] = [[(0.0, -1, -1)]]
+        for edges in self.ending[1:]:
+            extended = [
+                (before[0] - edge.score, which, rank)
+                for which, edge in enumerate(edges)
+                for rank, before in enumerate(paths[edge.start])
+            ]
+            paths.append(heapq.nsmallest(count, extended))
+        found = []
+        for last, (cost, _, _) in enumerate(paths[-1]):
+            path, at, rank = [], len(self.word), last
+            while at:
+                _, which, rank = paths[at][rank]
+                path.append(self.ending[at][which])
+                at = path[-1].start
+            found.append((path[::-1], -cost))
+        return found
+
+    def probability(self, score: float) -> float:
+        """The probability of a segmentation with this score, among all segmentations."""
+        return math.exp(self.alpha * score - self._forward[-1])
+
+    def edge_probability(self, edge: Edge) -> float:
+        around = self._forward[edge.start] + self._backward[edge.end]
+        return math.exp(around + self.alpha * edge.score - self._forward[-1])
+
+    def cut_probabilities(self) -> list[float]:
+        """The probability of a cut before each character but the first."""
+        forward, backward = self._forward, self._backward
+        return [math.exp(forward[k] + backward[k] - forward[-1]) for k in range(1, len(self.word))]
+
+    def sample(self, random: Random) -> list[Piece]:
+        """Forward filtering, backward sampling."""
+        path, at, forward = [], len(self.word), self._forward
+        while at:
+            edges = self.ending[at]
+            logs = [forward[edge.start] + self.alpha * edge.score - forward[at] for edge in edges]
+            path += random.choices(edges, [math.exp(log) for log in logs])
+            at = path[-1].start
+        return self._pieces(path[::-1])
+
+    @cached_property
+    def _forward(self) -> list[float]:
+        """The log of the summed weight of all paths up to each position."""
+        sums = [0.0]
+        for edges in self.ending[1:]:
+            sums.append(_log_sum([sums[edge.start] + self.alpha * edge.score for edge in edges]))
+        return sums
+
+    @cached_property
+    def _backward(self) -> list[float]:
+        sums = [-math.inf] * len(self.word) + [0.0]
+        for edge in reversed(self.edges):
+            onward = self.alpha * edge.score + sums[edge.end]
+            sums[edge.start] = _log_sum([sums[edge.start], onward])
+        return sums
+
+    def _pieces(self, path: Iterable[Edge]) -> list[Piece]:
+        """Unknown characters become bytes, or one unknown token for each run of them."""
+        vocabulary = self.model.vocabulary
+        pieces: list[Piece] = []
+        after_unknown = False
+        for edge in path:
+            if edge.id != UNKNOWN:
+                pieces.append(Piece(edge.id, edge.start, edge.end))
+            elif after_unknown and not vocabulary.byte_fallback:
+                pieces[-1] = pieces[-1]._replace(end=edge.end)
+            else:
+                pieces += vocabulary.fallback(self.word, edge.start)
+            after_unknown = edge.id == UNKNOWN
+        return pieces
+
+
+def _log_sum(logs: list[float]) -> float:
+    top = max(logs)
+    return top + math.log(sum(math.exp(log - top) for log in logs))

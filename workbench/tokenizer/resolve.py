@@ -1,0 +1,183 @@
+"""From a preset and the settings a user gave to a sound whole.
+
+What was only inherited from the preset adapts to what was given. Only a conflict between given
+settings is refused.
+"""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import fields, replace
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import regex
+
+from workbench.base.errors import WorkbenchError, unknown_name
+from workbench.tokenizer.settings import CHOICES, MAX_VOCABULARY, PRESETS, REGEX_PREFIX, Settings
+from workbench.tokenizer.spelling import BYTE_SYMBOLS, BYTE_TOKEN, END_OF_WORD, SPACE_MARK
+
+UNICODE_FORMS = ("nfc", "nfd", "nfkc", "nfkd")
+MARKED_BOUNDARIES = ("suffix", "suffix-separate", "continuation")
+
+
+class _Rule(NamedTuple):
+    conflict: Callable[[Settings], bool]
+    # The first of these whose setting was not given resolves the conflict.
+    remedies: dict[str, Any]
+    reason: str
+
+
+_RULES = [
+    _Rule(
+        lambda s: s.base == "bytes" and s.byte_fallback,
+        {"byte_fallback": False, "base": "chars"},
+        "Byte fallback has nothing to do when the base is already bytes.",
+    ),
+    _Rule(
+        lambda s: s.base == "bytes" and s.coverage < 1,
+        {"base": "chars"},
+        "Coverage leaves out characters, but a base of bytes always holds all 256 bytes.",
+    ),
+    _Rule(
+        lambda s: s.base == "bytes" and bool(s.alphabet),
+        {"base": "chars"},
+        "An alphabet adds characters, but a base of bytes holds just the 256 bytes.",
+    ),
+    _Rule(
+        lambda s: s.algorithm == "unigram" and s.boundary in MARKED_BOUNDARIES,
+        {"boundary": "prefix", "algorithm": "bpe"},
+        "Unigram cuts plain text, so its boundary must be prefix or none.",
+    ),
+    _Rule(
+        lambda s: s.byte_fallback and s.boundary in MARKED_BOUNDARIES,
+        {"byte_fallback": False, "boundary": "prefix"},
+        "Bytes cannot carry ## or </w>, so byte fallback needs the boundary prefix or none.",
+    ),
+]
+
+# Settings that only some algorithms have, and the reason.
+ONLY_FOR = {
+    "ties": (("bpe",), "A tie rule chooses between merges"),
+}
+
+
+def resolve(given: Mapping[str, Any]) -> Settings:
+    """`given` maps names of `Settings` fields to values."""
+    _check_choices(given)
+    settings = replace(PRESETS[given.get("preset", "default")], **given)
+    settings = _fit_algorithm(settings, given)
+    if settings.base == "bytes" and settings.boundary == "prefix" and "boundary" not in given:
+        settings = replace(settings, boundary="none")  # a space is a byte like any other
+    fixed = set(given)
+    while rule := next((rule for rule in _RULES if rule.conflict(settings)), None):
+        name = next((name for name in rule.remedies if name not in fixed), None)
+        if name is None:
+            raise WorkbenchError(rule.reason)
+        settings = replace(settings, **{name: rule.remedies[name]})
+        fixed.add(name)
+    settings = _with_needed_specials(settings)
+    _check_numbers(settings)
+    _check_texts(settings)
+    return settings
+
+
+def resolve_like(model: Settings, given: Mapping[str, Any]) -> Settings:
+    """Like `resolve`, but starting from another run's settings."""
+    inherited = given_in(model)
+    if "size" in given or "merges" in given:
+        inherited = {k: v for k, v in inherited.items() if k not in ("size", "merges")}
+    return resolve({**inherited, **given})
+
+
+def given_in(settings: Settings) -> dict[str, Any]:
+    """The fewest settings that resolve to these."""
+    preset = PRESETS[settings.preset]
+    given = {field.name: getattr(settings, field.name) for field in fields(settings)}
+    for name, (algorithms, _) in ONLY_FOR.items():
+        if settings.algorithm not in algorithms and given[name] == getattr(preset, name):
+            del given[name]
+    for name in reversed(list(given)[1:]):
+        fewer = {other: value for other, value in given.items() if other != name}
+        with suppress(WorkbenchError):
+            given = fewer if resolve(fewer) == settings else given
+    return given
+
+
+def check_target(settings: Settings) -> None:
+    if (settings.size is None) == (settings.merges is None):
+        raise WorkbenchError("Give either a size (--size) or a number of merges (--merges).")
+
+
+def _fit_algorithm(settings: Settings, given: Mapping[str, Any]) -> Settings:
+    needs = {name: rule for name, rule in ONLY_FOR.items() if given.get(name) is not None}
+    if settings.merges is not None:
+        needs["merges"] = (ONLY_FOR["ties"][0], "A number of merges needs merges")
+    for algorithms, _ in needs.values():
+        if settings.algorithm not in algorithms and "algorithm" not in given:
+            settings = replace(settings, algorithm=algorithms[0])
+    for name, (algorithms, reason) in needs.items():
+        if settings.algorithm not in algorithms:
+            raise WorkbenchError(
+                f"{reason}, so --{name.replace('_', '-')} is for {' and '.join(algorithms)}, "
+                f"not for {settings.algorithm}."
+            )
+    return settings
+
+
+def _with_needed_specials(settings: Settings) -> Settings:
+    unknown = settings.unknown or (None if settings.base == "bytes" else "<unk>")
+    missing = [unknown] if unknown and unknown not in settings.specials else []
+    specials = tuple(dict.fromkeys([*missing, *settings.specials]))
+    return replace(settings, unknown=unknown, specials=specials)
+
+
+def _check_choices(given: Mapping[str, Any]) -> None:
+    for name, choices in CHOICES.items():
+        values = given.get(name, ())
+        for value in [values] if isinstance(values, str) else values:
+            if name == "split" and value.startswith(REGEX_PREFIX):
+                _check_pattern(value.removeprefix(REGEX_PREFIX))
+            elif value not in choices:
+                raise unknown_name(f"choice of --{name.replace('_', '-')}", value, choices)
+    for first, second in pairwise(given.get("normalize", ())):
+        if first in UNICODE_FORMS and second in UNICODE_FORMS:
+            raise WorkbenchError(f"Text has one Unicode form at a time: {first} or {second}.")
+
+
+def _check_pattern(pattern: str) -> None:
+    if not pattern:
+        raise WorkbenchError("The regular expression is empty. Try \\p{L}+ for runs of letters.")
+    try:
+        regex.compile(pattern)
+    except (regex.error, RecursionError, OverflowError) as error:
+        raise WorkbenchError(f"The regular expression {pattern} is not valid: {error}.") from None
+
+
+def _check_numbers(settings: Settings) -> None:
+    for label, value, least in (
+        ("The size", settings.size, 1),
+        ("The number of merges", settings.merges, 0),
+        ("The minimum count", settings.min_count, 1),
+        ("The maximum length", settings.max_length, 1),
+    ):
+        if value is not None and value < least:
+            raise WorkbenchError(f"{label} must be at least {least}, not {value}.")
+    if max(settings.size or 0, settings.merges or 0) > MAX_VOCABULARY:
+        raise WorkbenchError(f"The size of a vocabulary is limited to {MAX_VOCABULARY:,} entries.")
+    if not 0 < settings.coverage <= 1:
+        raise WorkbenchError("Coverage is a share above 0 and at most 1, such as 0.9995.")
+
+
+def _check_texts(settings: Settings) -> None:
+    if regex.search(r"\p{Cs}", "".join([settings.alphabet, settings.split, *settings.specials])):
+        raise WorkbenchError("A setting holds a stray byte that is not valid Unicode.")
+    taken = {SPACE_MARK, END_OF_WORD}
+    if settings.base == "bytes":
+        taken |= {symbol for symbol in BYTE_SYMBOLS.values() if not symbol.isascii()}
+    for token in settings.specials:
+        if not token.strip():
+            raise WorkbenchError("A special token cannot be empty or only white space.")
+        if token in taken or BYTE_TOKEN.fullmatch(token):
+            raise WorkbenchError(
+                f"“{token}” already spells a mark or a byte. Choose another token."
+            )

@@ -1,0 +1,149 @@
+"""The settings of a training run, what each means, and the presets."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+MAX_VOCABULARY = 1_000_000
+REGEX_PREFIX = "regex:"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults are preset `default`. Runs store these fields by name: never rename one."""
+
+    preset: str = "default"
+    algorithm: str = "bpe"
+    size: int | None = None
+    merges: int | None = None
+    base: str = "chars"
+    boundary: str = "prefix"
+    split: str = "words"
+    split_digits: bool = False
+    normalize: tuple[str, ...] = ("nfc",)
+    ties: str = "oldest"
+    score: str = "frequency"
+    min_gain: float | None = None
+    min_count: int = 2
+    max_length: int | None = None
+    coverage: float = 1.0
+    alphabet: str = ""
+    byte_fallback: bool = True
+    unknown: str | None = "<unk>"
+    specials: tuple[str, ...] = ("<unk>", "<s>", "</s>")
+    hold_out: bool = False
+
+    @property
+    def learns_merges(self) -> bool:
+        return self.algorithm == "bpe"
+
+
+PRESETS = {
+    "default": Settings(),
+    "plain": Settings(
+        "plain",
+        boundary="none",
+        split="whitespace",
+        normalize=(),
+        min_count=1,
+        byte_fallback=False,
+        specials=("<unk>",),
+    ),
+    "gpt2": Settings(
+        "gpt2",
+        base="bytes",
+        boundary="none",
+        split="gpt2",
+        normalize=(),
+        byte_fallback=False,
+        unknown=None,
+        specials=("<|endoftext|>",),
+    ),
+    "sentencepiece": Settings("sentencepiece", algorithm="unigram", split="spaces", normalize=()),
+    "subword-nmt": Settings(
+        "subword-nmt",
+        boundary="suffix",
+        split="spaces",
+        normalize=(),
+        ties="greatest",
+        byte_fallback=False,
+        specials=("<unk>",),
+    ),
+}
+
+
+class Choice(NamedTuple):
+    label: str
+    meaning: str
+
+
+CHOICES = {
+    "preset": {
+        "default": Choice("Default", "Keeps words whole with their joiners, and loses no text."),
+        "plain": Choice("Plain", "The textbook method. It loses the spaces between words."),
+        "gpt2": Choice(
+            "GPT-2", "Builds on bytes, so no text is unknown, but letters can be split."
+        ),
+        "sentencepiece": Choice("SentencePiece", "Unigram over words between spaces, marked ▁."),
+        "subword-nmt": Choice("subword-nmt", "Sennrich's BPE, with </w> at the end of each word."),
+    },
+    "algorithm": {
+        "bpe": Choice("BPE", "Joins the commonest pair of neighbours, again and again."),
+        "unigram": Choice("Unigram", "Starts with many pieces and drops the least useful."),
+    },
+    "base": {
+        "chars": Choice("Characters", "Starts from the characters of the corpus."),
+        "bytes": Choice("Bytes", "Starts from the 256 bytes; most letters are two or three."),
+    },
+    "boundary": {
+        "prefix": Choice("Prefix  ▁a", "▁ stands for the space before a word."),
+        "suffix": Choice("Suffix  a</w>", "</w> is fused to the last character of a word."),
+        "suffix-separate": Choice("Separate  a </w>", "</w> is a symbol of its own."),
+        "continuation": Choice("Continuation  ##a", "## marks a piece that continues a word."),
+        "none": Choice("None", "Nothing marks where a word begins or ends."),
+    },
+    "split": {
+        "words": Choice("Words", "Parts letters (with marks and joiners), digits and punctuation."),
+        "whitespace": Choice("White space", "Splits at any white space, and drops it."),
+        "spaces": Choice("Spaces", "Splits at ordinary spaces only."),
+        "bert": Choice("BERT", "Splits at white space and around each punctuation mark."),
+        "gpt2": Choice("GPT-2", "GPT-2's pattern. It parts marks and joiners from their letters."),
+        "cl100k": Choice("cl100k", "GPT-4's pattern, with digits in groups of three."),
+        "none": Choice("Raw lines", "Does not split, so tokens may span words."),
+    },
+    "ties": {
+        "oldest": Choice("Oldest", "The pair of the oldest entries wins, as in Hugging Face."),
+        "greatest": Choice("Greatest", "The last pair in code point order wins (subword-nmt)."),
+        "least": Choice("Least", "The first pair in code point order wins, as in textbooks."),
+        "first-seen": Choice("First seen", "The pair that occurs first in the corpus wins."),
+    },
+    "normalize": {
+        "nfc": Choice("NFC", "Composes letters with their marks; changes nothing visible."),
+        "nfd": Choice("NFD", "Parts letters from their marks, and Hangul into jamo."),
+        "nfkc": Choice("NFKC", "NFC, and also turns wide, ligated and styled forms into plain."),
+        "nfkd": Choice("NFKD", "NFD, and also turns wide, ligated and styled forms into plain."),
+        "persian": Choice("Persian letters", "Turns Arabic yeh and kaf into the Persian letters."),
+        "lowercase": Choice("Lowercase", "Turns capitals into small letters; marks are kept."),
+        "strip-accents": Choice("Strip accents", "Deletes all marks, Indic vowel signs too."),
+        "whitespace": Choice("Tidy white space", "Makes each run one space and trims the line."),
+    },
+}
+
+MEANINGS = {
+    "preset": "A ready set of settings; each setting you change overrides it.",
+    "algorithm": "How the entries are learned and how words are cut.",
+    "size": "The number of entries, counting special tokens, bytes and the alphabet.",
+    "merges": "The number of merges, instead of a size; 0 leaves just characters or bytes.",
+    "base": "The smallest units, from which all entries are built.",
+    "boundary": "How an entry shows that it begins, ends or continues a word.",
+    "split": "How text is split into the words that no token may cross.",
+    "split_digits": "Makes each digit a token of its own.",
+    "normalize": "How text is rewritten before anything else.",
+    "ties": "Which pair is merged when several are equally good.",
+    "min_count": "Nothing is learned from fewer occurrences than this.",
+    "max_length": "No entry is longer than this many characters (or bytes).",
+    "coverage": "The share of running text that the alphabet must cover; the rarest characters go.",
+    "alphabet": "Characters that get an entry even if the corpus lacks them.",
+    "byte_fallback": "Writes a character without an entry as its bytes, so that nothing is lost.",
+    "specials": "Tokens with a meaning for the model, never cut and never learned.",
+    "hold_out": "Leaves one line in twenty out of training, to measure on unseen text.",
+}

@@ -1,0 +1,129 @@
+"""The tokenizer: pipeline, model and decoder together."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from workbench.base.errors import WorkbenchError
+from workbench.text.display import Surface
+from workbench.tokenizer.decoder import Decoder, DecodeStream
+from workbench.tokenizer.models.vocabulary import Model, Piece, Vocabulary
+from workbench.tokenizer.pipeline import AddedToken, Pipeline, Word
+
+Cutter = Callable[[str], list[Piece]]
+_CACHED_WORDS = 1 << 16
+
+
+@dataclass(frozen=True)
+class Encoding:
+    """Tokens are spelled as in a tokenizer.json; offsets are code points of the original text."""
+
+    ids: list[int]
+    tokens: list[str]
+    offsets: list[tuple[int, int]]
+
+
+class Placed(NamedTuple):
+    """A token and its place in the original text; a mark alone has an empty place."""
+
+    id: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, eq=False)
+class Tokenizer:
+    pipeline: Pipeline
+    model: Model
+    decoder: Decoder
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.model.vocabulary
+
+    @cached_property
+    def added(self) -> dict[str, AddedToken]:
+        return {token.text: token for token in self.pipeline.added}
+
+    def encode(
+        self,
+        text: str,
+        *,
+        template: bool = False,
+        specials: bool = True,
+        cutter: Cutter | None = None,
+    ) -> Encoding:
+        """`cutter` replaces the model's own cut of each word, as sampling does."""
+        placed = self.place(text, specials=specials, cutter=cutter)
+        ids = [token.id for token in placed]
+        # Hugging Face gives an inserted mark the offsets of the character after it.
+        offsets = [(start, min(max(end, start + 1), len(text))) for _, start, end in placed]
+        if template:
+            start, end = self.template_ids
+            ids = [*start, *ids, *end]
+            offsets = [(0, 0)] * len(start) + offsets + [(0, 0)] * len(end)
+        return Encoding(ids, self.spell(ids), offsets)
+
+    def place(
+        self,
+        text: str,
+        *,
+        initial: bool = True,
+        specials: bool = True,
+        cutter: Cutter | None = None,
+    ) -> list[Placed]:
+        words = self.words(text, initial=initial, specials=specials)
+        return [token for word in words for token in place(word, self.cut(word, cutter))]
+
+    def words(self, text: str, *, initial: bool = True, specials: bool = True) -> list[Word]:
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            raise WorkbenchError(
+                f"The text is not valid Unicode: character {error.start + 1} is a stray byte or "
+                "half of a surrogate pair."
+            ) from None
+        return self.pipeline.words(text, initial, specials)
+
+    def cut(self, word: Word, cutter: Cutter | None = None) -> list[Piece]:
+        text = word.aligned.text
+        if word.added:
+            return [Piece(self.vocabulary.ids[text], 0, len(text))]
+        return (cutter or self._cached_cut)(text)
+
+    @cached_property
+    def _cached_cut(self) -> Cutter:
+        return lru_cache(_CACHED_WORDS)(self.model.cut)
+
+    @property
+    def template_ids(self) -> tuple[list[int], list[int]]:
+        ids = self.vocabulary.ids
+        return [ids[t] for t in self.pipeline.start], [ids[t] for t in self.pipeline.end]
+
+    def spell(self, ids: Iterable[int]) -> list[str]:
+        tokens = self.vocabulary.tokens
+        return [tokens[token_id] for token_id in ids]
+
+    def surface(self, token_id: int) -> Surface:
+        token = self.vocabulary.tokens[token_id]
+        if token in self.added:
+            return Surface(token.encode())
+        return self.decoder.surface(token, self.vocabulary)
+
+    def decode(self, ids: Iterable[int]) -> str:
+        stream, size = self.stream(), len(self.vocabulary)
+        parts = []
+        for token_id in ids:
+            if not 0 <= token_id < size:
+                raise WorkbenchError(f"There is no id {token_id}: ids run from 0 to {size - 1}.")
+            parts.append(stream.feed(token_id))
+        return "".join(parts) + stream.finish()
+
+    def stream(self) -> DecodeStream:
+        return DecodeStream(self.decoder, self.vocabulary, self.added)
+
+
+def place(word: Word, pieces: Iterable[Piece]) -> list[Placed]:
+    """A word's pieces, with their places in the original text."""
+    return [Placed(piece.id, *word.aligned.span(piece.start, piece.end)) for piece in pieces]
