@@ -1,0 +1,115 @@
+"""The entries that a run starts from, and the training words spelled in them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.base.arrays import Ids, Ints, bounds_of
+from workbench.base.errors import WorkbenchError
+from workbench.base.wording import counted
+from workbench.text.string_kernels import character_counts, code_points
+from workbench.tokenizer.bulk.symbols import MISSING, Symbolizer
+from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.spelling import (
+    BYTE_SYMBOLS,
+    BYTE_TOKENS,
+    CONTINUATION,
+    END_OF_WORD,
+    SPACE_MARK,
+)
+from workbench.training.words import TrainingWords
+
+
+@dataclass(frozen=True, eq=False)
+class Alphabet:
+    """Ids go to added tokens, then fallback bytes, then symbols in code point order."""
+
+    vocabulary: Vocabulary
+    reserved: int  # the added tokens and bytes, which training never spells
+    fallback_tokens: int  # what the characters left out cost in the training text
+    notes: tuple[str, ...]
+
+    def check_fits(self, settings: Settings) -> None:
+        smallest = len(self.vocabulary)
+        if settings.size is None or settings.size >= smallest:
+            return
+        fallback = len(BYTE_TOKENS) * settings.byte_fallback
+        parts = [counted(self.reserved - fallback, "special token")]
+        parts += [counted(fallback, "fallback byte")] if fallback else []
+        symbols = "byte symbol" if settings.base == "bytes" else "character"
+        fewer = "" if settings.base == "bytes" else ", or leave out rare characters (--coverage)"
+        raise WorkbenchError(
+            f"A size of {settings.size} is too small. The smallest possible size is {smallest}: "
+            f"{', '.join(parts)} and {counted(smallest - self.reserved, symbols)}. "
+            f"Raise the size{fewer}."
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class SpelledWords:
+    """Word i is `symbols[bounds[i]:bounds[i + 1]]`. A character left out splits its word."""
+
+    symbols: Ids
+    bounds: Ints
+    counts: Ints
+
+
+def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords) -> Alphabet:
+    if settings.base == "bytes":
+        certain, seen, tally = set(BYTE_SYMBOLS.values()), set[str](), np.zeros(1, np.int64)
+    else:
+        certain = set(settings.alphabet) | (
+            {SPACE_MARK} if settings.boundary == "prefix" else set()
+        )
+        tally = character_counts(words.strings, words.counts)
+        seen = _covering(tally, settings.coverage)
+    symbols = certain | seen
+    left_out = [code for code in np.flatnonzero(tally).tolist() if chr(code) not in symbols]
+    if settings.boundary == "suffix-separate":
+        symbols.add(END_OF_WORD)
+    elif settings.boundary in ("suffix", "continuation"):
+        marked = certain | (seen & _seen_with_mark(words, settings.boundary))
+        suffix = settings.boundary == "suffix"
+        symbols |= {c + END_OF_WORD if suffix else CONTINUATION + c for c in marked}
+    reserved = [token.text for token in pipeline.added]
+    reserved += BYTE_TOKENS if settings.byte_fallback else ()
+    tokens = list(dict.fromkeys([*reserved, *sorted(symbols)]))
+    costs = [len(chr(code).encode()) if settings.byte_fallback else 1 for code in left_out]
+    fate = "written as bytes" if settings.byte_fallback else "unknown"
+    note = f"Coverage left out {counted(len(left_out), 'rare character')}, which will be {fate}."
+    return Alphabet(
+        Vocabulary(tokens, settings.unknown, settings.byte_fallback, settings.boundary),
+        len(reserved),
+        int(tally[left_out] @ np.array(costs, np.int64)),
+        (note,) if left_out else (),
+    )
+
+
+def spell_words(alphabet: Alphabet, words: TrainingWords) -> SpelledWords:
+    symbols, bounds = Symbolizer(alphabet.vocabulary, fallback=False)(words.strings)
+    missing = np.flatnonzero(symbols == MISSING)
+    if not len(missing):
+        return SpelledWords(symbols, bounds, words.counts)
+    cuts = np.union1d(bounds, missing)
+    lengths = np.diff(cuts) - (symbols[cuts[:-1]] == MISSING)
+    owners = np.searchsorted(bounds, cuts[:-1], "right")[lengths > 0] - 1
+    known = np.delete(symbols, missing)
+    return SpelledWords(known, bounds_of(lengths[lengths > 0]), words.counts[owners])
+
+
+def _covering(tally: Ints, coverage: float) -> set[str]:
+    """The fewest characters that make up that share of the text."""
+    present = np.flatnonzero(tally)
+    commonest = present[np.argsort(-tally[present], kind="stable")]
+    if coverage < 1:
+        needed = np.searchsorted(np.cumsum(tally[commonest]), coverage * tally.sum())
+        commonest = commonest[: needed + 1]
+    return set(map(chr, commonest.tolist()))
+
+
+def _seen_with_mark(words: TrainingWords, boundary: str) -> set[str]:
+    codes, bounds = code_points(words.strings)
+    marked = codes[bounds[1:] - 1] if boundary == "suffix" else np.delete(codes, bounds[:-1])
+    return set(map(chr, np.flatnonzero(np.bincount(marked)).tolist()))

@@ -1,0 +1,211 @@
+"""A whole run: from counted text and settings to a `Run`, reporting as it goes."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.base.arrays import Ints, Records
+from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.progress import Progress
+from workbench.base.wording import counted
+from workbench.text import unicode
+from workbench.tokenizer.assemble import assemble, loses_spaces
+from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.vocabulary import Model
+from workbench.tokenizer.resolve import check_target
+from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.alphabet import Alphabet, choose_alphabet, spell_words
+from workbench.training.merging.trainer import MergeTrainer, Outcome
+from workbench.training.run import History, Run, Snapshot, merge_model
+from workbench.training.unigram.trainer import UnigramTrainer
+from workbench.training.words import Source, TrainingWords, count_words
+
+Observer = Callable[[Snapshot], None]
+_SNAPSHOT_SECONDS = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """What every algorithm starts from."""
+
+    settings: Settings
+    words: TrainingWords
+    alphabet: Alphabet
+
+    def tokenizer(self, model: Model) -> Tokenizer:
+        pipeline, decoder = assemble(self.settings)
+        return Tokenizer(pipeline, model, decoder)
+
+    @property
+    def fixed_tokens(self) -> int:
+        """The tokens that no merge touches, in the units of the words' counts."""
+        return self.words.added_tokens + self.alphabet.fallback_tokens
+
+    def history(self, start_tokens: int) -> History:
+        tokens = round((start_tokens + self.fixed_tokens) / self.words.scale)
+        return History(self.words.running_words, len(self.alphabet.vocabulary), tokens)
+
+
+@dataclass(frozen=True, eq=False)
+class _Learned:
+    model: Model
+    history: History
+    stopped: bool
+    shortfall: str  # why it could not reach the size, if so
+    counts: Ints | None = None  # where the trainer knows them
+
+
+def prepare(settings: Settings, sources: Sequence[Source], progress: Progress) -> Start:
+    pipeline, _ = assemble(settings)
+    words = count_words(pipeline, sources, progress)
+    if not len(words.strings):
+        remedy = " Train without holding lines out." if settings.hold_out else ""
+        raise WorkbenchError(f"The training text is empty: it has no words to learn from.{remedy}")
+    return Start(settings, words, choose_alphabet(settings, pipeline, words))
+
+
+def train(
+    settings: Settings,
+    sources: Sequence[Source],
+    progress: Progress,
+    observe: Observer | None = None,
+) -> Run:
+    """Cancelling while the vocabulary is being learned stops the run and keeps what there is."""
+    check_target(settings)
+    began = time.monotonic()
+    start = prepare(settings, sources, progress)
+    start.alphabet.check_fits(settings)
+    learned = _LEARNERS[settings.algorithm](start, progress, observe)
+    if learned.stopped:
+        progress.resume()
+    tokenizer, words = start.tokenizer(learned.model), start.words
+    size, counts = len(tokenizer.vocabulary), learned.counts
+    if counts is None:
+        ids = BulkEncoder(tokenizer).encode_words(words.plain, words.plain_added, progress)
+        counts = ids.totals(words.plain_counts, size)
+    notes = [*words.notes, *start.alphabet.notes]
+    if learned.stopped:
+        notes.append(f"It was stopped at {counted(size, 'entry', 'entries')}.")
+    elif learned.shortfall:
+        notes.append(f"It finished smaller, at {size:,} entries: {learned.shortfall}.")
+    if loses_spaces(settings):
+        notes.append("It keeps no spaces, so decoding runs the words together.")
+    return Run(
+        settings,
+        tokenizer,
+        learned.history,
+        counts,
+        notes=tuple(notes),
+        stopped=learned.stopped,
+        seconds=time.monotonic() - began,
+        unicode_version=unicode.VERSION,
+    )
+
+
+def merge_trainer(start: Start, progress: Progress) -> MergeTrainer:
+    spelled = spell_words(start.alphabet, start.words)
+    return MergeTrainer(start.settings, start.alphabet, spelled, start.words.scale, progress)
+
+
+def _learn_merges(start: Start, progress: Progress, observe: Observer | None) -> _Learned:
+    settings, trainer = start.settings, merge_trainer(start, progress)
+    empty = start.history(trainer.start_tokens)
+    wanted = settings.merges if settings.size is None else settings.size - empty.start_size
+
+    def snapshot() -> Snapshot:
+        vocabulary, steps = trainer.vocabulary, _in_plain_units(start, trainer.steps)
+        return Snapshot(
+            settings,
+            replace(empty, steps=steps),
+            vocabulary.tokens,
+            lambda texts: start.tokenizer(merge_model(settings, vocabulary, steps)),
+        )
+
+    outcome, shown, stopped = Outcome.PAUSED, 0.0, False
+    try:
+        while outcome == Outcome.PAUSED:
+            # Early merges touch far more words than late ones.
+            fraction = math.log1p(trainer.done / 100) / math.log1p((wanted or 1) / 100)
+            now = trainer.size if settings.size else trainer.done
+            progress.update("Training", fraction, f"{now:,} of {settings.size or wanted:,}")
+            outcome = trainer.advance()
+            if observe and time.monotonic() - shown > _SNAPSHOT_SECONDS:
+                observe(snapshot())
+                shown = time.monotonic()
+    except Cancelled:
+        stopped = True
+    history = snapshot().history
+    model = merge_model(settings, trainer.vocabulary, history.steps)
+    shortfall = {
+        Outcome.NO_PAIR: _nothing_left("pair", settings),
+        Outcome.LOW_GAIN: f"no merge gains {settings.min_gain} or more",
+    }.get(outcome, "")
+    return _Learned(model, history, stopped, shortfall, _known_counts(start, trainer, model))
+
+
+def _in_plain_units(start: Start, steps: Records) -> Records:
+    scale, steps = start.words.scale, steps.copy()
+    steps["count"] = (steps["count"] + scale // 2) // scale
+    steps["tokens"] = (steps["tokens"] + start.fixed_tokens + scale // 2) // scale
+    steps["score"] *= scale if start.settings.score == "ratio" else 1 / scale
+    return steps
+
+
+def _known_counts(start: Start, trainer: MergeTrainer, model: Model) -> Ints | None:
+    """BPE cuts the training words as training left them, so their counts are already there."""
+    words = start.words
+    respelled = trainer.size - trainer.done != len(start.alphabet.vocabulary)
+    if words.weighted or start.alphabet.fallback_tokens or respelled or not isinstance(model, Bpe):
+        return None
+    counts = trainer.totals
+    for row in np.flatnonzero(words.plain_added).tolist():
+        counts[model.vocabulary.ids[words.plain[row]]] += words.plain_counts[row]
+    return counts
+
+
+def _learn_unigram(start: Start, progress: Progress, observe: Observer | None) -> _Learned:
+    settings, spelled = start.settings, spell_words(start.alphabet, start.words)
+    empty = start.history(int(np.diff(spelled.bounds) @ spelled.counts))
+    trainer = UnigramTrainer(settings, start.alphabet, spelled, start.words.scale, progress)
+    pipeline, _ = assemble(settings)
+
+    def snapshot() -> Snapshot:
+        make, fixed = trainer.model_maker(), start.fixed_tokens / start.words.scale
+
+        def tokenizer_for(texts: Sequence[str]) -> Tokenizer:
+            words = [word.aligned.text for text in texts for word in pipeline.words(text)]
+            return start.tokenizer(make("".join(words)))
+
+        rounds = tuple(replace(past, tokens=past.tokens + fixed) for past in trainer.rounds)
+        return Snapshot(settings, replace(empty, rounds=rounds), (), tokenizer_for)
+
+    stopped = False
+    try:
+        while not trainer.finished:
+            detail = f"{trainer.size:,} pieces, on the way to {settings.size:,}"
+            progress.update("Training", trainer.fraction, detail)
+            trainer.advance(progress)
+            if observe:
+                observe(snapshot())
+    except Cancelled:
+        if not trainer.rounds:
+            raise
+        stopped = True
+    short = trainer.size < (settings.size or 0)
+    shortfall = _nothing_left("substring", settings) if short else ""
+    return _Learned(trainer.model_maker()(None), snapshot().history, stopped, shortfall)
+
+
+def _nothing_left(what: str, settings: Settings) -> str:
+    within = " within the maximum length" if settings.max_length else ""
+    if settings.min_count == 1:
+        return f"the corpus has no further {what}{within}"
+    return f"no further {what}{within} occurs {settings.min_count} times (the minimum count)"
+
+
+_LEARNERS = {"bpe": _learn_merges, "unigram": _learn_unigram}

@@ -1,0 +1,1 @@
+"""Training a Unigram model: seeding, EM and pruning."""

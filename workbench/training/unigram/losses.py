@@ -1,0 +1,60 @@
+"""What the corpus would lose in log likelihood if a piece were pruned.
+
+Without the piece, each of its uses becomes its own best segmentation into other pieces. The loss
+is the change this makes to Σ count × ln(count / total).
+"""
+
+import math
+
+import numpy as np
+
+from workbench.base.arrays import Floats, Ids, Records
+from workbench.base.kernel import helper, kernel
+from workbench.training.unigram.pieces import NONE, Lattices
+
+
+def pruning_losses(lattices: Lattices, counts: Floats, start_size: int) -> Floats:
+    """The loss of each piece; infinite for the starting entries, which always stay."""
+    losses = np.full(len(counts), np.inf)
+    positions = int(lattices.pieces["length"].max()) + 1
+    scratch = (np.empty(positions), np.empty(positions, np.int32))
+    logs = np.log(lattices.pieces["probability"])
+    lattice = (lattices.longest, lattices.pieces, lattices.where)
+    _losses(*lattice, logs, counts, float(counts.sum()), start_size, *scratch, losses)
+    return losses
+
+
+@helper
+def _growth(count: float, added: float) -> float:
+    """f(count + added) − f(count) for f(x) = x ln x."""
+    return added * math.log(count + added) + count * math.log1p(added / count)
+
+
+@kernel
+def _losses(
+    longest: Ids,
+    pieces: Records,
+    where: Ids,
+    logs: Floats,
+    counts: Floats,
+    total: float,
+    start_size: int,
+    best: Floats,
+    chosen: Ids,
+    losses: Floats,
+) -> None:
+    for pruned in range(start_size, len(pieces)):
+        size, uses = pieces[pruned].length, counts[pruned]
+        best[size] = 0.0
+        for at in range(size - 1, -1, -1):
+            best[at], piece = -np.inf, longest[where[pruned] + at]
+            while piece != NONE:
+                end = at + pieces[piece].length
+                if end <= size and piece != pruned and logs[piece] + best[end] > best[at]:
+                    best[at], chosen[at] = logs[piece] + best[end], piece
+                piece = pieces[piece].shorter
+        loss, at, parts = uses * math.log(uses), 0, 0
+        while at < size:
+            loss -= _growth(counts[chosen[at]], uses)
+            at, parts = at + pieces[chosen[at]].length, parts + 1
+        losses[pruned] = loss + _growth(total, uses * (parts - 1))

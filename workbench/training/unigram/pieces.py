@@ -1,0 +1,48 @@
+"""The candidate pieces, and the lattice of every training word.
+
+All pieces that begin at a position are prefixes of the longest one there. So the whole lattice is
+one number for each position (`longest`) and one for each piece (its next `shorter` prefix), and EM
+needs no look-ups. The first pieces are the starting entries, under their own ids.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.base.arrays import Flags, Ids, Ints, Records
+from workbench.base.kernel import kernel
+
+NONE = -1
+PIECE = np.dtype([("probability", "f8"), ("shorter", "i4"), ("length", "i4")])
+
+
+@dataclass(frozen=True, eq=False)
+class Lattices:
+    """Word i is `text[bounds[i]:bounds[i + 1] - 1]`, followed by `NONE`."""
+
+    text: Ids
+    bounds: Ints
+    counts: Ints
+    longest: Ids
+    pieces: Records
+    where: Ids  # the position of one occurrence of each learned piece
+
+    def keeping(self, keep: Flags) -> "Lattices":
+        """Only some of the pieces. This reuses `longest`, so the old lattices are spent."""
+        pieces = self.pieces[keep]
+        _renumber(self.pieces, keep, pieces, np.empty(len(keep), np.int32), self.longest)
+        return replace(self, pieces=pieces, where=self.where[keep])
+
+
+@kernel
+def _renumber(old: Records, keep: Flags, new: Records, heirs: Ids, longest: Ids) -> None:
+    """A piece that goes is succeeded by its longest prefix that stays."""
+    size = 0
+    for piece in range(len(old)):
+        heirs[piece] = NONE if old[piece].shorter == NONE else heirs[old[piece].shorter]
+        if keep[piece]:
+            new[size].shorter, heirs[piece] = heirs[piece], size
+            size += 1
+    for at in range(len(longest)):
+        if longest[at] != NONE:
+            longest[at] = heirs[longest[at]]

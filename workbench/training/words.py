@@ -1,0 +1,103 @@
+"""The distinct words that a run learns from, with their counts."""
+
+import math
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from workbench.base.arrays import Flags, Ints, with_room
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
+from workbench.base.wording import counted, file_size
+from workbench.text.chunks import Texts
+from workbench.text.strings import Strings
+from workbench.tokenizer.bulk.words import WordCounter, respell
+from workbench.tokenizer.pipeline import Pipeline
+
+WEIGHT_PRECISION = 1000
+_MAX_TOTAL = 1 << 53  # scores are floats, which hold counts exactly up to here
+_MAX_SYMBOLS = 1 << 30  # positions are 32-bit
+_BYTES_PER_SYMBOL = 48  # what the hungrier trainer, Unigram, needs
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """One corpus's training text."""
+
+    texts: Texts
+    words: int  # between white space
+    weight: float = 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingWords:
+    """`counts` are in units of 1/`scale`, so that fractional corpus weights stay exact."""
+
+    strings: Strings  # as the model sees them
+    counts: Ints
+    scale: int
+    running_words: int
+    added_tokens: int  # uses of special tokens, in the same units
+    notes: tuple[str, ...]
+    # Every word before respelling, with its plain count: what entries are counted on.
+    plain: Strings
+    plain_added: Flags
+    plain_counts: Ints
+    weighted: bool  # whether `counts` differ from the plain ones
+
+
+def count_words(pipeline: Pipeline, sources: Sequence[Source], progress: Progress) -> TrainingWords:
+    weights = [Fraction(round(s.weight * WEIGHT_PRECISION), WEIGHT_PRECISION) for s in sources]
+    scale = math.lcm(*(weight.denominator for weight in weights))
+    counter = WordCounter(pipeline)
+    counts, before = np.zeros((2, 0), np.int64)
+    total, done, mass = sum(len(source.texts) for source in sources), 0, 0.0
+    for source, weight in zip(sources, weights, strict=True):
+        for rows, _, _ in counter.add(source.texts):
+            progress.update("Splitting words", (done + rows.stop) / total)
+        done += len(source.texts)
+        size = len(counter.counts)
+        own, before = counter.counts - with_room(before, size)[:size], counter.counts.copy()
+        mass += float(own.astype(np.float64) @ counter.words.lengths) * float(weight * scale)
+        if mass > _MAX_TOTAL:
+            raise WorkbenchError("The weighted counts are too large. Use smaller corpus weights.")
+        counts = with_room(counts, size)[:size] + own * int(weight * scale)
+    usable = np.flatnonzero((counts > 0) & ~counter.added)
+    kept, notes = _within_budget(counter.words.lengths[usable], counts[usable])
+    return TrainingWords(
+        strings=respell(pipeline, counter.words.take(usable[kept])),
+        counts=counts[usable[kept]],
+        scale=scale,
+        running_words=round(sum(source.words * source.weight for source in sources)),
+        added_tokens=int(counts[counter.added].sum()),
+        notes=notes,
+        plain=counter.words,
+        plain_added=counter.added,
+        plain_counts=counter.counts,
+        weighted=bool(notes) or not np.array_equal(counts, counter.counts),
+    )
+
+
+def memory_budget() -> int:
+    """Bytes that training may use: `WORKBENCH_MEMORY_MB`, or half of the machine's memory."""
+    if (chosen := os.environ.get("WORKBENCH_MEMORY_MB", "")).isdecimal():
+        return int(chosen) * 1_000_000
+    try:
+        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
+    except (AttributeError, ValueError, OSError):  # Windows has no `sysconf`
+        return 4_000_000_000
+
+
+def _within_budget(lengths: Ints, counts: Ints) -> tuple[Ints | slice, tuple[str, ...]]:
+    budget = memory_budget()
+    room = min(budget // _BYTES_PER_SYMBOL, _MAX_SYMBOLS)
+    if lengths.sum() + len(lengths) <= room:
+        return slice(None), ()
+    commonest = np.argsort(-counts, kind="stable")
+    fitting = int(np.searchsorted(np.cumsum(lengths[commonest] + 1), room, "right"))
+    left_out = counted(len(counts) - fitting, "rare word")
+    note = f"{left_out} did not fit the memory budget of {file_size(budget)} and took no part."
+    return np.sort(commonest[:fitting]), (note,)
