@@ -1,0 +1,1 @@
+"""What a user can do: one verb a function. The window and the command line both call these."""

@@ -1,0 +1,78 @@
+"""Listing, loading, renaming and removing what a project holds. None of it needs a kernel."""
+
+from dataclasses import dataclass
+
+from workbench.project import corpora, runs
+from workbench.project.corpora import Corpus
+from workbench.project.file import Project
+from workbench.project.runs import RunSummary
+from workbench.training.run import Run
+
+
+@dataclass(frozen=True)
+class Contents:
+    corpora: tuple[Corpus, ...] = ()
+    tokenizers: tuple[RunSummary, ...] = ()
+
+    def training_corpora_of(self, run: Run | RunSummary) -> list[Corpus | None]:
+        """Found by their text, whatever they are now called; None for one that was removed."""
+
+        def find(name: str, sha256: str) -> Corpus | None:
+            same = [corpus for corpus in self.corpora if corpus.sha256 == sha256]
+            return min(same, key=lambda corpus: corpus.name != name, default=None)
+
+        return [find(use.name, use.sha256) for use in run.corpora]
+
+
+def list_contents(project: Project) -> Contents:
+    with project.read() as db:
+        return Contents(tuple(corpora.list_corpora(db)), tuple(runs.list_runs(db)))
+
+
+def find_corpus(project: Project, name: str) -> Corpus:
+    with project.read() as db:
+        return corpora.find_corpus(db, name)
+
+
+def find_run(project: Project, name: str) -> RunSummary:
+    with project.read() as db:
+        return runs.find_run(db, name)
+
+
+def load_run(project: Project, name: str) -> Run:
+    with project.read() as db:
+        return runs.load_run(db, runs.find_run(db, name))
+
+
+def rename_corpus(project: Project, name: str, new_name: str) -> None:
+    with project.write() as db:
+        corpora.rename_corpus(db, name, new_name)
+
+
+def mark_corpus(project: Project, name: str, evaluation: bool) -> None:
+    with project.write() as db:
+        corpora.mark_corpus(db, name, evaluation)
+
+
+def remove_corpus(project: Project, name: str) -> None:
+    """Tokenizers that were trained on it stay."""
+    with project.write() as db:
+        corpora.remove_corpus(db, name)
+    project.give_back_space()
+
+
+def rename_run(project: Project, name: str, new_name: str) -> None:
+    with project.write() as db:
+        runs.rename_run(db, name, new_name)
+
+
+def remove_run(project: Project, name: str) -> None:
+    with project.write() as db:
+        runs.remove_run(db, name)
+    project.give_back_space()
+
+
+def free_name(wanted: str, taken: set[str]) -> str:
+    """`wanted`, or the first of `wanted-2`, `wanted-3` … that is free."""
+    names = (f"{wanted}-{number}" if number > 1 else wanted for number in range(1, len(taken) + 2))
+    return next(name for name in names if name not in taken)

@@ -1,0 +1,28 @@
+"""Encoding a stream of lines."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from workbench.base.progress import Progress
+from workbench.text.chunks import Texts
+from workbench.text.strings import Strings
+from workbench.tokenizer.tokenizer import Tokenizer
+
+_SMALL_BYTES = 100_000  # below this, plain Python finishes before the kernels have loaded
+
+
+def encode_ids(tokenizer: Tokenizer, blocks: Iterable[bytes]) -> Iterator[list[int]]:
+    """The ids of each line in blocks of lines."""
+    encoder = None
+    for block in blocks:
+        lines = Strings.lines_of(block)
+        if encoder is None and len(block) < _SMALL_BYTES:
+            yield from (tokenizer.encode(line).ids for line in lines)
+            continue
+        if encoder is None:
+            from workbench.tokenizer.bulk.encode import BulkEncoder
+
+            encoder = BulkEncoder(tokenizer)
+        rows = encoder.encode(Texts.of_lines(lines), Progress()).ids()
+        ids = rows.values.tolist()
+        yield from (ids[start:end] for start, end in pairwise(rows.bounds.tolist()))

@@ -1,0 +1,110 @@
+"""Training a tokenizer in a project, and keeping a prefix of a run."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from workbench.actions.catalog import find_run, list_contents, load_run
+from workbench.actions.corpus_text import load_texts
+from workbench.base.errors import WorkbenchError, unknown_name
+from workbench.base.progress import Progress
+from workbench.project.corpora import Corpus
+from workbench.project.file import Project
+from workbench.project.runs import RunSummary, check_run_name, save_run
+from workbench.text.chunks import Texts
+from workbench.tokenizer.assemble import assemble
+from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.resolve import check_target
+from workbench.tokenizer.settings import Settings
+from workbench.training import train as training
+from workbench.training.run import CorpusUse, Run
+from workbench.training.words import WEIGHT_PRECISION, Source
+
+Weights = Mapping[str, float]  # by corpus name; empty for every training corpus
+
+
+def train(
+    project: Project,
+    name: str,
+    settings: Settings,
+    weights: Weights,
+    progress: Progress,
+    observe: training.Observer | None = None,
+) -> tuple[RunSummary, Run]:
+    check_target(settings)
+    with project.read() as db:
+        check_run_name(db, name)
+    chosen = choose_corpora(project, weights)
+    run = training.train(settings, _sources(project, chosen, settings, progress), progress, observe)
+    uses = tuple(CorpusUse(corpus.name, corpus.sha256, weight) for corpus, weight in chosen)
+    run = replace(run, corpora=uses)
+    progress.resume()  # a Stop that comes this late must not lose the finished run
+    progress.update("Saving")
+    with project.write() as db:
+        return save_run(db, name, run), run
+
+
+def prepare(
+    project: Project, settings: Settings, weights: Weights, progress: Progress
+) -> training.Start:
+    """The words and the alphabet that a run with these settings would start from."""
+    sources = _sources(project, choose_corpora(project, weights), settings, progress)
+    return training.prepare(settings, sources, progress)
+
+
+def weights_of(project: Project, run: Run | RunSummary) -> dict[str, float]:
+    """The corpora that a run was trained on, by their present names."""
+    weights = {}
+    corpora = list_contents(project).training_corpora_of(run)
+    for use, corpus in zip(run.corpora, corpora, strict=True):
+        if corpus is None:
+            raise WorkbenchError(
+                f"This tokenizer was trained on the corpus “{use.name}”, which is no longer in "
+                "the project. Add it again, or choose other corpora."
+            )
+        weights[corpus.name] = use.weight
+    return weights
+
+
+def keep_prefix(
+    project: Project, name: str, size: int, new_name: str, progress: Progress
+) -> RunSummary:
+    """Save a run as it stood at a smaller size. The run itself stays."""
+    parent, run = find_run(project, name), load_run(project, name).prefix(size)
+    corpora = list_contents(project).training_corpora_of(run)
+    if run.counts is None and None not in corpora:
+        pipeline, hold_out = run.tokenizer.pipeline, run.settings.hold_out
+        parts = [load_texts(project, c, pipeline, hold_out, progress) for c in corpora if c]
+        encoded = BulkEncoder(run.tokenizer).encode(Texts.join(parts), progress)
+        run = replace(run, counts=encoded.ids_of_word.totals(encoded.word_counts, run.size))
+    with project.write() as db:
+        return save_run(db, new_name, run, parent.id)
+
+
+def choose_corpora(project: Project, weights: Weights) -> list[tuple[Corpus, float]]:
+    corpora = {corpus.name: corpus for corpus in list_contents(project).corpora}
+    for name, weight in weights.items():
+        if name not in corpora:
+            raise unknown_name("corpus", name, corpora)
+        if not 1 / WEIGHT_PRECISION <= weight <= 1e6:
+            raise WorkbenchError(f"The weight of “{name}” must be from 0.001 to 1,000,000.")
+    weights = weights or {name: 1.0 for name, corpus in corpora.items() if not corpus.evaluation}
+    if not weights:
+        remedy = (
+            "Add one, or name an evaluation corpus (--corpus)." if corpora else "Add one first."
+        )
+        raise WorkbenchError(f"The project has no training corpus. {remedy}")
+    return [(corpora[name], weight) for name, weight in weights.items()]
+
+
+def _sources(
+    project: Project, chosen: list[tuple[Corpus, float]], settings: Settings, progress: Progress
+) -> list[Source]:
+    pipeline, _ = assemble(settings)
+    return [
+        Source(
+            load_texts(project, corpus, pipeline, settings.hold_out, progress),
+            corpus.sizes.words - settings.hold_out * corpus.sizes.held_out_words,
+            weight,
+        )
+        for corpus, weight in chosen
+    ]

@@ -1,0 +1,51 @@
+"""Filling the kernel cache. Compiling holds the GIL, so the window has a child process do it.
+
+Run as `python -m workbench.actions.warming`.
+"""
+
+import hashlib
+import sys
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from platformdirs import user_cache_path
+
+from workbench.base.paths import APPLICATION_ID, PACKAGE
+from workbench.base.progress import Progress
+
+
+def is_warm() -> bool:
+    return _stamp().exists()
+
+
+def _stamp() -> Path:
+    """A file whose name changes with anything that makes numba compile again."""
+    files = sorted((str(file), file.stat().st_mtime_ns) for file in PACKAGE.rglob("*.py"))
+    digest = hashlib.sha256(repr((sys.version, version("numba"), files)).encode()).hexdigest()
+    return user_cache_path(APPLICATION_ID) / f"kernels-{digest[:16]}"
+
+
+def warm() -> None:
+    """Run every kernel once, on the sample."""
+    from workbench.actions import browsing, sample, training
+    from workbench.tokenizer.resolve import resolve
+
+    progress = Progress()
+    with TemporaryDirectory() as folder:
+        project = sample.create_sample(Path(folder, "warming.workbench"), progress)
+        choices = [{"normalize": ("whitespace", "nfd")}, {"algorithm": "unigram"}]
+        for number, given in enumerate(choices):
+            settings = resolve({"size": 2000, **given})
+            _, run = training.train(project, str(number), settings, {}, progress)
+            index = browsing.index_usage(project, run, progress)
+        browsing.census(project, index.corpora[0], True, progress)
+    with suppress(OSError):  # without the stamp, the next launch only looks again
+        stamp = _stamp()
+        stamp.parent.mkdir(parents=True, exist_ok=True)
+        stamp.touch()
+
+
+if __name__ == "__main__":
+    warm()

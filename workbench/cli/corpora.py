@@ -1,0 +1,124 @@
+"""Commands that add corpora and look into them."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from workbench.base.wording import counted, percent
+from workbench.cli import output
+from workbench.cli.output import PATH, json_option, open_project, progress_bar, project_argument
+
+if TYPE_CHECKING:
+    from workbench.project.corpora import Corpus
+
+
+def corpus_json(corpus: "Corpus") -> dict[str, Any]:
+    facts = {"name": corpus.name, "evaluation": corpus.evaluation, "sha256": corpus.sha256}
+    return facts | asdict(corpus.sizes) | {"files": [asdict(file) for file in corpus.files]}
+
+
+def _sizes(corpus: "Corpus") -> str:
+    sizes = corpus.sizes
+    parts = ((sizes.lines, "line"), (sizes.words, "word"), (sizes.characters, "character"))
+    return ", ".join(counted(*part) for part in parts)
+
+
+@click.command()
+@project_argument
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=PATH)
+@click.option("--name", help="The corpus's name; by default that of the first file.")
+@click.option(
+    "--format",
+    "kind",
+    type=click.Choice(["text", "counts", "jsonl", "csv", "conllu"]),
+    help="By default from each file's ending, and otherwise text.",
+)
+@click.option("--field", help="The JSONL field or CSV column with the text; by default “text”.")
+@click.option("--encoding", help="By default UTF-8, or what a byte-order mark says.")
+@click.option("--evaluation", is_flag=True, help="Never train on it unless it is named.")
+@json_option
+def add(
+    path: Path,
+    files: tuple[Path, ...],
+    name: str | None,
+    kind: str | None,
+    field: str | None,
+    encoding: str | None,
+    evaluation: bool,
+    as_json: bool,
+) -> None:
+    """Add files and folders as one corpus, creating the project if it is missing."""
+    from workbench.actions.adding import Reading, add_corpus, default_name, opened_or_created
+
+    name = default_name(files) if name is None else name
+    with opened_or_created(path) as project, progress_bar() as progress:
+        reading = Reading(kind, field, encoding)
+        added = add_corpus(project, files, name, reading, evaluation, progress)
+    output.print_notes(added.notes)
+    result = corpus_json(added.corpus) | {"notes": added.notes}
+    output.print_result(as_json, result, f"Added “{name}”: {_sizes(added.corpus)}.")
+
+
+@click.command()
+@project_argument
+@click.argument("name", metavar="CORPUS")
+@click.option(
+    "--limit", default=20, show_default=True, type=click.IntRange(0), help="Words to list."
+)
+@click.option("--keep-punctuation", is_flag=True, help="List all that stands between white space.")
+@json_option
+def corpus(path: Path, name: str, limit: int, keep_punctuation: bool, as_json: bool) -> None:
+    """Show a corpus's sizes, scripts and commonest words."""
+    from workbench.actions import browsing, catalog
+    from workbench.text.display import plain_text
+
+    project = open_project(path)
+    found = catalog.find_corpus(project, name)
+    with progress_bar() as progress:
+        census = browsing.census(project, found, not keep_punctuation, progress)
+    words, counts = census.word_list.words, census.word_list.counts
+    top = list(zip(words.take(slice(limit)), counts[:limit].tolist(), strict=True))
+    if as_json:
+        commonest = [{"word": word, "count": count} for word, count in top]
+        facts = {"types": len(words), "scripts": dict(census.scripts), "commonest": commonest}
+        output.print_json(corpus_json(found) | facts)
+        return
+    output.write_line(f"{name}: {_sizes(found)}, {counted(len(words), 'distinct word')}\n")
+    shares = [(script, n, percent(n / found.sizes.characters)) for script, n in census.scripts]
+    output.print_table(["script", "characters", "share"], shares)
+    output.write_line("")
+    output.print_table(["count", "word"], [(count, plain_text(word)) for word, count in top])
+
+
+@click.command()
+@project_argument
+@click.argument("name", metavar="CORPUS")
+@click.argument("query")
+@click.option("--whole-word", is_flag=True, help="Leave out matches inside longer words.")
+@click.option(
+    "--limit", default=50, show_default=True, type=click.IntRange(1), help="Matches to list."
+)
+@json_option
+def concordance(
+    path: Path, name: str, query: str, whole_word: bool, limit: int, as_json: bool
+) -> None:
+    """Show a word or any other text in its contexts."""
+    from workbench.actions import browsing, catalog
+
+    project = open_project(path)
+    searched = catalog.find_corpus(project, name)
+    with progress_bar() as progress:
+        found = browsing.concordance(project, searched, query, whole_word, limit, progress)
+    if as_json:
+        output.print_json(asdict(found))
+        return
+    output.print_hits(found)
+    if not found.complete:
+        output.print_notes([f"There are more than {limit:,} matches. Raise --limit to see them."])
+    elif not found.hits:
+        output.print_notes(["There is no match."])
+
+
+COMMANDS = [add, corpus, concordance]

@@ -1,0 +1,70 @@
+"""The `workbench` command."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.version import VERSION
+from workbench.cli import corpora, encoding, project, training, vocabulary
+
+
+class _Group(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except WorkbenchError as error:
+            raise click.ClickException(str(error)) from None
+        except Cancelled:
+            raise click.Abort from None
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Group,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(VERSION, prog_name="Subword Workbench")
+@click.pass_context
+def workbench(context: click.Context) -> None:
+    """Build and inspect subword vocabularies. Without a command, open the window."""
+    if context.invoked_subcommand is None:
+        context.invoke(open_window)
+
+
+@workbench.command("open")
+@click.argument("project", required=False, type=click.Path(path_type=Path))
+def open_window(project: Path | None = None) -> None:
+    """Open the window, with a project if one is named."""
+    from workbench.project.file import Project
+
+    opened = Project.open(project) if project else None
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, screens)):
+        raise WorkbenchError("There is no screen to open the window on. See --help for commands.")
+    try:
+        from workbench.gui.app import run
+    except ImportError as error:
+        raise WorkbenchError(
+            f"The window cannot start: {error}. The README says which libraries Qt needs."
+        ) from None
+    sys.exit(run(opened))
+
+
+for _module in (corpora, project, training, vocabulary, encoding):
+    for _command in _module.COMMANDS:
+        workbench.add_command(_command)
+
+
+def main() -> None:
+    for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+    workbench(prog_name="workbench")

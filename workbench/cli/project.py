@@ -1,0 +1,110 @@
+"""Commands that list and tidy what a project holds."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from workbench.base.errors import WorkbenchError
+from workbench.cli import output
+from workbench.cli.corpora import corpus_json
+from workbench.cli.output import json_option, open_project, progress_bar, project_argument
+
+if TYPE_CHECKING:
+    from workbench.project.runs import RunSummary
+
+_kind_argument = click.argument("kind", type=click.Choice(["corpus", "tokenizer"]))
+
+
+def run_json(run: "RunSummary") -> dict[str, Any]:
+    return {key: value for key, value in asdict(run).items() if key != "id"}
+
+
+@click.command("list")
+@project_argument
+@json_option
+def list_contents(path: Path, as_json: bool) -> None:
+    """List a project's corpora and tokenizers."""
+    from workbench.actions import catalog
+
+    contents = catalog.list_contents(open_project(path))
+    if as_json:
+        corpora, runs = map(corpus_json, contents.corpora), map(run_json, contents.tokenizers)
+        output.print_json({"corpora": list(corpora), "tokenizers": list(runs)})
+        return
+    output.print_table(
+        ["corpus", "use", "lines", "words"],
+        (
+            (c.name, "evaluation" if c.evaluation else "training", c.sizes.lines, c.sizes.words)
+            for c in contents.corpora
+        ),
+    )
+    output.write_line("")
+    output.print_table(
+        ["tokenizer", "algorithm", "size", "preset", "trained on"],
+        (
+            (r.name, r.algorithm, r.size, r.settings.preset, ", ".join(c.name for c in r.corpora))
+            for r in contents.tokenizers
+        ),
+    )
+
+
+@click.command()
+@project_argument
+@_kind_argument
+@click.argument("name")
+@click.argument("new_name")
+@json_option
+def rename(path: Path, kind: str, name: str, new_name: str, as_json: bool) -> None:
+    """Rename a corpus or a tokenizer."""
+    from workbench.actions import catalog
+
+    action = catalog.rename_corpus if kind == "corpus" else catalog.rename_run
+    action(open_project(path), name, new_name)
+    output.print_result(as_json, {"name": new_name}, f"Renamed “{name}” to “{new_name}”.")
+
+
+@click.command()
+@project_argument
+@_kind_argument
+@click.argument("name")
+@json_option
+def remove(path: Path, kind: str, name: str, as_json: bool) -> None:
+    """Remove a corpus or a tokenizer from the project."""
+    from workbench.actions import catalog
+
+    (catalog.remove_corpus if kind == "corpus" else catalog.remove_run)(open_project(path), name)
+    output.print_result(as_json, {"name": name}, f"Removed “{name}”.")
+
+
+@click.command()
+@project_argument
+@click.argument("name", metavar="CORPUS")
+@click.argument("use", type=click.Choice(["training", "evaluation"]))
+@json_option
+def mark(path: Path, name: str, use: str, as_json: bool) -> None:
+    """Mark a corpus for training or for evaluation only."""
+    from workbench.actions import catalog
+
+    catalog.mark_corpus(open_project(path), name, use == "evaluation")
+    result = {"name": name, "evaluation": use == "evaluation"}
+    output.print_result(as_json, result, f"“{name}” is now for {use}.")
+
+
+@click.command()
+@project_argument
+@json_option
+def sample(path: Path, as_json: bool) -> None:
+    """Create a project with the sample text in seven languages."""
+    from workbench.actions.sample import LANGUAGES, create_sample
+
+    if path.exists():
+        raise WorkbenchError(f"{path} exists already. Choose another name for the sample.")
+    with progress_bar() as progress:
+        create_sample(path, progress)
+    names = list(LANGUAGES.values())
+    output.print_result(as_json, {"corpora": names}, f"Created {path} with {', '.join(names)}.")
+
+
+COMMANDS = [list_contents, rename, remove, mark, sample]

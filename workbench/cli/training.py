@@ -1,0 +1,172 @@
+"""Commands that make runs and show how they went."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from workbench.base.errors import WorkbenchError
+from workbench.cli import output
+from workbench.cli.output import (
+    json_option,
+    open_project,
+    open_run,
+    progress_bar,
+    project_argument,
+    tokenizer_argument,
+)
+from workbench.cli.project import run_json
+from workbench.cli.settings import given_settings, settings_options
+
+if TYPE_CHECKING:
+    from workbench.project.file import Project
+
+_name_option = click.option("--name", "new_name", required=True, help="The new tokenizer's name.")
+
+
+@click.command()
+@project_argument
+@_name_option
+@click.option(
+    "--corpus",
+    "corpora",
+    multiple=True,
+    metavar="NAME[:WEIGHT]",
+    help="A corpus to train on; by default every training corpus. Repeat it for each.",
+)
+@click.option("--like", metavar="TOKENIZER", help="Start from that run's settings and corpora.")
+@settings_options
+@json_option
+def train(
+    path: Path,
+    new_name: str,
+    corpora: tuple[str, ...],
+    like: str | None,
+    as_json: bool,
+    **options: Any,
+) -> None:
+    """Train a tokenizer. Ctrl-C stops the run and keeps what there is."""
+    from workbench.actions import catalog, training
+    from workbench.tokenizer.resolve import resolve, resolve_like
+
+    project, given = open_project(path), given_settings(options)
+    weights = parse_weights(project, corpora)
+    if like is None:
+        settings = resolve(given)
+    else:
+        model = catalog.find_run(project, like)
+        settings = resolve_like(model.settings, given)
+        weights = weights or training.weights_of(project, model)
+    with progress_bar() as progress:
+        summary, run = training.train(project, new_name, settings, weights, progress)
+    output.print_notes(run.notes)
+    result = run_json(summary) | {"merges": len(run.history.steps), "seconds": run.seconds}
+    output.print_result(as_json, result, f"Trained “{new_name}”: {run.size:,} entries.")
+
+
+def parse_weights(project: "Project", corpora: tuple[str, ...]) -> dict[str, float]:
+    from workbench.actions.catalog import list_contents
+
+    names = {corpus.name for corpus in list_contents(project).corpora}
+    weights = {}
+    for text in corpora:
+        name, weight = (text, "1") if text in names or ":" not in text else text.rsplit(":", 1)
+        if name in weights:
+            raise WorkbenchError(f"The corpus “{name}” is named twice. Use a weight: {name}:2.")
+        try:
+            weights[name] = float(weight)
+        except ValueError:
+            raise WorkbenchError(
+                f"The weight in “{text}” is not a number, as in {name}:2."
+            ) from None
+    return weights
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@click.option("--size", required=True, type=int, help="The size to cut the run to.")
+@_name_option
+@json_option
+def shrink(path: Path, name: str, size: int, new_name: str, as_json: bool) -> None:
+    """Keep the first merges of a run as a new tokenizer."""
+    from workbench.actions.training import keep_prefix
+
+    with progress_bar() as progress:
+        summary = keep_prefix(open_project(path), name, size, new_name, progress)
+    output.print_result(as_json, run_json(summary), f"Saved “{new_name}”: {size:,} entries.")
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@json_option
+def show(path: Path, name: str, as_json: bool) -> None:
+    """Show a run's settings, corpora and notes, and Unigram's rounds."""
+    from workbench.actions.catalog import find_run
+    from workbench.text.display import plain_text
+
+    summary, run = find_run(open_project(path), name), open_run(path, name)
+    rounds = run.history.rounds
+    if as_json:
+        facts = {"unicode_version": run.unicode_version, "rounds": list(map(asdict, rounds))}
+        output.print_json(run_json(summary) | facts)
+        return
+    corpora = ", ".join(f"{use.name}:{use.weight:g}" for use in run.corpora)
+    output.write_line(
+        " ".join([f"{name}: {run.size:,} entries, from {corpora}.", *run.notes, "\n"])
+    )
+    settings = asdict(run.settings).items()
+    rows = [
+        (k, " ".join(map(str, v)) if isinstance(v, tuple) else str(v)) for k, v in settings if v
+    ]
+    output.print_table(["setting", "value"], rows)
+    if rounds:
+        output.write_line("")
+        output.print_table(
+            ["round", "size", "log likelihood", "costliest pruned"],
+            (
+                (n, r.size, r.log_likelihood, " ".join(plain_text(t) for t, _ in r.pruned[:5]))
+                for n, r in enumerate(rounds, 1)
+            ),
+        )
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@json_option
+def merges(path: Path, name: str, as_json: bool) -> None:
+    """List a run's merges in order."""
+    from workbench.text.display import plain_text
+
+    run = open_run(path, name)
+    if not run.settings.learns_merges:
+        raise WorkbenchError(
+            f"“{name}” is a {run.settings.algorithm} tokenizer, which has no merges. "
+            "The command vocab lists its entries."
+        )
+    tokenizer = run.tokenizer
+    steps = run.history.steps[["left", "right", "result", "count", "score", "tied"]].tolist()
+    if as_json:
+        keys = ("rank", "left", "right", "token", "count", "score", "tied")
+        rows = ((n, *tokenizer.spell(s[:3]), *s[3:]) for n, s in enumerate(steps, 1))
+        output.print_json([dict(zip(keys, row, strict=True)) for row in rows])
+        return
+    scored = run.settings.score != "frequency"
+    output.print_table(
+        ["rank", "left", "right", "token", "count", *["score"] * scored, "tied"],
+        (
+            (
+                n,
+                *(plain_text(tokenizer.surface(k)) for k in s[:3]),
+                *s[3 : 4 + scored],
+                "tied" * s[5],
+            )
+            for n, s in enumerate(steps, 1)
+        ),
+    )
+
+
+COMMANDS = [train, shrink, show, merges]

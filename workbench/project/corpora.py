@@ -1,0 +1,176 @@
+"""Corpora in the project file: their sizes, their text in blocks, and their chunk counts."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, fields
+
+import numpy as np
+from sqlite_utils import Database
+
+from workbench.base.arrays import Ints, bounds_of, byte_array
+from workbench.base.errors import unknown_name
+from workbench.base.progress import Progress
+from workbench.project.file import check_name, insert_columns, now
+from workbench.text.chunks import ChunkCounts, Texts
+from workbench.text.strings import Strings
+
+_BLOCK_BYTES = 1 << 16
+_ROWS_AT_ONCE = 20_000
+
+
+@dataclass
+class Sizes:
+    lines: int = 0
+    words: int = 0
+    characters: int = 0
+    bytes: int = 0
+    held_out_lines: int = 0
+    held_out_words: int = 0
+
+
+@dataclass(frozen=True)
+class SourceFile:
+    path: str
+    format: str
+    encoding: str
+    lines: int
+
+
+@dataclass(frozen=True)
+class Corpus:
+    id: int
+    name: str
+    evaluation: bool
+    counts_table: bool  # it has counted words, but no lines
+    sizes: Sizes
+    sha256: str
+    files: tuple[SourceFile, ...]
+
+
+def list_corpora(db: Database) -> list[Corpus]:
+    def files(corpus_id: int) -> tuple[SourceFile, ...]:
+        query = "select path, format, encoding, lines from sources where corpus_id = ?"
+        rows = db.execute(f"{query} order by position", [corpus_id]).fetchall()
+        return tuple(SourceFile(*row) for row in rows)
+
+    return [
+        Corpus(
+            row["id"],
+            row["name"],
+            bool(row["evaluation"]),
+            bool(row["counts_table"]),
+            Sizes(*(row[field.name] for field in fields(Sizes))),
+            row["sha256"],
+            files(row["id"]),
+        )
+        for row in list(db.table("corpora").rows_where(order_by="id"))
+    ]
+
+
+def find_corpus(db: Database, name: str) -> Corpus:
+    corpora = {corpus.name: corpus for corpus in list_corpora(db)}
+    if name not in corpora:
+        raise unknown_name("corpus", name, corpora)
+    return corpora[name]
+
+
+def rename_corpus(db: Database, name: str, new_name: str) -> None:
+    corpus = find_corpus(db, name)
+    check_name(db, "corpora", "corpus", new_name)
+    db.table("corpora").update(corpus.id, {"name": new_name})
+
+
+def mark_corpus(db: Database, name: str, evaluation: bool) -> None:
+    db.table("corpora").update(find_corpus(db, name).id, {"evaluation": evaluation})
+
+
+def remove_corpus(db: Database, name: str) -> None:
+    corpus = find_corpus(db, name)
+    # `chunks` has no foreign key, whose check would slow down every row.
+    db.execute("delete from chunks where corpus_id = ?", [corpus.id])
+    db.table("corpora").delete(corpus.id)
+
+
+class CorpusWriter:
+    """Writes one new corpus inside the caller's transaction."""
+
+    def __init__(self, db: Database, name: str, evaluation: bool, counts_table: bool) -> None:
+        check_name(db, "corpora", "corpus", name)
+        row = {"name": name, "evaluation": evaluation, "counts_table": counts_table}
+        self._id = db.table("corpora").insert(row | {"created": now()}).last_pk
+        self._db = db
+        self._lines = 0
+
+    def add_lines(self, lines: Strings) -> None:
+        """Each line must be followed by a line feed in its array, and then by the next line."""
+        for rows in lines.batches(_BLOCK_BYTES):
+            block = lines.take(rows)
+            text = block.data[block.starts[0] : block.ends[-1] + 1]
+            breaks, inner = np.flatnonzero(text == ord("\n")), None
+            if len(breaks) > len(block):
+                inner = json.dumps(np.setdiff1d(breaks, block.ends - block.starts[0]).tolist())
+            values = [self._id, self._lines, inner, text.data]
+            self._db.conn.execute("insert into blocks values (?, ?, ?, ?)", values)
+            self._lines += len(block)
+
+    def finish(
+        self,
+        counts: ChunkCounts,
+        sizes: Sizes,
+        sha256: str,
+        files: Sequence[SourceFile],
+        progress: Progress,
+    ) -> None:
+        db, total = self._db, len(counts.chunks)
+        for first in range(0, total, _ROWS_AT_ONCE):
+            progress.update("Saving the word counts", first / total)
+            rows = slice(first, first + _ROWS_AT_ONCE)
+            self._add_chunks(first, counts.chunks.take(rows), counts.held_out[rows])
+        db.table("corpora").update(self._id, asdict(sizes) | {"sha256": sha256})
+        db.table("sources").insert_all(
+            {"corpus_id": self._id, "position": at, **asdict(file)} for at, file in enumerate(files)
+        )
+
+    def _add_chunks(self, first: int, chunks: Texts, held_out: Ints) -> None:
+        strings, size = chunks.strings, len(chunks)
+        numbers = [chunks.initial.astype("u1"), chunks.counts.astype("<i8"), held_out.astype("<i8")]
+        columns = [[self._id] * size, range(first, first + size), strings.tolist()]
+        insert_columns(self._db, "chunks", [*columns, *(array.tolist() for array in numbers)])
+        text = strings.data[strings.starts[0] : strings.ends[-1]]
+        packed = [array.tobytes() for array in (text, strings.lengths.astype("<i4"), *numbers)]
+        insert_columns(self._db, "chunk_cache", [[value] for value in (self._id, first, *packed)])
+
+
+def read_chunks(db: Database, corpus: Corpus) -> ChunkCounts:
+    query = "select text, lengths, line_initial, counts, held_out from chunk_cache"
+    parts = db.execute(f"{query} where corpus_id = ? order by position", [corpus.id]).fetchall()
+    if not parts:
+        return _read_chunk_rows(db, corpus)
+    text, lengths, initial, counts, held_out = (
+        np.concatenate([np.frombuffer(part[column], kind) for part in parts])
+        for column, kind in enumerate(("u1", "<i4", "?", "<i8", "<i8"))
+    )
+    return ChunkCounts(Texts(Strings.between(text, bounds_of(lengths)), initial, counts), held_out)
+
+
+def _read_chunk_rows(db: Database, corpus: Corpus) -> ChunkCounts:
+    query = "select text, line_initial, count, held_out from chunks where corpus_id = ?"
+    rows = db.execute(f"{query} order by position", [corpus.id]).fetchall()
+    texts, initial, counts, held_out = zip(*rows, strict=True)
+    chunks = Texts(Strings.of(texts), np.array(initial, np.bool_), np.array(counts, np.int64))
+    return ChunkCounts(chunks, np.array(held_out, np.int64))
+
+
+def read_lines(db: Database, corpus: Corpus, blocks_at_once: int = 16) -> Iterator[Strings]:
+    """All lines in order, about a megabyte at a time."""
+    query = "select text, inner_breaks from blocks where corpus_id = ? order by first_line"
+    cursor = db.execute(query, [corpus.id])
+    while blocks := cursor.fetchmany(blocks_at_once):
+        data = byte_array(b"".join(text for text, _ in blocks))
+        breaks, start = data == ord("\n"), 0
+        for text, inner in blocks:
+            if inner:
+                breaks[start + np.array(json.loads(inner))] = False
+            start += len(text)
+        ends = np.flatnonzero(breaks)
+        yield Strings(data, np.append(0, ends[:-1] + 1), ends)

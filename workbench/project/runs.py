@@ -1,0 +1,164 @@
+"""Runs in the project file."""
+
+import json
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+import numpy as np
+from sqlite_utils import Database
+
+from workbench.base.errors import unknown_name
+from workbench.base.version import VERSION
+from workbench.project.file import check_name, insert_columns, now
+from workbench.tokenizer.models.unigram import Unigram
+from workbench.tokenizer.models.vocabulary import Model, Vocabulary
+from workbench.tokenizer.serialize import dump_pipeline, load_pipeline, load_settings
+from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.run import STEP, CorpusUse, History, Round, Run, merge_model
+
+_ROWS_AT_ONCE = 10_000
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    id: int
+    name: str
+    algorithm: str
+    size: int
+    settings: Settings
+    corpora: tuple[CorpusUse, ...]
+    notes: tuple[str, ...]
+    stopped: bool
+    parent: str | None
+    created: str
+
+
+def list_runs(db: Database) -> list[RunSummary]:
+    rows = list(db.table("runs").rows_where(order_by="id"))
+    names = {row["id"]: row["name"] for row in rows}
+    return [
+        RunSummary(
+            row["id"],
+            row["name"],
+            row["algorithm"],
+            row["size"],
+            load_settings(json.loads(row["settings"])),
+            tuple(
+                CorpusUse(*use)
+                for use in _rows(db, "name, sha256, weight", "run_corpora", row["id"], "position")
+            ),
+            tuple(json.loads(row["notes"])),
+            bool(row["stopped"]),
+            names.get(row["parent_id"]),
+            row["created"],
+        )
+        for row in rows
+    ]
+
+
+def find_run(db: Database, name: str) -> RunSummary:
+    runs = {run.name: run for run in list_runs(db)}
+    if name not in runs:
+        raise unknown_name("tokenizer", name, runs)
+    return runs[name]
+
+
+def check_run_name(db: Database, name: str) -> None:
+    check_name(db, "runs", "tokenizer", name)
+
+
+def rename_run(db: Database, name: str, new_name: str) -> None:
+    run = find_run(db, name)
+    check_run_name(db, new_name)
+    db.table("runs").update(run.id, {"name": new_name})
+
+
+def remove_run(db: Database, name: str) -> None:
+    db.table("runs").delete(find_run(db, name).id)
+
+
+def save_run(db: Database, name: str, run: Run, parent_id: int | None = None) -> RunSummary:
+    check_run_name(db, name)
+    tokenizer, history = run.tokenizer, run.history
+    vocabulary = tokenizer.vocabulary
+    model = {f.name: getattr(vocabulary, f.name) for f in fields(vocabulary) if f.name != "tokens"}
+    row = {
+        "name": name,
+        "parent_id": parent_id,
+        "algorithm": tokenizer.model.algorithm,
+        "size": run.size,
+        "settings": _json(asdict(run.settings)),
+        "pipeline": _json(dump_pipeline(tokenizer.pipeline, tokenizer.decoder)),
+        "model": _json(model),
+        "notes": _json(run.notes),
+        "stopped": run.stopped,
+        "words": history.words,
+        "start_size": history.start_size,
+        "start_tokens": history.start_tokens,
+        "seconds": run.seconds,
+        "unicode_version": run.unicode_version,
+        "product_version": VERSION,
+        "created": now(),
+    }
+    run_id = db.table("runs").insert(row).last_pk
+    nothing = [None] * run.size
+    counts = nothing if run.counts is None else run.counts
+    scores = tokenizer.model.scores if isinstance(tokenizer.model, Unigram) else nothing
+    uses = [(use.name, use.sha256, use.weight) for use in run.corpora]
+    rounds = [(r.size, r.log_likelihood, r.tokens, _json(r.pruned)) for r in history.rounds]
+    _insert(db, "entries", run_id, 0, [vocabulary.tokens, counts, scores])
+    _insert(db, "merges", run_id, 1, [history.steps[field] for field in STEP.names or ()])
+    _insert(db, "run_corpora", run_id, 0, list(zip(*uses, strict=True)))
+    _insert(db, "rounds", run_id, 1, list(zip(*rounds, strict=True)))
+    return find_run(db, name)
+
+
+def load_run(db: Database, summary: RunSummary) -> Run:
+    row = db.table("runs").get(summary.id)
+    entries = _rows(db, "token, count, log_prob", "entries", summary.id, "id")
+    tokens, counts, scores = ([entry[column] for entry in entries] for column in range(3))
+    columns = "left_id, right_id, token_id, tied, count, score, tokens"
+    steps = np.array(_rows(db, columns, "merges", summary.id, "rank"), STEP)
+    rounds = tuple(
+        Round(*numbers, tuple((token, loss) for token, loss in json.loads(pruned)))
+        for *numbers, pruned in _rows(
+            db, "size, log_likelihood, tokens, pruned", "rounds", summary.id, "round"
+        )
+    )
+    vocabulary = Vocabulary(tokens, **json.loads(row["model"]))
+    model: Model
+    if summary.algorithm == Unigram.algorithm:
+        model = Unigram(vocabulary, np.array(scores, np.float64))
+    else:
+        model = merge_model(summary.settings, vocabulary, steps)
+    pipeline, decoder = load_pipeline(json.loads(row["pipeline"]))
+    return Run(
+        summary.settings,
+        Tokenizer(pipeline, model, decoder),
+        History(row["words"], row["start_size"], row["start_tokens"], steps, rounds),
+        None if counts[0] is None else np.array(counts, np.int64),
+        summary.corpora,
+        summary.notes,
+        summary.stopped,
+        row["seconds"],
+        row["unicode_version"],
+    )
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _rows(db: Database, columns: str, table: str, run_id: int, order: str) -> list[Any]:
+    query = f"select {columns} from {table} where run_id = ? order by {order}"
+    return db.execute(query, [run_id]).fetchall()
+
+
+def _insert(db: Database, table: str, run_id: int, first: int, columns: list[Any]) -> None:
+    """Rows that begin with the run's id and a number counting from `first`."""
+    for start in range(0, len(columns[0]) if columns else 0, _ROWS_AT_ONCE):
+        parts = [column[start : start + _ROWS_AT_ONCE] for column in columns]
+        parts = [part.tolist() if isinstance(part, np.ndarray) else part for part in parts]
+        numbers = range(first + start, first + start + len(parts[0]))
+        insert_columns(db, table, [[run_id] * len(numbers), numbers, *parts])

@@ -1,0 +1,1 @@
+"""Questions about corpora and tokenizers that span the layers below."""

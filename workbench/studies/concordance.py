@@ -1,0 +1,87 @@
+"""Keyword in context. Lines are scanned as bytes, so one character is as good a query as a word."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import regex
+
+from workbench.base.progress import Progress
+from workbench.text.strings import Strings
+from workbench.text.unicode import graphemes
+from workbench.tokenizer.splitters import DIGITS, LETTERS
+
+CONTEXT = 90  # characters on each side
+DEFAULT_LIMIT = 1000
+_WORD_PARTS = (regex.compile(f"[{LETTERS}]"), regex.compile(f"[{DIGITS}]"))
+
+
+@dataclass(frozen=True)
+class Hit:
+    corpus: str
+    line: int  # from 1
+    before: str
+    match: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Concordance:
+    hits: list[Hit]
+    complete: bool  # whether the search reached the end before its limit
+
+
+def hit_at(corpus: str, number: int, lines: Strings, row: int, start: int, end: int) -> Hit:
+    """The hit for a span of `lines.data` in one of those lines."""
+    first = max(int(lines.starts[row]), start - 4 * CONTEXT)
+    last = min(int(lines.ends[row]), end + 4 * CONTEXT)
+    # The outer ends may fall inside a character, which then lies outside the context anyway.
+    before, match, after = (
+        lines.data[a:b].tobytes().decode(errors="ignore")
+        for a, b in ((first, start), (start, end), (end, last))
+    )
+    return Hit(corpus, number, before[-CONTEXT:], match, after[:CONTEXT])
+
+
+def search(
+    corpus: str,
+    batches: Iterable[Strings],
+    line_count: int,
+    query: str,
+    whole_word: bool,
+    limit: int,
+    progress: Progress,
+) -> Concordance:
+    """Composed and decomposed spellings find each other."""
+    pattern, hits, done = _pattern(query), list[Hit](), 0
+    for lines in batches if query else ():
+        progress.update("Searching", done / line_count)
+        for found in pattern.finditer(lines.data.data):
+            row = int(lines.ends.searchsorted(found.start()))
+            if found.end() > lines.ends[row]:
+                continue
+            hit = hit_at(corpus, done + row + 1, lines, row, *found.span())
+            if whole_word and (_joined(hit.before, hit.match) or _joined(hit.match, hit.after)):
+                continue
+            if len(hits) == limit:
+                return Concordance(hits, complete=False)
+            hits.append(hit)
+        done += len(lines)
+    return Concordance(hits, complete=True)
+
+
+def _pattern(query: str) -> re.Pattern[bytes]:
+    def spellings(cluster: str) -> bytes:
+        forms = {
+            cluster,
+            unicodedata.normalize("NFC", cluster),
+            unicodedata.normalize("NFD", cluster),
+        }
+        return b"(?:%s)" % b"|".join(re.escape(f.encode(errors="replace")) for f in sorted(forms))
+
+    return re.compile(b"".join(map(spellings, graphemes(query))))
+
+
+def _joined(left: str, right: str) -> bool:
+    return any(part.match(left[-1:]) and part.match(right[:1]) for part in _WORD_PARTS)

@@ -1,0 +1,68 @@
+"""Searching a column of strings by substring or by regular expression."""
+
+import time
+from contextlib import suppress
+
+import numpy as np
+import regex
+
+from workbench.base.arrays import Flags
+from workbench.base.errors import WorkbenchError
+from workbench.text.strings import Strings
+
+TIME_LIMIT = 2.0  # seconds for each batch
+_BATCH_BYTES = 1 << 15
+_SHORT = 16  # too few characters to backtrack over for long; a time limit triples the cost
+# What could tell a line in a text from a text of its own: look-arounds, flags and text anchors.
+_SEES_BEYOND = regex.compile(r"\((?:\?[^:]|\*)|\\[AZzGK]")
+
+
+def matching(strings: Strings, query: str, as_regex: bool = False) -> Flags:
+    if not query:
+        return np.ones(len(strings), np.bool_)
+    if not as_regex:
+        return strings.containing(query.encode(errors="replace"))
+    try:
+        regex.compile(query)
+    except (regex.error, RecursionError, OverflowError) as error:
+        raise WorkbenchError(f"This is not a valid regular expression: {error}.") from None
+    flags = np.zeros(len(strings), np.bool_)
+    together = not _SEES_BEYOND.search(query)
+    try:
+        for rows in strings.batches(_BATCH_BYTES):
+            found = _search_together(strings.take(rows), query) if together else None
+            together = found is not None
+            flags[rows] = _search_each(strings.take(rows), query) if found is None else found
+    except TimeoutError:
+        raise WorkbenchError(
+            "This regular expression takes too long. A repeat inside a repeat is the usual cause."
+        ) from None
+    return flags
+
+
+def _search_together(strings: Strings, query: str) -> Flags | None:
+    """One pass over the strings as lines, which marks each match. None if a match left its line."""
+    lines = strings.as_lines()
+    if lines is None or "\0" in lines:
+        return None
+    with suppress(TimeoutError):  # backtracking across lines says nothing about single strings
+        pattern = regex.compile(f"(?:{query})[^\\n]*", regex.MULTILINE)
+        marked = pattern.sub("\0", lines[:-1], concurrent=False, timeout=0.05)
+        data = np.frombuffer(f"\n{marked}\n".encode(), np.uint8)
+        ends = np.flatnonzero(data == ord("\n"))[1:]
+        if len(ends) == len(strings):
+            return np.asarray(data[ends - 1] == 0)
+    return None
+
+
+def _search_each(strings: Strings, query: str) -> list[bool]:
+    search, deadline = regex.compile(query).search, time.monotonic() + TIME_LIMIT
+    texts, found = strings.tolist(), list[bool]()
+    for first in range(0, len(texts), 128):
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        found += [
+            bool(search(text) if len(text) <= _SHORT else search(text, timeout=TIME_LIMIT))
+            for text in texts[first : first + 128]
+        ]
+    return found
