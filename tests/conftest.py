@@ -1,0 +1,15 @@
+"""What every test needs: no screen, and a command line that works in a folder of its own."""
+
+import os
+
+import pytest
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+pytest.register_assert_rewrite("tests.support")
+
+
+@pytest.fixture
+def cli(tmp_path):
+    from tests.support.cli import Cli
+
+    return Cli(tmp_path)

@@ -1,0 +1,35 @@
+"""Training and bulk encoding without a project file."""
+
+from workbench.base.progress import Progress
+from workbench.text.chunks import Texts
+from workbench.text.strings import Strings
+from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.resolve import resolve
+from workbench.training.train import train
+from workbench.training.words import Source
+
+
+def texts_of(lines):
+    return Texts.of_lines(Strings.of(lines))
+
+
+def source_of(lines, weight=1.0):
+    return Source(texts_of(lines), sum(len(line.split()) for line in lines), weight)
+
+
+def train_lines(lines, **given):
+    """A `Run`. The keywords are fields of `Settings`, as in `preset="plain", merges=3`."""
+    return train(resolve(given), [source_of(lines)], Progress())
+
+
+def merges_of(run):
+    """(left, right, count, score, tied) for each merge."""
+    tokens, steps = run.tokenizer.vocabulary.tokens, run.history.steps
+    rows = steps[["left", "right", "count", "score", "tied"]].tolist()
+    return [(tokens[left], tokens[right], *rest) for left, right, *rest in rows]
+
+
+def bulk_ids(tokenizer, lines):
+    """The ids of each line, from the kernels."""
+    rows = BulkEncoder(tokenizer).encode(texts_of(lines), Progress()).ids()
+    return [rows[row] for row in range(len(rows))]
