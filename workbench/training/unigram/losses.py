@@ -17,7 +17,7 @@ def pruning_losses(lattices: Lattices, counts: Floats, start_size: int) -> Float
     """The loss of each piece; infinite for the starting entries, which always stay."""
     losses = np.full(len(counts), np.inf)
     positions = int(lattices.pieces["length"].max()) + 1
-    scratch = (np.empty(positions), np.empty(positions, np.int32))
+    scratch = (np.empty(positions), np.empty(positions, np.int32), counts.copy())
     logs = np.log(lattices.pieces["probability"])
     lattice = (lattices.longest, lattices.pieces, lattices.where)
     _losses(*lattice, logs, counts, float(counts.sum()), start_size, *scratch, losses)
@@ -41,6 +41,7 @@ def _losses(
     start_size: int,
     best: Floats,
     chosen: Ids,
+    grown: Floats,
     losses: Floats,
 ) -> None:
     for pruned in range(start_size, len(pieces)):
@@ -55,6 +56,10 @@ def _losses(
                 piece = pieces[piece].shorter
         loss, at, parts = uses * math.log(uses), 0, 0
         while at < size:
-            loss -= _growth(counts[chosen[at]], uses)
+            loss -= _growth(grown[chosen[at]], uses)
+            grown[chosen[at]] += uses  # the same part may come again
             at, parts = at + pieces[chosen[at]].length, parts + 1
+        while at:
+            part = chosen[size - at]
+            grown[part], at = counts[part], at - pieces[part].length
         losses[pruned] = loss + _growth(total, uses * (parts - 1))

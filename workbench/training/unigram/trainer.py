@@ -85,7 +85,10 @@ class UnigramTrainer:
         self._lattices.pieces["probability"] = self._counts / self._counts.sum()
 
     def _prune(self) -> tuple[tuple[str, float], ...]:
-        losses = pruning_losses(self._lattices, self._counts, self._start_size)
+        # The loss is meant for unseen text, where the use that suggested a piece does not recur.
+        # Without this, long pieces seen twice crowd out short ones that would serve new words.
+        unseen = np.maximum(self._counts - self._scale, self._counts * _LEAST_COUNT)
+        losses = pruning_losses(self._lattices, unseen, self._start_size)
         # Pieces that EM has all but abandoned go at once.
         in_use = self._start_size + int((self._counts[self._start_size :] >= self._scale / 2).sum())
         learned = int((self.size - self._start_size) * SHRINK)
