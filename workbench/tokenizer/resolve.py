@@ -82,11 +82,16 @@ def resolve(given: Mapping[str, Any]) -> Settings:
 
 
 def resolve_like(model: Settings, given: Mapping[str, Any]) -> Settings:
-    """Like `resolve`, but starting from another run's settings."""
+    """Like `resolve`, but starting from those of another run's settings that fit the given."""
     inherited = given_in(model)
     if "size" in given or "merges" in given:
         inherited = {k: v for k, v in inherited.items() if k not in ("size", "merges")}
-    return resolve({**inherited, **given})
+    fitting = dict(given)
+    for name, value in inherited.items():
+        with suppress(WorkbenchError):
+            resolve({name: value, **fitting})
+            fitting.setdefault(name, value)
+    return resolve(fitting)
 
 
 def given_in(settings: Settings) -> dict[str, Any]:
