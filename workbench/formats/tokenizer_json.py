@@ -129,7 +129,12 @@ def _template(tokenizer: Tokenizer) -> Json | None:
 def _decoders(tokenizer: Tokenizer) -> list[Json]:
     decoder, vocabulary = tokenizer.decoder, tokenizer.vocabulary
     parts: list[Json] = []
-    if vocabulary.continuation and decoder.join_words:
+    # The WordPiece decoder would drop an entry that is just the mark, learned from a literal ##.
+    spaced_by_hand = decoder.join_words and vocabulary.continuation in vocabulary.ids
+    if spaced_by_hand:
+        parts.append(_replace(rf"\A(?!{vocabulary.continuation}(?!\z))", " ", "Regex"))
+        parts.append(_replace(rf"\A{vocabulary.continuation}", "", "Regex"))
+    elif vocabulary.continuation and decoder.join_words:
         parts.append({"type": "WordPiece", "prefix": vocabulary.continuation, "cleanup": False})
     elif vocabulary.continuation:
         parts.append(_replace(rf"\A{vocabulary.continuation}(?!\z)", "", "Regex"))
@@ -144,7 +149,7 @@ def _decoders(tokenizer: Tokenizer) -> list[Json]:
     if decoder.byte_level and decoder.join_words:
         parts.append(_replace(" ", BYTE_SYMBOLS[ord(" ")]))
     parts.append(_byte_level(use_regex=True) if decoder.byte_level else {"type": "Fuse"})
-    if decoder.strip_space:
+    if decoder.strip_space or spaced_by_hand:
         parts.append({"type": "Strip", "content": " ", "start": 1, "stop": 0})
         protected = (token.text for token in tokenizer.pipeline.added if not token.special)
         parts += [_replace(text + " ", text) for text in protected]
