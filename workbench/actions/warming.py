@@ -29,7 +29,7 @@ def _stamp() -> Path:
 
 def warm() -> None:
     """Run every kernel once, on the sample."""
-    from workbench.actions import browsing, sample, training
+    from workbench.actions import adding, browsing, sample, training
     from workbench.tokenizer.resolve import resolve
 
     progress = Progress()
@@ -41,6 +41,12 @@ def warm() -> None:
             _, run = training.train(project, str(number), settings, {}, progress)
             index = browsing.index_usage(project, run, progress)
         browsing.census(project, index.corpora[0], True, progress)
+        # A merge that respells an entry has a kernel of its own.
+        marks = Path(folder, "marks.txt")
+        marks.write_text("##a ##a ba", "utf-8")
+        adding.add_corpus(project, [marks], "marks", adding.Reading(), False, progress)
+        settings = resolve({"merges": 2, "boundary": "continuation", "split": "spaces"})
+        training.train(project, "respelling", settings, {"marks": 1}, progress)
     with suppress(OSError):  # without the stamp, the next launch only looks again
         stamp = _stamp()
         stamp.parent.mkdir(parents=True, exist_ok=True)
