@@ -1,0 +1,32 @@
+"""The first launch must compile every kernel, or the window would freeze on one later."""
+
+import subprocess
+import sys
+
+from tests.support.data import ROOT
+
+# A process of its own, in which no other test has used a kernel.
+SCRIPT = """
+import importlib, pathlib, sys
+from workbench.actions import warming
+
+warming._stamp = lambda: pathlib.Path(sys.argv[1])
+assert not warming.is_warm()
+warming.warm()
+assert warming.is_warm()
+for path in pathlib.Path("workbench").rglob("*.py"):
+    if "\\n@kernel" in path.read_text("utf-8"):
+        module = importlib.import_module(".".join(path.with_suffix("").parts))
+        for name, value in vars(module).items():
+            options = getattr(value, "targetoptions", None)
+            if options and not options.get("no_cpython_wrapper"):
+                print(f"{value.__module__}.{name}", len(value.signatures))
+"""
+
+
+def test_warming_compiles_each_kernel_for_one_signature(tmp_path):
+    command = [sys.executable, "-c", SCRIPT, tmp_path / "stamp"]
+    printed = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True)
+    signatures = dict(map(str.split, printed.stdout.splitlines()))
+    assert len(signatures) > 15
+    assert {name: count for name, count in signatures.items() if count != "1"} == {}
