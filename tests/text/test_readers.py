@@ -73,6 +73,12 @@ def test_csv(read, delimiter):
     assert read("csv", content, "id") == ["1", "2"]
 
 
+def test_csv_layout_is_not_text(read):
+    assert read("csv", 'id, "text"\n1, "a, b"\n,\n  \n2, c\n') == ["a, b", "c"]
+    assert read("csv", "id,text\n1, a\n") == [" a"]
+    assert read("csv", "") == []
+
+
 def test_conllu_prefers_the_text_comment_and_keeps_multiword_tokens_whole(read):
     def row(number, form, misc="_"):
         return "\t".join([number, form, *"_" * 7, misc])
@@ -92,10 +98,12 @@ def test_conllu_prefers_the_text_comment_and_keeps_multiword_tokens_whole(read):
         ("text", gzip.compress(b"some text\n" * 9, mtime=0)[:-9], "damaged"),
         ("counts", "a\t1\nb\t-2\n", "line 2: expected a word"),
         ("counts", "a\t1.5\n", "line 1: expected a word"),
+        ("counts", "red 1 200\n", "several numbers"),
         ("counts", f"a\t{10**19}\n", "the counts pass"),
         ("jsonl", '{"text": "a"}\n{"text"\n', "line 2: this is not valid JSON"),
         ("jsonl", '{"body": "a"}\n', "from: body"),
         ("jsonl", '{"text": "\\ud800"}\n', "surrogate"),
+        ("jsonl", '{"text": null, "id": "1"}\n', "Give it a string"),
         ("csv", "id,body\n1,a\n", "first row: id, body"),
         ("csv", "id,text\n1,a,b\n", "line 2: the row has 3 cells"),
         ("csv", 'id,text\n1,"a\n', "not valid CSV"),

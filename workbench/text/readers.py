@@ -46,6 +46,9 @@ def _counts(stream: TextStream, field: str | None) -> Iterator[Texts]:
             if not word or "\t" in word or not count.isdecimal():
                 expected = "expected a word, a tab or a space, and a whole number"
                 raise _error(stream, number, f"{expected}, but found “{line[:60]}”.")
+            if "\t" not in line.strip() and " " in word and any(map(str.isdecimal, word.split())):
+                cause = f"“{line[:60]}” holds several numbers. Put a tab before the count."
+                raise _error(stream, number, cause)
             if len(count) > 20 or (total := total + int(count) * len(word)) > MAX_COUNT:
                 raise _error(stream, number, f"the counts pass {MAX_COUNT:,} characters in all.")
             yield word, int(count)
@@ -65,8 +68,9 @@ def _jsonl(stream: TextStream, field: str | None) -> Iterator[Texts]:
             raise _error(stream, number, "expected a JSON object, in braces.")
         if not isinstance(text := record.get(key), str):
             found = ", ".join(name for name, value in record.items() if isinstance(value, str))
-            cause = f"no text in the field “{key}”. Choose a field (--field) from: {found}."
-            raise _error(stream, number, cause)
+            other = f"Choose a field (--field) from: {found}."
+            remedy = other if found and key not in record else "Give it a string, or drop the line."
+            raise _error(stream, number, f"no text in the field “{key}”. {remedy}")
         try:
             text.encode()
         except UnicodeEncodeError:
@@ -80,14 +84,18 @@ def _jsonl(stream: TextStream, field: str | None) -> Iterator[Texts]:
 def _csv(stream: TextStream, field: str | None) -> Iterator[Texts]:
     def rows() -> Iterator[tuple[str, int]]:
         lines = (line + "\n" for line in stream.lines())
-        heading = next(lines, "")
+        if (heading := next(lines, None)) is None:
+            return
         delimiter = max(",;\t", key=heading.count)
         csv.field_size_limit(MAX_LINE_BYTES)
-        reader = csv.reader(lines, delimiter=delimiter, strict=True)
+        # Spaces after the delimiters of the heading are layout, and so they are in the rows.
+        padded = 0 < heading.count(delimiter + " ") == heading.count(delimiter)
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=padded, strict=True)
+        first = csv.reader([heading], delimiter=delimiter, skipinitialspace=padded)
         try:
-            names = [name.strip() for name in next(csv.reader([heading], delimiter=delimiter), [])]
+            names = [name.strip() for name in next(first, [])]
             column = _column(stream, names, field)
-            for row in filter(None, reader):
+            for row in (row for row in reader if "".join(row).strip()):
                 if len(row) != len(names):
                     cause = f"the row has {len(row)} cells, but the heading has {len(names)}."
                     raise _error(stream, reader.line_num + 1, cause)
