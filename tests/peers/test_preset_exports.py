@@ -12,9 +12,9 @@ from workbench import load_tokenizer
 
 @pytest.fixture(scope="module")
 def cli(tmp_path_factory):
-    """Japanese, Chinese, Russian and Hindi stay unseen, to exercise the fallbacks."""
+    """Japanese and Chinese stay unseen, to exercise the fallbacks."""
     cli = Cli(tmp_path_factory.mktemp("exports"))
-    cli.run("add", *map(corpus_path, ["fa_ud", "ko", "tr"]))
+    cli.run("add", *map(corpus_path, ["fa_ud", "ko", "fi", "ru", "hi"]))
     return cli
 
 
