@@ -35,7 +35,10 @@ def warm() -> None:
     progress = Progress()
     with TemporaryDirectory() as folder:
         project = sample.create_sample(Path(folder, "warming.workbench"), progress)
-        choices = [{"normalize": ("whitespace", "nfd")}, {"algorithm": "unigram"}]
+        choices: list[dict[str, object]] = [
+            {"normalize": ("whitespace", "nfd")},
+            {"algorithm": "unigram"},
+        ]
         for number, given in enumerate(choices):
             settings = resolve({"size": 2000, **given})
             _, run = training.train(project, str(number), settings, {}, progress)

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from workbench.base.arrays import Ints, bounds_of, byte_array
 from workbench.base.errors import unknown_name
 from workbench.base.progress import Progress
-from workbench.project.file import check_name, insert_columns, now
+from workbench.project.file import check_name, insert_columns, insert_row, now
 from workbench.text.chunks import ChunkCounts, Texts
 from workbench.text.strings import Strings
 
@@ -97,7 +97,7 @@ class CorpusWriter:
     def __init__(self, db: Database, name: str, evaluation: bool, counts_table: bool) -> None:
         check_name(db, "corpora", "corpus", name)
         row = {"name": name, "evaluation": evaluation, "counts_table": counts_table}
-        self._id = db.table("corpora").insert(row | {"created": now()}).last_pk
+        self._id = insert_row(db, "corpora", row | {"created": now()})
         self._db = db
         self._lines = 0
 

@@ -6,6 +6,7 @@ write-ahead log into the file when the last connection closes: an idle project i
 
 import json
 import sqlite3
+import threading
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -23,6 +24,8 @@ from workbench.project.schema import APPLICATION_ID, FORMAT_VERSION, migrations
 SUFFIX = ".workbench"
 _BUSY_SECONDS = 30
 _ROWS_PER_STATEMENT = 100
+# Our own writers wait for each other for as long as it takes; only other programs time out.
+_ONE_WRITER = threading.RLock()
 _CAUSES = {
     "SQLITE_BUSY": "another program is writing to it. Try again when that has finished",
     "SQLITE_FULL": "the disk is full. Free some space and try again",
@@ -80,14 +83,14 @@ class Project:
     @contextmanager
     def write(self) -> Iterator[Database]:
         """One transaction: an error or a cancellation leaves the file as it was."""
-        with self._connect() as db:
+        with _ONE_WRITER, self._connect() as db:
             db.execute("pragma foreign_keys = on")
             db.conn.execute("begin immediate")
             yield db
             db.commit()
 
     def give_back_space(self) -> None:
-        with self._connect() as db:
+        with _ONE_WRITER, self._connect() as db:
             db.conn.executescript("pragma incremental_vacuum")
 
     def preference(self, key: str, default: Any = None) -> Any:
@@ -144,6 +147,11 @@ def check_name(db: Database, table: str, kind: str, name: str) -> None:
         raise WorkbenchError(f"A {kind} needs a name of printable characters.")
     if db.table(table).count_where("name = ?", [name]):
         raise WorkbenchError(f"A {kind} named “{name}” exists already. Choose another name.")
+
+
+def insert_row(db: Database, table: str, row: dict[str, Any]) -> int:
+    """Returns the new row's id."""
+    return int(db.table(table).insert(row).last_pk or 0)
 
 
 def insert_columns(db: Database, table: str, columns: Sequence[Sequence[Any]]) -> None:

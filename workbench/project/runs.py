@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from workbench.base.errors import unknown_name
 from workbench.base.version import VERSION
-from workbench.project.file import check_name, insert_columns, now
+from workbench.project.file import check_name, insert_columns, insert_row, now
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Model, Vocabulary
 from workbench.tokenizer.serialize import dump_pipeline, load_pipeline, load_settings
@@ -101,7 +101,7 @@ def save_run(db: Database, name: str, run: Run, parent_id: int | None = None) ->
         "product_version": VERSION,
         "created": now(),
     }
-    run_id = db.table("runs").insert(row).last_pk
+    run_id = insert_row(db, "runs", row)
     nothing = [None] * run.size
     counts = nothing if run.counts is None else run.counts
     scores = tokenizer.model.scores if isinstance(tokenizer.model, Unigram) else nothing
@@ -121,8 +121,10 @@ def load_run(db: Database, summary: RunSummary) -> Run:
     columns = "left_id, right_id, token_id, tied, count, score, tokens"
     steps = np.array(_rows(db, columns, "merges", summary.id, "rank"), STEP)
     rounds = tuple(
-        Round(*numbers, tuple((token, loss) for token, loss in json.loads(pruned)))
-        for *numbers, pruned in _rows(
+        Round(
+            size, likelihood, expected, tuple((token, loss) for token, loss in json.loads(pruned))
+        )
+        for size, likelihood, expected, pruned in _rows(
             db, "size, log_likelihood, tokens, pruned", "rounds", summary.id, "round"
         )
     )

@@ -1,7 +1,9 @@
 """How a token is shown to a person: nothing invisible, nothing mirrored, no replacement marks."""
 
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import regex
 
@@ -24,6 +26,8 @@ _UNSEEN = regex.compile(r"[\s\p{C}\p{Default_Ignorable_Code_Point}]")
 _LEADING_MARK = regex.compile(rf"(?:^|(?<=[▁{SPACE_SIGN}{_PDI}\]›]))(?=\p{{M}})(.)")
 _ARABIC = regex.compile(r"\p{Script_Extensions=Arabic}")
 _RIGHT_TO_LEFT = regex.compile(r"[[\p{Bidi_Class=R}\p{Bidi_Class=AL}]--\p{C}]", regex.V1)
+_JOINS_FORWARD = regex.compile(r"(?r)[\p{jt=D}\p{jt=C}\p{jt=L}]\p{jt=T}*\Z")
+_JOINS_BACK = regex.compile(r"\p{jt=T}*[\p{jt=D}\p{jt=C}\p{jt=R}]")
 _STRAY_BYTES = range(0xDC80, 0xDD00)  # where `surrogateescape` puts bytes that are not UTF-8
 _STRAY_BYTE = regex.compile(r"[\uDC80-\uDCFF]")
 
@@ -70,7 +74,19 @@ def plain_text(token: Surface | str) -> str:
     return surface.before + _UNSEEN.sub(lambda m: name_of(m[0]), surface.text) + surface.after
 
 
-def display_text(token: Surface | str) -> str:
+def joins(left: str, right: str) -> bool:
+    """Whether cursive letters connect where one text meets the next."""
+    return bool(_JOINS_FORWARD.match(left) and _JOINS_BACK.match(right))
+
+
+def display_texts(tokens: Sequence[Surface]) -> list[str]:
+    """Consecutive tokens, whose letters keep the forms that they have in the word."""
+    texts = [token.text for token in tokens]
+    joined = [False, *(joins(left, right) for left, right in pairwise(texts)), False]
+    return [display_text(token, *joined[at : at + 2]) for at, token in enumerate(tokens)]
+
+
+def display_text(token: Surface | str, join_before: bool = False, join_after: bool = False) -> str:
     """A token for the screen. Marks and names stay in reading order in right-to-left tokens."""
     surface = _as_surface(token)
     mirrored = is_right_to_left(surface.text)
@@ -80,7 +96,8 @@ def display_text(token: Surface | str) -> str:
 
     body = _UNSEEN.sub(lambda match: upright(name_of(match[0])), surface.text)
     body = _LEADING_MARK.sub(lambda m: ("ـ" if _ARABIC.match(m[1]) else "◌") + m[1], body)
-    text = upright(surface.before) + body + upright(surface.after)
+    text = upright(surface.before) + ZWJ * join_before + body + ZWJ * join_after
+    text += upright(surface.after)
     return f"{_RLI}{text}{_PDI}" if mirrored else text
 
 

@@ -53,7 +53,8 @@ class History:
 
     @property
     def tokens_per_word(self) -> Floats:
-        return np.append(self.start_tokens, self.steps["tokens"]) / max(self.words, 1)
+        tokens: Ints = np.append(self.start_tokens, self.steps["tokens"])
+        return tokens / max(self.words, 1)
 
 
 @dataclass(frozen=True)

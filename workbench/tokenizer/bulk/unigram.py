@@ -16,16 +16,15 @@ class UnigramEncoder:
     def __init__(self, model: Unigram) -> None:
         vocabulary = model.vocabulary
         scores = np.array(model.scores, np.float64)
-        self._pieces = (*build_trie(vocabulary.tokens), scores, model.unknown_score)
-        self._fallback = (byte_ids(vocabulary), vocabulary.unknown_id)
+        fallback = (model.unknown_score, byte_ids(vocabulary), vocabulary.unknown_id)
+        self._rules = (*build_trie(vocabulary.tokens), scores, *fallback)
 
     def __call__(self, words: Strings) -> tuple[Ids, Ints]:
         positions = int(words.lengths.max(initial=0)) + 1
         best, last = np.empty(positions), np.empty((positions, 2), np.int64)
         ids = np.empty(int(words.lengths.sum()), np.int32)
         bounds = np.zeros(len(words) + 1, np.int64)
-        text = (words.data, words.starts, words.ends)
-        _encode(*text, *self._pieces, *self._fallback, best, last, ids, bounds)
+        _encode(words.data, words.starts, words.ends, *self._rules, best, last, ids, bounds)
         return ids[: bounds[-1]].copy(), bounds
 
 

@@ -36,9 +36,9 @@ def expected_counts(lattices: Lattices, progress: Progress) -> tuple[Floats, flo
         for part in range(thread, len(parts), threads):
             progress.check()
             rows = parts[part]
-            words = (lattices.bounds[rows.start : rows.stop + 1], lattices.counts[rows])
+            bounds, counts = lattices.bounds[rows.start : rows.stop + 1], lattices.counts[rows]
             likelihoods[part] = _expect(
-                lattices.longest, lattices.pieces, *words, unit, *scratch, sums
+                lattices.longest, lattices.pieces, bounds, counts, unit, *scratch, sums
             )
         return sums
 

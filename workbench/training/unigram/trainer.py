@@ -118,7 +118,7 @@ class UnigramTrainer:
         suspects = suspects[np.isin(seeds.text[seeds.where[suspects]], firsts)]
         suspects = suspects[np.isin(seeds.pieces["length"][suspects], list(map(len, reserved)))]
         return [
-            piece
+            int(piece)
             for piece, text in zip(suspects, self._spell(seeds, suspects), strict=True)
             if text in reserved or (vocabulary.byte_fallback and BYTE_TOKEN.fullmatch(text))
         ]
