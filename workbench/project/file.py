@@ -93,10 +93,10 @@ class Project:
         with _ONE_WRITER, self._connect() as db:
             db.conn.executescript("pragma incremental_vacuum")
 
-    def preference(self, key: str, default: Any = None) -> Any:
+    def preferences(self) -> dict[str, Any]:
         with self.read() as db:
-            row = db.execute("select value from preferences where key = ?", [key]).fetchone()
-        return json.loads(row[0]) if row else default
+            rows = db.execute("select key, value from preferences").fetchall()
+        return {key: json.loads(value) for key, value in rows}
 
     def set_preference(self, key: str, value: Any) -> None:
         with self.write() as db:
