@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from workbench.base.errors import WorkbenchError
 from workbench.project import corpora, runs
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
@@ -22,6 +23,18 @@ class Contents:
             return min(same, key=lambda corpus: corpus.name != name, default=None)
 
         return [find(use.name, use.sha256) for use in run.corpora]
+
+    def weights_of(self, run: Run | RunSummary) -> dict[str, float]:
+        """The corpora that a run was trained on, by their present names."""
+        weights = {}
+        for use, corpus in zip(run.corpora, self.training_corpora_of(run), strict=True):
+            if corpus is None:
+                raise WorkbenchError(
+                    f"This tokenizer was trained on the corpus “{use.name}”, which is no longer "
+                    "in the project. Add it again, or choose other corpora."
+                )
+            weights[corpus.name] = use.weight
+        return weights
 
 
 def list_contents(project: Project) -> Contents:

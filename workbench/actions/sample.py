@@ -16,6 +16,7 @@ LANGUAGES = {
     "de": "German",
     "tr": "Turkish",
 }
+SIZE = 3000
 WATCHED = ["unbelievable", "نمی\u200cخوانیم", "도서관에서", "evlerimizden"]
 INSPECTED = "کتاب\u200cها را در کتابخانه نمی\u200cخوانیم"
 
@@ -26,6 +27,7 @@ def create_sample(path: Path, progress: Progress) -> Project:
             add_corpus(
                 project, [resource("sample", f"{code}.txt")], name, Reading(), False, progress
             )
+        project.set_preference("size", SIZE)
         project.set_preference("watched", WATCHED)
         project.set_preference("inspected", INSPECTED)
     return project

@@ -51,20 +51,6 @@ def prepare(
     return training.prepare(settings, sources, progress)
 
 
-def weights_of(project: Project, run: Run | RunSummary) -> dict[str, float]:
-    """The corpora that a run was trained on, by their present names."""
-    weights = {}
-    corpora = list_contents(project).training_corpora_of(run)
-    for use, corpus in zip(run.corpora, corpora, strict=True):
-        if corpus is None:
-            raise WorkbenchError(
-                f"This tokenizer was trained on the corpus “{use.name}”, which is no longer in "
-                "the project. Add it again, or choose other corpora."
-            )
-        weights[corpus.name] = use.weight
-    return weights
-
-
 def keep_prefix(
     project: Project, name: str, size: int, new_name: str, progress: Progress
 ) -> RunSummary:

@@ -57,7 +57,7 @@ def train(
     else:
         model = catalog.find_run(project, like)
         settings = resolve_like(model.settings, given)
-        weights = weights or training.weights_of(project, model)
+        weights = weights or catalog.list_contents(project).weights_of(model)
     with progress_bar() as progress:
         summary, run = training.train(project, new_name, settings, weights, progress)
     output.print_notes(run.notes)

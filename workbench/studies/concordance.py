@@ -25,6 +25,12 @@ class Hit:
     match: str
     after: str
 
+    @property
+    def excerpt(self) -> str:
+        """The match with a few words on each side."""
+        before, after = self.before.split(" ")[-4:], self.after.split(" ")[:4]
+        return (" ".join(before)[-30:] + self.match + " ".join(after)[:30]).strip()
+
 
 @dataclass(frozen=True)
 class Concordance:

@@ -1,5 +1,6 @@
 """A vocabulary as a table, and how an entry was built."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,15 +8,18 @@ import numpy as np
 
 from workbench.base.arrays import Flags, Floats, Ints
 from workbench.studies.search import matching
+from workbench.text.display import Surface
 from workbench.text.scripts import scripts_of
 from workbench.text.strings import Strings
 from workbench.tokenizer.models.bpe import Node
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Piece
-from workbench.tokenizer.spelling import BYTE_TOKEN, SPACE_MARK
+from workbench.tokenizer.spelling import BYTE_TOKENS, SPACE_MARK
+from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.run import Run
 
 KINDS = ("Learned", "Alphabet", "Byte", "Special")
+_LEARNED, _ALPHABET, _BYTE, _SPECIAL = range(len(KINDS))
 PARTIAL, SPECIAL = "Partial character", "Special token"
 _MAX_TREE_LEAVES = 200
 
@@ -25,7 +29,7 @@ class EntryTable:
     """A row for each id."""
 
     run: Run
-    texts: Strings  # to search and sort by: spaces as ▁, stray bytes as ‹D8›
+    texts: Strings  # to search and sort by
     lengths: Ints  # in characters and stray bytes, without boundary marks
     kinds: Ints  # into KINDS
     scripts: Ints
@@ -49,33 +53,41 @@ class EntryTable:
         return model.scores if isinstance(model, Unigram) else None
 
 
+def searchable_texts(tokenizer: Tokenizer) -> Strings:
+    """Each entry as one would type it: spaces as ▁, stray bytes as ‹D8›."""
+    texts = list(tokenizer.vocabulary.tokens)
+    for token_id, surface in _unusual_surfaces(tokenizer).items():
+        texts[token_id] = surface.before + surface.readable + surface.after
+    return Strings.of([text.replace(" ", SPACE_MARK) for text in texts])
+
+
+def _unusual_surfaces(tokenizer: Tokenizer) -> dict[int, Surface]:
+    """Those of all entries that may stand for something other than their spelling."""
+    vocabulary = tokenizer.vocabulary
+    ids: Iterable[int] = range(len(vocabulary))
+    if not (tokenizer.decoder.byte_level or vocabulary.continuation or vocabulary.suffix):
+        ids = [vocabulary.ids[token] for token in BYTE_TOKENS] if vocabulary.byte_fallback else []
+    return {token_id: tokenizer.surface(token_id) for token_id in ids}
+
+
 def entry_table(run: Run) -> EntryTable:
     tokenizer, vocabulary = run.tokenizer, run.tokenizer.vocabulary
-    kinds = np.where(np.arange(run.size) < run.history.start_size, 1, 0)
-    texts, bodies = list(vocabulary.tokens), list(vocabulary.tokens)
-    partial = np.zeros(run.size, np.bool_)
-    plain = not (tokenizer.decoder.byte_level or vocabulary.continuation or vocabulary.suffix)
-    for token_id in range(run.history.start_size if plain else run.size):
-        surface = tokenizer.surface(token_id)
-        body = surface.data.decode(errors="replace")
-        partial[token_id] = body.encode() != surface.data
-        shown = surface.readable.replace(" ", SPACE_MARK)
-        texts[token_id], bodies[token_id] = surface.before + shown + surface.after, body
-        if vocabulary.byte_fallback and BYTE_TOKEN.fullmatch(vocabulary.tokens[token_id]):
-            kinds[token_id] = 2
-    kinds[[vocabulary.ids[text] for text in tokenizer.added]] = 3
+    bodies, partial = list(vocabulary.tokens), np.zeros(run.size, np.bool_)
+    for token_id, surface in _unusual_surfaces(tokenizer).items():
+        bodies[token_id] = surface.data.decode(errors="replace")
+        partial[token_id] = bodies[token_id].encode() != surface.data
+    kinds = np.where(np.arange(run.size) < run.history.start_size, _ALPHABET, _LEARNED)
+    kinds[[vocabulary.ids[token] for token in BYTE_TOKENS if vocabulary.byte_fallback]] = _BYTE
+    kinds[[vocabulary.ids[text] for text in tokenizer.added]] = _SPECIAL
     scripts, names = scripts_of(bodies)
-    scripts[partial], scripts[kinds == 3] = len(names), len(names) + 1
-    marks = (" ", SPACE_MARK)
-    lengths = [len(body) - body.startswith(marks) for body in bodies]
-    ranks = np.zeros(run.size, np.int64)
-    steps = run.history.steps
-    ranks[steps["result"][::-1]] = np.arange(len(steps), 0, -1)
-    ranks[: run.history.start_size] = 0
+    scripts[partial], scripts[kinds == _SPECIAL] = len(names), len(names) + 1
     used, scripts = np.unique(scripts, return_inverse=True)
     names = [[*names, PARTIAL, SPECIAL][index] for index in used.tolist()]
-    searchable = Strings.of([text.replace(" ", SPACE_MARK) for text in texts])
-    return EntryTable(run, searchable, np.array(lengths), kinds, scripts, names, ranks)
+    lengths = np.array([len(body) - body.startswith((" ", SPACE_MARK)) for body in bodies])
+    ranks, steps = np.zeros(run.size, np.int64), run.history.steps
+    ranks[steps["result"][::-1]] = np.arange(len(steps), 0, -1)
+    ranks[: run.history.start_size] = 0
+    return EntryTable(run, searchable_texts(tokenizer), lengths, kinds, scripts, names, ranks)
 
 
 def build_tree(run: Run, token_id: int) -> Node:

@@ -58,6 +58,7 @@ _RULES = [
 # Settings that only some algorithms have, and the reason.
 ONLY_FOR = {
     "ties": (("bpe",), "A tie rule chooses between merges"),
+    "merges": (("bpe",), "Not every algorithm makes merges"),
 }
 
 
@@ -108,6 +109,14 @@ def given_in(settings: Settings) -> dict[str, Any]:
     return given
 
 
+def applies(name: str, algorithm: str) -> bool:
+    return name not in ONLY_FOR or algorithm in ONLY_FOR[name][0]
+
+
+def without_inapplicable(given: Mapping[str, Any], algorithm: str) -> dict[str, Any]:
+    return {name: value for name, value in given.items() if applies(name, algorithm)}
+
+
 def check_target(settings: Settings) -> None:
     if (settings.size is None) == (settings.merges is None):
         raise WorkbenchError("Give either a size (--size) or a number of merges (--merges).")
@@ -115,8 +124,6 @@ def check_target(settings: Settings) -> None:
 
 def _fit_algorithm(settings: Settings, given: Mapping[str, Any]) -> Settings:
     needs = {name: rule for name, rule in ONLY_FOR.items() if given.get(name) is not None}
-    if settings.merges is not None:
-        needs["merges"] = (ONLY_FOR["ties"][0], "A number of merges needs merges")
     for algorithms, _ in needs.values():
         if settings.algorithm not in algorithms and "algorithm" not in given:
             settings = replace(settings, algorithm=algorithms[0])

@@ -124,7 +124,7 @@ class Snapshot:
 
     settings: Settings
     history: History
-    tokens: Sequence[str]  # those that the steps refer to
+    speller: Tokenizer  # spells the entries that the steps refer to; not for cutting
     # A tokenizer as the run now stands, good at least for the texts given.
     tokenizer_for: Callable[[Sequence[str]], Tokenizer]
 

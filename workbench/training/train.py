@@ -119,12 +119,8 @@ def _learn_merges(start: Start, progress: Progress, observe: Observer | None) ->
 
     def snapshot() -> Snapshot:
         vocabulary, steps = trainer.vocabulary, _in_plain_units(start, trainer.steps)
-        return Snapshot(
-            settings,
-            replace(empty, steps=steps),
-            vocabulary.tokens,
-            lambda texts: start.tokenizer(merge_model(settings, vocabulary, steps)),
-        )
+        tokenizer = start.tokenizer(merge_model(settings, vocabulary, steps))
+        return Snapshot(settings, replace(empty, steps=steps), tokenizer, lambda _: tokenizer)
 
     outcome, shown, stopped = Outcome.PAUSED, 0.0, False
     try:
@@ -172,7 +168,8 @@ def _learn_unigram(start: Start, progress: Progress, observe: Observer | None) -
     settings, spelled = start.settings, spell_words(start.alphabet, start.words)
     empty = start.history(int(np.diff(spelled.bounds) @ spelled.counts))
     trainer = UnigramTrainer(settings, start.alphabet, spelled, start.words.scale, progress)
-    pipeline, _ = assemble(settings)
+    speller = start.tokenizer(trainer.model_maker()(""))
+    pipeline = speller.pipeline
 
     def snapshot() -> Snapshot:
         make, fixed = trainer.model_maker(), start.fixed_tokens / start.words.scale
@@ -182,7 +179,7 @@ def _learn_unigram(start: Start, progress: Progress, observe: Observer | None) -
             return start.tokenizer(make("".join(words)))
 
         rounds = tuple(replace(past, tokens=past.tokens + fixed) for past in trainer.rounds)
-        return Snapshot(settings, replace(empty, rounds=rounds), (), tokenizer_for)
+        return Snapshot(settings, replace(empty, rounds=rounds), speller, tokenizer_for)
 
     stopped = False
     try:

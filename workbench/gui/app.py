@@ -1,0 +1,65 @@
+"""Starting the application."""
+
+import gc
+import signal
+import sys
+import traceback
+from types import TracebackType
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.paths import APPLICATION, APPLICATION_ID, resource
+from workbench.gui.style import follow_system
+from workbench.gui.window import Window
+from workbench.project.file import Project
+
+# Qt calls back into Python for every cell that it paints, and each call waits this long for
+# the GIL while a worker runs Python.
+_SWITCH_SECONDS = 0.0002
+
+
+def prepare(application: QApplication) -> None:
+    application.setApplicationName(APPLICATION)
+    application.setDesktopFileName(APPLICATION_ID)
+    application.setWindowIcon(QIcon(str(resource("icon.svg"))))
+    follow_system(application)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # A collection on a worker could destroy Qt objects there, so only this thread collects.
+    gc.disable()
+    timer = QTimer(application, interval=500)
+    timer.timeout.connect(_collect)
+    timer.start()
+
+
+def _collect() -> None:
+    counts, thresholds = gc.get_count(), gc.get_threshold()
+    if counts[0] > thresholds[0]:
+        gc.collect(2 if counts[2] > 10 else 1 if counts[1] > 10 else 0)
+
+
+def run(project: Project | None) -> int:
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    window = Window()
+    window.session.workers.compile_kernels()
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        if isinstance(error, WorkbenchError):
+            window.banner.tell(str(error), True)
+        else:
+            traceback.print_exception(kind, error, trace)
+            window.banner.tell(f"Something went wrong ({kind.__name__}: {error}).", True)
+
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    window.resize(application.primaryScreen().availableSize().boundedTo(QSize(1440, 900)))
+    window.show()
+    if project:
+        window.open_project(project.path)
+    gc.freeze()
+    return application.exec()

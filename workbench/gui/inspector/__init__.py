@@ -1,0 +1,1 @@
+"""The inspector: how a text is cut, and why."""

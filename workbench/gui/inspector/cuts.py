@@ -1,0 +1,129 @@
+"""One tokenizer's cut of the inspected text."""
+
+from dataclasses import dataclass
+
+from workbench.base.wording import counted
+from workbench.gui.session import Session
+from workbench.gui.tasks import Lane, Task
+from workbench.gui.widgets.basics import Panel, ShortLabel, label
+from workbench.gui.widgets.figure import Figure
+from workbench.project.runs import RunSummary
+from workbench.render.chips import draw_chips
+from workbench.render.segmented import draw_segmented
+from workbench.render.tokens import MAX_TOKENS, cut_text
+from workbench.tokenizer.pipeline import Word
+from workbench.tokenizer.settings import CHOICES
+from workbench.tokenizer.tokenizer import Placed, Tokenizer
+from workbench.training.run import Run
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    focus: tuple[int, int]  # the word whose cut is to be explained
+    after_space: bool = False
+    specials: bool = True
+
+    def as_put_to(self, tokenizer: Tokenizer) -> "Question":
+        """With the space before it, where that applies."""
+        decoder = tokenizer.decoder
+        if (
+            not self.after_space
+            or not decoder.byte_level
+            or decoder.strip_space
+            or self.text[:1].isspace()
+        ):
+            return self
+        return Question(
+            " " + self.text, (self.focus[0] + 1, self.focus[1] + 1), False, self.specials
+        )
+
+    def focused_words(self, tokenizer: Tokenizer) -> list[Word]:
+        def overlaps(word: Word) -> bool:
+            start, end = word.aligned.span(0, len(word.aligned.text))
+            return start < self.focus[1] and self.focus[0] < end
+
+        return list(filter(overlaps, tokenizer.words(self.text, specials=self.specials)))
+
+
+class Card(Panel):
+    """A panel that answers questions with one tokenizer, on another thread."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session, self.lane = session, Lane(session.workers, self)
+        self.summary: RunSummary | None = None
+        self.run: Run | None = None
+        self.question: Question | None = None
+        self.notice = label(role="muted", wrap=True)
+
+    def use(self, summary: RunSummary, run: Run) -> None:
+        if run is not self.run:
+            self.question = None
+        self.summary, self.run = summary, run
+        self.title.setText(summary.name)
+
+    def ask(self, question: Question) -> None:
+        if question != self.question:
+            self.question = question
+            self.ask_again()
+
+    def ask_again(self) -> None:
+        self.lane.drop()
+        if self.run and self.question and self.question.text:
+            self.answer(self.run.tokenizer, self.question.as_put_to(self.run.tokenizer))
+
+    def answer(self, tokenizer: Tokenizer, question: Question) -> None:
+        raise NotImplementedError
+
+    def say(self, text: object) -> None:
+        self.notice.setText(str(text))
+        self.notice.setVisible(bool(text))
+
+    def open_entry(self, token_id: int) -> None:
+        self.session.select_run(self.summary)
+        self.session.entry_requested.emit(token_id)
+
+
+class CutsCard(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.tokens: list[Placed] = []
+        self._about, self.count = ShortLabel("muted"), label(role="muted")
+        self.segmented, self.chips = Figure(), Figure()
+        self.header.addWidget(self._about, 1)
+        self.header.addWidget(self.count)
+        for widget in (self.segmented, self.chips, self.notice):
+            self.body.addWidget(widget)
+        self.body.addStretch(1)
+        self.chips.clicked.connect(self.open_entry)
+        self._shift = 0
+
+    def use(self, summary: RunSummary, run: Run) -> None:
+        super().use(summary, run)
+        algorithm = CHOICES["algorithm"][run.tokenizer.model.algorithm].label
+        cut = "cut to " if run.size != summary.size else ""
+        self._about.setText(f"{algorithm} · {cut}{run.size:,}")
+
+    def answer(self, tokenizer: Tokenizer, question: Question) -> None:
+        text = question.text
+
+        def show(tokens: list[Placed]) -> None:
+            self.tokens = tokens
+            several = text[slice(*question.focus)] != text.strip()
+            focus = question.focus if several else None
+            self.count.setText(counted(len(tokens), "token"))
+            self.segmented.show_drawing(
+                lambda width: draw_segmented(cut_text(tokenizer, text, tokens), width, focus=focus)
+            )
+            self.chips.show_drawing(
+                lambda width: draw_chips(cut_text(tokenizer, text, tokens), width)
+            )
+            self.say(
+                f"The first {MAX_TOKENS} tokens are drawn." if len(tokens) > MAX_TOKENS else ""
+            )
+
+        def work(_: object) -> list[Placed]:
+            return tokenizer.place(text, specials=question.specials)
+
+        self.lane.add(Task(work, show, self.say, kernels=False))

@@ -1,0 +1,145 @@
+"""The inspector's pane: the text, its cuts by each chosen tokenizer, then the reasons."""
+
+import regex
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+
+from workbench.gui.inspector.cuts import CutsCard, Question
+from workbench.gui.inspector.reasons import ReasonsCard, reasons_card
+from workbench.gui.session import Session
+from workbench.gui.widgets.basics import (
+    ShortLabel,
+    button,
+    column,
+    field,
+    holder,
+    label,
+    row,
+    scrolling,
+    tip,
+)
+from workbench.render.fonts import font_for
+from workbench.text.display import display_text
+from workbench.tokenizer.splitters import DIGITS, LETTERS
+
+_WORD = regex.compile(rf"[{LETTERS}]+|[{DIGITS}]+|[^\s{LETTERS}{DIGITS}]+")
+_CARD_WIDTH = 380
+
+
+class Inspector(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.cards: dict[int, tuple[CutsCard, ReasonsCard]] = {}
+        self._focus, self._columns = (0, 0), 1
+        self.text = field("Type a word or a sentence")
+        self.text.setFont(font_for(scale=1.25))
+        self.text.setFixedHeight(self.text.fontMetrics().height() + 14)
+        self.after_space = QCheckBox("After a space", checked=True)
+        self.after_space.setToolTip(
+            tip("Byte-level tokenizers cut a word differently after a space.")
+        )
+        self.specials = QCheckBox("Recognise special tokens", checked=True)
+        self.specials.setToolTip(tip("If off, text such as <s> is cut like any other."))
+        self._advice, self.why = label(role="muted", wrap=True), ShortLabel(bold=True)
+        self.find = button(
+            "Find in corpus", self._find, "quiet", "Show this word in the concordance."
+        )
+        self._why_row = holder(row(self.why, None, self.find))
+        self._grids = (QGridLayout(), QGridLayout())
+        for grid in self._grids:
+            grid.setSpacing(8)
+        body = holder(column(self._advice, self._grids[0], self._why_row, self._grids[1], None))
+        self._scroll = scrolling(body)
+        options = row(label("Inspector", bold=True), None, self.after_space, self.specials)
+        options.setContentsMargins(2, 4, 0, 2)
+        self.setLayout(column(options, self.text, self._scroll, grow=self._scroll, gap=7))
+        self.setMinimumWidth(340)
+        # One question for a key press, although it changes both the text and the cursor.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._ask)
+        signals = (self.text.textChanged, self.text.cursorPositionChanged)
+        for signal in (*signals, self.after_space.toggled, self.specials.toggled):
+            signal.connect(lambda *_: self._soon.start())
+        self.text.editingFinished.connect(lambda: session.remember("inspected", self.text.text()))
+        session.compared_changed.connect(self._match_cards)
+        session.inspect_requested.connect(self.text.setText)
+        session.project_changed.connect(self._restore)
+
+    @property
+    def busy(self) -> bool:
+        return self._soon.isActive()
+
+    def _restore(self) -> None:
+        self._remove(list(self.cards))
+        self.text.setText(self._session.preferences.get("inspected", ""))
+
+    def _remove(self, run_ids: list[int]) -> None:
+        for run_id in run_ids:
+            for card in self.cards.pop(run_id):
+                card.hide()
+                card.deleteLater()
+
+    def _match_cards(self) -> None:
+        compared = {summary.id: (summary, run) for summary, run in self._session.compared()}
+        self._remove([run_id for run_id in self.cards if run_id not in compared])
+        for run_id, (summary, run) in compared.items():
+            if run_id not in self.cards:
+                cuts, reasons = CutsCard(self._session), reasons_card(self._session, run.tokenizer)
+                cuts.segmented.clicked.connect(self.text.setCursorPosition)
+                self.cards[run_id] = (cuts, reasons)
+            for card in self.cards[run_id]:
+                card.use(summary, run)
+        self.cards = {run_id: self.cards[run_id] for run_id in compared}
+        self.after_space.setVisible(
+            any(r.tokenizer.decoder.byte_level for _, r in compared.values())
+        )
+        self._place_cards()
+        self._ask()
+
+    def _place_cards(self) -> None:
+        columns = min(self._columns, len(self.cards))
+        for index, cards in enumerate(self.cards.values()):
+            for grid, card in zip(self._grids, cards, strict=True):
+                grid.removeWidget(card)
+                grid.addWidget(card, *divmod(index, columns))
+        for grid in self._grids:
+            for place in range(grid.columnCount()):
+                grid.setColumnStretch(place, int(place < columns))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if (columns := max(1, self.width() // _CARD_WIDTH)) != self._columns:
+            self._columns = columns
+            self._place_cards()
+
+    def _ask(self) -> None:
+        text = self.text.text()
+        units = text.encode("utf-16-le")[: 2 * self.text.cursorPosition()]
+        self._focus = _word_at(text, len(units.decode("utf-16-le", "ignore")))
+        question = Question(
+            text, self._focus, self.after_space.isChecked(), self.specials.isChecked()
+        )
+        for cards in self.cards.values():
+            for card in cards:
+                card.setVisible(bool(text))
+                card.ask(question)
+        self.why.setText(f"Why  {display_text(text[slice(*self._focus)][:60])}  is cut this way")
+        self._why_row.setVisible(bool(text and self.cards))
+        self._advice.setVisible(not (text and self.cards))
+        self._advice.setText(
+            "Type above, or select a word, an entry or a merge anywhere in the window."
+            if self.cards
+            else "Train a tokenizer to see how it cuts this text. Tick several to compare them."
+        )
+
+    def _find(self) -> None:
+        self._session.concordance_requested.emit(self.text.text()[slice(*self._focus)])
+
+
+def _word_at(text: str, cursor: int) -> tuple[int, int]:
+    """The word under the cursor, or else the last before it, or else the first."""
+    first = max(0, cursor - 200)
+    words = [word.span() for word in _WORD.finditer(text, first, cursor + 200)]
+    before = [span for span in words if span[0] <= cursor]
+    return before[-1] if before else words[0] if words else (0, len(text))

@@ -1,0 +1,290 @@
+"""What the window is looking at, and the work that changes it. Views observe its signals."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.actions import adding, catalog, exporting, training
+from workbench.actions.catalog import Contents, free_name
+from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.progress import Progress
+from workbench.gui.tasks import Lane, Task, Workers
+from workbench.project.corpora import Corpus
+from workbench.project.file import Project
+from workbench.project.runs import RunSummary
+from workbench.tokenizer.settings import Settings
+from workbench.training.run import Run, Snapshot
+
+_MOST_TICKED = 2  # by training alone; the user may tick any number
+
+
+class Session(QObject):
+    project_changed = Signal()
+    contents_changed = Signal()
+    corpus_changed = Signal()
+    run_changed = Signal()  # another run is selected, or has been loaded
+    view_changed = Signal()  # `viewed` changed: with the run, or with the size slider
+    compared_changed = Signal()
+    training_changed = Signal()
+    snapshot_taken = Signal(object)
+    inspect_requested = Signal(str)
+    entry_requested = Signal(int)
+    concordance_requested = Signal(str)
+    work_requested = Signal()
+    told = Signal(str, bool)  # a message, and whether it is a problem
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.workers = Workers()
+        self.jobs = Lane(self.workers, self)  # the long work that the status bar shows
+        self._edits = Lane(self.workers, self, keeps_work=True)
+        self._loading, self._cutting = Lane(self.workers, self), Lane(self.workers, self)
+        self.workers.error.connect(self.complain)
+        self._reset(None)
+
+    def _reset(self, project: Project | None) -> None:
+        self._project = project
+        self.contents = Contents()
+        self.preferences: dict[str, Any] = {}
+        self.corpus: Corpus | None = None
+        self.summary: RunSummary | None = None
+        self.viewed: Run | None = None  # the selected run, cut to the slider's size
+        self.ticked: list[int] = []
+        self.training: str | None = None  # the name of the run under way
+        self._runs: dict[int, Run] = {}
+
+    @property
+    def is_open(self) -> bool:
+        return self._project is not None
+
+    @property
+    def project(self) -> Project:
+        if self._project is None:
+            raise WorkbenchError("Open or create a project first.")
+        return self._project
+
+    @property
+    def run(self) -> Run | None:
+        return self._runs.get(self.summary.id) if self.summary else None
+
+    def compared(self) -> list[tuple[RunSummary, Run]]:
+        """The tokenizers for the inspector: the selected one, and those that are ticked."""
+        runs = self._runs | ({self.summary.id: self.viewed} if self.summary and self.viewed else {})
+        return [(s, runs[s.id]) for s in self._wanted() if s.id in runs]
+
+    def complain(self, error: Exception) -> None:
+        if isinstance(error, WorkbenchError):
+            self.told.emit(str(error), True)
+
+    def open(
+        self,
+        get: Callable[[Progress], Project],
+        then: Callable[[], object] | None = None,
+        kernels: bool = False,
+    ) -> None:
+        """`get` opens or creates the project. The present one stays until that has worked."""
+
+        def work(progress: Progress) -> tuple[Project, Contents, dict[str, Any]]:
+            project = get(progress)
+            return project, catalog.list_contents(project), project.preferences()
+
+        def done(opened: tuple[Project, Contents, dict[str, Any]]) -> None:
+            self.workers.drop_all()
+            self._reset(opened[0])
+            self.preferences = opened[2]
+            self.ticked = list(self.preferences.get("ticked", []))
+            self.project_changed.emit()
+            self.training_changed.emit()
+            self._show(opened[1], announce=True)
+            if then:
+                then()
+
+        self.work_requested.emit()
+        self.jobs.add(Task(work, done, title="Opening", kernels=kernels))
+
+    def stop_work(self) -> None:
+        self.jobs.drop()
+        if self.training:
+            self.training = None
+            self.training_changed.emit()
+
+    def remember(self, key: str, value: Any) -> None:
+        if self.is_open and self.preferences.get(key) != value:
+            project, self.preferences[key] = self.project, value
+            self._edits.add(Task(lambda _: project.set_preference(key, value), kernels=False))
+
+    def select_corpus(self, corpus: Corpus | None) -> None:
+        if corpus != self.corpus:
+            self.corpus = corpus
+            self.corpus_changed.emit()
+
+    def select_run(self, summary: RunSummary | None) -> None:
+        if summary != self.summary:
+            self.summary = summary
+            self._announce_run()
+
+    def tick(self, run_id: int, ticked: bool) -> None:
+        self.ticked = [other for other in self.ticked if other != run_id] + [run_id] * ticked
+        self.remember("ticked", self.ticked)
+        self._load()
+
+    def cut_to(self, size: int) -> None:
+        def done(prefix: Run) -> None:
+            self.viewed = prefix
+            self.view_changed.emit()
+            self.compared_changed.emit()
+
+        if run := self.run:
+            self._cutting.replace(Task(lambda _: run.prefix(size), done, kernels=False))
+
+    def edit(self, action: Callable[..., None], *arguments: Any, title: str = "") -> None:
+        """Run one of the catalog's actions; one with a title is long work."""
+        project = self.project
+        self._change(
+            self.jobs if title else self._edits, title, lambda _: action(project, *arguments)
+        )
+
+    def add_corpus(
+        self, paths: Sequence[Path], name: str, reading: adding.Reading, evaluation: bool
+    ) -> None:
+        project = self.project
+
+        def work(progress: Progress) -> adding.Added:
+            taken = {corpus.name for corpus in catalog.list_contents(project).corpora}
+            chosen = name or free_name(adding.default_name(paths), taken)
+            return adding.add_corpus(project, paths, chosen, reading, evaluation, progress)
+
+        def done(added: adding.Added) -> None:
+            self.select_corpus(added.corpus)
+            if added.notes:
+                self.told.emit(" ".join(added.notes), False)
+
+        self._change(self.jobs, f"Adding {name or adding.default_name(paths)}", work, done, True)
+
+    def train(self, name: str, settings: Settings, weights: training.Weights) -> None:
+        project = self.project
+
+        def observe(snapshot: Snapshot) -> None:
+            self.workers.post(lambda: self.training == name and self.snapshot_taken.emit(snapshot))
+
+        def work(progress: Progress) -> tuple[RunSummary, Run]:
+            return training.train(project, name, settings, weights, progress, observe)
+
+        def done(result: tuple[RunSummary, Run] | None = None) -> None:
+            self.training = None
+            if result:
+                summary, self._runs[result[0].id] = result
+                self.ticked = self.ticked[1 - _MOST_TICKED :]
+                self.select_run(summary)
+                self.tick(summary.id, True)
+                self.contents_changed.emit()
+            self.training_changed.emit()
+
+        self.training = name
+        self.training_changed.emit()
+        self._change(self.jobs, name, work, done, True, ended=done)
+
+    def keep_viewed(self, name: str) -> None:
+        if self.summary and self.viewed:
+            given = (self.project, self.summary.name, self.viewed.size, name)
+            self._change(
+                self.jobs, name, lambda p: training.keep_prefix(*given, p), self.select_run, True
+            )
+
+    def export(self, path: Path) -> None:
+        def done(result: exporting.Export) -> None:
+            differences = result.check.differences
+            example = f" The first that differs: {differences[0].line[:120]}" if differences else ""
+            self.told.emit(f"Wrote {path}. {result.check}{example}", bool(differences))
+
+        if self.viewed:
+            given = (self.project, self.viewed.tokenizer, path)
+            self.work_requested.emit()
+            self.jobs.add(
+                Task(lambda p: exporting.export(*given, p), done, title=path.name, kernels=False)
+            )
+
+    def free_run_name(self, algorithm: str, size: int) -> str:
+        short = f"{size // 1000}k" if size and size % 1000 == 0 else str(size)
+        return free_name(f"{algorithm}-{short}", {run.name for run in self.contents.tokenizers})
+
+    def _change(
+        self,
+        lane: Lane,
+        title: str,
+        work: Callable[[Progress], Any],
+        done: Callable[[Any], object] | None = None,
+        kernels: bool = False,
+        ended: Callable[[], object] | None = None,
+    ) -> None:
+        """Work that writes to the project. `ended` runs instead of `done` if it does not finish."""
+        project = self.project
+
+        def finished(result: tuple[Any, Contents]) -> None:
+            self._show(result[1])
+            if done:
+                done(result[0])
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, Cancelled):
+                self.told.emit("Stopped. Nothing was changed.", False)
+            self.complain(error)
+            self.contents_changed.emit()  # undoes a name that was edited in place
+            if ended:
+                ended()
+
+        def both(progress: Progress) -> tuple[Any, Contents]:
+            return work(progress), catalog.list_contents(project)
+
+        self.work_requested.emit()
+        lane.add(Task(both, finished, failed, title=title, kernels=kernels))
+
+    def _show(self, contents: Contents, announce: bool = False) -> None:
+        before, self.contents = (self.corpus, self.summary), contents
+        corpora, runs = {c.id: c for c in contents.corpora}, {r.id: r for r in contents.tokenizers}
+        self._runs = {run_id: run for run_id, run in self._runs.items() if run_id in runs}
+        self.ticked = [run_id for run_id in self.ticked if run_id in runs]
+        self.corpus = corpora.get(self.corpus.id if self.corpus else min(corpora, default=0))
+        self.corpus = self.corpus or next(iter(corpora.values()), None)
+        self.summary = runs.get(self.summary.id if self.summary else 0) or runs.get(
+            max(runs, default=0)
+        )
+        self.contents_changed.emit()
+        if announce or self.corpus != before[0]:
+            self.corpus_changed.emit()
+        if announce or self.summary != before[1]:
+            self._announce_run()
+        else:
+            self.compared_changed.emit()
+
+    def _wanted(self) -> list[RunSummary]:
+        wanted = {*self.ticked, self.summary.id if self.summary else None}
+        return [summary for summary in self.contents.tokenizers if summary.id in wanted]
+
+    def _announce_run(self) -> None:
+        self._cutting.drop()
+        self.viewed = self.run
+        self.run_changed.emit()
+        self.view_changed.emit()
+        self._load()
+
+    def _load(self) -> None:
+        """Load the runs that are wanted, and let go of the others."""
+        wanted = self._wanted()
+        self._runs = {s.id: self._runs[s.id] for s in wanted if s.id in self._runs}
+        missing = [summary for summary in wanted if summary.id not in self._runs]
+        self.compared_changed.emit()
+        if not missing:
+            self._loading.drop()
+            return
+        project, summary = self.project, min(missing, key=lambda s: s != self.summary)
+
+        def done(run: Run) -> None:
+            self._runs[summary.id] = run
+            (self._announce_run if summary == self.summary else self._load)()
+
+        self._loading.replace(
+            Task(lambda _: catalog.load_run(project, summary.name), done, kernels=False)
+        )

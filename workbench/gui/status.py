@@ -1,0 +1,68 @@
+"""How the window tells of work and of problems without ever blocking."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+
+from workbench.base.progress import Status
+from workbench.gui.session import Session
+from workbench.gui.widgets.basics import ShortLabel, button, label, row, set_role
+
+
+class Banner(QFrame):
+    """A message that stays until it is dismissed or new work begins."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.text = label(wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.setLayout(
+            row(self.text, button("Dismiss", self.hide, "quiet"), grow=self.text, margin=8)
+        )
+        self.hide()
+        session.told.connect(self.tell)
+        session.work_requested.connect(self.hide)
+
+    def tell(self, text: str, problem: bool) -> None:
+        """Messages add up, so that of several failed files none goes unseen."""
+        earlier = [] if self.isHidden() else self.text.text().split("\n")
+        was_problem = bool(earlier) and self.property("role") == "problem"
+        self.text.setText("\n".join(dict.fromkeys([*earlier, text])))
+        set_role(self, "problem" if problem or was_problem else "banner")
+        self.show()
+
+
+class WorkBar(QWidget):
+    """The long work under way, with the time left and a way to stop it."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.text, self.bar = ShortLabel("muted"), QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(200)
+        self.stop = button(
+            "Stop", session.jobs.stop, "quiet", "Training keeps what it has learned."
+        )
+        self.setLayout(row(self.bar, self.stop, self.text, grow=self.text))
+        self.setContentsMargins(8, 0, 8, 0)
+        self.setFixedHeight(self.stop.sizeHint().height())
+        session.jobs.changed.connect(self._changed)
+        session.jobs.reported.connect(self._report)
+        self._changed()
+
+    def _changed(self) -> None:
+        session = self._session
+        self.bar.setVisible(session.jobs.busy)
+        self.stop.setVisible(session.jobs.busy)
+        if task := session.jobs.current:
+            self.bar.setRange(0, 0)
+            self.text.setText(f"{task.title}…")
+        else:
+            self.text.setText(f"Saved in {session.project.path}" if session.is_open else "")
+
+    def _report(self, status: Status) -> None:
+        jobs = self._session.jobs
+        if jobs.current:
+            waiting = f" · {jobs.waiting} more waiting" if jobs.waiting else ""
+            self.text.setText(f"{jobs.current.title} · {status}{waiting}")
+            self.bar.setRange(0, 0 if status.fraction is None else 1000)
+            self.bar.setValue(round(1000 * (status.fraction or 0)))

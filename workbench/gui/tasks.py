@@ -1,0 +1,179 @@
+"""Work on other threads. Callbacks always run on the window's thread, and never once dropped."""
+
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from workbench.actions import warming
+from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.paths import PACKAGE
+from workbench.base.progress import Progress, Status
+
+T = TypeVar("T")
+_REPORT_SECONDS = 0.05
+
+
+class Task(Generic[T]):
+    def __init__(
+        self,
+        work: Callable[[Progress], T],
+        done: Callable[[T], object] | None = None,
+        failed: Callable[[Exception], object] | None = None,
+        *,
+        title: str = "",
+        kernels: bool = True,
+    ) -> None:
+        """`failed` gets `Cancelled` too. `kernels` says that the work needs them compiled."""
+        self.work, self.done, self.failed = work, done, failed
+        self.title, self.kernels = title, kernels
+        self.progress = Progress()
+        self.dropped = False
+
+
+class Workers(QObject):
+    """Owns the lanes, and the child process that compiles the kernels on a first launch."""
+
+    error = Signal(object)
+    _posted = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lanes: list[Lane] = []
+        self._compiler: subprocess.Popen[bytes] | None = None
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    def compile_kernels(self) -> None:
+        if not warming.is_warm():
+            command = [sys.executable, "-m", warming.__name__]
+            self._compiler = subprocess.Popen(command, cwd=PACKAGE.parent, stdin=subprocess.DEVNULL)
+
+    def wait_for_kernels(self, progress: Progress) -> None:
+        while self._compiler and self._compiler.poll() is None:
+            progress.update("Preparing the fast routines", detail="on the first launch only")
+            time.sleep(0.05)
+
+    def post(self, call: Callable[[], object]) -> None:
+        """From any thread: run this on the window's."""
+        self._posted.emit(call)
+
+    def _call(self, call: Callable[[], object]) -> None:
+        call()
+
+    @property
+    def idle(self) -> bool:
+        return not any(lane.busy for lane in self.lanes)
+
+    def drop_all(self) -> None:
+        for lane in self.lanes:
+            lane.drop()
+
+    def close(self) -> None:
+        self.drop_all()
+        for lane in self.lanes:
+            lane.join()
+        if self._compiler:
+            self._compiler.terminate()
+            self._compiler.wait()
+
+
+class Lane(QObject):
+    """Runs one task at a time, in order."""
+
+    changed = Signal()
+    reported = Signal(object)
+
+    def __init__(self, workers: Workers, parent: QObject, keeps_work: bool = False) -> None:
+        """With `keeps_work`, dropping silences the tasks but still carries them out."""
+        super().__init__(workers)
+        self.current: Task[Any] | None = None
+        self._workers, self._keeps_work = workers, keeps_work
+        self._waiting: deque[Task[Any]] = deque()
+        self._thread: threading.Thread | None = None
+        workers.lanes.append(self)
+        parent.destroyed.connect(self.drop)
+
+    @property
+    def busy(self) -> bool:
+        return self.current is not None
+
+    @property
+    def waiting(self) -> int:
+        return len(self._waiting)
+
+    def add(self, task: Task[Any]) -> None:
+        self._waiting.append(task)
+        self._next()
+
+    def replace(self, task: Task[Any]) -> None:
+        """Only the newest question is answered."""
+        self.drop()
+        self.add(task)
+
+    def stop(self) -> None:
+        """Ask the running task to end; it still reports how it did."""
+        if self.current:
+            self.current.progress.cancel()
+
+    def drop(self) -> None:
+        for task in [*self._waiting, *filter(None, [self.current])]:
+            task.dropped = True
+        if not self._keeps_work:
+            self._waiting.clear()
+            self.stop()
+
+    def join(self) -> None:
+        if self._thread:
+            self._thread.join()
+        while self._waiting:
+            self._run(self._waiting.popleft())
+
+    def _next(self) -> None:
+        if self.current is None and self._waiting:
+            task = self.current = self._waiting.popleft()
+            task.progress = Progress(self._reporter(task))
+            self._thread = threading.Thread(target=self._run, args=(task,), name="workbench")
+            self._thread.start()
+        self.changed.emit()
+
+    def _reporter(self, task: Task[Any]) -> Callable[[Status], None]:
+        last, phase = 0.0, ""
+
+        def report(status: Status) -> None:
+            nonlocal last, phase
+            if status.phase != phase or time.monotonic() - last > _REPORT_SECONDS:
+                last, phase = time.monotonic(), status.phase
+                self._workers.post(lambda: task.dropped or self.reported.emit(status))
+
+        return report
+
+    def _run(self, task: Task[Any]) -> None:
+        result, error = None, None
+        try:
+            if task.kernels:
+                self._workers.wait_for_kernels(task.progress)
+            result = task.work(task.progress)
+        except Exception as caught:
+            error = caught
+        self._workers.post(lambda: self._finish(task, result, error))
+
+    def _finish(self, task: Task[Any], result: Any, error: Exception | None) -> None:
+        self.current = None
+        try:
+            if task.dropped:
+                return
+            if error is None and task.done:
+                task.done(result)
+            elif error is not None and task.failed:
+                task.failed(error)
+            elif isinstance(error, WorkbenchError):
+                self._workers.error.emit(error)
+            if error is not None and not isinstance(error, WorkbenchError | Cancelled):
+                raise error
+        finally:
+            self._next()

@@ -1,0 +1,74 @@
+"""What views share: they do their work only while they can be seen."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QStackedWidget
+
+from workbench.gui.session import Session
+from workbench.gui.tasks import Lane
+from workbench.gui.widgets.columns import Words
+from workbench.gui.widgets.plot import Plot
+from workbench.gui.widgets.table import Table
+from workbench.render.tokens import token_tip
+from workbench.text.display import display_text
+from workbench.text.strings import Strings
+from workbench.tokenizer.spelling import SPACE_MARK
+from workbench.tokenizer.tokenizer import Tokenizer
+
+
+class View(QStackedWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._stale = True
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def invalidate(self) -> None:
+        self._stale = not self.isVisible()
+        if not self._stale:
+            self.refresh()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._stale:
+            self.invalidate()
+
+    def lane(self) -> Lane:
+        return Lane(self.session.workers, self)
+
+    def table(self, title: str, placeholder: str = "Filter") -> Table:
+        return Table(self.session.workers, self.session.jobs, title, placeholder)
+
+
+def token_column(
+    title: str,
+    about: str,
+    tokenizer: Tokenizer,
+    texts: Strings | Callable[[], Strings],
+    ids: NDArray[Any] | None = None,
+) -> Words:
+    def shown(token_id: int) -> str:
+        return display_text(tokenizer.surface(token_id))
+
+    return Words(title, about, texts, ids, shown, lambda token_id: token_tip(tokenizer, token_id))
+
+
+def text_of_entry(tokenizer: Tokenizer, token_id: int) -> str:
+    """An entry as one would type it into the inspector."""
+    text = tokenizer.surface(token_id).data.decode(errors="ignore")
+    return text.replace(SPACE_MARK, " ").strip(" ")
+
+
+def show_rank_frequency(plot: Plot, counts: NDArray[Any], name_of: Callable[[int], str]) -> None:
+    """`counts` are in falling order."""
+    plot.name("Rank and frequency", "Rank", "Occurrences", "xy")
+    plot.show_curve(
+        np.arange(1, len(counts) + 1),
+        counts,
+        lambda k: f"Rank {k + 1:,}: {name_of(k)} ({counts[k]:,})",
+    )

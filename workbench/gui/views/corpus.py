@@ -1,0 +1,170 @@
+"""The Corpus view: sizes, scripts, word list, rank and frequency, and the concordance."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtWidgets import QCheckBox
+
+from workbench.actions import browsing
+from workbench.base.wording import counted, file_size
+from workbench.gui.session import Session
+from workbench.gui.tasks import Task
+from workbench.gui.views.base import View, show_rank_frequency
+from workbench.gui.views.hits import HitsTable
+from workbench.gui.widgets.basics import (
+    Empty,
+    Panel,
+    ShortLabel,
+    button,
+    column,
+    field,
+    holder,
+    label,
+    row,
+    split,
+    tip,
+)
+from workbench.gui.widgets.columns import Numbers, TableData, Words
+from workbench.gui.widgets.figure import Figure
+from workbench.gui.widgets.plot import Plot
+from workbench.render.shares import draw_shares
+from workbench.studies.census import Census
+from workbench.studies.concordance import DEFAULT_LIMIT, Concordance
+from workbench.text.display import describe_characters, display_text
+
+_FIGURES = {
+    "Lines": "Lines of text, or rows of a table.",
+    "Words": "Stretches between white space. For text without spaces this says little.",
+    "Distinct words": "The rows of the word list below.",
+    "Characters": "Unicode code points, without line ends.",
+    "Distinct characters": "What a vocabulary's alphabet would have to hold.",
+    "Held-out lines": "One line in twenty, which training can leave out. All, for evaluation.",
+}
+
+
+class CorpusView(View):
+    def __init__(self, session: Session, add_files: Callable[[], None]) -> None:
+        super().__init__(session)
+        self._census: Census | None = None
+        self._counting, self._searching = self.lane(), self.lane()
+        self.summary, self._about = Panel(), ShortLabel("muted", right=True)
+        self.figures = {name: label(scale=1.25, bold=True) for name in _FIGURES}
+        self.scripts, self.plot = Figure(), Plot()
+        self.words = self.table("Word list")
+        self.parted = QCheckBox("Part punctuation and digits from words", checked=True)
+        self.lines = HitsTable(session.workers, session.jobs, "Concordance")
+        self.query, self.whole_word = (
+            field("Find any text, even one character"),
+            QCheckBox("Whole word"),
+        )
+        self._found = label(role="muted")
+        self._lay_out(add_files)
+        self.parted.toggled.connect(self.invalidate)
+        self.query.textChanged.connect(self._search)
+        self.whole_word.toggled.connect(self._search)
+        self.words.row_selected.connect(self._word_selected)
+        self.plot.point_clicked.connect(self.words.select)
+        self.lines.row_selected.connect(self._hit_selected)
+        session.corpus_changed.connect(self.invalidate)
+        session.project_changed.connect(self.query.clear)
+        session.concordance_requested.connect(self.query.setText)
+
+    def _lay_out(self, add_files: Callable[[], None]) -> None:
+        tiles = []
+        for name, figure in self.figures.items():
+            tiles.append(holder(column(figure, label(name, "muted", 0.92), gap=0)))
+            tiles[-1].setToolTip(tip(_FIGURES[name]))
+        self.summary.header.addWidget(self._about, 1)
+        self.summary.body.addLayout(row(*tiles))
+        self.summary.body.addSpacing(4)
+        self.summary.body.addWidget(self.scripts)
+        self.words.body.addWidget(self.parted)
+        self.lines.filter.setMaximumWidth(90)
+        for place, widget in enumerate((self.query, self.whole_word, self._found), 1):
+            self.lines.header.insertWidget(place, widget, 6 * (widget is self.query))
+        lower = split((split((self.words, 1), (self.plot, 1)), 6), (self.lines, 5), vertical=True)
+        advice = "Drop text files or a folder anywhere in this window, or choose them here."
+        self.addWidget(
+            Empty("No corpus yet", advice, button("Add text files…", add_files, "primary"))
+        )
+        self.addWidget(holder(column(self.summary, lower, grow=lower)))
+
+    def refresh(self) -> None:
+        corpus, self._census = self.session.corpus, None
+        self.setCurrentIndex(corpus is not None)
+        self._counting.drop()
+        self._search()
+        if corpus is None:
+            return
+        sizes, project, parted = corpus.sizes, self.session.project, self.parted.isChecked()
+        use = "for evaluation only" if corpus.evaluation else "for training"
+        self.summary.title.setText(corpus.name)
+        self._about.setText(
+            f"{counted(len(corpus.files), 'file')} · {file_size(sizes.bytes)} · {use}"
+        )
+        self._about.setToolTip(
+            tip("\n".join(f"{f.path} ({f.encoding})" for f in corpus.files[:20]))
+        )
+        held_out = sizes.lines if corpus.evaluation else sizes.held_out_lines
+        numbers = (sizes.lines, sizes.words, None, sizes.characters, None, held_out)
+        for figure, number in zip(self.figures.values(), numbers, strict=True):
+            figure.setText("…" if number is None else f"{number:,}")
+        self.words.show_data(TableData(), "Counting the words…")
+        self.scripts.show_drawing(None)
+        self.plot.clear()
+        self._counting.add(Task(lambda p: browsing.census(project, corpus, parted, p), self._show))
+
+    def _show(self, census: Census) -> None:
+        self._census = census
+        words, counts = census.word_list.words, census.word_list.counts
+        self.figures["Distinct words"].setText(f"{len(words):,}")
+        self.figures["Distinct characters"].setText(f"{census.distinct_characters:,}")
+        self.scripts.show_drawing(lambda width: draw_shares(census.scripts, "characters", width))
+
+        def shown(row: int) -> str:
+            return display_text(words[row][:200])
+
+        def spelled_out(row: int) -> str:
+            return "\n".join(describe_characters(words[row][:20]))
+
+        columns = [
+            Numbers("Rank", "1 is the commonest.", np.arange(1, len(words) + 1)),
+            Words("Word", "As written, before any normalizer.", words, None, shown, spelled_out),
+            Numbers("Count", "Its occurrences in the corpus.", counts),
+            Numbers("Length", "In characters.", census.lengths),
+        ]
+        self.words.show_data(TableData(len(words), columns))
+        show_rank_frequency(self.plot, counts, lambda row: display_text(words[row][:20]))
+
+    def _word_selected(self, row: int) -> None:
+        if self._census:
+            word = self._census.word_list.words[row]
+            self.session.inspect_requested.emit(word)
+            self.whole_word.setChecked(True)
+            self.query.setText(word[:200])
+
+    def _hit_selected(self, row: int) -> None:
+        self.session.inspect_requested.emit(self.lines.hits[row].excerpt)
+
+    def _search(self) -> None:
+        corpus, query, whole = self.session.corpus, self.query.text(), self.whole_word.isChecked()
+        self._searching.drop()
+        self._found.setText("Searching…" if corpus and query else "")
+        if not (corpus and query):
+            self.lines.show_hits(None, "Type above, or select a word, to see it in its contexts.")
+            return
+        given = (self.session.project, corpus, query, whole, DEFAULT_LIMIT)
+
+        def done(found: Concordance) -> None:
+            count = len(found.hits)
+            self._found.setText(f"{count:,} found" if found.complete else f"first {count:,}")
+            hint = " as a whole word" if whole else ""
+            self.lines.show_hits(found, f"“{corpus.name}” does not hold this text{hint}.")
+
+        def failed(error: Exception) -> None:
+            self._found.clear()
+            self.lines.show_hits(None, str(error))
+
+        self._searching.add(
+            Task(lambda p: browsing.concordance(*given, p), done, failed, kernels=False)
+        )

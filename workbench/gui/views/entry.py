@@ -1,0 +1,158 @@
+"""One entry's story: how it was built, the words it occurs in, and its lines."""
+
+import math
+
+from PySide6.QtWidgets import QTabWidget
+
+from workbench.actions import browsing
+from workbench.base.progress import Progress
+from workbench.base.wording import counted, percent
+from workbench.gui.session import Session
+from workbench.gui.tasks import Lane, Task
+from workbench.gui.views.hits import HitsTable
+from workbench.gui.widgets.basics import Panel, column, holder, label, scrolling, split
+from workbench.gui.widgets.columns import Numbers, TableData, Words
+from workbench.gui.widgets.figure import Figure
+from workbench.gui.widgets.table import Table
+from workbench.render.chips import draw_ranking
+from workbench.render.theme import theme
+from workbench.render.tokens import cut_text
+from workbench.render.tree import draw_trees
+from workbench.studies.census import WordList
+from workbench.studies.concordance import Concordance
+from workbench.studies.entries import build_tree
+from workbench.text.display import display_text, is_right_to_left
+from workbench.text.strings import Strings
+from workbench.tokenizer.models.unigram import Unigram
+from workbench.tokenizer.spelling import SPACE_MARK
+from workbench.tokenizer.tokenizer import Placed
+from workbench.training.run import Run
+
+_LINES = 200
+_RIVALS = 4
+
+
+class EntryDetails(QTabWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._indexing, self._looking = Lane(session.workers, self), Lane(session.workers, self)
+        self._index: tuple[Run, browsing.RunUsage] | None = None
+        self._indexed: Run | None = None  # the run whose index is there or on its way
+        self._entry: tuple[Run, int] | None = None
+        self._listed = Strings.of([])
+        self._built, self.story, self.figure = Panel(), label(role="muted", wrap=True), Figure()
+        self._built.body.addWidget(scrolling(holder(column(self.story, self.figure, None))), 1)
+        self.words = Table(session.workers, session.jobs, "Words")
+        self.lines = HitsTable(session.workers, session.jobs, "Lines")
+        self.addTab(split((self._built, 5), (self.words, 3)), "How it was built, and its words")
+        self.addTab(self.lines, "Its lines in the corpus")
+        self.figure.clicked.connect(session.entry_requested.emit)
+        self.words.row_selected.connect(self._word_selected)
+        self.lines.row_selected.connect(
+            lambda row: session.inspect_requested.emit(self.lines.hits[row].excerpt)
+        )
+        self._indexing.reported.connect(lambda status: self._wait(str(status)))
+        session.contents_changed.connect(self._forget_index)
+
+    def show_entry(self, run: Run | None, token_id: int = 0) -> None:
+        self._entry = (run, token_id) if run else None
+        self._looking.drop()
+        if run is None:
+            self._built.title.setText("Entry")
+            self.story.setText("Select an entry to see how it was built and where it is used.")
+            self.figure.show_drawing(None)
+            self._wait("")
+            return
+        self._built.title.setText(
+            f"Entry {token_id}:  {display_text(run.tokenizer.surface(token_id))}"
+        )
+        self._tell(run, token_id)
+        self._wait("Looking…")
+        if self._indexed is not run:
+            self._indexed, self._index, project = run, None, self._session.project
+
+            def done(index: browsing.RunUsage) -> None:
+                self._index = (run, index)
+                self._look_up()
+
+            self._indexing.replace(Task(lambda p: browsing.index_usage(project, run, p), done))
+        self._look_up()
+
+    def _forget_index(self) -> None:
+        self._indexed = None
+
+    def _wait(self, text: str) -> None:
+        self.words.title.setText("Words")
+        self.lines.title.setText("Lines")
+        self.words.show_data(TableData(), text)
+        self.lines.show_hits(None, text)
+
+    def _tell(self, run: Run, token_id: int) -> None:
+        tokenizer, model = run.tokenizer, run.tokenizer.model
+        token, text = tokenizer.vocabulary.tokens[token_id], tokenizer.surface(token_id).text
+        tree, mirrored = build_tree(run, token_id), is_right_to_left(text)
+        self.figure.show_drawing(
+            lambda width: draw_trees(tokenizer, [tree], theme().fills[:1], mirrored, width)
+        )
+        if token in tokenizer.added:
+            self.story.setText("It was given in the settings, and is never cut.")
+        elif token_id < run.history.start_size:
+            self.story.setText("It was there from the start, as a byte or a part of the alphabet.")
+        elif tree.parts:
+            step = run.history.steps[tree.rank]
+            tied = ", tied with another" if step["tied"] else ""
+            seen = counted(int(step["count"]), "time")
+            self.story.setText(f"Merge {tree.rank + 1:,} made it from a pair seen {seen}{tied}.")
+        elif isinstance(model, Unigram):
+            lattice, sample = model.lattice(token), "א" * len(token) if mirrored else token
+            rivals = [
+                (list(map(Placed._make, pieces)), lattice.probability(score), f"Score {score:.2f}")
+                for pieces, score in lattice.best(_RIVALS)
+            ]
+            self.figure.show_drawing(
+                lambda width: draw_ranking(
+                    [(cut_text(tokenizer, sample, cut), p, about) for cut, p, about in rivals],
+                    width,
+                )
+            )
+            self.story.setText(
+                f"It began as a frequent substring and outlasted every pruning, to make up "
+                f"{percent(math.exp(model.scores[token_id]))} of all tokens. Against other cuts:"
+            )
+        else:
+            self.story.setText("It is among the commonest of its kind in the training text.")
+
+    def _look_up(self) -> None:
+        if not (self._entry and self._index and self._index[0] is self._entry[0]):
+            return
+        project, index, token_id = self._session.project, self._index[1], self._entry[1]
+
+        def find_lines(progress: Progress) -> Concordance:
+            return browsing.entry_lines(project, index, token_id, _LINES, progress)
+
+        self._looking.replace(Task(lambda _: index.usage.words(token_id), self._show_words))
+        self._looking.add(Task(find_lines, self._show_lines))
+
+    def _show_words(self, found: WordList) -> None:
+        words = self._listed = found.words
+        columns = [
+            Words(
+                "Word",
+                "Words of which it is a token.",
+                words,
+                None,
+                lambda k: display_text(words[k][:200]),
+            ),
+            Numbers("Count", "The word's occurrences, held-out lines included.", found.counts),
+        ]
+        self.words.title.setText(counted(len(words), "word"))
+        self.words.show_data(TableData(len(words), columns), "No word of the corpus uses it.")
+
+    def _show_lines(self, found: Concordance) -> None:
+        uses = counted(len(found.hits), "use")
+        self.lines.title.setText(uses if found.complete else f"The first {uses}")
+        self.lines.show_hits(found, "No line of the corpus uses it.")
+
+    def _word_selected(self, row: int) -> None:
+        self._session.inspect_requested.emit(self._listed[row].replace(SPACE_MARK, " ").strip(" "))

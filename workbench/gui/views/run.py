@@ -1,0 +1,180 @@
+"""A run as it grows or as it was saved, with the slider that cuts it to any size."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSlider, QSpinBox
+
+from workbench.base.wording import counted, duration
+from workbench.gui.session import Session
+from workbench.gui.views import history as figures
+from workbench.gui.views.base import View, text_of_entry
+from workbench.gui.views.watched import Watched
+from workbench.gui.widgets.basics import (
+    Empty,
+    ShortLabel,
+    button,
+    column,
+    holder,
+    label,
+    row,
+    split,
+)
+from workbench.gui.widgets.columns import TableData
+from workbench.gui.widgets.plot import Plot
+from workbench.tokenizer.settings import CHOICES, Settings
+from workbench.tokenizer.spelling import SPACE_MARK
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.run import History, Snapshot
+
+
+class RunView(View):
+    reuse_requested = Signal()
+    export_requested = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._shown: tuple[Settings, History, Tokenizer] | None = None
+        self.name, self.about = ShortLabel(bold=True), ShortLabel("muted")
+        self.notes = label(role="warning", wrap=True)
+        self.steps, self.watched = self.table("Merges"), Watched(session)
+        self.upper, self.lower = Plot(), Plot()
+        self.slider, self.size_box = QSlider(Qt.Orientation.Horizontal), QSpinBox()
+        self.slider.setAccessibleName("Size")
+        self.size_box.setGroupSeparatorShown(True)
+        self.size_box.setKeyboardTracking(False)
+        self.keep = button(
+            "Keep this size", self._keep, about="Save the run as it stood at this size."
+        )
+        about = "Put this run's settings and corpora above, to train again."
+        self.reuse = button("Use its settings", self.reuse_requested.emit, "quiet", about)
+        self.export = button(
+            "Export…", self.export_requested.emit, "quiet", "Write a tokenizer.json."
+        )
+        self._sizer = holder(
+            row(label("Size"), self.slider, self.size_box, self.keep, grow=self.slider)
+        )
+        heading = row(self.name, self.about, self.reuse, self.export, grow=self.about)
+        heading.setContentsMargins(2, 0, 0, 0)
+        middle = split((self.steps, 4), (holder(column(self.upper, self.lower)), 3))
+        self.empty = Empty("Nothing trained yet", "")
+        self.addWidget(self.empty)
+        self.addWidget(
+            holder(
+                column(heading, self.notes, middle, self.watched, self._sizer, grow=middle, gap=6)
+            )
+        )
+        self.slider.valueChanged.connect(self._slid)
+        self.size_box.valueChanged.connect(self.slider.setValue)
+        self.steps.row_selected.connect(self._step_selected)
+        self.upper.point_clicked.connect(self._merge_clicked)
+        self.lower.point_clicked.connect(self._size_clicked)
+        for signal in (session.run_changed, session.training_changed):
+            signal.connect(self.invalidate)
+        session.view_changed.connect(self._show_viewed)
+        session.snapshot_taken.connect(self._show_live)
+
+    def refresh(self) -> None:
+        session = self.session
+        run, summary = (None, None) if session.training else (session.run, session.summary)
+        self.setCurrentIndex(bool(session.training or summary))
+        self.name.setText(session.training or (summary.name if summary else ""))
+        self.notes.setText(" ".join(run.notes) if run else "")
+        self.notes.setVisible(bool(self.notes.text()))
+        for widget in (self.reuse, self.export, self._sizer):
+            widget.setEnabled(run is not None)
+        if run is None:
+            self._shown = None
+            self.about.setText("Starting…" if session.training else "Loading…")
+            self.steps.show_data(TableData())
+            self.upper.clear()
+            self.lower.clear()
+            self.watched.follow(None)
+            return
+        self._show(run.settings, run.history, run.tokenizer, live=False)
+        for control in (self.slider, self.size_box):
+            control.blockSignals(True)
+            control.setRange(run.history.start_size, run.size)
+            control.setValue((session.viewed or run).size)
+            control.blockSignals(False)
+        self.slider.setPageStep(max(1, run.size // 20))
+        self._show_viewed()
+
+    def _show_live(self, snapshot: Snapshot) -> None:
+        history = snapshot.history
+        size = history.rounds[-1].size if history.rounds else int(history.sizes[-1])
+        self.about.setText(_describe(snapshot.settings, history, size))
+        self._show(snapshot.settings, history, snapshot.speller, live=True)
+        self.watched.follow(snapshot.tokenizer_for)
+
+    def _show(self, settings: Settings, history: History, tokenizer: Tokenizer, live: bool) -> None:
+        self._shown = (settings, history, tokenizer)
+        self._sizer.setVisible(settings.learns_merges)
+        for plot in (self.upper, self.lower):
+            plot.setEnabled(settings.learns_merges or bool(history.rounds))
+        if settings.learns_merges:
+            self.steps.title.setText("Merges")
+            data = figures.merge_table(settings, history, tokenizer)
+            self.steps.grow(data) if live else self.steps.show_data(data, "This run has no merges.")
+            figures.plot_merges(self.upper, self.lower, history)
+        else:
+            self.steps.title.setText("Pieces just pruned" if live else "Pruned pieces")
+            nothing = "Estimating the seeds…" if live else "Nothing was pruned."
+            self.steps.show_data(figures.pruned_table(history, tokenizer), nothing)
+            figures.plot_rounds(self.upper, self.lower, history)
+
+    def _show_viewed(self) -> None:
+        run, viewed = self.session.run, self.session.viewed
+        if self.session.training or not (run and viewed):
+            return
+        cut = viewed is not run
+        text = _describe(viewed.settings, viewed.history, viewed.size)
+        self.about.setText(text if cut or not run.seconds else f"{text} · {duration(run.seconds)}")
+        self.keep.setEnabled(cut)
+        self.watched.follow(lambda _: viewed.tokenizer)
+        self.upper.mark(len(viewed.history.steps) if cut else None)
+        self.lower.mark(viewed.size if cut else None)
+        if cut:
+            self.steps.scroll_to(len(viewed.history.steps) - 1)
+
+    def _slid(self, size: int) -> None:
+        self.size_box.setValue(size)
+        self.session.cut_to(size)
+
+    def _keep(self) -> None:
+        if viewed := self.session.viewed:
+            self.session.keep_viewed(
+                self.session.free_run_name(viewed.settings.algorithm, viewed.size)
+            )
+
+    def _merge_clicked(self, index: int) -> None:
+        if self._shown and self._shown[0].learns_merges:
+            self.steps.select(index)
+
+    def _size_clicked(self, index: int) -> None:
+        if self._shown and self._shown[0].learns_merges and not self.session.training:
+            self.slider.setValue(int(self._shown[1].sizes[index]))
+
+    def _step_selected(self, row: int) -> None:
+        if self._shown is None:
+            return
+        settings, history, tokenizer = self._shown
+        if settings.learns_merges:
+            text = text_of_entry(tokenizer, int(history.steps["result"][row]))
+        else:
+            piece = tokenizer.decoder.surface(
+                figures.pruned_pieces(history)[row][1], tokenizer.vocabulary
+            )
+            text = piece.data.decode(errors="ignore").replace(SPACE_MARK, " ").strip(" ")
+        if text:
+            self.session.inspect_requested.emit(text)
+
+
+def _describe(settings: Settings, history: History, size: int) -> str:
+    parts = [CHOICES["algorithm"][settings.algorithm].label, counted(size, "entry", "entries")]
+    if history.words and (history.rounds or settings.learns_merges):
+        last = (
+            history.rounds[-1].tokens / history.words
+            if history.rounds
+            else history.tokens_per_word[-1]
+        )
+        parts.append(f"{last:.2f} tokens per word")
+    return " · ".join(parts)

@@ -1,0 +1,133 @@
+"""The Train view: the settings on top, and below them the run or the rest of the settings."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QStackedWidget
+
+from workbench.actions import training
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
+from workbench.base.wording import counted
+from workbench.gui.session import Session
+from workbench.gui.tasks import Task
+from workbench.gui.views.base import View
+from workbench.gui.views.run import RunView
+from workbench.gui.views.settings_form import SettingsForm
+from workbench.gui.views.settings_page import SettingsPage
+from workbench.gui.widgets.basics import button, column, holder, label, row, set_role
+from workbench.tokenizer.settings import CHOICES
+
+
+class TrainView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.smallest: int | None = None  # the smallest possible size, once it is known
+        self._measured: object = None  # what `smallest` is for
+        self._refusal = ""
+        self._measuring = self.lane()
+        self.form = SettingsForm(self)
+        self.page, self.run = SettingsPage(session, self.form), RunView(session)
+        self._below = QStackedWidget()
+        self._below.addWidget(self.run)
+        self._below.addWidget(self.page)
+        self.more = button("More settings", self._toggle)
+        self.more.setCheckable(True)
+        self.start = button("Train", self.train, "primary")
+        self.hint = label(role="muted", wrap=True)
+        titles = {"preset": "Preset", "algorithm": "Algorithm", "size": "Size"}
+        pairs = [row(label(t), self.form.controls[n].widget, gap=5) for n, t in titles.items()]
+        bar = column(row(*pairs, None, self.more, self.start, gap=10), self.hint, gap=5, margin=10)
+        self.addWidget(holder(column(holder(bar, "panel"), self._below, grow=self._below)))
+        for signal in (self.form.changed, self.page.corpora.changed, session.training_changed):
+            signal.connect(self.invalidate)
+        session.project_changed.connect(self._restore)
+        self.run.reuse_requested.connect(self._reuse)
+
+    def refresh(self) -> None:
+        settings, weights = self.form.settings, self.page.corpora.weights
+        corpora = [
+            (c.id, weights[c.name]) for c in self.session.contents.corpora if c.name in weights
+        ]
+        # The alphabet depends on neither the size nor the rules for merging.
+        basis = replace(
+            settings, size=None, merges=None, ties="oldest", min_count=1, max_length=None
+        )
+        if (basis, corpora) != self._measured and not self.session.training:
+            self._measured, self.smallest, self._refusal = (basis, corpora), None, ""
+            self._measuring.drop()
+            if weights:
+                project = self.session.project
+
+                def measure(progress: Progress) -> int:
+                    return len(
+                        training.prepare(project, basis, weights, progress).alphabet.vocabulary
+                    )
+
+                self._measuring.add(Task(measure, self._know_smallest, self._cannot_train))
+        self._advise()
+
+    def train(self) -> None:
+        settings = self.form.settings
+        if not self.start.isEnabled():
+            return
+        automatic = self.session.free_run_name(
+            settings.algorithm, settings.size or settings.merges or 0
+        )
+        name = self.page.name.text().strip() or automatic
+        if self.smallest is None:  # the run finds it out anyway, and needs the cores
+            self._measured = None
+            self._measuring.drop()
+        self.page.name.clear()
+        self.more.setChecked(False)
+        self._toggle()
+        self.session.train(name, settings, self.page.corpora.weights)
+
+    def _toggle(self) -> None:
+        self._below.setCurrentIndex(self.more.isChecked())
+
+    def _restore(self) -> None:
+        self._measured = None
+        self.form.give("size", self.session.preferences.get("size", 8000))
+
+    def _know_smallest(self, size: int) -> None:
+        self.smallest = size
+        self._advise()
+
+    def _cannot_train(self, error: Exception) -> None:
+        self._refusal = str(error) if isinstance(error, WorkbenchError) else ""
+        self._advise()
+
+    def _advise(self) -> None:
+        settings, weights, smallest = self.form.settings, self.page.corpora.weights, self.smallest
+        problem = self.form.problem or self._refusal
+        if not weights:
+            corpora = self.session.contents.corpora
+            problem = "Choose a corpus under More settings." if corpora else "Add a corpus first."
+        elif smallest and settings.size and settings.size < smallest:
+            problem = (
+                f"The smallest possible size is {smallest:,}, for the special tokens, bytes and "
+                "alphabet. Raise the size, or lower the coverage under More settings."
+            )
+        source = (
+            next(iter(weights)) if len(weights) == 1 else counted(len(weights), "corpus", "corpora")
+        )
+        parts = [CHOICES["preset"][settings.preset].meaning, f"Trains on {source}"]
+        parts[-1] += f", from a size of {smallest:,} up." if smallest else "."
+        if settings.merges is not None:
+            parts.append(f"It makes {counted(settings.merges, 'merge')}, whatever the size.")
+        self.hint.setText(problem or " ".join(parts))
+        set_role(self.hint, "warning" if problem else "muted")
+        self.start.setEnabled(not problem and not self.session.training)
+        self.run.empty.text.setText(
+            f"{CHOICES['algorithm'][settings.algorithm].meaning} Press Train to watch it happen."
+            if weights
+            else "Drop text files into this window, then press Train."
+        )
+
+    def _reuse(self) -> None:
+        if run := self.session.viewed:
+            self.form.load(run.settings)
+            try:
+                self.page.corpora.load(self.session.contents.weights_of(run))
+            except WorkbenchError as error:
+                self.session.complain(error)

@@ -1,0 +1,63 @@
+"""What the window shows without a project."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from workbench.base.paths import APPLICATION
+from workbench.gui.widgets.basics import button, column, holder, label, row
+from workbench.gui.widgets.figure import Figure
+from workbench.render.drawing import Drawing, flow
+from workbench.render.segmented import draw_segmented
+from workbench.render.theme import theme
+from workbench.render.tokens import CutText, Group, Shown
+from workbench.text.direction import levels
+
+# An illustration, cut at morphemes.
+_WORDS = ("un|believ|able", "کتاب\u200c|ها|یمان", "도서관|에서|는", "ev|ler|imiz|den")
+
+
+def _draw_words(width: float) -> Drawing:
+    words, fills = [], theme().fills
+    for word in _WORDS:
+        groups, text = list[Group](), ""
+        for index, piece in enumerate(word.split("|")):
+            shown = Shown(0, piece, "", fills[index % len(fills)])
+            groups.append(Group([shown], len(text), len(text + piece)))
+            text += piece
+        words.append(draw_segmented(CutText(text, groups, levels(text)), width, 1.9, tight=True))
+    line, centred = flow(words, [0] * len(words), False, width, gap=22), Drawing()
+    centred.include(line, (width - line.width) / 2, 0)
+    centred.spots.clear()
+    return centred
+
+
+class Welcome(QWidget):
+    def __init__(
+        self, sample: Callable[[], None], new: Callable[[], None], open_project: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        title = label(APPLICATION, scale=2.1, bold=True)
+        question = label(
+            "Does this vocabulary treat your language well? Build one, and see why.", "muted", 1.12
+        )
+        advice = label(
+            "The sample is one short text in English, Persian, Korean, Japanese, Chinese, German "
+            "and Turkish. To begin with your own, drop text files here.",
+            "muted",
+            wrap=True,
+        )
+        for text in (title, question, advice):
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        figure = Figure()
+        figure.show_drawing(_draw_words)
+        self.sample = button("Open the sample project", sample, "primary")
+        self.new, self.open = button("New project…", new), button("Open a project…", open_project)
+        buttons = row(None, self.sample, self.new, self.open, None)
+        card = holder(
+            column(column(title, question, gap=4), figure, buttons, advice, gap=26, margin=40),
+            "panel",
+        )
+        card.setFixedWidth(self.fontMetrics().height() * 42)
+        self.setLayout(column(None, row(None, card, None), None))

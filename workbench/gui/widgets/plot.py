@@ -1,0 +1,232 @@
+"""The one plot: labelled axes, a read-out under the pointer, and saving as PNG, SVG or PDF."""
+
+import html
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import QAction, QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.paths import replacing
+from workbench.gui.widgets.basics import Panel, ask_save_path, menu_button
+from workbench.render.fonts import font_for
+from workbench.render.theme import faded, theme
+
+_MOST_POINTS = 1200
+_KINDS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
+
+
+def short_number(value: float) -> str:
+    for size, unit in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if abs(value) >= size:
+            return f"{value / size:.4g}{unit}".replace("-", "−")
+    return f"{value:.4g}".replace("-", "−")
+
+
+class _Axis(pg.AxisItem):  # type: ignore[misc]
+    """A few round ticks. A logarithmic axis is given the logarithms."""
+
+    logarithmic = False
+    whole = False
+
+    def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
+        room = max(2.0, pixels / (34 if self.orientation == "left" else 52))
+        if self.logarithmic and high - low > 0.9:
+            step = math.ceil((high - low) / room)
+            parts = (1, 2, 5) if (high - low) * 3 <= room + 1 else (1,)
+            ticks = [
+                d + math.log10(m)
+                for d in range(math.floor(low), math.ceil(high) + 1, step)
+                for m in parts
+            ]
+            return [(step, [tick for tick in ticks if low <= tick <= high])]
+        low, high = (10**low, 10**high) if self.logarithmic else (low, high)
+        rough = max((high - low) / room, 1.0 if self.whole else 1e-12)
+        unit = 10.0 ** math.floor(math.log10(rough))
+        gap = next(m * unit for m in (1, 2, 5, 10) if m * unit >= rough)
+        values = [k * gap for k in range(math.ceil(low / gap), math.floor(high / gap) + 1)]
+        return [(gap, [math.log10(value) for value in values] if self.logarithmic else values)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        return [short_number(10**value if self.logarithmic else value) for value in values]
+
+
+class Plot(Panel):
+    point_clicked = Signal(int)  # an index into the data
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.points = np.empty((2, 0))  # as drawn
+        self._indices = np.empty(0, np.int64)
+        self._describe: Callable[[int], str] = str
+        self._labels = ("", "")
+        self._axes = {side: _Axis(side) for side in ("bottom", "left")}
+        self.canvas = pg.PlotWidget(axisItems=self._axes, background=None, enableMenu=False)
+        self.canvas.setMouseEnabled(False, False)
+        self.canvas.hideButtons()
+        self.canvas.setMinimumSize(150, 90)
+        self.canvas.getPlotItem().setContentsMargins(0, 4, 10, 0)
+        self._curve = pg.PlotCurveItem(antialias=True)
+        self._bars = pg.BarGraphItem(x=[0], height=[0], width=0.8)
+        self._dots, self._cursor = pg.ScatterPlotItem(size=6), pg.ScatterPlotItem(size=8)
+        self._marker = pg.InfiniteLine(angle=90)
+        self.readout = pg.TextItem(anchor=(0, 0))
+        for item in (self._bars, self._curve, self._dots, self._marker, self._cursor):
+            self.canvas.addItem(item, ignoreBounds=True)
+        self.readout.setParentItem(self.canvas.getPlotItem())
+        self.readout.setZValue(10)
+        self.canvas.scene().sigMouseMoved.connect(self._hover)
+        self.canvas.scene().sigMouseClicked.connect(self._click)
+        save = QAction("Save as PNG, SVG or PDF…", self)
+        save.triggered.connect(self._ask_and_save)
+        self.header.addStretch(1)
+        self.header.addWidget(menu_button([save]))
+        self.body.addWidget(self.canvas, 1)
+        self._restyle()
+        self.clear()
+
+    def name(self, title: str, x_label: str, y_label: str, logarithmic: str = "") -> None:
+        """`logarithmic` holds `x`, `y` or both."""
+        self.title.setText(title)
+        self._axes["bottom"].logarithmic = "x" in logarithmic
+        self._axes["left"].logarithmic = "y" in logarithmic
+        if self._labels != (x_label, y_label):
+            self._labels = (x_label, y_label)
+            self._restyle()
+
+    def clear(self) -> None:
+        self.show_curve(np.empty(0), np.empty(0), str)
+
+    def show_curve(
+        self, x: NDArray[Any], y: NDArray[Any], describe: Callable[[int], str], bars: bool = False
+    ) -> None:
+        """A long curve is thinned, more towards its end. `describe` words a point by its index."""
+        self._indices, self._describe = np.arange(len(x)), describe
+        if len(x) > _MOST_POINTS:
+            self._indices = np.unique(np.geomspace(1, len(x), _MOST_POINTS).round()).astype(int) - 1
+        drawn = []
+        for axis, values in zip(self._axes.values(), (x, y), strict=True):
+            axis.whole, thinned = values.dtype.kind == "i", values[self._indices].astype(float)
+            drawn.append(np.log10(np.maximum(thinned, 1e-9)) if axis.logarithmic else thinned)
+        self.points = np.array(drawn)
+        nothing = np.empty((2, 0))
+        self._curve.setData(*(nothing if bars else self.points))
+        self._dots.setData(*(self.points if len(x) <= 40 and not bars else nothing))
+        self._bars.setVisible(bars and bool(len(x)))
+        if len(x):
+            low, high = self.points.min(axis=1), self.points.max(axis=1)
+            if bars:
+                self._bars.setOpts(x=self.points[0], height=self.points[1])
+                low, high = np.array([low[0] - 0.5, 0]), high + np.array([0.5, 0])
+            pad = np.where(high > low, (high - low) * 0.04, 0.5)
+            low, high = low - pad * (1, not bars), high + pad
+            self.canvas.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
+        self.mark(None)
+        self._hover(None)
+
+    def mark(self, x: float | None) -> None:
+        self._marker.setVisible(x is not None)
+        if x is not None:
+            self._marker.setPos(math.log10(max(x, 1)) if self._axes["bottom"].logarithmic else x)
+
+    def save(self, path: Path) -> None:
+        """Painted from the scene, because pyqtgraph's SVG exporter fails on curves."""
+        self._hover(None)
+        size, kind = self.canvas.size(), path.suffix.lower()
+        with replacing(path) as scratch:
+            scratch.touch()  # Qt's writers would fail without saying why
+            if kind == ".svg":
+                svg = QSvgGenerator(size=size, fileName=str(scratch), resolution=96)
+                svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
+                self._render(svg)
+            elif kind == ".pdf":
+                pdf = QPdfWriter(str(scratch))
+                pdf.setResolution(96)
+                pdf.setPageSize(QPageSize(QSizeF(size) * 0.75, QPageSize.Unit.Point))
+                pdf.setPageMargins(QMarginsF())
+                self._render(pdf)
+                del pdf  # it holds the file open
+            else:
+                image = QImage(size * 3, QImage.Format.Format_ARGB32)
+                image.setDevicePixelRatio(3)
+                self._render(image)
+                if not image.save(str(scratch)):
+                    raise WorkbenchError(f"Cannot write {path}.")
+
+    def _render(self, device: QPaintDevice) -> None:
+        painter, area = QPainter(device), QRectF(self.canvas.rect())
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.fillRect(area, QColor(theme().panel))
+        self.canvas.scene().render(painter, area, area)
+        painter.end()
+
+    def _ask_and_save(self) -> None:
+        if path := ask_save_path(self, "Save the plot", Path("plot.png"), _KINDS):
+            self.save(path)
+
+    def _nearest(self, position: QPointF | None) -> int | None:
+        box = self.canvas.getViewBox()
+        if (
+            position is None
+            or not self.points.size
+            or not box.sceneBoundingRect().contains(position)
+        ):
+            return None
+        return int(np.abs(self.points[0] - box.mapSceneToView(position).x()).argmin())
+
+    def _hover(self, position: QPointF | None) -> None:
+        point = self._nearest(position)
+        self._cursor.setVisible(point is not None)
+        self.readout.setVisible(point is not None)
+        if point is not None:
+            self._cursor.setData(*self.points[:, point : point + 1])
+            self.readout.setText(self._describe(int(self._indices[point])))
+            free = self.canvas.width() - self.readout.textItem.boundingRect().width()
+            self.readout.setPos(max(0, free - 4), 0)
+
+    def _click(self, event: Any) -> None:
+        if (point := self._nearest(event.scenePos())) is not None:
+            self.point_clicked.emit(int(self._indices[point]))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(None)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "readout"):
+            self._restyle()
+        super().changeEvent(event)
+
+    def _restyle(self) -> None:
+        colours, small = theme(), font_for(scale=0.86)
+        self.canvas.setBackground(colours.panel)
+        for axis, text in zip(self._axes.values(), self._labels, strict=True):
+            axis.setPen(colours.border)
+            axis.setTextPen(colours.muted)
+            axis.setGrid(110)
+            axis.setStyle(
+                tickFont=small, tickLength=0, tickTextOffset=4, hideOverlappingLabels=False
+            )
+            axis.setZValue(-10)
+            axis.enableAutoSIPrefix(False)
+            axis.setLabel(html.escape(text), color=colours.muted)
+            axis.label.setFont(small)
+        self._axes["left"].setWidth(54)
+        self._curve.setPen(pg.mkPen(colours.accent, width=2))
+        self._bars.setOpts(brush=colours.accent, pen=pg.mkPen(None))
+        self._marker.setPen(pg.mkPen(colours.warning, style=Qt.PenStyle.DashLine))
+        for dots, colour in ((self._dots, colours.accent), (self._cursor, colours.warning)):
+            dots.setBrush(colour)
+            dots.setPen(colours.panel)
+        self.readout.setFont(small)
+        self.readout.setColor(colours.text)
+        self.readout.fill, self.readout.border = (
+            pg.mkBrush(faded(colours.panel, 0.92)),
+            pg.mkPen(colours.border),
+        )

@@ -1,0 +1,242 @@
+"""The one table: it sorts, filters, copies and saves as CSV, with millions of rows."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from workbench.base.arrays import Flags, Ints
+from workbench.base.progress import Progress
+from workbench.gui.tasks import Lane, Task, Workers
+from workbench.gui.widgets.basics import (
+    Panel,
+    ask_save_path,
+    field,
+    label,
+    menu_button,
+    set_role,
+    tip,
+)
+from workbench.gui.widgets.columns import Arrangement, Numbers, TableData, Words
+from workbench.text.csv_writer import write_csv
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Role, _Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_NUMBER = _Align.AlignRight | _Align.AlignVCenter
+_TEXT = _Align.AlignLeft | _Align.AlignAbsolute | _Align.AlignVCenter
+_DISPLAY, _ALIGNMENT, _TIP = map(
+    int, (_Role.DisplayRole, _Role.TextAlignmentRole, _Role.ToolTipRole)
+)
+
+
+class TableModel(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.table, self.order = TableData(), np.empty(0, np.int64)
+
+    def show(self, table: TableData, order: Ints) -> None:
+        self.beginResetModel()
+        self.table, self.order = table, order
+        self.endResetModel()
+
+    def extend(self, table: TableData) -> None:
+        self.beginInsertRows(_ROOT, len(self.order), table.rows - 1)
+        self.table, self.order = table, np.arange(table.rows)
+        self.endInsertRows()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return len(self.order)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.table.columns)
+
+    def data(self, index: Index, role: int = _DISPLAY) -> Any:
+        if role not in (_DISPLAY, _ALIGNMENT, _TIP):
+            return None
+        column, row = self.table.columns[index.column()], self.order.item(index.row())
+        if role == _DISPLAY:
+            return column.text(row)
+        if role == _ALIGNMENT:
+            return _NUMBER if isinstance(column, Numbers) else _TEXT
+        return (
+            tip(column.tip(column.code(row))) if isinstance(column, Words) and column.tip else None
+        )
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _DISPLAY) -> Any:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.table.columns):
+            return None
+        column = self.table.columns[section]
+        if role == _ALIGNMENT:
+            return _NUMBER if isinstance(column, Numbers) else _TEXT
+        return column.title if role == _DISPLAY else tip(column.about) if role == _TIP else None
+
+
+class Table(Panel):
+    row_selected = Signal(int)  # a row of the data, whatever the order on screen
+    arranged = Signal()
+
+    def __init__(
+        self, workers: Workers, jobs: Lane, title: str, placeholder: str = "Filter"
+    ) -> None:
+        super().__init__(title)
+        self.data, self._how = TableData(), Arrangement()
+        self._lane, self._jobs = Lane(workers, self), jobs
+        self._nothing = ""
+        self.model, self.view = TableModel(), QTableView()
+        self.filter, self.notice = field(placeholder), label(role="muted", wrap=True)
+        self.filter.setMaximumWidth(150)
+        self.filter.textChanged.connect(lambda text: self.arrange(query=text))
+        self._set_up_view()
+        self.header.addStretch(1)
+        self.header.addWidget(self.filter)
+        self.header.addWidget(menu_button(self.view.actions()))
+        self.body.addWidget(self.notice)
+        self.body.addWidget(self.view, 1)
+        self.say("")
+
+    def _set_up_view(self) -> None:
+        view, header = self.view, self.view.horizontalHeader()
+        view.setModel(self.model)
+        view.setShowGrid(False)
+        view.setWordWrap(False)
+        view.setAlternatingRowColors(True)
+        view.setTabKeyNavigation(False)
+        view.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        view.setMinimumHeight(60)
+        view.verticalHeader().hide()
+        view.verticalHeader().setDefaultSectionSize(round(view.fontMetrics().height() * 1.36))
+        # With the view's own selection, the header walks every selected row on each repaint.
+        header.setSelectionModel(QItemSelectionModel(self.model, header))
+        header.setMinimumSectionSize(30)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorClearable(True)
+        header.sortIndicatorChanged.connect(self._sort)
+        view.selectionModel().currentRowChanged.connect(self._moved)
+        copy, save = QAction("Copy", view), QAction("Save as CSV…", view)
+        copy.setShortcut(QKeySequence.StandardKey.Copy)
+        copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        copy.triggered.connect(self.copy)
+        save.triggered.connect(self.save)
+        view.addActions([copy, save])
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def show_data(self, data: TableData, nothing: str = "", allowed: Flags | None = None) -> None:
+        """`nothing` is said if there are no rows."""
+        self.data, self._nothing = data, nothing
+        self.arrange(allowed=allowed)
+
+    def grow(self, data: TableData) -> None:
+        """Show data that begins with the present rows, following its end unless scrolled away."""
+        bar = self.view.verticalScrollBar()
+        following = bar.value() == bar.maximum()
+        if self._how.natural and 0 < len(self.model.order) == self.data.rows < data.rows:
+            self.data = data
+            self.model.extend(data)
+            self._size_columns()
+        elif data.rows != self.data.rows or not data.rows:
+            self.show_data(data)
+        if following and self._how.natural:
+            self.view.scrollToBottom()
+
+    def arrange(self, **changes: Any) -> None:
+        how = self._how = replace(self._how, **changes)
+        data = self.data
+        if how.natural or not data.rows:
+            self._lane.drop()
+            self._show(np.arange(data.rows))
+            return
+        if self.model.table is not data:
+            self.model.show(data, np.empty(0, np.int64))
+        self._lane.replace(
+            Task(lambda _: data.arranged(how), self._show, self._failed, kernels=False)
+        )
+
+    def select(self, row: int) -> None:
+        for shown in np.flatnonzero(self.model.order == row).tolist():
+            self.view.selectRow(shown)
+            self.view.scrollTo(self.model.index(shown, 0), QTableView.ScrollHint.PositionAtCenter)
+
+    def scroll_to(self, row: int) -> None:
+        for shown in np.flatnonzero(self.model.order == row).tolist():
+            self.view.scrollTo(self.model.index(shown, 0), QTableView.ScrollHint.PositionAtBottom)
+
+    def say(self, text: str, role: str = "muted") -> None:
+        self.notice.setText(text)
+        self.notice.setVisible(bool(text))
+        set_role(self.notice, role)
+
+    def copy(self) -> None:
+        """The selected rows, or all if none is."""
+        ranges = sorted((r.top(), r.bottom() + 1) for r in self.view.selectionModel().selection())
+        order, data = self.model.order, self.model.table
+        rows = np.concatenate([order[top:end] for top, end in ranges]) if ranges else order
+
+        def work(progress: Progress) -> str:
+            return "\n".join("\t".join(map(str, row)) for row in _rows(data, rows, progress))
+
+        self._jobs.add(
+            Task(work, QGuiApplication.clipboard().setText, title="Copying", kernels=False)
+        )
+
+    def save(self) -> None:
+        order, data = self.model.order, self.model.table
+        if path := ask_save_path(self, "Save the table", Path("table.csv"), {".csv": "CSV"}):
+            heading = [column.title for column in data.columns]
+
+            def work(progress: Progress) -> None:
+                write_csv(path, chain([heading], _rows(data, order, progress)))
+
+            self._jobs.add(Task(work, title=path.name, kernels=False))
+
+    def _sort(self, column: int, order: Qt.SortOrder) -> None:
+        self.view.horizontalHeader().setSortIndicatorShown(column >= 0)
+        self.arrange(sort_column=column, descending=order == Qt.SortOrder.DescendingOrder)
+
+    def _show(self, order: Ints) -> None:
+        self.model.show(self.data, order)
+        self._size_columns()
+        self.say("" if len(order) else "Nothing matches." if self.data.rows else self._nothing)
+        self.arranged.emit()
+
+    def _failed(self, error: Exception) -> None:
+        self.say(str(error), "warning")
+
+    def _moved(self, current: QModelIndex) -> None:
+        if current.isValid():
+            self.row_selected.emit(self.model.order.item(current.row()))
+
+    def _size_columns(self) -> None:
+        header, metrics = self.view.horizontalHeader(), self.view.fontMetrics()
+        for index, column in enumerate(self.model.table.columns):
+            samples = [column.sample] if isinstance(column, Words) and column.sample else []
+            if isinstance(column, Numbers):
+                extremes = (
+                    (column.values.argmin(), column.values.argmax()) if self.data.rows else ()
+                )
+                samples = ["0", *(column.text(int(row)) for row in extremes)]
+            mode = QHeaderView.ResizeMode
+            header.setSectionResizeMode(index, mode.Interactive if samples else mode.Stretch)
+            if samples:
+                widest = max(map(metrics.horizontalAdvance, [column.title, *samples]))
+                arrow = 12 * (index == self._how.sort_column)
+                header.resizeSection(index, widest + 14 + arrow)
+
+
+def _rows(data: TableData, rows: Ints, progress: Progress) -> Iterator[list[object]]:
+    for first in range(0, len(rows), 2000):
+        progress.update("Writing rows", first / len(rows))
+        yield from data.values(rows[first : first + 2000])

@@ -1,0 +1,117 @@
+"""Text with its cuts drawn behind it.
+
+Each word is shaped whole and unformatted, so that Persian stays joined and Hangul composed; the
+tokens are rectangles between cursor positions. A layout holds one direction only, because Qt's
+cursor positions are unreliable in mixed text.
+"""
+
+from collections.abc import Iterator
+from itertools import groupby
+
+import regex
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextOption
+
+from workbench.render.drawing import Drawing, Spot, em, flow
+from workbench.render.fonts import font_for
+from workbench.render.theme import theme
+from workbench.render.tokens import CutText, Group
+
+# Lines break between words, between ideographs and kana, and inside a word only if it is huge.
+_BREAKABLE = regex.compile(
+    r"\s|(?=[\p{Han}\p{Hiragana}\p{Katakana}])\X|(?:(?![\s\p{Han}\p{Hiragana}\p{Katakana}])\X){1,30}"
+)
+_UNDRAWABLE = regex.compile(r"[\p{Cc}\p{Zl}\p{Zp}]")
+
+
+def draw_segmented(
+    cut: CutText,
+    width: float,
+    scale: float = 1.7,
+    focus: tuple[int, int] | None = None,
+    tight: bool = False,
+) -> Drawing:
+    """A spot's target is an offset in the text. The stretch `focus` is underlined.
+
+    Right-to-left text keeps to the right edge, unless the drawing is to be `tight`.
+    """
+    font, spans = font_for(cut.text, scale), list(_spans(cut))
+    words = [_draw_word(cut, start, end, font, focus) for start, end in spans]
+    return flow(
+        words,
+        [cut.levels[start] for start, _ in spans],
+        cut.right_to_left and not tight,
+        width,
+        0,
+        2,
+    )
+
+
+def _spans(cut: CutText) -> Iterator[tuple[int, int]]:
+    for word in _BREAKABLE.finditer(cut.text):
+        start = word.start()
+        for _, run in groupby(cut.levels[start : word.end()]):
+            end = start + len(list(run))
+            yield start, end
+            start = end
+
+
+def _draw_word(
+    cut: CutText, start: int, end: int, font: QFont, focus: tuple[int, int] | None
+) -> Drawing:
+    text, mirrored = _UNDRAWABLE.sub(" ", cut.text[start:end]), cut.levels[start] % 2
+    layout, option = QTextLayout(text, font), QTextOption(Qt.AlignmentFlag.AlignAbsolute)
+    direction = Qt.LayoutDirection
+    option.setTextDirection(direction.RightToLeft if mirrored else direction.LeftToRight)
+    option.setFlags(QTextOption.Flag.IncludeTrailingSpaces)
+    option.setWrapMode(QTextOption.WrapMode.NoWrap)
+    layout.setTextOption(option)
+    layout.beginLayout()
+    line = layout.createLine()
+    line.setLineWidth(1e5)
+    layout.endLayout()
+
+    def cursor(offset: int) -> float:
+        units = len(text[: max(0, offset - start)].encode("utf-16-le")) // 2
+        return float(line.cursorToX(units)[0])  # type: ignore[index]
+
+    left, size = min(cursor(start), cursor(end)), em(font)
+    blank = text.isspace()
+    length = size * 0.42 if blank else abs(cursor(end) - cursor(start))
+    height = round(size * 1.62)
+    drawing = Drawing(length, height + 6)
+    marks = []
+    for group in cut.groups:
+        inside = max(start, group.start) < min(end, group.end)
+        # A space is left bare, unless it is a token by itself.
+        if inside and (not blank or cut.text[group.start : group.end].isspace()):
+            edges = (
+                (0, length) if blank else sorted(cursor(k) - left for k in (group.start, group.end))
+            )
+            area = QRectF(edges[0], 0, edges[1] - edges[0], height)
+            if area.width() > 2:
+                drawing.box(area.adjusted(0.6, 0, -0.6, 0), group.tokens[0].fill, radius=5)
+            marks.append((area, group))
+    for area, group in marks:
+        _mark(drawing, area, group)
+    baseline = (height + QFontMetricsF(font).capHeight()) / 2 - size * 0.04
+    drawing.shaped(layout, QPointF(-left, round(baseline - line.ascent())), theme().text)
+    if focus and focus[0] <= start and end <= focus[1]:
+        drawing.box(QRectF(0, height + 3, length, 2), theme().accent, radius=1)
+    drawing.width = length
+    return drawing
+
+
+def _mark(drawing: Drawing, area: QRectF, group: Group) -> None:
+    """A tick for a token without width, and a dot for each token of a divided character."""
+    colours, tokens = theme(), group.tokens
+    if area.width() <= 2:
+        area = QRectF(area.center().x() - 1.25, 0, 2.5, area.height())
+        drawing.box(area, colours.warning, radius=1)
+    elif len(tokens) > 1:
+        step = min(5.0, area.width() / len(tokens))
+        for index in range(len(tokens)):
+            x = area.center().x() + (index - (len(tokens) - 1) / 2) * step
+            drawing.box(QRectF(x - 1.4, 2, 2.8, 2.8), colours.warning, radius=1.4)
+    tip = "\n\n".join(token.tip for token in tokens[:6])
+    drawing.spots.append(Spot(area, tip, max(group.start, group.end - 1)))
