@@ -14,7 +14,7 @@ from workbench.text.scripts import scripts_of
         ("\n\t\u00a0\u202e", "[U+000A][TAB][NBSP][U+202E]"),
         ("<b>&", "<b>&"),
         (Surface(b"\xd8"), "‹D8›"),
-        (Surface(b"\xa9a\xf0\x9f"), "‹A9›a‹F0›‹9F›"),
+        (Surface(b"\xa9a\xf0\x9f"), "‹A9›a‹F0 9F›"),
         (Surface(b"ing", "##", "</w>"), "##ing</w>"),
     ],
 )

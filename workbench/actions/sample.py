@@ -16,9 +16,9 @@ LANGUAGES = {
     "de": "German",
     "tr": "Turkish",
 }
-SIZE = 3000
+SIZE = 2500
 WATCHED = ["unbelievable", "نمی\u200cخوانیم", "도서관에서", "evlerimizden"]
-INSPECTED = "کتاب\u200cها را در کتابخانه نمی\u200cخوانیم"
+INSPECTED = "دوستانمان کتاب\u200cهایشان را نمی\u200cخواندند"
 
 
 def create_sample(path: Path, progress: Progress) -> Project:

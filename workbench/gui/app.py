@@ -24,7 +24,7 @@ _SWITCH_SECONDS = 0.0002
 def prepare(application: QApplication) -> None:
     application.setApplicationName(APPLICATION)
     application.setDesktopFileName(APPLICATION_ID)
-    application.setWindowIcon(QIcon(str(resource("icon.svg"))))
+    application.setWindowIcon(QIcon(str(resource("icons", "application.svg"))))
     follow_system(application)
     sys.setswitchinterval(_SWITCH_SECONDS)
     # A collection on a worker could destroy Qt objects there, so only this thread collects.

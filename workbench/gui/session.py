@@ -166,8 +166,12 @@ class Session(QObject):
     def train(self, name: str, settings: Settings, weights: training.Weights) -> None:
         project = self.project
 
+        def show(snapshot: Snapshot) -> None:
+            if self.training == name:
+                self.snapshot_taken.emit(snapshot)
+
         def observe(snapshot: Snapshot) -> None:
-            self.workers.post(lambda: self.training == name and self.snapshot_taken.emit(snapshot))
+            self.workers.post(lambda: show(snapshot))
 
         def work(progress: Progress) -> tuple[RunSummary, Run]:
             return training.train(project, name, settings, weights, progress, observe)

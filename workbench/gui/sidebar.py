@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QMessageBox, QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -97,6 +97,11 @@ class Sidebar(QWidget):
         self.runs.itemChanged.connect(self._run_edited)
         for signal in (session.contents_changed, session.corpus_changed, session.run_changed):
             signal.connect(self._refresh)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange:
+            self._refresh()
+        super().changeEvent(event)
 
     def _refresh(self) -> None:
         session = self._session

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from workbench.base.paths import resource
 from workbench.render.fonts import interface_font
 from workbench.render.theme import DARK, LIGHT, Theme
 
@@ -32,6 +33,26 @@ QLineEdit[role="field"] {{
     background: {panel}; border: 1px solid {border}; border-radius: 5px; padding: 2px 5px;
 }}
 QLineEdit[role="field"]:focus {{ border-color: {accent}; }}
+QComboBox, QAbstractSpinBox {{
+    background: {panel}; border: 1px solid {border}; border-radius: 5px; padding: 3px 6px;
+}}
+QAbstractSpinBox {{ padding: 1px 0 1px 4px; }}
+QComboBox:focus, QAbstractSpinBox:focus {{ border-color: {accent}; }}
+QComboBox:disabled, QAbstractSpinBox:disabled, QLineEdit:disabled {{ background: {window}; }}
+QComboBox::drop-down {{ border: none; width: 18px; }}
+QAbstractSpinBox::up-button, QAbstractSpinBox::down-button {{ border: none; width: 16px; }}
+QComboBox::down-arrow, QAbstractSpinBox::down-arrow {{
+    image: url("{icons}/down.svg"); width: 10px; height: 10px;
+}}
+QAbstractSpinBox::up-arrow {{ image: url("{icons}/up.svg"); width: 10px; height: 10px; }}
+QCheckBox::indicator, QTreeView::indicator {{
+    width: 12px; height: 12px; background: {panel}; border: 1px solid {muted}; border-radius: 3px;
+}}
+QCheckBox::indicator:checked, QTreeView::indicator:checked {{
+    background: {mark}; border-color: {mark}; image: url("{icons}/check.svg");
+}}
+QCheckBox::indicator:focus {{ border-color: {text}; }}
+QCheckBox::indicator:disabled {{ background: {border}; border-color: {border}; }}
 QTabWidget::pane {{ border: none; }}
 QTabBar::tab {{
     color: {muted}; background: transparent; border: none; border-bottom: 2px solid transparent;
@@ -40,13 +61,15 @@ QTabBar::tab {{
 QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTableView, QTreeView, QTextBrowser {{ border: none; background: {panel}; }}
-QTreeView {{ background: transparent; outline: none; }}
+QTableView::item {{ padding: 0 4px; }}
+QTableView::item:selected {{ background: {selection}; color: {text}; }}
+QTreeView {{ background: {window}; outline: none; }}
 QTreeView::item {{ padding: 3px 0; }}
 QTreeView::item:selected {{ background: {selection}; color: {text}; }}
 QHeaderView {{ background: {panel}; }}
 QHeaderView::section {{
     background: {panel}; color: {muted}; border: none; border-bottom: 1px solid {border};
-    padding: 2px 4px;
+    padding: 2px 7px;
 }}
 QScrollBar {{ background: transparent; border: none; }}
 QScrollBar:vertical {{ width: 10px; }}
@@ -103,4 +126,5 @@ def use_theme(application: QApplication, colours: Theme) -> None:
     for each in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours.muted))
     application.setPalette(palette)
-    application.setStyleSheet(_SHEET.format(**vars(colours)))
+    icons = resource("icons").as_posix()
+    application.setStyleSheet(_SHEET.format(**vars(colours), icons=icons, mark=LIGHT.accent))

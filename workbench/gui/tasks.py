@@ -148,7 +148,7 @@ class Lane(QObject):
             nonlocal last, phase
             if status.phase != phase or time.monotonic() - last > _REPORT_SECONDS:
                 last, phase = time.monotonic(), status.phase
-                self._workers.post(lambda: task.dropped or self.reported.emit(status))
+                self._workers.post(lambda: None if task.dropped else self.reported.emit(status))
 
         return report
 

@@ -125,7 +125,8 @@ def flow(
     whole, top = Drawing(), 0.0
     for line in lines:
         length = sum(items[index].width + gap for index in line) - gap
-        x, height = max(0.0, width - length) * right_to_left, max(items[k].height for k in line)
+        x = max(0.0, width - length) if right_to_left else 0.0
+        height = max(items[index].height for index in line)
         for place in visual_order([levels[index] for index in line]):
             item = items[line[place]]
             whole.include(item, x, top + height - item.height)

@@ -20,7 +20,8 @@ def _installed() -> frozenset[str]:
 def families(first: str, sample: str = "") -> list[str]:
     """A family, then those for other scripts, with the ideographs of the sample's language."""
     han = _KOREAN if _HANGUL.search(sample) else _JAPANESE if _KANA.search(sample) else _CHINESE
-    wanted = (*_ARABIC, *han, *_KOREAN, *_JAPANESE)
+    # DejaVu comes before the East Asian fonts for its ▁, which in them is as wide as an ideograph.
+    wanted = (*_ARABIC, "DejaVu Sans", *han, *_KOREAN, *_JAPANESE)
     return [first, *dict.fromkeys(family for family in wanted if family in _installed())]
 
 

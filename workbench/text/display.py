@@ -22,14 +22,14 @@ _NAMES = {
     "\u200f": "RLM",
     "\ufeff": "BOM",
 }
-_UNSEEN = regex.compile(r"[\s\p{C}\p{Default_Ignorable_Code_Point}]")
+_UNSEEN = regex.compile(r"[\uDC80-\uDCFF]+|[\s\p{C}\p{Default_Ignorable_Code_Point}]")
 _LEADING_MARK = regex.compile(rf"(?:^|(?<=[▁{SPACE_SIGN}{_PDI}\]›]))(?=\p{{M}})(.)")
 _ARABIC = regex.compile(r"\p{Script_Extensions=Arabic}")
 _RIGHT_TO_LEFT = regex.compile(r"[[\p{Bidi_Class=R}\p{Bidi_Class=AL}]--\p{C}]", regex.V1)
 _JOINS_FORWARD = regex.compile(r"(?r)[\p{jt=D}\p{jt=C}\p{jt=L}]\p{jt=T}*\Z")
 _JOINS_BACK = regex.compile(r"\p{jt=T}*[\p{jt=D}\p{jt=C}\p{jt=R}]")
 _STRAY_BYTES = range(0xDC80, 0xDD00)  # where `surrogateescape` puts bytes that are not UTF-8
-_STRAY_BYTE = regex.compile(r"[\uDC80-\uDCFF]")
+_STRAY_BYTE = regex.compile(r"[\uDC80-\uDCFF]+")
 
 
 @dataclass(frozen=True)
@@ -59,13 +59,13 @@ def is_right_to_left(text: str) -> bool:
     return _RIGHT_TO_LEFT.search(text) is not None
 
 
-def name_of(character: str) -> str:
-    """`[ZWNJ]`, `[U+000A]`, or `‹D8›` for a stray byte."""
-    if character == " ":
+def name_of(unseen: str) -> str:
+    """`[ZWNJ]` or `[U+000A]` for a character, `‹EC 82›` for a run of stray bytes."""
+    if unseen == " ":
         return SPACE_SIGN
-    if ord(character) in _STRAY_BYTES:
-        return f"‹{ord(character) & 0xFF:02X}›"
-    return f"[{_NAMES.get(character) or f'U+{ord(character):04X}'}]"
+    if ord(unseen[0]) in _STRAY_BYTES:
+        return f"‹{unseen.encode(errors='surrogateescape').hex(' ').upper()}›"
+    return f"[{_NAMES.get(unseen) or f'U+{ord(unseen):04X}'}]"
 
 
 def plain_text(token: Surface | str) -> str:
@@ -96,6 +96,8 @@ def display_text(token: Surface | str, join_before: bool = False, join_after: bo
 
     body = _UNSEEN.sub(lambda match: upright(name_of(match[0])), surface.text)
     body = _LEADING_MARK.sub(lambda m: ("ـ" if _ARABIC.match(m[1]) else "◌") + m[1], body)
+    if mirrored:  # touching a letter, ▁ would pass for the stroke that joins it
+        body = body.replace("▁", "▁\u200a")
     text = upright(surface.before) + ZWJ * join_before + body + ZWJ * join_after
     text += upright(surface.after)
     return f"{_RLI}{text}{_PDI}" if mirrored else text

@@ -3,7 +3,7 @@
 import regex
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.gui.inspector.cuts import CutsCard, Question
 from workbench.gui.inspector.reasons import ReasonsCard, reasons_card
@@ -11,6 +11,7 @@ from workbench.gui.session import Session
 from workbench.gui.widgets.basics import (
     ShortLabel,
     button,
+    check_box,
     column,
     field,
     holder,
@@ -36,17 +37,17 @@ class Inspector(QWidget):
         self.text = field("Type a word or a sentence")
         self.text.setFont(font_for(scale=1.25))
         self.text.setFixedHeight(self.text.fontMetrics().height() + 14)
-        self.after_space = QCheckBox("After a space", checked=True)
+        self.after_space = check_box("After a space", True)
         self.after_space.setToolTip(
             tip("Byte-level tokenizers cut a word differently after a space.")
         )
-        self.specials = QCheckBox("Recognise special tokens", checked=True)
+        self.specials = check_box("Recognise special tokens", True)
         self.specials.setToolTip(tip("If off, text such as <s> is cut like any other."))
         self._advice, self.why = label(role="muted", wrap=True), ShortLabel(bold=True)
-        self.find = button(
+        self.find_word = button(
             "Find in corpus", self._find, "quiet", "Show this word in the concordance."
         )
-        self._why_row = holder(row(self.why, None, self.find))
+        self._why_row = holder(row(self.why, None, self.find_word))
         self._grids = (QGridLayout(), QGridLayout())
         for grid in self._grids:
             grid.setSpacing(8)
@@ -124,7 +125,7 @@ class Inspector(QWidget):
             for card in cards:
                 card.setVisible(bool(text))
                 card.ask(question)
-        self.why.setText(f"Why  {display_text(text[slice(*self._focus)][:60])}  is cut this way")
+        self.why.setText(f"Why  {display_text(text[slice(*self._focus)][:60])}  is cut so")
         self._why_row.setVisible(bool(text and self.cards))
         self._advice.setVisible(not (text and self.cards))
         self._advice.setText(

@@ -16,6 +16,7 @@ from workbench.gui.widgets.basics import (
     Panel,
     ShortLabel,
     button,
+    check_box,
     column,
     field,
     holder,
@@ -51,7 +52,7 @@ class CorpusView(View):
         self.figures = {name: label(scale=1.25, bold=True) for name in _FIGURES}
         self.scripts, self.plot = Figure(), Plot()
         self.words = self.table("Word list")
-        self.parted = QCheckBox("Part punctuation and digits from words", checked=True)
+        self.parted = check_box("Part punctuation and digits from words", True)
         self.lines = HitsTable(session.workers, session.jobs, "Concordance")
         self.query, self.whole_word = (
             field("Find any text, even one character"),
@@ -74,14 +75,15 @@ class CorpusView(View):
         for name, figure in self.figures.items():
             tiles.append(holder(column(figure, label(name, "muted", 0.92), gap=0)))
             tiles[-1].setToolTip(tip(_FIGURES[name]))
+        spaced = [item for tile in tiles for item in (tile, None)][:-1]
         self.summary.header.addWidget(self._about, 1)
-        self.summary.body.addLayout(row(*tiles))
+        self.summary.body.addLayout(row(*spaced, gap=6))
         self.summary.body.addSpacing(4)
         self.summary.body.addWidget(self.scripts)
         self.words.body.addWidget(self.parted)
-        self.lines.filter.setMaximumWidth(90)
+        self.lines.filter.setMaximumWidth(110)
         for place, widget in enumerate((self.query, self.whole_word, self._found), 1):
-            self.lines.header.insertWidget(place, widget, 6 * (widget is self.query))
+            self.lines.header.insertWidget(place, widget, 9 * (widget is self.query))
         lower = split((split((self.words, 1), (self.plot, 1)), 6), (self.lines, 5), vertical=True)
         advice = "Drop text files or a folder anywhere in this window, or choose them here."
         self.addWidget(

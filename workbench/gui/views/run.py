@@ -36,7 +36,7 @@ class RunView(View):
         self.name, self.about = ShortLabel(bold=True), ShortLabel("muted")
         self.notes = label(role="warning", wrap=True)
         self.steps, self.watched = self.table("Merges"), Watched(session)
-        self.upper, self.lower = Plot(), Plot()
+        self.upper_plot, self.lower_plot = Plot(), Plot()
         self.slider, self.size_box = QSlider(Qt.Orientation.Horizontal), QSpinBox()
         self.slider.setAccessibleName("Size")
         self.size_box.setGroupSeparatorShown(True)
@@ -54,7 +54,7 @@ class RunView(View):
         )
         heading = row(self.name, self.about, self.reuse, self.export, grow=self.about)
         heading.setContentsMargins(2, 0, 0, 0)
-        middle = split((self.steps, 4), (holder(column(self.upper, self.lower)), 3))
+        middle = split((self.steps, 4), (holder(column(self.upper_plot, self.lower_plot)), 3))
         self.empty = Empty("Nothing trained yet", "")
         self.addWidget(self.empty)
         self.addWidget(
@@ -65,8 +65,8 @@ class RunView(View):
         self.slider.valueChanged.connect(self._slid)
         self.size_box.valueChanged.connect(self.slider.setValue)
         self.steps.row_selected.connect(self._step_selected)
-        self.upper.point_clicked.connect(self._merge_clicked)
-        self.lower.point_clicked.connect(self._size_clicked)
+        self.upper_plot.point_clicked.connect(self._merge_clicked)
+        self.lower_plot.point_clicked.connect(self._size_clicked)
         for signal in (session.run_changed, session.training_changed):
             signal.connect(self.invalidate)
         session.view_changed.connect(self._show_viewed)
@@ -85,8 +85,8 @@ class RunView(View):
             self._shown = None
             self.about.setText("Starting…" if session.training else "Loading…")
             self.steps.show_data(TableData())
-            self.upper.clear()
-            self.lower.clear()
+            self.upper_plot.clear()
+            self.lower_plot.clear()
             self.watched.follow(None)
             return
         self._show(run.settings, run.history, run.tokenizer, live=False)
@@ -108,18 +108,18 @@ class RunView(View):
     def _show(self, settings: Settings, history: History, tokenizer: Tokenizer, live: bool) -> None:
         self._shown = (settings, history, tokenizer)
         self._sizer.setVisible(settings.learns_merges)
-        for plot in (self.upper, self.lower):
+        for plot in (self.upper_plot, self.lower_plot):
             plot.setEnabled(settings.learns_merges or bool(history.rounds))
         if settings.learns_merges:
             self.steps.title.setText("Merges")
             data = figures.merge_table(settings, history, tokenizer)
             self.steps.grow(data) if live else self.steps.show_data(data, "This run has no merges.")
-            figures.plot_merges(self.upper, self.lower, history)
+            figures.plot_merges(self.upper_plot, self.lower_plot, history)
         else:
             self.steps.title.setText("Pieces just pruned" if live else "Pruned pieces")
             nothing = "Estimating the seeds…" if live else "Nothing was pruned."
             self.steps.show_data(figures.pruned_table(history, tokenizer), nothing)
-            figures.plot_rounds(self.upper, self.lower, history)
+            figures.plot_rounds(self.upper_plot, self.lower_plot, history)
 
     def _show_viewed(self) -> None:
         run, viewed = self.session.run, self.session.viewed
@@ -130,8 +130,8 @@ class RunView(View):
         self.about.setText(text if cut or not run.seconds else f"{text} · {duration(run.seconds)}")
         self.keep.setEnabled(cut)
         self.watched.follow(lambda _: viewed.tokenizer)
-        self.upper.mark(len(viewed.history.steps) if cut else None)
-        self.lower.mark(viewed.size if cut else None)
+        self.upper_plot.mark(len(viewed.history.steps) if cut else None)
+        self.lower_plot.mark(viewed.size if cut else None)
         if cut:
             self.steps.scroll_to(len(viewed.history.steps) - 1)
 

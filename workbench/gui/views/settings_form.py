@@ -142,7 +142,8 @@ class SettingsForm(QObject):
 
     def _number(self, name: str, least: int, most: int, unset: str = "", step: int = 1) -> Control:
         """With `unset`, the least value stands for none."""
-        box = QSpinBox(minimum=least, maximum=most, singleStep=step, specialValueText=unset)
+        box = QSpinBox(minimum=least, maximum=most, singleStep=step)
+        box.setSpecialValueText(unset)
         box.setGroupSeparatorShown(True)
         box.valueChanged.connect(lambda n: self.give(name, None if unset and n == least else n))
 

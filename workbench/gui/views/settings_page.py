@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLabel, QW
 
 from workbench.gui.session import Session
 from workbench.gui.views.settings_form import SettingsForm
-from workbench.gui.widgets.basics import Panel, column, field, holder, label, scrolling
+from workbench.gui.widgets.basics import Panel, check_box, column, field, holder, label, scrolling
 from workbench.tokenizer.resolve import applies
 from workbench.tokenizer.settings import CHOICES, MEANINGS
 
@@ -68,7 +68,7 @@ class CorpusChoice(QWidget):
         self.rows, weights = {}, self.weights
         for index, corpus in enumerate(self._session.contents.corpora):
             name = self.fontMetrics().elidedText(corpus.name, Qt.TextElideMode.ElideMiddle, 110)
-            box = QCheckBox(name.replace("&", "&&"), checked=corpus.name in weights)
+            box = check_box(name.replace("&", "&&"), corpus.name in weights)
             weight = QDoubleSpinBox(prefix="× ", decimals=3, minimum=0.001, maximum=1000)
             weight.setValue(weights.get(corpus.name, 1))
             weight.setAccessibleName(f"Weight of {corpus.name}")

@@ -30,9 +30,10 @@ class TrainView(View):
         self._below = QStackedWidget()
         self._below.addWidget(self.run)
         self._below.addWidget(self.page)
-        self.more = button("More settings", self._toggle)
+        self.more = button("More…", self._toggle, about="Show or hide the other settings.")
         self.more.setCheckable(True)
         self.start = button("Train", self.train, "primary")
+        self.form.controls["size"].widget.setFixedWidth(self.fontMetrics().height() * 5 + 4)
         self.hint = label(role="muted", wrap=True)
         titles = {"preset": "Preset", "algorithm": "Algorithm", "size": "Size"}
         pairs = [row(label(t), self.form.controls[n].widget, gap=5) for n, t in titles.items()]
@@ -102,11 +103,11 @@ class TrainView(View):
         problem = self.form.problem or self._refusal
         if not weights:
             corpora = self.session.contents.corpora
-            problem = "Choose a corpus under More settings." if corpora else "Add a corpus first."
+            problem = "Choose a corpus under “More…”." if corpora else "Add a corpus first."
         elif smallest and settings.size and settings.size < smallest:
             problem = (
                 f"The smallest possible size is {smallest:,}, for the special tokens, bytes and "
-                "alphabet. Raise the size, or lower the coverage under More settings."
+                "alphabet. Raise the size, or lower the coverage under “More…”."
             )
         source = (
             next(iter(weights)) if len(weights) == 1 else counted(len(weights), "corpus", "corpora")

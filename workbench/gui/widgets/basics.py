@@ -5,10 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent
+from PySide6.QtGui import QAction, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
+    QCheckBox,
     QFileDialog,
     QFrame,
     QHBoxLayout,
@@ -88,6 +89,12 @@ def button(
     return widget
 
 
+def check_box(text: str, checked: bool) -> QCheckBox:
+    widget = QCheckBox(text)
+    widget.setChecked(checked)
+    return widget
+
+
 def menu_button(actions: Sequence[QAction], text: str = "•••", name: str = "More") -> QToolButton:
     widget = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
     widget.setText(text)
@@ -102,7 +109,18 @@ def field(placeholder: str, clearable: bool = True) -> QLineEdit:
     widget.setProperty("role", "field")
     widget.setAccessibleName(placeholder)
     widget.setFixedHeight(widget.fontMetrics().height() + 8)
+    widget.textChanged.connect(lambda: _keep_baseline(widget))
     return widget
+
+
+def _keep_baseline(widget: QLineEdit) -> None:
+    """Qt lifts the text by the extra height of a fallback font, as for Persian. Undo that."""
+    layout = QTextLayout(widget.text()[:200], widget.font())
+    layout.beginLayout()
+    line = layout.createLine()
+    layout.endLayout()
+    shift = max(0, round(line.ascent() - widget.fontMetrics().ascent()))
+    widget.setTextMargins(0, shift, 0, -shift)
 
 
 def _fill(layout: QBoxLayout, items: tuple[Item, ...], grow: Item, gap: int, margin: int) -> None:

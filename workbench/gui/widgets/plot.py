@@ -37,7 +37,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
     whole = False
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
-        room = max(2.0, pixels / (34 if self.orientation == "left" else 52))
+        room = max(3.0, pixels / (19 if self.orientation == "left" else 36))
         if self.logarithmic and high - low > 0.9:
             step = math.ceil((high - low) / room)
             parts = (1, 2, 5) if (high - low) * 3 <= room + 1 else (1,)

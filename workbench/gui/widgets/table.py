@@ -16,7 +16,7 @@ from PySide6.QtCore import (
     Signal,
 )
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from workbench.base.arrays import Flags, Ints
 from workbench.base.progress import Progress
@@ -99,10 +99,12 @@ class Table(Panel):
         self.model, self.view = TableModel(), QTableView()
         self.filter, self.notice = field(placeholder), label(role="muted", wrap=True)
         self.filter.setMaximumWidth(150)
+        self.filter.setMinimumWidth(60)
+        self.filter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.filter.textChanged.connect(lambda text: self.arrange(query=text))
         self._set_up_view()
         self.header.addStretch(1)
-        self.header.addWidget(self.filter)
+        self.header.addWidget(self.filter, 3)
         self.header.addWidget(menu_button(self.view.actions()))
         self.body.addWidget(self.notice)
         self.body.addWidget(self.view, 1)
@@ -181,7 +183,10 @@ class Table(Panel):
 
     def copy(self) -> None:
         """The selected rows, or all if none is."""
-        ranges = sorted((r.top(), r.bottom() + 1) for r in self.view.selectionModel().selection())
+        selection = self.view.selectionModel().selection()
+        ranges = sorted(
+            (r.top(), r.bottom() + 1) for r in map(selection.at, range(selection.size()))
+        )
         order, data = self.model.order, self.model.table
         rows = np.concatenate([order[top:end] for top, end in ranges]) if ranges else order
 
@@ -209,6 +214,7 @@ class Table(Panel):
     def _show(self, order: Ints) -> None:
         self.model.show(self.data, order)
         self._size_columns()
+        self.view.scrollToTop()
         self.say("" if len(order) else "Nothing matches." if self.data.rows else self._nothing)
         self.arranged.emit()
 
@@ -233,7 +239,7 @@ class Table(Panel):
             if samples:
                 widest = max(map(metrics.horizontalAdvance, [column.title, *samples]))
                 arrow = 12 * (index == self._how.sort_column)
-                header.resizeSection(index, widest + 14 + arrow)
+                header.resizeSection(index, widest + 17 + arrow)
 
 
 def _rows(data: TableData, rows: Ints, progress: Progress) -> Iterator[list[object]]:
