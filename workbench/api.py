@@ -1,6 +1,6 @@
 """The public Python API: load a tokenizer from a project, then encode and decode with it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from os import PathLike
 from pathlib import Path
 
@@ -28,6 +28,10 @@ class Tokenizer:
 
     def decode(self, ids: Iterable[int]) -> str:
         return self._tokenizer.decode(ids)
+
+    def decode_stream(self, ids: Iterable[int]) -> Iterator[str]:
+        """The text that each id adds. Half a character is held back until its rest arrives."""
+        return self._tokenizer.decode_stream(ids)
 
 
 def load_tokenizer(project: str | PathLike[str], name: str) -> Tokenizer:

@@ -1,10 +1,12 @@
 """Looking into corpora: their words, their lines, and where an entry is used in them."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 from workbench.actions.catalog import list_contents
 from workbench.actions.corpus_text import load_texts
+from workbench.base.arrays import Ints
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.project.corpora import Corpus, read_chunks, read_lines
@@ -12,9 +14,16 @@ from workbench.project.file import Project
 from workbench.studies import concordance as kwic
 from workbench.studies.census import Census, take_census
 from workbench.studies.concordance import Concordance, Hit
+from workbench.studies.normalizing import Effect, as_pipeline, effect_of
 from workbench.studies.usage import Usage
 from workbench.text.chunks import Texts
+from workbench.tokenizer.assemble import named_normalizers
+from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.run import Run
+
+Table = tuple[tuple[str, str], ...]
 
 
 def census(project: Project, corpus: Corpus, part_punctuation: bool, progress: Progress) -> Census:
@@ -58,3 +67,24 @@ def entry_lines(
             found = index.usage.hits(token_id, corpus.name, read_lines(db, corpus), progress)
             hits += islice(found, limit + 1 - len(hits))
     return Concordance(hits[:limit], complete=len(hits) <= limit)
+
+
+def entry_counts(
+    project: Project, tokenizer: Tokenizer, corpus: Corpus, progress: Progress
+) -> Ints:
+    """Each entry's uses in one corpus."""
+    texts = load_texts(project, corpus, tokenizer.pipeline, False, progress)
+    return BulkEncoder(tokenizer).encode(texts, progress).entry_counts(len(tokenizer.vocabulary))
+
+
+def normalizer_effects(
+    project: Project, corpus: Corpus, names: Sequence[str], table: Table, progress: Progress
+) -> Iterator[Effect]:
+    """What each normalizer, and the user's own table, would change if it were the only one."""
+    trials = [Settings(normalize=(name,)) for name in names]
+    for trial in trials + [Settings(normalize=(), replacements=table)] * bool(table):
+        ((name, steps),) = named_normalizers(trial)
+        pipeline = as_pipeline(steps)
+        yield effect_of(
+            name, steps, load_texts(project, corpus, pipeline, False, progress), progress
+        )

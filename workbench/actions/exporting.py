@@ -14,6 +14,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 
 _CHECKED_LINES = 2000
 _CHECKED_BYTES = 300_000
+_CHECKED_CHARACTERS = 1000  # of a line; Hugging Face's WordPiece is very slow on long words
 
 
 @dataclass(frozen=True)
@@ -42,5 +43,5 @@ def _sample_lines(project: Project) -> list[str]:
             lines = next(read_lines(db, corpus))
             share = next(lines.batches(_CHECKED_BYTES // len(corpora)))
             first = lines.take(share).take(slice(_CHECKED_LINES // len(corpora) + 1))
-            sample += [line[:_CHECKED_BYTES] for line in first]
+            sample += [line[:_CHECKED_CHARACTERS] for line in first]
     return sample

@@ -15,8 +15,10 @@ from workbench.tokenizer.assemble import assemble
 from workbench.tokenizer.bulk.encode import BulkEncoder
 from workbench.tokenizer.resolve import check_target
 from workbench.tokenizer.settings import Settings
+from workbench.training import start
 from workbench.training import train as training
 from workbench.training.run import CorpusUse, Run
+from workbench.training.start import Start
 from workbench.training.words import WEIGHT_PRECISION, Source
 
 Weights = Mapping[str, float]  # by corpus name; empty for every training corpus
@@ -43,12 +45,10 @@ def train(
         return save_run(db, name, run), run
 
 
-def prepare(
-    project: Project, settings: Settings, weights: Weights, progress: Progress
-) -> training.Start:
+def prepare(project: Project, settings: Settings, weights: Weights, progress: Progress) -> Start:
     """The words and the alphabet that a run with these settings would start from."""
     sources = _sources(project, choose_corpora(project, weights), settings, progress)
-    return training.prepare(settings, sources, progress)
+    return start.prepare(settings, sources, progress)
 
 
 def keep_prefix(
@@ -57,11 +57,11 @@ def keep_prefix(
     """Save a run as it stood at a smaller size. The run itself stays."""
     parent, run = find_run(project, name), load_run(project, name).prefix(size)
     corpora = list_contents(project).training_corpora_of(run)
-    if run.counts is None and None not in corpora:
+    if run.counts is None and corpora and None not in corpora:
         pipeline, hold_out = run.tokenizer.pipeline, run.settings.hold_out
         parts = [load_texts(project, c, pipeline, hold_out, progress) for c in corpora if c]
         encoded = BulkEncoder(run.tokenizer).encode(Texts.join(parts), progress)
-        run = replace(run, counts=encoded.ids_of_word.totals(encoded.word_counts, run.size))
+        run = replace(run, counts=encoded.entry_counts(run.size))
     with project.write() as db:
         return save_run(db, new_name, run, parent.id)
 

@@ -29,7 +29,7 @@ def _stamp() -> Path:
 
 def warm() -> None:
     """Run every kernel once, on the sample."""
-    from workbench.actions import adding, browsing, sample, training
+    from workbench.actions import adding, browsing, sample, stepping, training
     from workbench.tokenizer.resolve import resolve
 
     progress = Progress()
@@ -38,11 +38,14 @@ def warm() -> None:
         choices: list[dict[str, object]] = [
             {"normalize": ("whitespace", "nfd")},
             {"algorithm": "unigram"},
+            {"algorithm": "ngram"},
+            {"algorithm": "wordpiece", "size": 4000},
         ]
         for number, given in enumerate(choices):
             settings = resolve({"size": 2000, **given})
             _, run = training.train(project, str(number), settings, {}, progress)
             index = browsing.index_usage(project, run, progress)
+        stepping.replay(project, run, progress).stepper.at(1, progress)
         browsing.census(project, index.corpora[0], True, progress)
         # A merge that respells an entry has a kernel of its own.
         marks = Path(folder, "marks.txt")

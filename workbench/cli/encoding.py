@@ -4,6 +4,7 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,18 +13,29 @@ import click
 from workbench.base.errors import WorkbenchError
 from workbench.base.wording import percent
 from workbench.cli import output
-from workbench.cli.output import PATH, json_option, open_run, project_argument, tokenizer_argument
+from workbench.cli.output import (
+    PATH,
+    json_option,
+    open_run,
+    project_argument,
+    specials_option,
+    tokenizer_argument,
+)
 from workbench.cli.vocabulary import tree_json, tree_text
 
 if TYPE_CHECKING:
     from workbench.text.decoding import TextStream
+    from workbench.tokenizer.tokenizer import Cutter, Tokenizer
 
 _file_argument = click.argument("file", required=False, type=PATH)
 _dropout_option = click.option("--dropout", type=float, metavar="X", help="BPE-dropout's p.")
 _alpha_option = click.option("--alpha", type=float, metavar="X", help="Unigram's smoothing α.")
 _seed_option = click.option("--seed", default=0, show_default=True, help="Seeds the sampling.")
-_specials_option = click.option(
-    "--specials/--no-specials", default=True, help="Whether special-token text is recognised."
+_threshold_option = click.option(
+    "--threshold",
+    type=(click.IntRange(1), str),
+    metavar="N CORPUS",
+    help="Undo the BPE merges whose result occurs fewer than N times in that corpus.",
 )
 
 
@@ -40,6 +52,21 @@ def _stream(file: Path | None) -> Iterator["TextStream"]:
             yield TextStream(opened, str(file), allow_nul=True)
 
 
+def _thresholded(
+    path: Path, tokenizer: "Tokenizer", threshold: tuple[int, str], sampled: bool
+) -> "Cutter":
+    from workbench.actions import browsing, catalog
+    from workbench.studies.threshold import as_bpe, thresholded
+
+    if sampled:
+        raise WorkbenchError("A threshold fixes the cut, so it cannot be combined with sampling.")
+    project, model = output.open_project(path), as_bpe(tokenizer.model)
+    with output.progress_bar() as progress:
+        corpus = catalog.find_corpus(project, threshold[1])
+        counts = browsing.entry_counts(project, tokenizer, corpus, progress)
+    return lru_cache(1 << 16)(thresholded(model, counts, threshold[0]))
+
+
 @click.command()
 @project_argument
 @tokenizer_argument
@@ -49,7 +76,8 @@ def _stream(file: Path | None) -> Iterator["TextStream"]:
 @_dropout_option
 @_alpha_option
 @_seed_option
-@_specials_option
+@_threshold_option
+@specials_option
 @json_option
 def encode(
     path: Path,
@@ -60,6 +88,7 @@ def encode(
     dropout: float | None,
     alpha: float | None,
     seed: int,
+    threshold: tuple[int, str] | None,
     specials: bool,
     as_json: bool,
 ) -> None:
@@ -70,6 +99,8 @@ def encode(
     tokenizer = open_run(path, name).tokenizer
     sampled = dropout is not None or alpha is not None
     cutter = Randomness(dropout, alpha).sampler(tokenizer.model, seed) if sampled else None
+    if threshold:
+        cutter = _thresholded(path, tokenizer, threshold, sampled)
     start, end = tokenizer.template_ids if template else ([], [])
     if template and not (start or end):
         output.print_notes([f"“{name}” has no start or end token, so --template adds nothing."])
@@ -78,7 +109,7 @@ def encode(
         output.write_line(" ".join(tokenizer.spell(ids) if as_tokens else map(str, ids)))
 
     with _stream(file) as stream:
-        if not (as_json or sampled) and specials:
+        if not (as_json or cutter) and specials:
             for ids in encode_ids(tokenizer, stream):
                 write(start + ids + end)
             return
@@ -94,17 +125,20 @@ def encode(
 @project_argument
 @tokenizer_argument
 @_file_argument
+@click.option("--stream", "streamed", is_flag=True, help="Show what each id adds to the text.")
 @json_option
-def decode(path: Path, name: str, file: Path | None, as_json: bool) -> None:
+def decode(path: Path, name: str, file: Path | None, streamed: bool, as_json: bool) -> None:
     """Decode lines of ids, separated by spaces, back to text."""
     tokenizer = open_run(path, name).tokenizer
     with _stream(file) as stream:
         for number, line in enumerate(stream.lines(), 1):
             try:
-                text = tokenizer.decode(map(_as_id, line.split()))
+                parts = list(tokenizer.decode_stream(map(_as_id, line.split())))
             except WorkbenchError as error:
                 raise WorkbenchError(f"{stream.name}, line {number:,}: {error}") from None
-            output.print_result(as_json, {"text": text}, text)
+            text = "".join(parts)
+            result = {"text": text, "parts": parts} if streamed else {"text": text}
+            output.print_result(as_json, result, "|".join(parts) if streamed else text)
 
 
 def _as_id(text: str) -> int:
@@ -125,7 +159,8 @@ def _as_id(text: str) -> int:
 @_dropout_option
 @click.option("--samples", default=0, type=click.IntRange(0), help="Segmentations to draw.")
 @_seed_option
-@_specials_option
+@_threshold_option
+@specials_option
 @json_option
 def inspect(
     path: Path,
@@ -136,6 +171,7 @@ def inspect(
     dropout: float | None,
     samples: int,
     seed: int,
+    threshold: tuple[int, str] | None,
     specials: bool,
     as_json: bool,
 ) -> None:
@@ -145,11 +181,11 @@ def inspect(
     from workbench.tokenizer.alternatives import Randomness, alternatives
 
     tokenizer, randomness = open_run(path, name).tokenizer, Randomness(dropout, alpha)
-    words, encoding = (
-        tokenizer.words(word, specials=specials),
-        tokenizer.encode(word, specials=specials),
-    )
-    others = alternatives(tokenizer, words, best, randomness)
+    sampled = bool(samples) or randomness != Randomness()
+    cutter = _thresholded(path, tokenizer, threshold, sampled) if threshold else None
+    words = tokenizer.words(word, specials=specials)
+    encoding = tokenizer.encode(word, specials=specials, cutter=cutter)
+    others = alternatives(tokenizer, words, best, randomness, cutter=cutter)
     drawn = [
         [t.id for t in cut] for cut in sample_cuts(tokenizer, words, randomness, samples, seed)
     ]
@@ -168,6 +204,9 @@ def inspect(
         cuts = [{"offset": at, "probability": p} for at, p in why.cut_probabilities.items()]
         result = vars(encoding) | {"alternatives": listed, "unexplored": others.unexplored}
         result |= {"samples": list(map(tokenizer.spell, drawn)), "cut_probabilities": cuts}
+        result["attempts"] = [
+            [{"token": a.token, "found": a.id is not None} for a in tried] for tried in why.attempts
+        ]
         output.print_json(result | {"trees": [tree_json(tokenizer, tree) for tree in why.trees]})
         return
 
@@ -177,6 +216,11 @@ def inspect(
     output.write_line(f"tokens  {shown(encoding.ids)}\nids     {' '.join(map(str, encoding.ids))}")
     if why.trees:
         output.write_line("merges  " + " ".join(tree_text(tokenizer, tree) for tree in why.trees))
+    for tried in why.attempts:
+        marked = (
+            plain_text(tokenizer.word_surface(a.token)) + "✗✓"[a.id is not None] for a in tried
+        )
+        output.write_line("tried   " + " ".join(marked))
     if len(ranked) > 1 or others.unexplored:
         output.write_line("")
         output.print_table(

@@ -10,7 +10,7 @@ import click
 
 from workbench.base.errors import Cancelled, WorkbenchError
 from workbench.base.version import VERSION
-from workbench.cli import corpora, encoding, project, training, vocabulary
+from workbench.cli import corpora, encoding, methods, project, training, vocabulary
 
 
 class _Group(click.Group):
@@ -58,7 +58,7 @@ def open_window(project: Path | None = None) -> None:
     sys.exit(run(opened))
 
 
-for _module in (corpora, project, training, vocabulary, encoding):
+for _module in (corpora, project, training, vocabulary, encoding, methods):
     for _command in _module.COMMANDS:
         workbench.add_command(_command)
 

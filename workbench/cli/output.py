@@ -22,6 +22,9 @@ PATH = click.Path(path_type=Path)
 project_argument = click.argument("path", metavar="PROJECT", type=PATH)
 tokenizer_argument = click.argument("name", metavar="TOKENIZER")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+specials_option = click.option(
+    "--specials/--no-specials", default=True, help="Whether special-token text is recognised."
+)
 
 
 def open_project(path: Path) -> "Project":

@@ -17,7 +17,7 @@ from workbench.cli.output import (
     tokenizer_argument,
 )
 from workbench.cli.project import run_json
-from workbench.cli.settings import given_settings, settings_options
+from workbench.cli.settings import PIPELINE, given_settings, settings_options
 
 if TYPE_CHECKING:
     from workbench.project.file import Project
@@ -36,7 +36,7 @@ _name_option = click.option("--name", "new_name", required=True, help="The new t
     help="A corpus to train on; by default every training corpus. Repeat it for each.",
 )
 @click.option("--like", metavar="TOKENIZER", help="Start from that run's settings and corpora.")
-@settings_options
+@settings_options()
 @json_option
 def train(
     path: Path,
@@ -83,6 +83,37 @@ def parse_weights(project: "Project", corpora: tuple[str, ...]) -> dict[str, flo
     return weights
 
 
+@click.command("import")
+@project_argument
+@click.argument("file", metavar="PATH", type=output.PATH)
+@_name_option
+@click.option(
+    "--format",
+    "kind",
+    required=True,
+    type=click.Choice(["pieces", "merges"]),
+    help="Pieces between white space, cut by longest match; or one merge on each line.",
+)
+@settings_options(*PIPELINE)
+@json_option
+def import_list(
+    path: Path, file: Path, new_name: str, kind: str, as_json: bool, **options: Any
+) -> None:
+    """Make a tokenizer from a list typed by hand, creating the project if it is missing."""
+    from workbench.actions import importing
+    from workbench.actions.adding import opened_or_created
+
+    text, given = importing.read_list(file), given_settings(options)
+    try:
+        run = importing.typed_run(text, kind, given)
+    except WorkbenchError as error:
+        raise WorkbenchError(f"{file}: {error}") from None
+    with opened_or_created(path) as project:
+        summary = importing.save_typed(project, new_name, run)
+    output.print_notes(run.notes)
+    output.print_result(as_json, run_json(summary), f"Made “{new_name}”: {run.size:,} entries.")
+
+
 @click.command()
 @project_argument
 @tokenizer_argument
@@ -113,7 +144,7 @@ def show(path: Path, name: str, as_json: bool) -> None:
         facts = {"unicode_version": run.unicode_version, "rounds": list(map(asdict, rounds))}
         output.print_json(run_json(summary) | facts)
         return
-    corpora = ", ".join(f"{use.name}:{use.weight:g}" for use in run.corpora)
+    corpora = ", ".join(f"{use.name}:{use.weight:g}" for use in run.corpora) or "a typed list"
     output.write_line(
         " ".join([f"{name}: {run.size:,} entries, from {corpora}.", *run.notes, "\n"])
     )
@@ -149,6 +180,8 @@ def merges(path: Path, name: str, as_json: bool) -> None:
         )
     tokenizer = run.tokenizer
     steps = run.history.steps[["left", "right", "result", "count", "score", "tied"]].tolist()
+    if not run.corpora:  # typed by hand, so nothing was counted
+        steps = [(*step[:3], None, None, False) for step in steps]
     if as_json:
         keys = ("rank", "left", "right", "token", "count", "score", "tied")
         rows = ((n, *tokenizer.spell(s[:3]), *s[3:]) for n, s in enumerate(steps, 1))
@@ -169,4 +202,4 @@ def merges(path: Path, name: str, as_json: bool) -> None:
     )
 
 
-COMMANDS = [train, shrink, show, merges]
+COMMANDS = [train, import_list, shrink, show, merges]

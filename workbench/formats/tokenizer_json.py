@@ -4,10 +4,13 @@ import json
 from typing import Any
 
 from workbench.base.errors import WorkbenchError
+from workbench.text.decoding import MAX_LINE_BYTES
 from workbench.tokenizer import normalizers as steps
 from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.grams import Ngrams
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Model
+from workbench.tokenizer.models.wordpiece import WordPiece
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.spelling import BYTE_SYMBOLS, ESCAPED_MARK, SPACE_MARK
 from workbench.tokenizer.splitters import BERT_PUNCTUATION, GptSplit, RunSplit, Splitter
@@ -25,6 +28,10 @@ def refusal(tokenizer: Tokenizer) -> str | None:
     """Why a tokenizer.json cannot hold this tokenizer, if it cannot."""
     if tokenizer.vocabulary.separate_suffix:
         return "A tokenizer.json has no separate </w> symbol. Train with the boundary “suffix”."
+    if isinstance(tokenizer.model, Ngrams):
+        return "A tokenizer.json has no model for n-grams. The command encode can segment text."
+    if isinstance(tokenizer.model, WordPiece) and tokenizer.vocabulary.suffix:
+        return "WordPiece in a tokenizer.json has no </w>. Train with the boundary “continuation”."
     return None
 
 
@@ -57,6 +64,10 @@ def _sequence(key: str, parts: list[Json]) -> Json | None:
 
 def _replace(old: str, new: str, kind: str = "String") -> Json:
     return {"type": "Replace", "pattern": {kind: old}, "content": new}
+
+
+def _literal(text: str) -> str:
+    return "".join(c if c.isalnum() else rf"\x{{{ord(c):x}}}" for c in text)
 
 
 def _byte_level(use_regex: bool) -> Json:
@@ -128,6 +139,7 @@ def _template(tokenizer: Tokenizer) -> Json | None:
 
 def _decoders(tokenizer: Tokenizer) -> list[Json]:
     decoder, vocabulary = tokenizer.decoder, tokenizer.vocabulary
+    protected = [token.text for token in tokenizer.pipeline.added if not token.special]
     parts: list[Json] = []
     # The WordPiece decoder would drop an entry that is just the mark, learned from a literal ##.
     spaced_by_hand = decoder.join_words and vocabulary.continuation in vocabulary.ids
@@ -139,6 +151,9 @@ def _decoders(tokenizer: Tokenizer) -> list[Json]:
     elif vocabulary.continuation:
         parts.append(_replace(rf"\A{vocabulary.continuation}(?!\z)", "", "Regex"))
     elif vocabulary.suffix and decoder.join_words:
+        parts += [
+            _replace(rf"\A{_literal(t)}\z", t + vocabulary.suffix, "Regex") for t in protected
+        ]
         parts.append({"type": "BPEDecoder", "suffix": vocabulary.suffix})
     elif vocabulary.suffix:
         parts.append(_replace(rf"{vocabulary.suffix}\z", "", "Regex"))
@@ -151,8 +166,9 @@ def _decoders(tokenizer: Tokenizer) -> list[Json]:
     parts.append(_byte_level(use_regex=True) if decoder.byte_level else {"type": "Fuse"})
     if decoder.strip_space or spaced_by_hand:
         parts.append({"type": "Strip", "content": " ", "start": 1, "stop": 0})
-        protected = (token.text for token in tokenizer.pipeline.added if not token.special)
-        parts += [_replace(text + " ", text) for text in protected]
+    if decoder.strip_space and protected:
+        # One pass, so that a string which ends another is not stripped of two spaces.
+        parts.append(_replace(f"(?<={'|'.join(map(_literal, protected))}) ", "", "Regex"))
     if decoder.escaped_marks:
         parts.append(_replace(ESCAPED_MARK, SPACE_MARK))
     return parts
@@ -181,4 +197,12 @@ def _model(model: Model) -> Json:
             "vocab": vocabulary.ids,
             "merges": [[tokens[left], tokens[right]] for left, right, _ in model.merges.tolist()],
         }
-    raise TypeError(model)
+    if isinstance(model, WordPiece):
+        return {
+            "type": "WordPiece",
+            "unk_token": vocabulary.unknown,
+            "continuing_subword_prefix": vocabulary.continuation,
+            "max_input_chars_per_word": model.max_word or MAX_LINE_BYTES,
+            "vocab": vocabulary.ids,
+        }
+    return {"type": "WordLevel", "unk_token": vocabulary.unknown, "vocab": vocabulary.ids}

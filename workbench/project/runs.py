@@ -10,12 +10,13 @@ from sqlite_utils import Database
 from workbench.base.errors import unknown_name
 from workbench.base.version import VERSION
 from workbench.project.file import check_name, insert_columns, insert_row, now
+from workbench.tokenizer.models.choose import make_model
 from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.models.vocabulary import Model, Vocabulary
+from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.serialize import dump_pipeline, load_pipeline, load_settings
 from workbench.tokenizer.settings import Settings
 from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.run import STEP, CorpusUse, History, Round, Run, merge_model
+from workbench.training.run import STEP, CorpusUse, History, Round, Run
 
 _ROWS_AT_ONCE = 10_000
 
@@ -118,7 +119,7 @@ def load_run(db: Database, summary: RunSummary) -> Run:
     row = db.table("runs").get(summary.id)
     entries = _rows(db, "token, count, log_prob", "entries", summary.id, "id")
     tokens, counts, scores = ([entry[column] for entry in entries] for column in range(3))
-    columns = "left_id, right_id, token_id, tied, count, score, tokens"
+    columns = "left_id, right_id, token_id, tied, twin, count, score, tokens"
     steps = np.array(_rows(db, columns, "merges", summary.id, "rank"), STEP)
     rounds = tuple(
         Round(
@@ -129,11 +130,7 @@ def load_run(db: Database, summary: RunSummary) -> Run:
         )
     )
     vocabulary = Vocabulary(tokens, **json.loads(row["model"]))
-    model: Model
-    if summary.algorithm == Unigram.algorithm:
-        model = Unigram(vocabulary, np.array(scores, np.float64))
-    else:
-        model = merge_model(summary.settings, vocabulary, steps)
+    model = make_model(summary.settings, vocabulary, steps, np.array(scores, np.float64))
     pipeline, decoder = load_pipeline(json.loads(row["pipeline"]))
     return Run(
         summary.settings,

@@ -99,6 +99,7 @@ create table merges (
     right_id integer not null,
     token_id integer not null,
     tied integer not null,
+    twin integer not null,
     count integer not null,
     score real not null,
     tokens integer not null,

@@ -76,7 +76,8 @@ def entry_table(run: Run) -> EntryTable:
     for token_id, surface in _unusual_surfaces(tokenizer).items():
         bodies[token_id] = surface.data.decode(errors="replace")
         partial[token_id] = bodies[token_id].encode() != surface.data
-    kinds = np.where(np.arange(run.size) < run.history.start_size, _ALPHABET, _LEARNED)
+    kinds = np.full(run.size, _LEARNED)
+    kinds[[k for k in range(run.history.start_size) if len(bodies[k]) <= 1]] = _ALPHABET
     kinds[[vocabulary.ids[token] for token in BYTE_TOKENS if vocabulary.byte_fallback]] = _BYTE
     kinds[[vocabulary.ids[text] for text in tokenizer.added]] = _SPECIAL
     scripts, names = scripts_of(bodies)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from workbench.tokenizer.alternatives import Randomness
 from workbench.tokenizer.models.bpe import Bpe, Node
 from workbench.tokenizer.models.unigram import Lattice, Unigram
+from workbench.tokenizer.models.wordpiece import Attempt, WordPiece
 from workbench.tokenizer.pipeline import Word
 from workbench.tokenizer.tokenizer import Placed, Tokenizer, place
 
@@ -16,6 +17,7 @@ _MAX_TREE_DEPTH = 100
 class Explanation:
     trees: list[Node] = field(default_factory=list)  # BPE: one for each token
     lattices: list[Lattice] = field(default_factory=list)  # Unigram: one for each word
+    attempts: list[list[Attempt]] = field(default_factory=list)  # WordPiece: for each word
     # Unigram: by offset in the original text, wherever one character ends and the next begins.
     cut_probabilities: dict[int, float] = field(default_factory=dict)
 
@@ -27,6 +29,8 @@ def explain(tokenizer: Tokenizer, words: list[Word], randomness: Randomness) -> 
         if isinstance(model, Bpe):
             whole = [Node(piece) for piece in tokenizer.cut(word)] if word.added else None
             why.trees.extend(_shallow(tree) for tree in whole or model.trace(aligned.text))
+        elif isinstance(model, WordPiece) and not word.added:
+            why.attempts.append(list(model.attempts(aligned.text)))
         elif isinstance(model, Unigram):
             if number and aligned.starts[0]:
                 why.cut_probabilities[aligned.starts[0]] = 1.0

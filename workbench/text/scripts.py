@@ -1,5 +1,6 @@
 """Which writing system characters and tokens belong to."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
@@ -26,6 +27,7 @@ JOINERS, MARKS, INVISIBLE, OTHER = "Joiners", "Marks", "Invisible", "Other scrip
 # Shared by all scripts, from the most telling to the least.
 NEUTRAL = (DIGITS, SYMBOLS, PUNCTUATION, MARKS, JOINERS, INVISIBLE, SPACE)
 
+_MARK = regex.compile(r"\p{M}")
 _CLASSES = [
     (SPACE, r"[\s▁]"),
     (DIGITS, r"\p{N}"),
@@ -62,6 +64,25 @@ def script_counts(character_counts: Ints) -> list[tuple[str, int]]:
     for character in present:
         totals[scripts[character]] += int(character_counts[ord(character)])
     return totals.most_common()
+
+
+def stripped_marks_warning(character_counts: Ints) -> str:
+    """What stripping accents deletes, by script; nothing if it deletes none."""
+    marks = {
+        character: int(character_counts[ord(character)]) * found
+        for character in map(chr, np.flatnonzero(character_counts))
+        if (found := len(_MARK.findall(unicodedata.normalize("NFD", character))))
+    }
+    totals: Counter[str] = Counter()
+    for character, script in sorted(classify(marks).items()):
+        owner = "Arabic" if "\u064b" <= character <= "\u0670" else script
+        totals["separate marks" if owner in NEUTRAL else owner] += marks[character]
+    if not totals:
+        return ""
+    listed = ", ".join(f"{script} {count:,}" for script, count in totals.most_common())
+    beyond = bool(set(totals) - {"Latin", "Greek", "separate marks"})
+    caution = " Outside Latin and Greek these are often vowels, or make a letter of its own."
+    return f"Stripping accents deletes marks ({listed}).{caution * beyond}"
 
 
 def scripts_of(texts: Sequence[str]) -> tuple[Ints, list[str]]:

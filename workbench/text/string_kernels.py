@@ -20,22 +20,25 @@ def _copy(source: Bytes, start: int, end: int, target: Bytes, at: int) -> int:
 
 @kernel
 def _pack(
-    data: Bytes, starts: Ints, ends: Ints, prefix: Bytes, prefixed: Flags, out: Bytes
+    data: Bytes, starts: Ints, ends: Ints, affix: Bytes, affixed: Flags, after: bool, out: Bytes
 ) -> None:
     at = 0
     for row in range(len(starts)):
-        if prefixed[row]:
-            at = _copy(prefix, 0, len(prefix), out, at)
+        size = len(affix) * affixed[row]
+        at = _copy(affix, 0, 0 if after else size, out, at)
         at = _copy(data, starts[row], ends[row], out, at)
+        at = _copy(affix, 0, size if after else 0, out, at)
 
 
-def pack(strings: Strings, prefix: str = "", where: Flags | None = None) -> Strings:
-    """A copy with the strings in order and side by side, some of them with a prefix."""
-    prefixed = np.ones(len(strings), np.bool_) if where is None else where
-    added = byte_array(prefix.encode())
-    bounds = bounds_of(strings.lengths + prefixed * len(added))
+def pack(
+    strings: Strings, affix: str = "", where: Flags | None = None, after: bool = False
+) -> Strings:
+    """A copy with the strings in order and side by side, some with a prefix or a suffix."""
+    affixed = np.ones(len(strings), np.bool_) if where is None else where
+    added = byte_array(affix.encode())
+    bounds = bounds_of(strings.lengths + affixed * len(added))
     out = np.empty(bounds[-1], np.uint8)
-    _pack(strings.data, strings.starts, strings.ends, added, prefixed, out)
+    _pack(strings.data, strings.starts, strings.ends, added, affixed, after, out)
     return Strings.between(out, bounds)
 
 

@@ -42,5 +42,19 @@ def class_table(classes: Sequence[tuple[str, int]], default: int) -> Bytes:
     return table
 
 
+def unescape(text: str) -> str:
+    r"""`\u200c` and `\U0001F98A` as the characters, for typing what cannot be seen."""
+    pattern = r"\\u([0-9A-Fa-f]{4})|\\U(00(?:0[0-9A-Fa-f]|10)[0-9A-Fa-f]{4})"
+    return regex.sub(pattern, lambda match: chr(int(match[1] or match[2], 16)), text)
+
+
+def escape(text: str) -> str:
+    def spelled(match: "regex.Match[str]") -> str:
+        code = ord(match[0])
+        return f"\\u{code:04x}" if code < 0x10000 else f"\\U{code:08x}"
+
+    return regex.sub(r"[\s\p{C}]", spelled, text)
+
+
 def graphemes(text: str) -> list[str]:
     return regex.findall(r"\X", text)

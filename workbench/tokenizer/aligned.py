@@ -45,6 +45,18 @@ class Aligned:
         rest = self.slice(done, len(self.text))
         return Aligned("".join(parts) + rest.text, [*starts, *rest.starts], [*ends, *rest.ends])
 
+    def edits(self, original: str) -> list[Edit]:
+        """The stretches of the original that were changed or deleted, with what they became."""
+        groups: list[Edit] = []
+        for character, start, end in zip(self.text, self.starts, self.ends, strict=True):
+            done = groups[-1][1] if groups else 0
+            if start < done:
+                groups[-1] = (groups[-1][0], max(done, end), groups[-1][2] + character)
+            else:
+                groups += [(done, start, ""), (start, end, character)]
+        groups.append((groups[-1][1] if groups else 0, len(original), ""))
+        return [(start, end, new) for start, end, new in groups if original[start:end] != new]
+
     def translated(self, table: dict[int, str]) -> "Aligned":
         if self.text.translate(table) == self.text:
             return self

@@ -69,8 +69,12 @@ def alternatives(
     best: int,
     randomness: Randomness,
     budget: int = bpe_dropout.DEFAULT_BUDGET,
+    cutter: Cutter | None = None,
 ) -> Alternatives:
-    """The likeliest segmentations of some words, which are cut independently of each other."""
+    """The likeliest segmentations of some words, which are cut independently of each other.
+
+    A `cutter` fixes the cut, and leaves no alternative.
+    """
     model = tokenizer.model
     randomness.check(model)
     scored = isinstance(model, Unigram)
@@ -82,13 +86,13 @@ def alternatives(
         if isinstance(model, Unigram) and not word.added:
             lattice = model.lattice(text, randomness.smoothing)
             choices.append([(cut, lattice.probability(s), s) for cut, s in lattice.best(best)])
-        elif isinstance(model, Bpe) and not word.added:
+        elif isinstance(model, Bpe) and not (word.added or cutter):
             share = budget // len(words)
             found, lost = bpe_dropout.outcomes(model, text, randomness.dropout or 0, best, share)
             choices.append([(cut, p, math.log(p)) for cut, p in found])
             explored *= 1 - lost
         else:
-            choices.append([(tokenizer.cut(word), 1.0, 0.0)])
+            choices.append([(tokenizer.cut(word, cutter), 1.0, 0.0)])
     likeliest = []
     for picks in _best_combinations([[o[2] for o in options] for options in choices], best):
         chosen = [options[pick] for options, pick in zip(choices, picks, strict=True)]

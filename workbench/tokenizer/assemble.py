@@ -37,6 +37,7 @@ _NORMALIZERS: dict[str, list[Normalizer]] = {
     "whitespace": [TidySpaces()],
     "bert": [BertClean()],
 }
+OWN_TABLE = "replacements"
 _DROPS_WHITE_SPACE = ("whitespace", "bert")
 _BY_RUNS = ("words", "spaces", *_DROPS_WHITE_SPACE)
 
@@ -49,6 +50,8 @@ def named_normalizers(settings: Settings) -> list[tuple[str, list[Normalizer]]]:
         decomposed = name in ("nfd", "nfkd") if name in UNICODE_FORMS else decomposed
         bare = name == "strip-accents" and decomposed
         steps.append((name, [StripMarks()] if bare else _NORMALIZERS[name]))
+    if settings.replacements:
+        steps.append((OWN_TABLE, [Replace(*row) for row in settings.replacements]))
     return steps
 
 
@@ -61,6 +64,7 @@ def assemble(settings: Settings) -> tuple[Pipeline, Decoder]:
     if prefix and settings.split in _DROPS_WHITE_SPACE and normalizers[-1:] != [TidySpaces()]:
         normalizers.append(TidySpaces())
     escaped = marked and any(isinstance(step, UnicodeForm | TidySpaces) for step in normalizers)
+    escaped &= not any(ESCAPED_MARK in new for _, new in settings.replacements)
     if escaped:
         normalizers.append(Replace(SPACE_MARK, ESCAPED_MARK))
     if marked_first:
@@ -76,13 +80,19 @@ def assemble(settings: Settings) -> tuple[Pipeline, Decoder]:
         tuple(normalizers),
         tuple(splitters),
         respell="bytes" if byte_level else "spaces" if marked and not marked_first else "",
-        added=tuple(map(AddedToken, settings.specials)),
+        added=(
+            *map(AddedToken, settings.specials),
+            *(AddedToken(text, special=False) for text in settings.protected),
+        ),
+        start=(settings.start_token,) * bool(settings.start_token),
+        end=(settings.end_token,) * bool(settings.end_token),
     )
     return pipeline, Decoder(byte_level, marked, escaped, prefix, join_words)
 
 
-def loses_spaces(settings: Settings) -> bool:
-    return settings.boundary == "none" and settings.split in _DROPS_WHITE_SPACE
+def pipeline_notes(settings: Settings) -> list[str]:
+    lost = settings.boundary == "none" and settings.split in _DROPS_WHITE_SPACE
+    return ["It keeps no spaces, so decoding runs the words together."] * lost
 
 
 def _splitters(split: str, lead: str) -> list[Splitter]:

@@ -109,7 +109,7 @@ class Pipeline:
         for step in self.normalizers:
             if isinstance(step, Replace) and step.old == space and len(step.new) == 1:
                 space = step.new
-            elif isinstance(step, Replace) and not _stays_in_its_chunk(step):
+            elif isinstance(step, Replace) and not _stays_in_its_chunk(step, space):
                 return False
             padded = isinstance(step, BertClean) or (padded and not isinstance(step, TidySpaces))
         if isinstance(first, RunSplit):
@@ -118,8 +118,8 @@ class Pipeline:
         return isinstance(first, GptSplit) and space == " " and not padded
 
 
-def _stays_in_its_chunk(step: Replace) -> bool:
+def _stays_in_its_chunk(step: Replace, space: str) -> bool:
     """Whether a replacement can neither match across a cut nor blank what stands beside one."""
-    if " " in step.old or SPACE_MARK in step.old[1:]:
+    if " " in step.old or space in step.old:
         return False
     return bool(_SOLID_TEXT.fullmatch(step.new) or regex.fullmatch(f"[{FRAGILE}]+", step.old))

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 MAX_VOCABULARY = 1_000_000
 REGEX_PREFIX = "regex:"
+MERGING = ("bpe", "wordpiece")
+SUBWORD = (*MERGING, "unigram")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Settings:
     split: str = "words"
     split_digits: bool = False
     normalize: tuple[str, ...] = ("nfc",)
+    replacements: tuple[tuple[str, str], ...] = ()
     ties: str = "oldest"
     score: str = "frequency"
     min_gain: float | None = None
@@ -30,11 +33,18 @@ class Settings:
     byte_fallback: bool = True
     unknown: str | None = "<unk>"
     specials: tuple[str, ...] = ("<unk>", "<s>", "</s>")
+    protected: tuple[str, ...] = ()
+    start_token: str = ""
+    end_token: str = ""
+    word_counts: str = "raw"
+    transliterate: bool = False
+    ngram: int = 2
+    shortlist: int = 0
     hold_out: bool = False
 
     @property
     def learns_merges(self) -> bool:
-        return self.algorithm == "bpe"
+        return self.algorithm in MERGING
 
 
 PRESETS = {
@@ -57,6 +67,18 @@ PRESETS = {
         byte_fallback=False,
         unknown=None,
         specials=("<|endoftext|>",),
+    ),
+    "bert": Settings(
+        "bert",
+        algorithm="wordpiece",
+        boundary="continuation",
+        split="bert",
+        normalize=("bert",),
+        byte_fallback=False,
+        unknown="[UNK]",
+        specials=("[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"),
+        start_token="[CLS]",
+        end_token="[SEP]",
     ),
     "sentencepiece": Settings("sentencepiece", algorithm="unigram", split="spaces", normalize=()),
     "subword-nmt": Settings(
@@ -83,12 +105,26 @@ CHOICES = {
         "gpt2": Choice(
             "GPT-2", "Builds on bytes, so no text is unknown, but letters can be split."
         ),
+        "bert": Choice("BERT", "WordPiece with ##. It deletes joiners and parts ideographs."),
         "sentencepiece": Choice("SentencePiece", "Unigram over words between spaces, marked ▁."),
         "subword-nmt": Choice("subword-nmt", "Sennrich's BPE, with </w> at the end of each word."),
     },
     "algorithm": {
         "bpe": Choice("BPE", "Joins the commonest pair of neighbours, again and again."),
+        "wordpiece": Choice("WordPiece", "Learns by merges, then cuts by the longest match."),
         "unigram": Choice("Unigram", "Starts with many pieces and drops the least useful."),
+        "word": Choice("Words", "A baseline: the commonest words whole, all others unknown."),
+        "ngram": Choice("N-grams", "A baseline: stretches of n characters, and a shortlist."),
+    },
+    "score": {
+        "frequency": Choice("Frequency", "The commonest pair wins."),
+        "ratio": Choice("Ratio", "The pair's count over the product of its parts' counts."),
+        "likelihood": Choice("Likelihood", "The pair that makes the corpus likeliest wins."),
+    },
+    "word_counts": {
+        "raw": Choice("Raw", "Each occurrence counts."),
+        "log": Choice("Logarithmic", "A word seen n times counts log₂(n + 1) times, rounded."),
+        "type": Choice("One per type", "Each distinct word counts once, as in a dictionary."),
     },
     "base": {
         "chars": Choice("Characters", "Starts from the characters of the corpus."),
@@ -121,6 +157,7 @@ CHOICES = {
         "nfd": Choice("NFD", "Parts letters from their marks, and Hangul into jamo."),
         "nfkc": Choice("NFKC", "NFC, and also turns wide, ligated and styled forms into plain."),
         "nfkd": Choice("NFKD", "NFD, and also turns wide, ligated and styled forms into plain."),
+        "bert": Choice("BERT cleaning", "Deletes joiners and controls; spaces out ideographs."),
         "persian": Choice("Persian letters", "Turns Arabic yeh and kaf into the Persian letters."),
         "lowercase": Choice("Lowercase", "Turns capitals into small letters; marks are kept."),
         "strip-accents": Choice("Strip accents", "Deletes all marks, Indic vowel signs too."),
@@ -145,5 +182,15 @@ MEANINGS = {
     "alphabet": "Characters that get an entry even if the corpus lacks them.",
     "byte_fallback": "Writes a character without an entry as its bytes, so that nothing is lost.",
     "specials": "Tokens with a meaning for the model, never cut and never learned.",
+    "replacements": "Your own rewrites, applied in order after the normalizers. \\u200c is ZWNJ.",
+    "score": "What makes one pair better than another.",
+    "min_gain": "Stops when no merge gains this much log likelihood.",
+    "protected": "Strings that stay one token wherever they occur, such as names.",
+    "start_token": "A special token that the template puts before each text.",
+    "end_token": "A special token that the template puts after each text.",
+    "word_counts": "How much more a frequent word counts than a rare one.",
+    "transliterate": "Learns Cyrillic and Latin words together (ISO 9), so names are cut alike.",
+    "ngram": "The length n of the n-grams.",
+    "shortlist": "This many of the commonest words stay whole.",
     "hold_out": "Leaves one line in twenty out of training, to measure on unseen text.",
 }

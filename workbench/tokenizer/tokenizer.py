@@ -1,6 +1,6 @@
 """The tokenizer: pipeline, model and decoder together."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -106,19 +106,26 @@ class Tokenizer:
         return [tokens[token_id] for token_id in ids]
 
     def surface(self, token_id: int) -> Surface:
-        token = self.vocabulary.tokens[token_id]
-        if token in self.added:
-            return Surface(token.encode())
-        return self.decoder.surface(token, self.vocabulary)
+        return self.word_surface(self.vocabulary.tokens[token_id])
+
+    def word_surface(self, spelled: str) -> Surface:
+        """What a word or a part of one stands for, whether or not it is an entry."""
+        if spelled in self.added:
+            return Surface(spelled.encode())
+        return self.decoder.surface(spelled, self.vocabulary)
 
     def decode(self, ids: Iterable[int]) -> str:
+        return "".join(self.decode_stream(ids))
+
+    def decode_stream(self, ids: Iterable[int]) -> Iterator[str]:
+        """The text that each id completes, and then U+FFFD if they end inside a character."""
         stream, size = self.stream(), len(self.vocabulary)
-        parts = []
         for token_id in ids:
             if not 0 <= token_id < size:
                 raise WorkbenchError(f"There is no id {token_id}: ids run from 0 to {size - 1}.")
-            parts.append(stream.feed(token_id))
-        return "".join(parts) + stream.finish()
+            yield stream.feed(token_id)
+        if rest := stream.finish():
+            yield rest
 
     def stream(self) -> DecodeStream:
         return DecodeStream(self.decoder, self.vocabulary, self.added)

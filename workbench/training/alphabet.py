@@ -11,7 +11,7 @@ from workbench.text.string_kernels import character_counts, code_points
 from workbench.tokenizer.bulk.symbols import MISSING, Symbolizer
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.settings import SUBWORD, Settings
 from workbench.tokenizer.spelling import (
     BYTE_SYMBOLS,
     BYTE_TOKENS,
@@ -19,6 +19,7 @@ from workbench.tokenizer.spelling import (
     END_OF_WORD,
     SPACE_MARK,
 )
+from workbench.training.transliteration import TO_LATIN
 from workbench.training.words import TrainingWords
 
 
@@ -57,6 +58,11 @@ class SpelledWords:
 
 
 def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords) -> Alphabet:
+    added = [token.text for token in pipeline.added]
+    if settings.algorithm not in SUBWORD:
+        return Alphabet(
+            Vocabulary(added, settings.unknown, False, settings.boundary), len(added), 0, ()
+        )
     if settings.base == "bytes":
         certain, seen, tally = set(BYTE_SYMBOLS.values()), set[str](), np.zeros(1, np.int64)
     else:
@@ -73,8 +79,9 @@ def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords
         marked = certain | (seen & _seen_with_mark(words, settings.boundary))
         suffix = settings.boundary == "suffix"
         symbols |= {c + END_OF_WORD if suffix else CONTINUATION + c for c in marked}
-    reserved = [token.text for token in pipeline.added]
-    reserved += BYTE_TOKENS if settings.byte_fallback else ()
+    if settings.transliterate:
+        symbols |= {symbol.translate(TO_LATIN) for symbol in symbols}
+    reserved = added + [*BYTE_TOKENS] * settings.byte_fallback
     tokens = list(dict.fromkeys([*reserved, *sorted(symbols)]))
     costs = [len(chr(code).encode()) if settings.byte_fallback else 1 for code in left_out]
     fate = "written as bytes" if settings.byte_fallback else "unknown"

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.base.arrays import Floats, Ints, Records
 from workbench.base.errors import WorkbenchError
 from workbench.tokenizer.models.bpe import Bpe
-from workbench.tokenizer.models.vocabulary import Model, Vocabulary
+from workbench.tokenizer.models.choose import make_model
 from workbench.tokenizer.settings import Settings
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -19,6 +19,7 @@ STEP = np.dtype(
         ("right", "i4"),
         ("result", "i4"),
         ("tied", "?"),
+        ("twin", "?"),  # not learned, but the step before it in another script
         ("count", "i8"),
         ("score", "f8"),
         ("tokens", "i8"),
@@ -94,7 +95,7 @@ class Run:
         kept = int(np.searchsorted(history.sizes, size))
         steps, vocabulary = history.steps[:kept], self.tokenizer.vocabulary
         settings = replace(self.settings, size=size, merges=None)
-        model = merge_model(settings, replace(vocabulary, tokens=vocabulary.tokens[:size]), steps)
+        model = make_model(settings, replace(vocabulary, tokens=vocabulary.tokens[:size]), steps)
         return replace(
             self,
             settings=settings,
@@ -127,7 +128,3 @@ class Snapshot:
     speller: Tokenizer  # spells the entries that the steps refer to; not for cutting
     # A tokenizer as the run now stands, good at least for the texts given.
     tokenizer_for: Callable[[Sequence[str]], Tokenizer]
-
-
-def merge_model(settings: Settings, vocabulary: Vocabulary, steps: Records) -> Model:
-    return Bpe(vocabulary, np.stack([steps["left"], steps["right"], steps["result"]], axis=1))

@@ -8,47 +8,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.base.arrays import Ints, Records
-from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.errors import Cancelled
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.text import unicode
-from workbench.tokenizer.assemble import assemble, loses_spaces
 from workbench.tokenizer.bulk.encode import BulkEncoder
 from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.choose import make_model
 from workbench.tokenizer.models.vocabulary import Model
 from workbench.tokenizer.resolve import check_target
-from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.settings import MAX_VOCABULARY, Settings
 from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.alphabet import Alphabet, choose_alphabet, spell_words
-from workbench.training.merging.trainer import MergeTrainer, Outcome
-from workbench.training.run import History, Run, Snapshot, merge_model
+from workbench.training.alphabet import spell_words
+from workbench.training.baselines import commonest_entries
+from workbench.training.merging.trainer import MergeTrainer, Outcome, plain_scores
+from workbench.training.run import History, Run, Snapshot
+from workbench.training.start import Start, prepare
+from workbench.training.transliteration import Twins
 from workbench.training.unigram.trainer import UnigramTrainer
-from workbench.training.words import Source, TrainingWords, count_words
+from workbench.training.words import Source
 
 Observer = Callable[[Snapshot], None]
 _SNAPSHOT_SECONDS = 0.1
-
-
-@dataclass(frozen=True, eq=False)
-class Start:
-    """What every algorithm starts from."""
-
-    settings: Settings
-    words: TrainingWords
-    alphabet: Alphabet
-
-    def tokenizer(self, model: Model) -> Tokenizer:
-        pipeline, decoder = assemble(self.settings)
-        return Tokenizer(pipeline, model, decoder)
-
-    @property
-    def fixed_tokens(self) -> int:
-        """The tokens that no merge touches, in the units of the words' counts."""
-        return self.words.added_tokens + self.alphabet.fallback_tokens
-
-    def history(self, start_tokens: int) -> History:
-        tokens = round((start_tokens + self.fixed_tokens) / self.words.scale)
-        return History(self.words.running_words, len(self.alphabet.vocabulary), tokens)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,15 +39,6 @@ class _Learned:
     stopped: bool
     shortfall: str  # why it could not reach the size, if so
     counts: Ints | None = None  # where the trainer knows them
-
-
-def prepare(settings: Settings, sources: Sequence[Source], progress: Progress) -> Start:
-    pipeline, _ = assemble(settings)
-    words = count_words(pipeline, sources, progress)
-    if not len(words.strings):
-        remedy = " Train without holding lines out." if settings.hold_out else ""
-        raise WorkbenchError(f"The training text is empty: it has no words to learn from.{remedy}")
-    return Start(settings, words, choose_alphabet(settings, pipeline, words))
 
 
 def train(
@@ -88,13 +60,11 @@ def train(
     if counts is None:
         ids = BulkEncoder(tokenizer).encode_words(words.plain, words.plain_added, progress)
         counts = ids.totals(words.plain_counts, size)
-    notes = [*words.notes, *start.alphabet.notes]
+    notes = list(start.notes)
     if learned.stopped:
         notes.append(f"It was stopped at {counted(size, 'entry', 'entries')}.")
     elif learned.shortfall:
         notes.append(f"It finished smaller, at {size:,} entries: {learned.shortfall}.")
-    if loses_spaces(settings):
-        notes.append("It keeps no spaces, so decoding runs the words together.")
     return Run(
         settings,
         tokenizer,
@@ -107,24 +77,28 @@ def train(
     )
 
 
-def merge_trainer(start: Start, progress: Progress) -> MergeTrainer:
-    spelled = spell_words(start.alphabet, start.words)
-    return MergeTrainer(start.settings, start.alphabet, spelled, start.words.scale, progress)
-
-
 def _learn_merges(start: Start, progress: Progress, observe: Observer | None) -> _Learned:
-    settings, trainer = start.settings, merge_trainer(start, progress)
+    settings, spelled = start.settings, spell_words(start.alphabet, start.words)
+    trainer = MergeTrainer(settings, start.alphabet, spelled, start.words.scale, progress)
+    del spelled  # the trainer has its own copy
     empty = start.history(trainer.start_tokens)
     wanted = settings.merges if settings.size is None else settings.size - empty.start_size
+    twins = (
+        Twins(trainer.vocabulary, settings.size or MAX_VOCABULARY)
+        if settings.transliterate
+        else None
+    )
 
     def snapshot() -> Snapshot:
         vocabulary, steps = trainer.vocabulary, _in_plain_units(start, trainer.steps)
-        tokenizer = start.tokenizer(merge_model(settings, vocabulary, steps))
+        if twins:
+            vocabulary, steps = twins.follow(vocabulary, steps)
+        tokenizer = start.tokenizer(make_model(settings, vocabulary, steps))
         return Snapshot(settings, replace(empty, steps=steps), tokenizer, lambda _: tokenizer)
 
     outcome, shown, stopped = Outcome.PAUSED, 0.0, False
     try:
-        while outcome == Outcome.PAUSED:
+        while outcome == Outcome.PAUSED and not (twins and twins.full):
             # Early merges touch far more words than late ones.
             fraction = math.log1p(trainer.done / 100) / math.log1p((wanted or 1) / 100)
             now = trainer.size if settings.size else trainer.done
@@ -135,8 +109,9 @@ def _learn_merges(start: Start, progress: Progress, observe: Observer | None) ->
                 shown = time.monotonic()
     except Cancelled:
         stopped = True
-    history = snapshot().history
-    model = merge_model(settings, trainer.vocabulary, history.steps)
+    last = snapshot()
+    history, model = last.history, last.speller.model
+    outcome = Outcome.REACHED if twins and twins.full else outcome
     shortfall = {
         Outcome.NO_PAIR: _nothing_left("pair", settings),
         Outcome.LOW_GAIN: f"no merge gains {settings.min_gain} or more",
@@ -148,7 +123,7 @@ def _in_plain_units(start: Start, steps: Records) -> Records:
     scale, steps = start.words.scale, steps.copy()
     steps["count"] = (steps["count"] + scale // 2) // scale
     steps["tokens"] = (steps["tokens"] + start.fixed_tokens + scale // 2) // scale
-    steps["score"] *= scale if start.settings.score == "ratio" else 1 / scale
+    steps["score"] = plain_scores(steps["score"], start.settings.score, scale)
     return steps
 
 
@@ -198,6 +173,17 @@ def _learn_unigram(start: Start, progress: Progress, observe: Observer | None) -
     return _Learned(trainer.model_maker()(None), snapshot().history, stopped, shortfall)
 
 
+def _learn_baseline(start: Start, progress: Progress, observe: Observer | None) -> _Learned:
+    settings, vocabulary = start.settings, start.alphabet.vocabulary
+    tokens = commonest_entries(settings, vocabulary, start.words, progress)
+    short = len(tokens) < (settings.size or 0)
+    shortfall = (
+        _nothing_left("word" if settings.algorithm == "word" else "n-gram", settings) * short
+    )
+    model = make_model(settings, replace(vocabulary, tokens=tokens))
+    return _Learned(model, start.history(0), False, shortfall)
+
+
 def _nothing_left(what: str, settings: Settings) -> str:
     within = " within the maximum length" if settings.max_length else ""
     if settings.min_count == 1:
@@ -205,4 +191,10 @@ def _nothing_left(what: str, settings: Settings) -> str:
     return f"no further {what}{within} occurs {settings.min_count} times (the minimum count)"
 
 
-_LEARNERS = {"bpe": _learn_merges, "unigram": _learn_unigram}
+_LEARNERS = {
+    "bpe": _learn_merges,
+    "wordpiece": _learn_merges,
+    "unigram": _learn_unigram,
+    "word": _learn_baseline,
+    "ngram": _learn_baseline,
+}

@@ -49,18 +49,28 @@ class TrainingWords:
     weighted: bool  # whether `counts` differ from the plain ones
 
 
-def count_words(pipeline: Pipeline, sources: Sequence[Source], progress: Progress) -> TrainingWords:
+def count_words(
+    pipeline: Pipeline, sources: Sequence[Source], word_counts: str, progress: Progress
+) -> TrainingWords:
     weights = [Fraction(round(s.weight * WEIGHT_PRECISION), WEIGHT_PRECISION) for s in sources]
     scale = math.lcm(*(weight.denominator for weight in weights))
     counter = WordCounter(pipeline)
     counts, before = np.zeros((2, 0), np.int64)
     total, done, mass = sum(len(source.texts) for source in sources), 0, 0.0
+    running = 0.0
     for source, weight in zip(sources, weights, strict=True):
         for rows, _, _ in counter.add(source.texts):
             progress.update("Splitting words", (done + rows.stop) / total)
         done += len(source.texts)
         size = len(counter.counts)
         own, before = counter.counts - with_room(before, size)[:size], counter.counts.copy()
+        if word_counts != "raw":
+            own = (
+                np.minimum(own, 1)
+                if word_counts == "type"
+                else np.rint(np.log2(own + 1)).astype(np.int64)
+            )
+        running += source.weight * (source.words if word_counts == "raw" else int(own.sum()))
         mass += float(own.astype(np.float64) @ counter.words.lengths) * float(weight * scale)
         if mass > _MAX_TOTAL:
             raise WorkbenchError("The weighted counts are too large. Use smaller corpus weights.")
@@ -71,7 +81,7 @@ def count_words(pipeline: Pipeline, sources: Sequence[Source], progress: Progres
         strings=respell(pipeline, counter.words.take(usable[kept])),
         counts=counts[usable[kept]],
         scale=scale,
-        running_words=round(sum(source.words * source.weight for source in sources)),
+        running_words=round(running),
         added_tokens=int(counts[counter.added].sum()),
         notes=notes,
         plain=counter.words,

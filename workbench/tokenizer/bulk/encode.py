@@ -13,17 +13,24 @@ from workbench.base.threads import ordered_map
 from workbench.text.chunks import Texts
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.bpe import BpeEncoder
+from workbench.tokenizer.bulk.grams import GramEncoder
 from workbench.tokenizer.bulk.unigram import UnigramEncoder
+from workbench.tokenizer.bulk.wordpiece import WordPieceEncoder
 from workbench.tokenizer.bulk.words import WordCounter, respell
 from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.grams import Ngrams, WholeWords
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Model
+from workbench.tokenizer.models.wordpiece import WordPiece
 from workbench.tokenizer.tokenizer import Tokenizer
 
 WordEncoder = Callable[[Strings], tuple[Ids, Ints]]
 _ENCODERS: dict[type[Model], Callable[[Any], WordEncoder]] = {
     Bpe: BpeEncoder,
     Unigram: UnigramEncoder,
+    WordPiece: WordPieceEncoder,
+    WholeWords: GramEncoder,
+    Ngrams: GramEncoder,
 }
 
 
@@ -74,6 +81,9 @@ class EncodedTexts:
     word_counts: Ints
     words_of_text: Rows
     ids_of_word: Rows
+
+    def entry_counts(self, size: int) -> Ints:
+        return self.ids_of_word.totals(self.word_counts, size)
 
     def ids(self) -> Rows:
         """The ids of each text."""

@@ -2,6 +2,10 @@
 
 The heap holds each candidate under a ceiling of its score (`scores.py`), lowered lazily. Choosing
 takes candidates off until none that is left could beat or tie with the best so far.
+
+Where a merge raises other pairs' scores, most pairs are *cold*: their ceiling allows for their
+parts' counts to sink by a sixteenth, and they are looked at again only when one has. A pair that
+reaches the top of the heap turns *hot*, and follows every change of its parts' counts.
 """
 
 import math
@@ -9,23 +13,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Floats, Ids, Ints, Records
+from workbench.base.arrays import Bytes, Floats, Ids, Ints, Records
 from workbench.base.kernel import EMPTY, helper, kernel, pair_key, subroutine
 from workbench.training.merging.cells import Cells, first_position
 from workbench.training.merging.entries import draft
 from workbench.training.merging.heap import FIRST_SEEN, Heap, beats, pop, push, put
-from workbench.training.merging.scores import FREQUENCY, ceiling, floor_of, score
+from workbench.training.merging.scores import FREQUENCY, ceiling, score
 
-RULES = np.dtype([("score", "i8"), ("min_count", "i8"), ("max_length", "i8"), ("scale", "i8")])
+RULES = np.dtype([("score", "i8"), ("min_count", "i8"), ("max_length", "i8")])
+COLD, HOT = 0, 2  # where each kind's two lists begin
 
 
 class Queue(NamedTuple):
     heap: Heap
     rules: Records
     floors: Ints
-    # Unless the score is frequency: each pair's current ceiling in the heap, and for each symbol
-    # two linked lists of the candidates that have it on the left and on the right.
+    # Unless the score is frequency: each pair's ceiling in the heap and its heat, and for each
+    # symbol four linked lists, of the cold and the hot pairs that have it left and right.
     queued: Floats
+    heat: Bytes
     first_with: Ids
     next_with: Ids
 
@@ -33,7 +39,8 @@ class Queue(NamedTuple):
 @helper
 def _ceiling(queue: Queue, text: Cells, number: int) -> float:
     pair, kind = text.pairs[number], queue.rules[0].score
-    left, right = queue.floors[pair.left], queue.floors[pair.right]
+    floors = text.totals if kind != FREQUENCY and queue.heat[number] == HOT else queue.floors
+    left, right = floors[pair.left], floors[pair.right]
     return ceiling(kind, pair.count, left, right, pair.left == pair.right, text.used[0].tokens)
 
 
@@ -66,33 +73,51 @@ def is_candidate(queue: Queue, text: Cells, number: int) -> bool:
     return bool(lengths[pair.left] + lengths[pair.right] <= rules.max_length)
 
 
+@helper
+def _link(queue: Queue, number: int, symbol: int, which: int) -> None:
+    queue.next_with[number, which] = queue.first_with[symbol, which]
+    queue.first_with[symbol, which] = number
+
+
+@helper
+def _set_heat(queue: Queue, text: Cells, number: int, heat: int) -> None:
+    queue.heat[number] = heat
+    _link(queue, number, text.pairs[number].left, heat)
+    _link(queue, number, text.pairs[number].right, heat + 1)
+
+
+@helper
+def set_floor(queue: Queue, text: Cells, symbol: int) -> None:
+    queue.floors[symbol] = text.totals[symbol] - (text.totals[symbol] >> 4)
+
+
 @subroutine
 def admit(queue: Queue, text: Cells, first: int) -> None:
     """Queue the candidates among the pairs from `first` on."""
     for number in range(first, text.used[0].pairs):
         if is_candidate(queue, text, number):
-            _enqueue(queue, _ceiling(queue, text, number), tie_order(queue, text, number), number)
             if queue.rules[0].score != FREQUENCY:
-                pair = text.pairs[number]
-                for side in range(2):
-                    symbol = pair.right if side else pair.left
-                    queue.next_with[number, side] = queue.first_with[symbol, side]
-                    queue.first_with[symbol, side] = number
+                _set_heat(queue, text, number, COLD)
+            _enqueue(queue, _ceiling(queue, text, number), tie_order(queue, text, number), number)
 
 
 @subroutine
-def lower_floor(queue: Queue, text: Cells, symbol: int) -> None:
-    """If a symbol's count has sunk through its floor, raise the ceilings of its pairs."""
-    if queue.rules[0].score == FREQUENCY or text.totals[symbol] >= queue.floors[symbol]:
+def raise_ceilings(queue: Queue, text: Cells, symbol: int) -> None:
+    """After a symbol's count has fallen: for its hot pairs, and below its floor for all."""
+    if queue.rules[0].score == FREQUENCY:
         return
-    queue.floors[symbol] = floor_of(text.totals[symbol], queue.rules[0].scale)
-    for side in range(2):
-        number, queue.first_with[symbol, side] = queue.first_with[symbol, side], EMPTY
+    sunk = text.totals[symbol] < queue.floors[symbol]
+    if sunk:
+        set_floor(queue, text, symbol)
+    for which in range(COLD if sunk else HOT, HOT + 2):
+        number, queue.first_with[symbol, which] = queue.first_with[symbol, which], EMPTY
         while number != EMPTY:
-            later = queue.next_with[number, side]
-            if text.pairs[number].count >= queue.rules[0].min_count:
-                queue.next_with[number, side] = queue.first_with[symbol, side]
-                queue.first_with[symbol, side] = number
+            later, alive = (
+                queue.next_with[number, which],
+                text.pairs[number].count >= queue.rules[0].min_count,
+            )
+            if alive and queue.heat[number] == which & HOT:
+                _link(queue, number, symbol, which)
                 value = _ceiling(queue, text, number)
                 if value > queue.queued[number]:
                     _enqueue(queue, value, tie_order(queue, text, number), number)
@@ -117,6 +142,8 @@ def choose(queue: Queue, text: Cells) -> tuple[int, float, bool]:
             if queue.queued[number] != value:
                 continue
             queue.queued[number] = math.inf  # a second copy in the heap no longer matches
+            if queue.heat[number] == COLD and _ceiling(queue, text, number) >= value:
+                _set_heat(queue, text, number, HOT)
         now, order_now = _ceiling(queue, text, number), tie_order(queue, text, number)
         if now < value or order_now != order:
             _enqueue(queue, now, order_now, number)
@@ -139,6 +166,7 @@ def choose(queue: Queue, text: Cells) -> tuple[int, float, bool]:
 def fill_queue(queue: Queue, text: Cells) -> None:
     queue.heap.facts[0].size = 0
     for symbol in range(len(queue.floors)):
-        queue.floors[symbol] = floor_of(text.totals[symbol], queue.rules[0].scale)
-        queue.first_with[symbol, 0] = queue.first_with[symbol, 1] = EMPTY
+        set_floor(queue, text, symbol)
+        for which in range(HOT + 2):
+            queue.first_with[symbol, which] = EMPTY
     admit(queue, text, 0)

@@ -1,8 +1,7 @@
 """What a pair is worth, and an upper bound that holds while counts fall.
 
-Under `ratio` and `likelihood` a merge raises the score of other pairs that hold its parts. So a
-pair is queued with the score it would have if its parts' counts had sunk to their *floors*, a
-little below where they are, and is queued again only when a count sinks through its floor.
+Under `ratio` and `likelihood` a merge raises the score of other pairs that hold its parts, so a
+queue needs a *ceiling*: the most a pair can score while its parts' counts stay above given floors.
 """
 
 import math
@@ -49,9 +48,3 @@ def ceiling(kind: int, count: int, left: int, right: int, same: bool, tokens: in
         left, right = max(left, 2 * count if same else count), max(right, count)
     # A gain is convex in the count and 0 at 0, so a negative one rises as the count falls.
     return max(0.0, score(kind, count, left, right, same, tokens))
-
-
-@helper
-def floor_of(total: int, scale: int) -> int:
-    """Small counts are their own floors, which keeps large groups of ties in exact order."""
-    return total - (total // scale >> 7) * scale

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from workbench.base.arrays import Ints, Records, with_room
+from workbench.base.arrays import Floats, Ints, Records, with_room
 from workbench.base.kernel import EMPTY, kernel, pair_table
 from workbench.base.progress import Progress
 from workbench.text.string_kernels import code_points
@@ -17,8 +17,8 @@ from workbench.training.alphabet import Alphabet, SpelledWords
 from workbench.training.merging import cells, entries, heap, queue, scores
 from workbench.training.merging.cells import END, Cells, merge
 from workbench.training.merging.entries import Entries, draft, keep_draft
-from workbench.training.merging.queue import Queue, admit, choose, lower_floor
-from workbench.training.merging.scores import FREQUENCY, floor_of
+from workbench.training.merging.queue import Queue, admit, choose, raise_ceilings, set_floor
+from workbench.training.merging.scores import FREQUENCY
 from workbench.training.run import STEP
 
 _WORK_PER_CALL = 300_000  # positions visited
@@ -67,9 +67,9 @@ def _merge_some(
         if symbol < facts.size:
             return done, Outcome.RESPELLED
         keep_draft(spelled)
-        waiting.floors[symbol] = floor_of(text.totals[symbol], rules.scale)
-        lower_floor(waiting, text, pair.left)
-        lower_floor(waiting, text, pair.right)
+        set_floor(waiting, text, symbol)
+        raise_ceilings(waiting, text, pair.left)
+        raise_ceilings(waiting, text, pair.right)
         admit(waiting, text, first_new)
     return done, Outcome.REACHED
 
@@ -98,7 +98,7 @@ class MergeTrainer:
         self.text = _lay_out(words, symbols)
         self.start_tokens = int(self.text.used["tokens"][0])
         longest = min(settings.max_length or 1 << 62, 1 << 62)
-        rules = (scores.SCORES[settings.score], self._min_count, longest, scale)
+        rules = (scores.SCORES[settings.score], self._min_count, longest)
         self.queue = Queue(
             heap.Heap(
                 np.empty(0, heap.ITEM),
@@ -108,8 +108,9 @@ class MergeTrainer:
             np.array([rules], queue.RULES),
             floors=np.zeros(symbols, np.int64),
             queued=np.empty(0),
-            first_with=np.empty((symbols, 2), np.int32),
-            next_with=np.empty((0, 2), np.int32),
+            heat=np.empty(0, np.uint8),
+            first_with=np.empty((symbols, 4), np.int32),
+            next_with=np.empty((0, 4), np.int32),
         )
         self._index(progress)
 
@@ -182,9 +183,15 @@ class MergeTrainer:
         self.queue = waiting._replace(
             heap=waiting.heap._replace(items=items, entries=spelled),
             queued=np.empty(tracked),
-            next_with=np.empty((tracked, 2), np.int32),
+            heat=np.empty(tracked, np.uint8),
+            next_with=np.empty((tracked, 4), np.int32),
         )
         queue.fill_queue(self.queue, self.text)
+
+
+def plain_scores(values: Floats, score: str, scale: int) -> Floats:
+    """Scores as they would be if the words' counts were not scaled."""
+    return values * scale if score == "ratio" else values / scale
 
 
 def _lay_out(words: SpelledWords, symbols: int) -> Cells:

@@ -1,0 +1,55 @@
+"""The worked examples of papers and textbooks, each as a corpus and a run."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from workbench.actions import importing, training
+from workbench.actions.adding import Reading, add_corpus
+from workbench.actions.catalog import list_contents
+from workbench.base.paths import resource
+from workbench.base.progress import Progress
+from workbench.project.file import Project
+from workbench.tokenizer.resolve import resolve
+
+
+@dataclass(frozen=True)
+class Example:
+    name: str
+    title: str
+    about: str
+    inspect: str
+    settings: dict[str, Any]
+    corpus: str = ""
+    text: str = ""
+    pieces: str = ""  # instead of a corpus
+
+
+@cache
+def examples() -> list[Example]:
+    document = tomllib.loads(resource("examples.toml").read_text(encoding="utf-8"))
+    texts = document["corpora"] | {"": ""}
+    return [
+        Example(**fields, text=texts[fields.get("corpus", "")]) for fields in document["example"]
+    ]
+
+
+def add_example(project: Project, example: Example, progress: Progress) -> None:
+    """Add what the project lacks of it."""
+    contents = list_contents(project)
+    if example.name in {run.name for run in contents.tokenizers}:
+        return
+    if example.pieces:
+        run = importing.typed_run(example.pieces, "pieces", example.settings)
+        importing.save_typed(project, example.name, run)
+        return
+    if example.corpus not in {corpus.name for corpus in contents.corpora}:
+        with TemporaryDirectory() as folder:
+            path = Path(folder, f"{example.corpus}.txt")
+            path.write_text(example.text, encoding="utf-8")
+            add_corpus(project, [path], example.corpus, Reading(), False, progress)
+    settings = resolve({"preset": "plain", **example.settings})
+    training.train(project, example.name, settings, {example.corpus: 1}, progress)

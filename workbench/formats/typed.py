@@ -1,0 +1,116 @@
+"""A vocabulary typed by hand: pieces between white space, or one merge on each line."""
+
+from dataclasses import dataclass, replace
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.wording import counted
+from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.settings import MAX_VOCABULARY, Settings
+from workbench.tokenizer.spelling import (
+    BYTE_SYMBOLS,
+    BYTE_TOKENS,
+    CONTINUATION,
+    END_OF_WORD,
+    SPACE_MARK,
+)
+
+ALGORITHMS = {"pieces": "wordpiece", "merges": "bpe"}
+
+
+@dataclass(frozen=True)
+class Typed:
+    vocabulary: Vocabulary
+    start_size: int
+    merges: list[tuple[int, int, int]]  # the ids of left, right and result
+    notes: tuple[str, ...] = ()
+
+
+def boundary_of(text: str) -> str:
+    """The convention that the marks in a list show."""
+    parts = text.split()
+    if END_OF_WORD in parts:
+        return "suffix-separate"
+    if any(part.endswith(END_OF_WORD) for part in parts):
+        return "suffix"
+    if any(part.startswith(CONTINUATION) and part != CONTINUATION for part in parts):
+        return "continuation"
+    return "prefix" if SPACE_MARK in text else "none"
+
+
+def read_pieces(text: str, settings: Settings, pipeline: Pipeline) -> Typed:
+    pieces = text.split()
+    if not pieces:
+        raise WorkbenchError(
+            "The list is empty. Write the pieces with spaces or lines between them."
+        )
+    vocabulary = _vocabulary(settings, pipeline, pieces, settings.alphabet)
+    repeats = len(pieces) - len(set(pieces))
+    notes = (f"The list had {counted(repeats, 'repeat')}; each piece is kept once.",) * bool(
+        repeats
+    )
+    return Typed(vocabulary, len(vocabulary), [], notes)
+
+
+def read_merges(text: str, settings: Settings, pipeline: Pipeline) -> Typed:
+    """The alphabet is the characters of the merges, and those that the settings add."""
+    lines = [(number, line.split()) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(n, parts) for n, parts in lines if parts and (n, parts[0]) != (1, "#version:")]
+    if not lines:
+        raise WorkbenchError("The list is empty. Write one merge on each line, such as: e s")
+    marks = Vocabulary([], boundary=settings.boundary)
+    bodies = [
+        part.removeprefix(marks.continuation).removesuffix(marks.suffix)
+        for _, parts in lines
+        for part in parts
+    ]
+    start = _vocabulary(settings, pipeline, [], "".join(bodies) + settings.alphabet)
+    ids, merges = dict(start.ids), dict[tuple[int, int], int]()
+    for number, parts in lines:
+        if cause := _fault(parts, ids, start):
+            raise WorkbenchError(f"Line {number:,} ({' '.join(parts)[:60]}): {cause}")
+        left, right = parts
+        if (ids[left], ids[right]) in merges:
+            raise WorkbenchError(f"Line {number:,} ({left} {right}) repeats an earlier merge.")
+        result = left + right[len(start.continuation) :]
+        merges[ids[left], ids[right]] = ids.setdefault(result, len(ids))
+    rows = [(*pair, result) for pair, result in merges.items()]
+    return Typed(_limited(replace(start, tokens=list(ids))), len(start), rows)
+
+
+def _fault(parts: list[str], ids: dict[str, int], marks: Vocabulary) -> str:
+    if len(parts) != 2:
+        return "a merge is two parts with a space between them."
+    if missing := [part for part in parts if part not in ids]:
+        return f"no earlier merge makes “{missing[0]}”."
+    if not parts[1].startswith(marks.continuation):
+        return f"the right part continues a word, so it begins with {marks.continuation}."
+    if marks.suffix and parts[0].endswith(marks.suffix):
+        return f"nothing can follow {marks.suffix}, which ends a word."
+    return ""
+
+
+def _vocabulary(
+    settings: Settings, pipeline: Pipeline, pieces: list[str], letters: str
+) -> Vocabulary:
+    """The pieces as typed, then the letters with their marks, then what the pipeline needs."""
+    marks = Vocabulary([], settings.unknown, settings.byte_fallback, settings.boundary)
+    if settings.base == "bytes":
+        letters += "".join(BYTE_SYMBOLS.values())
+    symbols = {*letters, *(marks.continuation + letter for letter in letters)}
+    if marks.separate_suffix:
+        symbols.add(marks.suffix)
+    elif marks.suffix:
+        symbols |= {letter + marks.suffix for letter in letters}
+    elif settings.boundary == "prefix" and settings.base != "bytes":
+        symbols.add(SPACE_MARK)
+    reserved = [token.text for token in pipeline.added] + [*BYTE_TOKENS] * settings.byte_fallback
+    return _limited(
+        replace(marks, tokens=list(dict.fromkeys([*reserved, *pieces, *sorted(symbols)])))
+    )
+
+
+def _limited(vocabulary: Vocabulary) -> Vocabulary:
+    if len(vocabulary) > MAX_VOCABULARY:
+        raise WorkbenchError(f"The size of a vocabulary is limited to {MAX_VOCABULARY:,} entries.")
+    return vocabulary

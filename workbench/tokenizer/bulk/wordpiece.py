@@ -1,0 +1,65 @@
+"""WordPiece for many words: the longest match along a trie."""
+
+import numpy as np
+
+from workbench.base.arrays import Ids, Ints
+from workbench.base.kernel import EMPTY, helper, kernel, pair_key, pair_slot
+from workbench.text.string_kernels import code_points, pack
+from workbench.text.strings import Strings
+from workbench.tokenizer.bulk.trie import ROOT, build_trie
+from workbench.tokenizer.models.wordpiece import WordPiece
+
+
+class WordPieceEncoder:
+    def __init__(self, model: WordPiece) -> None:
+        vocabulary = model.vocabulary
+        self._suffix = vocabulary.suffix
+        mark, _ = code_points(Strings.of([vocabulary.continuation]))
+        # No piece ends inside </w>, nor just before it where it is fused to the last character.
+        closed = len(vocabulary.suffix) - vocabulary.separate_suffix
+        longest = (1 << 62) if model.max_word is None else model.max_word + len(vocabulary.suffix)
+        self._rules = (*build_trie(vocabulary.tokens), mark, closed, longest, vocabulary.unknown_id)
+
+    def __call__(self, words: Strings) -> tuple[Ids, Ints]:
+        codes, bounds = code_points(
+            pack(words, self._suffix, after=True) if self._suffix else words
+        )
+        ids, out_bounds = np.empty(len(codes), np.int32), np.zeros_like(bounds)
+        _encode(codes, bounds, *self._rules, ids, out_bounds)
+        return ids[: out_bounds[-1]].copy(), out_bounds
+
+
+@helper
+def _child(children: Ints, node: int, code: int) -> int:
+    return EMPTY if node == EMPTY else children[pair_slot(children, pair_key(node, code)), 1]
+
+
+@kernel
+def _encode(
+    codes: Ids,
+    bounds: Ints,
+    children: Ints,
+    entries: Ids,
+    mark: Ids,
+    closed: int,
+    longest: int,
+    unknown: int,
+    ids: Ids,
+    out_bounds: Ints,
+) -> None:
+    continued, size = ROOT, 0
+    for code in mark:
+        continued = _child(children, continued, code)
+    for row in range(len(bounds) - 1):
+        start, stop = bounds[row], bounds[row + 1]
+        failed = stop - start > longest
+        while start < stop and not failed:
+            node, at, failed = ROOT if start == bounds[row] else continued, start, True
+            while node != EMPTY and at < stop:
+                node, at = _child(children, node, codes[at]), at + 1
+                if node != EMPTY and entries[node] != EMPTY and not stop - closed <= at < stop:
+                    ids[size], start, failed = entries[node], at, False
+            size += 1
+        if failed:
+            ids[out_bounds[row]], size = unknown, out_bounds[row] + 1
+        out_bounds[row + 1] = size

@@ -1,0 +1,59 @@
+"""What every algorithm starts from: the counted words and the alphabet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
+from workbench.text.scripts import stripped_marks_warning
+from workbench.text.string_kernels import Translation, character_counts
+from workbench.tokenizer.assemble import assemble, pipeline_notes
+from workbench.tokenizer.models.vocabulary import Model
+from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.alphabet import Alphabet, choose_alphabet
+from workbench.training.run import History
+from workbench.training.transliteration import TO_LATIN
+from workbench.training.words import Source, TrainingWords, count_words
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    settings: Settings
+    words: TrainingWords
+    alphabet: Alphabet
+    notes: tuple[str, ...]  # what these settings will lose or leave out
+
+    def tokenizer(self, model: Model) -> Tokenizer:
+        pipeline, decoder = assemble(self.settings)
+        return Tokenizer(pipeline, model, decoder)
+
+    @property
+    def fixed_tokens(self) -> int:
+        """The tokens that no merge touches, in the units of the words' counts."""
+        return self.words.added_tokens + self.alphabet.fallback_tokens
+
+    def history(self, start_tokens: int) -> History:
+        tokens = round((start_tokens + self.fixed_tokens) / self.words.scale)
+        return History(self.words.running_words, len(self.alphabet.vocabulary), tokens)
+
+
+def prepare(settings: Settings, sources: Sequence[Source], progress: Progress) -> Start:
+    pipeline, _ = assemble(settings)
+    words = count_words(pipeline, sources, settings.word_counts, progress)
+    if not len(words.strings):
+        remedy = " Train without holding lines out." if settings.hold_out else ""
+        raise WorkbenchError(f"The training text is empty: it has no words to learn from.{remedy}")
+    alphabet = choose_alphabet(settings, pipeline, words)
+    notes = [*words.notes, *alphabet.notes]
+    if "strip-accents" in settings.normalize:
+        tallies = [
+            character_counts(source.texts.strings, source.texts.counts) for source in sources
+        ]
+        notes += filter(None, [stripped_marks_warning(np.sum(tallies, axis=0))])
+    notes += pipeline_notes(settings)
+    if settings.transliterate:
+        words = replace(words, strings=Translation(TO_LATIN)(words.strings), weighted=True)
+    return Start(settings, words, alphabet, tuple(notes))
