@@ -1,0 +1,102 @@
+"""The pipeline as an interlinear text: a row for each stage, a column for each word."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QFont
+
+from workbench.render.chips import draw_chip
+from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
+from workbench.render.fonts import font_for
+from workbench.render.theme import theme
+from workbench.render.tokens import Shown, token_tip
+from workbench.studies.stages import Column, Stages
+from workbench.text.direction import starts_right_to_left
+from workbench.text.display import describe_characters, display_text, display_texts, is_right_to_left
+from workbench.tokenizer.tokenizer import Tokenizer
+
+MAX_COLUMNS = 80
+ROWS = {
+    "Original": "The text as it was typed.",
+    "Normalized": "After the normalizers.",
+    "Split": "The words that no token may cross, with their boundary marks.",
+    "Cut": "The model's tokens.",
+    "With specials": "With the template's start and end tokens, if it has any.",
+    "Ids": "What a language model receives.",
+    "Decoded": "The way back. Each … is a token that is held back until its character is whole.",
+}
+_MAX_TOKENS = 200  # in one column
+
+
+def draw_stages(tokenizer: Tokenizer, stages: Stages, width: float) -> Drawing:
+    """What a stage changes or loses is marked. A spot's target is an id."""
+    text = "".join(column.original for column in stages.columns)
+    colours, font, mirrored = theme(), font_for(text, 1.12), starts_right_to_left(text)
+    height, heading = round(em(font) * 2.1), font_for()
+    indent = max(text_width(name, heading) for name in ROWS) + 20
+    blocks: list[list[Drawing]] = []
+    used, number = 0.0, 0
+    for column in stages.columns[:MAX_COLUMNS]:
+        drawn = _draw_column(tokenizer, column, font, height, number, mirrored)
+        if not blocks or used + drawn.width > width - indent:
+            blocks.append([])
+            used = 0.0
+        blocks[-1].append(drawn)
+        used, number = used + drawn.width + 14, number + len(column.ids)
+    whole = Drawing()
+    for index, block in enumerate(blocks):
+        top = index * (height * len(ROWS) + 22)
+        length = sum(drawn.width + 14 for drawn in block) - 14
+        for row, (name, about) in enumerate(ROWS.items()):
+            band = QRectF(0, top + row * height, max(width, indent + length), height)
+            whole.box(band, colours.panel if row % 2 else colours.stripe)
+            area = QRectF(6, band.top(), indent - 6, height)
+            whole.text(area, name, heading, colours.muted, LEFT)
+            whole.spots.append(Spot(area, about))
+        room = max(width - indent - 6, length + 1)
+        whole.include(flow(block, [int(mirrored)] * len(block), mirrored, room, gap=14), indent, top)
+    return whole
+
+
+def _draw_column(
+    tokenizer: Tokenizer, column: Column, font: QFont, height: float, number: int, mirrored: bool
+) -> Drawing:
+    colours, ids = theme(), column.ids[:_MAX_TOKENS]
+    level = int(is_right_to_left(column.original))
+
+    def line(chips: list[Drawing]) -> Drawing:
+        return flow(chips, [level] * len(chips), False, float("inf"), gap=2)
+
+    def plain(text: str, label: str, fill: str = "") -> Drawing:
+        about = "\n".join(describe_characters(text[:16]))
+        chip = draw_chip(Shown(0, label, about, fill or "transparent"), font, ids=False)
+        chip.spots = [Spot(spot.area, about) for spot in chip.spots]
+        return chip
+
+    def stage(text: str, changed: bool, held: int = 0) -> Drawing:
+        label = "…" * held + (display_text(text[:_MAX_TOKENS]) if text else "∅" * changed)
+        return plain(text, label, colours.broken * changed) if label else Drawing()
+
+    labels, tokens, numbers = display_texts([tokenizer.surface(k) for k in ids]), [], []
+    for index, (token_id, label) in enumerate(zip(ids, labels, strict=True)):
+        lost = token_id == tokenizer.vocabulary.unknown_id
+        fill = colours.broken if lost else colours.fills[(number + index) % len(colours.fills)]
+        token = Shown(token_id, label, token_tip(tokenizer, token_id), colours.border if column.template else fill)
+        small = font_for(scale=0.9)
+        tokens.append(draw_chip(token, font, ids=False, least=text_width(str(token_id), small) + 5))
+        numbers.append(Drawing())
+        numbers[-1].text(QRectF(0, 0, tokens[-1].width, tokens[-1].height), str(token_id), small, colours.text)
+    words = [plain(w, display_text(tokenizer.word_surface(w[:_MAX_TOKENS])), colours.window) for w in column.words]
+    held = sum(not part and tokenizer.surface(k).partial for part, k in zip(column.decoded, ids, strict=False))
+    rows = [
+        stage(column.original, False),
+        stage(column.normalized, column.normalized != column.original),
+        line(words) if words else stage("", bool(column.normalized)),
+        Drawing() if column.template else line(tokens),
+        line(tokens),
+        line(numbers),
+        stage("".join(column.decoded), column.lossy, min(held, 3)),
+    ]
+    drawing, width = Drawing(), max(row.width for row in rows)
+    for index, row in enumerate(rows):
+        drawing.include(row, (width - row.width) * mirrored, index * height + (height - row.height) // 2)
+    drawing.height = height * len(rows)
+    return drawing
