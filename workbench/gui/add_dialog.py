@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QWidget
 
 from workbench.actions.adding import Reading, default_name, printable
+from workbench.actions.catalog import free_name
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import button, column, field, label, row
 from workbench.text.readers import format_of
@@ -46,7 +47,8 @@ class AddDialog(QDialog):
         self.setWindowTitle("Add a corpus")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._paths = session, list(paths)
-        self.name, self.text_field = field(default_name(paths), False), field("text", False)
+        self.name, self.text_field = field(self._free_name(), False), field("text", False)
+        self._problem = label(role="warning")
         self.separately = QCheckBox("A corpus for each, such as one for each language")
         self.evaluation = QCheckBox("For evaluation only: never train on it unless chosen")
         self.format, self.encoding = _choice(_FORMATS), _choice(_ENCODINGS)
@@ -62,14 +64,28 @@ class AddDialog(QDialog):
         form.addRow("Encoding", self.encoding)
         self.add = button("Add", self.accept, "primary")
         self.add.setProperty("default", True)
-        buttons = row(None, button("Cancel", self.reject), self.add)
+        buttons = row(self._problem, None, button("Cancel", self.reject), self.add)
         self.setLayout(
             column(label(names + more, bold=True, wrap=True), form, buttons, gap=12, margin=16)
         )
         self.separately.toggled.connect(self.name.setDisabled)
         self.format.currentIndexChanged.connect(self._offer_field)
+        self.name.textChanged.connect(self._check_name)
+        self.separately.toggled.connect(self._check_name)
         self.accepted.connect(self._add)
+        session.project_changed.connect(self.reject)
         self._offer_field()
+
+    def _taken(self) -> set[str]:
+        return {corpus.name for corpus in self._session.contents.corpora}
+
+    def _free_name(self) -> str:
+        return free_name(default_name(self._paths), self._taken())
+
+    def _check_name(self) -> None:
+        taken = self.name.isEnabled() and self.name.text().strip() in self._taken()
+        self._problem.setText("This name is taken." if taken else "")
+        self.add.setEnabled(not taken)
 
     def _offer_field(self) -> None:
         kinds = {self.format.currentData() or format_of(path) for path in self._paths}

@@ -33,6 +33,7 @@ class Session(QObject):
     entry_requested = Signal(int)
     concordance_requested = Signal(str)
     work_requested = Signal()
+    leaving = Signal()  # the last moment to `remember` something in this project
     told = Signal(str, bool)  # a message, and whether it is a problem
 
     def __init__(self) -> None:
@@ -91,6 +92,7 @@ class Session(QObject):
             return project, catalog.list_contents(project), project.preferences()
 
         def done(opened: tuple[Project, Contents, dict[str, Any]]) -> None:
+            self.leaving.emit()
             self.workers.drop_all()
             self._reset(opened[0])
             self.preferences = opened[2]
@@ -106,6 +108,8 @@ class Session(QObject):
 
     def stop_work(self) -> None:
         self.jobs.drop()
+        if self.jobs.busy and self.is_open:  # what it still saves must be listed
+            self._change(self.jobs, "Stopping", lambda _: None)
         if self.training:
             self.training = None
             self.training_changed.emit()
@@ -181,7 +185,8 @@ class Session(QObject):
             if result:
                 summary, self._runs[result[0].id] = result
                 self.ticked = self.ticked[1 - _MOST_TICKED :]
-                self.select_run(summary)
+                self.summary = summary
+                self._announce_run()  # a first run is selected already, but was not yet loaded
                 self.tick(summary.id, True)
                 self.contents_changed.emit()
             self.training_changed.emit()

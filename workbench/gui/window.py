@@ -6,7 +6,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path, user_documents_path
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QFileDialog, QMainWindow, QMenu, QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMainWindow, QMenu, QStackedWidget, QTabWidget
 
 from workbench.actions.adding import default_name
 from workbench.actions.sample import create_sample
@@ -58,6 +58,8 @@ class Window(QMainWindow):
         self.setCentralWidget(holder(central))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.work, 1)
+        for child in self.findChildren(QLineEdit):  # or a dropped file's name would be typed in
+            child.setAcceptDrops(False)
         self.setAcceptDrops(True)
         self.train.run.export_requested.connect(self.choose_export)
         session.project_changed.connect(self._project_changed)
@@ -196,7 +198,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._may_leave():
-            self.session.remember("inspected", self.inspector.text.text())
+            self.session.leaving.emit()
             self.hide()
             self.session.workers.close()
         else:

@@ -97,7 +97,7 @@ class CutsCard(Card):
             self.body.addWidget(widget)
         self.body.addStretch(1)
         self.chips.clicked.connect(self.open_entry)
-        self._shift = 0
+        self.shift = 0  # characters put before the text that was asked about
 
     def use(self, summary: RunSummary, run: Run) -> None:
         super().use(summary, run)
@@ -107,6 +107,7 @@ class CutsCard(Card):
 
     def answer(self, tokenizer: Tokenizer, question: Question) -> None:
         text = question.text
+        self.shift = len(text) - len((self.question or question).text)
 
         def show(tokens: list[Placed]) -> None:
             self.tokens = tokens

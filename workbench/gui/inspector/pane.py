@@ -63,7 +63,8 @@ class Inspector(QWidget):
         signals = (self.text.textChanged, self.text.cursorPositionChanged)
         for signal in (*signals, self.after_space.toggled, self.specials.toggled):
             signal.connect(lambda *_: self._soon.start())
-        self.text.editingFinished.connect(lambda: session.remember("inspected", self.text.text()))
+        for signal in (self.text.editingFinished, session.leaving):
+            signal.connect(lambda: session.remember("inspected", self.text.text()))
         session.compared_changed.connect(self._match_cards)
         session.inspect_requested.connect(self.text.setText)
         session.project_changed.connect(self._restore)
@@ -88,7 +89,7 @@ class Inspector(QWidget):
         for run_id, (summary, run) in compared.items():
             if run_id not in self.cards:
                 cuts, reasons = CutsCard(self._session), reasons_card(self._session, run.tokenizer)
-                cuts.segmented.clicked.connect(self.text.setCursorPosition)
+                cuts.segmented.clicked.connect(lambda at, card=cuts: self._point_at(card, at))
                 self.cards[run_id] = (cuts, reasons)
             for card in self.cards[run_id]:
                 card.use(summary, run)
@@ -133,6 +134,11 @@ class Inspector(QWidget):
             if self.cards
             else "Train a tokenizer to see how it cuts this text. Tick several to compare them."
         )
+
+    def _point_at(self, card: CutsCard, offset: int) -> None:
+        """The card's offset counts code points, and any space that it put first; Qt's, UTF-16."""
+        before = self.text.text()[: max(0, offset - card.shift)]
+        self.text.setCursorPosition(len(before.encode("utf-16-le")) // 2)
 
     def _find(self) -> None:
         self._session.concordance_requested.emit(self.text.text()[slice(*self._focus)])

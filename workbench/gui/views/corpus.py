@@ -68,7 +68,7 @@ class CorpusView(View):
         self.lines.row_selected.connect(self._hit_selected)
         session.corpus_changed.connect(self.invalidate)
         session.project_changed.connect(self.query.clear)
-        session.concordance_requested.connect(self.query.setText)
+        session.concordance_requested.connect(self._find)
 
     def _lay_out(self, add_files: Callable[[], None]) -> None:
         tiles = []
@@ -144,6 +144,10 @@ class CorpusView(View):
             self.session.inspect_requested.emit(word)
             self.whole_word.setChecked(True)
             self.query.setText(word[:200])
+
+    def _find(self, text: str) -> None:
+        self.whole_word.setChecked(False)
+        self.query.setText(text)
 
     def _hit_selected(self, row: int) -> None:
         self.session.inspect_requested.emit(self.lines.hits[row].excerpt)

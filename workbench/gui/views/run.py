@@ -33,6 +33,7 @@ class RunView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._shown: tuple[Settings, History, Tokenizer] | None = None
+        self._live: Snapshot | None = None
         self.name, self.about = ShortLabel(bold=True), ShortLabel("muted")
         self.notes = label(role="warning", wrap=True)
         self.steps, self.watched = self.table("Merges"), Watched(session)
@@ -67,6 +68,7 @@ class RunView(View):
         self.steps.row_selected.connect(self._step_selected)
         self.upper_plot.point_clicked.connect(self._merge_clicked)
         self.lower_plot.point_clicked.connect(self._size_clicked)
+        session.training_changed.connect(self._forget_live)
         for signal in (session.run_changed, session.training_changed):
             signal.connect(self.invalidate)
         session.view_changed.connect(self._show_viewed)
@@ -81,6 +83,9 @@ class RunView(View):
         self.notes.setVisible(bool(self.notes.text()))
         for widget in (self.reuse, self.export, self._sizer):
             widget.setEnabled(run is not None)
+        if self._live:
+            self._show_live(self._live)
+            return
         if run is None:
             self._shown = None
             self.about.setText("Starting…" if session.training else "Loading…")
@@ -98,8 +103,13 @@ class RunView(View):
         self.slider.setPageStep(max(1, run.size // 20))
         self._show_viewed()
 
+    def _forget_live(self) -> None:
+        """Also empties the table, which would take the next run for a sequel."""
+        self._live = None
+        self.steps.show_data(TableData())
+
     def _show_live(self, snapshot: Snapshot) -> None:
-        history = snapshot.history
+        self._live, history = snapshot, snapshot.history
         size = history.rounds[-1].size if history.rounds else int(history.sizes[-1])
         self.about.setText(_describe(snapshot.settings, history, size))
         self._show(snapshot.settings, history, snapshot.speller, live=True)

@@ -60,11 +60,12 @@ class VocabularyView(View):
 
     def reveal(self, token_id: int) -> None:
         """Select an entry without putting it into the inspector, where the click may have been."""
+        self._wanted = None
+        self.script.setCurrentIndex(0)
+        self.kind.setCurrentIndex(0)
+        self.list.filter.clear()
         self._wanted = token_id
         if self.entries and self.entries.run is self.session.viewed:
-            self.script.setCurrentIndex(0)
-            self.kind.setCurrentIndex(0)
-            self.list.filter.clear()
             self.list.arrange(allowed=None)
 
     def refresh(self) -> None:
@@ -120,7 +121,8 @@ class VocabularyView(View):
     def _arranged(self) -> None:
         shown, total = len(self.list.model.order), self.list.data.rows
         self._shown.setText(f"{total:,} entries" if shown == total else f"{shown:,} of {total:,}")
-        if self._wanted is not None and self.entries and shown == total:
+        current = self.entries and self.entries.run is self.session.viewed
+        if self._wanted is not None and current and shown == total:
             self.list.select(self._wanted)
             self._wanted = None
 

@@ -27,7 +27,8 @@ class Watched(Panel):
         self.body.addWidget(self.figure)
         self.body.addWidget(self._hint)
         self.words.textChanged.connect(self._recut)
-        self.words.editingFinished.connect(lambda: session.remember("watched", self._texts()))
+        for signal in (self.words.editingFinished, session.leaving):
+            signal.connect(lambda: session.remember("watched", self._texts()))
         self.figure.clicked.connect(session.inspect_requested.emit)
         session.project_changed.connect(self._restore)
 

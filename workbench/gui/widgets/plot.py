@@ -143,7 +143,10 @@ class Plot(Panel):
         with replacing(path) as scratch:
             scratch.touch()  # Qt's writers would fail without saying why
             if kind == ".svg":
-                svg = QSvgGenerator(size=size, fileName=str(scratch), resolution=96)
+                svg = QSvgGenerator()  # no QObject: it would ignore keyword arguments
+                svg.setFileName(str(scratch))
+                svg.setSize(size)
+                svg.setResolution(96)
                 svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
                 self._render(svg)
             elif kind == ".pdf":

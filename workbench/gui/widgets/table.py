@@ -1,5 +1,7 @@
 """The one table: it sorts, filters, copies and saves as CSV, with millions of rows."""
 
+import csv
+import io
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain
@@ -95,7 +97,9 @@ class Table(Panel):
         super().__init__(title)
         self.data, self._how = TableData(), Arrangement()
         self._lane, self._jobs = Lane(workers, self), jobs
-        self._nothing = ""
+        self._copying = Lane(workers, self)
+        self._at_end = True  # as last scrolled, for a view that shrinks leaves the end by itself
+        self._nothing = self._sorted_by = ""
         self.model, self.view = TableModel(), QTableView()
         self.filter, self.notice = field(placeholder), label(role="muted", wrap=True)
         self.filter.setMaximumWidth(150)
@@ -128,6 +132,7 @@ class Table(Panel):
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
         view.selectionModel().currentRowChanged.connect(self._moved)
+        view.verticalScrollBar().valueChanged.connect(self._scrolled)
         copy, save = QAction("Copy", view), QAction("Save as CSV…", view)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
         copy.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
@@ -139,12 +144,16 @@ class Table(Panel):
     def show_data(self, data: TableData, nothing: str = "", allowed: Flags | None = None) -> None:
         """`nothing` is said if there are no rows."""
         self.data, self._nothing = data, nothing
+        titles, header = [column.title for column in data.columns], self.view.horizontalHeader()
+        if titles and self._how.sort_column >= 0:  # the order goes with a column, not its place
+            place = titles.index(self._sorted_by) if self._sorted_by in titles else -1
+            self._how = replace(self._how, sort_column=place, allowed=allowed)
+            header.setSortIndicator(place, header.sortIndicatorOrder())
         self.arrange(allowed=allowed)
 
     def grow(self, data: TableData) -> None:
         """Show data that begins with the present rows, following its end unless scrolled away."""
-        bar = self.view.verticalScrollBar()
-        following = bar.value() == bar.maximum()
+        following = self._at_end or not self.data.rows
         if self._how.natural and 0 < len(self.model.order) == self.data.rows < data.rows:
             self.data = data
             self.model.extend(data)
@@ -153,6 +162,7 @@ class Table(Panel):
             self.show_data(data)
         if following and self._how.natural:
             self.view.scrollToBottom()
+            self._at_end = True
 
     def arrange(self, **changes: Any) -> None:
         how = self._how = replace(self._how, **changes)
@@ -191,9 +201,12 @@ class Table(Panel):
         rows = np.concatenate([order[top:end] for top, end in ranges]) if ranges else order
 
         def work(progress: Progress) -> str:
-            return "\n".join("\t".join(map(str, row)) for row in _rows(data, rows, progress))
+            text = io.StringIO()
+            csv.writer(text, "excel-tab").writerows(_rows(data, rows, progress))
+            return text.getvalue().removesuffix("\r\n")
 
-        self._jobs.add(
+        # In the status bar if that is free, but never behind a training run.
+        (self._copying if self._jobs.busy else self._jobs).add(
             Task(work, QGuiApplication.clipboard().setText, title="Copying", kernels=False)
         )
 
@@ -209,6 +222,7 @@ class Table(Panel):
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         self.view.horizontalHeader().setSortIndicatorShown(column >= 0)
+        self._sorted_by = self.data.columns[column].title if column >= 0 else ""
         self.arrange(sort_column=column, descending=order == Qt.SortOrder.DescendingOrder)
 
     def _show(self, order: Ints) -> None:
@@ -220,6 +234,9 @@ class Table(Panel):
 
     def _failed(self, error: Exception) -> None:
         self.say(str(error), "warning")
+
+    def _scrolled(self, value: int) -> None:
+        self._at_end = value == self.view.verticalScrollBar().maximum()
 
     def _moved(self, current: QModelIndex) -> None:
         if current.isValid():
