@@ -1,5 +1,6 @@
 """What the window is looking at, and the work that changes it. Views observe its signals."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -170,12 +171,15 @@ class Session(QObject):
     def train(self, name: str, settings: Settings, weights: training.Weights) -> None:
         project = self.project
 
-        def show(snapshot: Snapshot) -> None:
-            if self.training == name:
-                self.snapshot_taken.emit(snapshot)
+        newest: deque[Snapshot] = deque(maxlen=1)  # a backlog would shut out the user's events
+
+        def show() -> None:
+            if newest and self.training == name:
+                self.snapshot_taken.emit(newest.pop())
 
         def observe(snapshot: Snapshot) -> None:
-            self.workers.post(lambda: show(snapshot))
+            newest.append(snapshot)
+            self.workers.post(show)
 
         def work(progress: Progress) -> tuple[RunSummary, Run]:
             return training.train(project, name, settings, weights, progress, observe)

@@ -71,6 +71,11 @@ QHeaderView::section {{
     background: {panel}; color: {muted}; border: none; border-bottom: 1px solid {border};
     padding: 2px 7px;
 }}
+QHeaderView::up-arrow, QHeaderView::down-arrow {{
+    subcontrol-origin: margin; subcontrol-position: top center; width: 9px; height: 7px;
+}}
+QHeaderView::down-arrow {{ image: url("{icons}/down.svg"); }}
+QHeaderView::up-arrow {{ image: url("{icons}/up.svg"); }}
 QScrollBar {{ background: transparent; border: none; }}
 QScrollBar:vertical {{ width: 10px; }}
 QScrollBar:horizontal {{ height: 10px; }}

@@ -14,7 +14,7 @@ TIME_LIMIT = 2.0  # seconds for each batch
 _BATCH_BYTES = 1 << 15
 _SHORT = 16  # too few characters to backtrack over for long; a time limit triples the cost
 # What could tell a line in a text from a text of its own: look-arounds, flags and text anchors.
-_SEES_BEYOND = regex.compile(r"\((?:\?[^:]|\*)|\\[AZzGK]")
+_SEES_BEYOND = regex.compile(r"\((?:\?(?!:|i\))|\*)|\\[AZzGK]")
 
 
 def matching(strings: Strings, query: str, as_regex: bool = False) -> Flags:
@@ -30,9 +30,12 @@ def matching(strings: Strings, query: str, as_regex: bool = False) -> Flags:
     together = not _SEES_BEYOND.search(query)
     try:
         for rows in strings.batches(_BATCH_BYTES):
-            found = _search_together(strings.take(rows), query) if together else None
-            together = found is not None
-            flags[rows] = _search_each(strings.take(rows), query) if found is None else found
+            batch, found = strings.take(rows), None
+            # A batch with a line feed or NUL, as among byte tokens, must not slow the others.
+            if together and (lines := batch.as_lines()) and "\0" not in lines:
+                found = _search_together(lines, len(batch), query)
+                together = found is not None
+            flags[rows] = _search_each(batch, query) if found is None else found
     except TimeoutError:
         raise WorkbenchError(
             "This regular expression takes too long. A repeat inside a repeat is the usual cause."
@@ -40,17 +43,14 @@ def matching(strings: Strings, query: str, as_regex: bool = False) -> Flags:
     return flags
 
 
-def _search_together(strings: Strings, query: str) -> Flags | None:
+def _search_together(lines: str, count: int, query: str) -> Flags | None:
     """One pass over the strings as lines, which marks each match. None if a match left its line."""
-    lines = strings.as_lines()
-    if lines is None or "\0" in lines:
-        return None
     with suppress(TimeoutError):  # backtracking across lines says nothing about single strings
         pattern = regex.compile(f"(?:{query})[^\\n]*", regex.MULTILINE)
         marked = pattern.sub("\0", lines[:-1], concurrent=False, timeout=0.05)
         data = np.frombuffer(f"\n{marked}\n".encode(), np.uint8)
         ends = np.flatnonzero(data == ord("\n"))[1:]
-        if len(ends) == len(strings):
+        if len(ends) == count:
             return np.asarray(data[ends - 1] == 0)
     return None
 

@@ -70,5 +70,5 @@ def plot_rounds(upper: Plot, lower: Plot, history: History) -> None:
     likelihoods = np.array([past.log_likelihood for past in history.rounds]) / max(history.words, 1)
     upper.name("Size by round", "Round", "Pieces", "y")
     upper.show_curve(numbers, sizes, lambda k: f"Round {k + 1}: {sizes[k]:,} pieces")
-    lower.name("Likelihood by round", "Round", "Log likelihood per word")
+    lower.name("Likelihood by round", "Round", "Log prob. per word")
     lower.show_curve(numbers, likelihoods, lambda k: f"Round {k + 1}: {likelihoods[k]:.3f}")

@@ -79,6 +79,7 @@ class TrainView(View):
             self._measured = None
             self._measuring.drop()
         self.page.name.clear()
+        self.setFocus()  # or the disabled button would pass it on to the table's filter
         self.more.setChecked(False)
         self._toggle()
         self.session.train(name, settings, self.page.corpora.weights)

@@ -47,7 +47,7 @@ class VocabularyView(View):
             Empty("No vocabulary yet", advice, button("Go to Train", go_train, "primary"))
         )
         self.addWidget(
-            split((split((self.list, 5), (plots, 3)), 3), (self.details, 2), vertical=True)
+            split((split((self.list, 7), (plots, 3)), 3), (self.details, 2), vertical=True)
         )
         self.as_regex.toggled.connect(lambda on: self.list.arrange(as_regex=on))
         for box in (self.script, self.kind):
@@ -145,7 +145,7 @@ def _columns(entries: EntryTable) -> list[Column]:
     columns += [
         Numbers("Length", "In characters, without the boundary mark.", entries.lengths),
         Words(
-            "Script", "", Strings.of(names), entries.scripts, None, names.__getitem__, "Punctuation"
+            "Script", "", Strings.of(names), entries.scripts, None, names.__getitem__, "Hiragana"
         ),
     ]
     if entries.log_probs is not None:

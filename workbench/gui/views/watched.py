@@ -1,7 +1,9 @@
 """Watched words, cut again whenever the vocabulary grows or shrinks."""
 
+import time
 from collections.abc import Callable, Sequence
 
+from workbench.base.progress import Progress
 from workbench.gui.session import Session
 from workbench.gui.tasks import Lane, Task
 from workbench.gui.widgets.basics import Panel, field, label
@@ -12,6 +14,8 @@ from workbench.render.tokens import cut_text
 from workbench.tokenizer.tokenizer import Placed, Tokenizer
 
 TokenizerFor = Callable[[Sequence[str]], Tokenizer]
+# Indexing a large vocabulary takes the GIL from the window, so rest this many times as long.
+_REST = 3
 
 
 class Watched(Panel):
@@ -19,7 +23,7 @@ class Watched(Panel):
         super().__init__("Watched words")
         self._session, self._lane = session, Lane(session.workers, self)
         self._source: TokenizerFor | None = None
-        self._behind = False
+        self._behind, self._rested = False, 0.0
         self.cuts: dict[str, list[Placed]] = {}
         self.words, self.figure = field("Words to watch, between spaces"), Figure()
         self._hint = label("Type a few words above to see their cuts change.", "muted")
@@ -56,9 +60,14 @@ class Watched(Panel):
         if self._behind:
             return
 
-        def work(_: object) -> tuple[Tokenizer, dict[str, list[Placed]]]:
+        def work(progress: Progress) -> tuple[Tokenizer, dict[str, list[Placed]]]:
+            while (began := time.monotonic()) < self._rested:
+                progress.check()
+                time.sleep(0.005)
             tokenizer = source(texts)
-            return tokenizer, {text: tokenizer.place(text) for text in texts}
+            cuts = {text: tokenizer.place(text) for text in texts}
+            self._rested = time.monotonic() + _REST * (time.monotonic() - began)
+            return tokenizer, cuts
 
         self._lane.add(Task(work, self._show, kernels=False))
 

@@ -255,8 +255,7 @@ class Table(Panel):
             header.setSectionResizeMode(index, mode.Interactive if samples else mode.Stretch)
             if samples:
                 widest = max(map(metrics.horizontalAdvance, [column.title, *samples]))
-                arrow = 12 * (index == self._how.sort_column)
-                header.resizeSection(index, widest + 17 + arrow)
+                header.resizeSection(index, widest + 17)
 
 
 def _rows(data: TableData, rows: Ints, progress: Progress) -> Iterator[list[object]]:

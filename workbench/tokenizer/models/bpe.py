@@ -26,7 +26,8 @@ class Bpe(Model):
     @cached_property
     def ranks(self) -> dict[tuple[int, int], int]:
         pairs = zip(self.merges[:, 0].tolist(), self.merges[:, 1].tolist(), strict=True)
-        return dict(zip(pairs, range(len(self.merges)), strict=True))
+        # Unlike `dict(zip(…))`, a comprehension lets other threads have the GIL meanwhile.
+        return {pair: rank for rank, pair in enumerate(pairs)}
 
     @cached_property
     def results(self) -> list[int]:

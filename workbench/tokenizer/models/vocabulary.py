@@ -28,7 +28,7 @@ class Vocabulary:
 
     @cached_property
     def ids(self) -> dict[str, int]:
-        return dict(zip(self.tokens, range(len(self.tokens)), strict=True))
+        return {token: token_id for token_id, token in enumerate(self.tokens)}
 
     @cached_property
     def longest(self) -> int:
