@@ -1,0 +1,133 @@
+"""How long the window stalls during large work, and how fast a large vocabulary is browsed.
+
+python tests/benchmarks/window.py FOLDER    (the folder holds mixed.txt; needs a display)
+"""
+
+import argparse
+import gc
+import time
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from workbench.gui.add_dialog import AddDialog
+from workbench.gui.app import prepare
+from workbench.gui.window import Window
+from workbench.project.file import Project
+
+ASCENDING, DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
+SENTENCE = "Unbelievably, دوستانمان کتاب\u200cهایشان را 도서관에서 読んでいました."
+
+
+class Stopwatch:
+    def __init__(self, window):
+        self._window = window
+
+    def measure(self, title, *steps, gap=0.03):
+        """Take the steps `gap` seconds apart, and wait until all their work is on the screen."""
+        window, waiting, loop = self._window, list(steps), QEventLoop()
+        began = last = due = time.perf_counter()
+        stall = 0.0
+
+        def tick():
+            nonlocal last, due, stall
+            now = time.perf_counter()
+            stall, last = max(stall, now - last), now
+            if waiting and now >= due:
+                due = now + gap
+                waiting.pop(0)()
+            elif not waiting and window.session.workers.idle and not window.inspector.busy:
+                loop.quit()
+
+        timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+        timer.timeout.connect(tick)
+        timer.start()
+        loop.exec()
+        timer.stop()
+        QApplication.processEvents()  # the last paint
+        now = time.perf_counter()
+        print(f"{title:44} {now - began:8.3f} {1000 * max(stall, now - last):10.0f}", flush=True)
+        if window.banner.isVisible():
+            raise SystemExit(window.banner.text.text())
+
+
+def each(action, values):
+    return [partial(action, value) for value in values]
+
+
+def work(window, measure, path):
+    def add():
+        window.add_paths([path])
+        window.findChild(AddDialog).add.click()
+
+    train, vocabulary, inspected = window.train, window.vocabulary, window.inspector.text
+    measure("Show Train", lambda: window.tabs.setCurrentWidget(train))
+    measure(f"Add {path.name}, and find the smallest size", add)
+    measure("Count for the Corpus view", lambda: window.tabs.setCurrentWidget(window.corpus))
+    measure("Sort its word list", lambda: window.corpus.words.view.sortByColumn(1, ASCENDING))
+    measure("Concordance of a rare word", lambda: window.corpus.query.setText("zyzzyva"))
+    window.tabs.setCurrentWidget(train)
+    train.run.watched.words.setText(SENTENCE)
+    train.form.give("size", 32_000)
+    measure("Train 32,000 BPE entries", train.start.click)
+    measure("Type in the inspector", *each(inspected.insert, SENTENCE))
+    measure("Move the size slider", *each(train.run.slider.setValue, range(20_000, 32_001, 300)))
+    measure("Show Vocabulary", lambda: window.tabs.setCurrentWidget(vocabulary))
+    measure("Look up a first entry's words and lines", lambda: vocabulary.list.select(20_000))
+    measure("Look up another's", lambda: vocabulary.list.select(31_000))
+
+
+def browse(window, measure):
+    view, table = window.vocabulary, window.vocabulary.list
+
+    def choose(box, index):
+        box.setCurrentIndex(index)
+        box.activated.emit(index)
+
+    window.tabs.setCurrentWidget(window.train)
+    window.train.form.give("size", 250_000)
+    measure("Train 250,000 BPE entries", window.train.start.click)
+    measure(f"Show {window.session.run.size:,} entries", lambda: window.tabs.setCurrentWidget(view))
+    for query in ("e", "tion", "می", "no such entry"):
+        measure(f"Search {query!a}", partial(table.filter.setText, query))
+    measure("Switch to regex", view.as_regex.click)
+    for query in ("^▁un.*ing$", r"\p{Hangul}{3}", r"(.)\1", "(?i)^▁the", "(?<=a)b"):
+        measure(f"Regex {query!a}", partial(table.filter.setText, query))
+    measure("Clear the search", table.filter.clear)
+    for box in (view.script, view.kind):
+        measure(f"Filter by {box.accessibleName().lower()}", partial(choose, box, 1))
+        measure("Clear the filter", partial(choose, box, 0))
+    for index, column in enumerate(table.data.columns):
+        measure(f"Sort by {column.title}", partial(table.view.sortByColumn, index, DESCENDING))
+    measure("Select all", table.view.selectAll)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--file", default="mixed.txt")
+    given = parser.parse_args()
+    application = QApplication([])
+    prepare(application)
+    window = Window()
+    window.session.workers.compile_kernels()
+    window.resize(1280, 720)
+    window.show()
+    gc.freeze()
+    measure = Stopwatch(window).measure
+    print(f"{'':44} {'time, s':>8} {'stall, ms':>10}")
+    with TemporaryDirectory() as folder:
+        project = Project.create(Path(folder, "benchmark.workbench"))
+        try:
+            measure("Open a project", lambda: window.session.open(lambda _: project, kernels=True))
+            work(window, measure, given.folder / given.file)
+            browse(window, measure)
+        finally:
+            window.session.workers.close()
+
+
+if __name__ == "__main__":
+    main()
