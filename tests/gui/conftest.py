@@ -1,0 +1,91 @@
+"""Windows without a screen, which keep their files in the test's folder and leak no thread."""
+
+import gc
+import shutil
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent
+
+from tests.support.cli import Cli
+from tests.support.texts import sample_lines
+from tests.support.window import Gate, User
+from workbench.gui.app import prepare
+from workbench.gui.window import Window
+
+TRAPS = ["=1+1", "<s>", "<b>bold</b>", '"quoted"', "a\tb"]
+
+
+@pytest.fixture(scope="session")
+def application(qapp):
+    interval = sys.getswitchinterval()
+    prepare(qapp)
+    gc.enable()  # other tests have no event loop that would collect
+    sys.setswitchinterval(interval)
+    return qapp
+
+
+@pytest.fixture
+def launch(application, qtbot, tmp_path, monkeypatch):
+    """Opens a window. Through `qtbot`, an exception in any callback fails the test."""
+    for folder in ("user_data_path", "user_documents_path"):
+        monkeypatch.setattr(f"workbench.gui.window.{folder}", lambda *_: tmp_path / "home")
+    monkeypatch.setattr("workbench.actions.warming.user_cache_path", lambda _: tmp_path / "cache")
+    users, threads = [], set(threading.enumerate())
+
+    def open_window():
+        window = Window()
+        window.resize(1280, 720)
+        window.show()
+        users.append(User(window, tmp_path, monkeypatch))
+        users[-1].settle()
+        return users[-1]
+
+    gc.freeze()
+    gc.disable()
+    yield open_window
+    for user in users:
+        user.agrees = True
+        user.window.close()
+    application.processEvents()
+    leaked = set(threading.enumerate()) - threads
+    for user in users:
+        user.window.deleteLater()
+    application.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    users.clear()
+    gc.collect()
+    gc.unfreeze()
+    gc.enable()
+    assert not leaked
+
+
+@pytest.fixture
+def newcomer(launch):
+    return launch()
+
+
+@pytest.fixture(scope="session")
+def prepared(tmp_path_factory):
+    cli = Cli(tmp_path_factory.mktemp("prepared"))
+    cli.add("\n".join([*sample_lines("en", "de"), *TRAPS * 9]), "latin")
+    cli.add("\n".join(sample_lines("fa")), "fa")
+    cli.add("\n".join(sample_lines("ko")), "ko")
+    cli.train("bytes", "--preset", "gpt2", "--size", 600)
+    cli.train("unigram", "--algorithm", "unigram", "--size", 1400)
+    cli.train("bpe", "--size", 1800, "--split", "spaces")
+    return cli.project
+
+
+@pytest.fixture
+def user(launch, prepared, cli):
+    """In a project with the corpora latin, fa and ko and the tokenizers bytes, unigram and bpe."""
+    shutil.copy(prepared, cli.project)
+    user = launch()
+    user.open(cli.project)
+    return user
+
+
+@pytest.fixture
+def gate(user, monkeypatch):
+    return Gate(user, monkeypatch)
