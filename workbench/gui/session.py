@@ -1,5 +1,6 @@
 """What the window is looking at, and the work that changes it. Views observe its signals."""
 
+from collections import deque
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,7 @@ class Session(QObject):
     entry_requested = Signal(int)
     concordance_requested = Signal(str)
     work_requested = Signal()
+    leaving = Signal()  # the last moment to `remember` something in this project
     told = Signal(str, bool)  # a message, and whether it is a problem
 
     def __init__(self) -> None:
@@ -91,6 +93,7 @@ class Session(QObject):
             return project, catalog.list_contents(project), project.preferences()
 
         def done(opened: tuple[Project, Contents, dict[str, Any]]) -> None:
+            self.leaving.emit()
             self.workers.drop_all()
             self._reset(opened[0])
             self.preferences = opened[2]
@@ -106,6 +109,8 @@ class Session(QObject):
 
     def stop_work(self) -> None:
         self.jobs.drop()
+        if self.jobs.busy and self.is_open:  # what it still saves must be listed
+            self._change(self.jobs, "Stopping", lambda _: None)
         if self.training:
             self.training = None
             self.training_changed.emit()
@@ -166,12 +171,15 @@ class Session(QObject):
     def train(self, name: str, settings: Settings, weights: training.Weights) -> None:
         project = self.project
 
-        def show(snapshot: Snapshot) -> None:
-            if self.training == name:
-                self.snapshot_taken.emit(snapshot)
+        newest: deque[Snapshot] = deque(maxlen=1)  # a backlog would shut out the user's events
+
+        def show() -> None:
+            if newest and self.training == name:
+                self.snapshot_taken.emit(newest.pop())
 
         def observe(snapshot: Snapshot) -> None:
-            self.workers.post(lambda: show(snapshot))
+            newest.append(snapshot)
+            self.workers.post(show)
 
         def work(progress: Progress) -> tuple[RunSummary, Run]:
             return training.train(project, name, settings, weights, progress, observe)
@@ -181,7 +189,8 @@ class Session(QObject):
             if result:
                 summary, self._runs[result[0].id] = result
                 self.ticked = self.ticked[1 - _MOST_TICKED :]
-                self.select_run(summary)
+                self.summary = summary
+                self._announce_run()  # a first run is selected already, but was not yet loaded
                 self.tick(summary.id, True)
                 self.contents_changed.emit()
             self.training_changed.emit()

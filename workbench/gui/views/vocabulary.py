@@ -47,7 +47,7 @@ class VocabularyView(View):
             Empty("No vocabulary yet", advice, button("Go to Train", go_train, "primary"))
         )
         self.addWidget(
-            split((split((self.list, 5), (plots, 3)), 3), (self.details, 2), vertical=True)
+            split((split((self.list, 7), (plots, 3)), 3), (self.details, 2), vertical=True)
         )
         self.as_regex.toggled.connect(lambda on: self.list.arrange(as_regex=on))
         for box in (self.script, self.kind):
@@ -60,11 +60,12 @@ class VocabularyView(View):
 
     def reveal(self, token_id: int) -> None:
         """Select an entry without putting it into the inspector, where the click may have been."""
+        self._wanted = None
+        self.script.setCurrentIndex(0)
+        self.kind.setCurrentIndex(0)
+        self.list.filter.clear()
         self._wanted = token_id
         if self.entries and self.entries.run is self.session.viewed:
-            self.script.setCurrentIndex(0)
-            self.kind.setCurrentIndex(0)
-            self.list.filter.clear()
             self.list.arrange(allowed=None)
 
     def refresh(self) -> None:
@@ -120,7 +121,8 @@ class VocabularyView(View):
     def _arranged(self) -> None:
         shown, total = len(self.list.model.order), self.list.data.rows
         self._shown.setText(f"{total:,} entries" if shown == total else f"{shown:,} of {total:,}")
-        if self._wanted is not None and self.entries and shown == total:
+        current = self.entries and self.entries.run is self.session.viewed
+        if self._wanted is not None and current and shown == total:
             self.list.select(self._wanted)
             self._wanted = None
 
@@ -143,7 +145,7 @@ def _columns(entries: EntryTable) -> list[Column]:
     columns += [
         Numbers("Length", "In characters, without the boundary mark.", entries.lengths),
         Words(
-            "Script", "", Strings.of(names), entries.scripts, None, names.__getitem__, "Punctuation"
+            "Script", "", Strings.of(names), entries.scripts, None, names.__getitem__, "Hiragana"
         ),
     ]
     if entries.log_probs is not None:
