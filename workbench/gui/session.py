@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.actions import adding, catalog, exporting, training
+from workbench.actions import adding, catalog, exporting, importing, training
 from workbench.actions.catalog import Contents, free_name
 from workbench.base.errors import Cancelled, WorkbenchError
 from workbench.base.progress import Progress
@@ -53,6 +53,7 @@ class Session(QObject):
         self.corpus: Corpus | None = None
         self.summary: RunSummary | None = None
         self.viewed: Run | None = None  # the selected run, cut to the slider's size
+        self._stepped: Run | None = None  # what the inspector shows instead while stepping
         self.ticked: list[int] = []
         self.training: str | None = None  # the name of the run under way
         self._runs: dict[int, Run] = {}
@@ -73,7 +74,8 @@ class Session(QObject):
 
     def compared(self) -> list[tuple[RunSummary, Run]]:
         """The tokenizers for the inspector: the selected one, and those that are ticked."""
-        runs = self._runs | ({self.summary.id: self.viewed} if self.summary and self.viewed else {})
+        cut = self._stepped or self.viewed
+        runs = self._runs | ({self.summary.id: cut} if self.summary and cut else {})
         return [(s, runs[s.id]) for s in self._wanted() if s.id in runs]
 
     def complain(self, error: Exception) -> None:
@@ -144,6 +146,10 @@ class Session(QObject):
         if run := self.run:
             self._cutting.replace(Task(lambda _: run.prefix(size), done, kernels=False))
 
+    def inspect_as(self, prefix: Run | None) -> None:
+        self._stepped = prefix
+        self.compared_changed.emit()
+
     def edit(self, action: Callable[..., None], *arguments: Any, title: str = "") -> None:
         """Run one of the catalog's actions; one with a title is long work."""
         project = self.project
@@ -206,22 +212,32 @@ class Session(QObject):
                 self.jobs, name, lambda p: training.keep_prefix(*given, p), self.select_run, True
             )
 
+    def save_typed(self, name: str, run: Run) -> None:
+        project = self.project
+        self._change(
+            self.jobs, name, lambda _: importing.save_typed(project, name, run), self.select_run
+        )
+
     def export(self, path: Path) -> None:
         def done(result: exporting.Export) -> None:
             differences = result.check.differences
             example = f" The first that differs: {differences[0].line[:120]}" if differences else ""
-            self.told.emit(f"Wrote {path}. {result.check}{example}", bool(differences))
+            self.told.emit(
+                f"Wrote {path}, with {size:,} entries. {result.check}{example}", bool(differences)
+            )
 
         if self.viewed:
-            given = (self.project, self.viewed.tokenizer, path)
+            given, size = (self.project, self.viewed.tokenizer, path), self.viewed.size
             self.work_requested.emit()
             self.jobs.add(
                 Task(lambda p: exporting.export(*given, p), done, title=path.name, kernels=False)
             )
 
     def free_run_name(self, algorithm: str, size: int) -> str:
-        short = f"{size // 1000}k" if size and size % 1000 == 0 else str(size)
-        return free_name(f"{algorithm}-{short}", {run.name for run in self.contents.tokenizers})
+        short = f"-{size // 1000}k" if size % 1000 == 0 else f"-{size}"
+        return free_name(
+            algorithm + short * bool(size), {run.name for run in self.contents.tokenizers}
+        )
 
     def _change(
         self,
@@ -278,7 +294,7 @@ class Session(QObject):
 
     def _announce_run(self) -> None:
         self._cutting.drop()
-        self.viewed = self.run
+        self.viewed, self._stepped = self.run, None
         self.run_changed.emit()
         self.view_changed.emit()
         self._load()

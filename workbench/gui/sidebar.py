@@ -68,7 +68,11 @@ class _List(QTreeWidget):
 
 class Sidebar(QWidget):
     def __init__(
-        self, session: Session, adding: Sequence[QAction], export: Callable[[], None]
+        self,
+        session: Session,
+        adding: Sequence[QAction],
+        making: Sequence[QAction],
+        export: Callable[[], None],
     ) -> None:
         super().__init__()
         self._session = session
@@ -82,10 +86,13 @@ class Sidebar(QWidget):
         self.runs.offer("Remove…", self._remove_run, "Del")
         self._hint = label(role="muted", scale=0.92, wrap=True)
         add = menu_button(adding, "Add…", "Add a corpus")
+        new = menu_button(making, "New…", "Make a tokenizer")
         upper = row(
             label("Corpora", bold=True), None, add, menu_button(self.corpora.actions()), gap=0
         )
-        lower = row(label("Tokenizers", bold=True), None, menu_button(self.runs.actions()), gap=0)
+        lower = row(
+            label("Tokenizers", bold=True), None, new, menu_button(self.runs.actions()), gap=0
+        )
         for heading in (upper, lower):
             heading.setContentsMargins(3, 3, 0, 0)
         parts = (column(upper, self.corpora, gap=4), column(lower, self.runs, self._hint, gap=4))
@@ -123,7 +130,7 @@ class Sidebar(QWidget):
                 (
                     r.name,
                     f"{r.size:,}",
-                    f"From {', '.join(c.name for c in r.corpora)}",
+                    f"From {', '.join(c.name for c in r.corpora) or 'a typed list'}",
                     r.id in session.ticked,
                 )
                 for r in runs

@@ -58,6 +58,7 @@ QTabBar::tab {{
     color: {muted}; background: transparent; border: none; border-bottom: 2px solid transparent;
     padding: 4px 2px; margin: 0 14px 6px 2px;
 }}
+QFrame[role="panel"] QTabBar::tab {{ margin: 0 0 0 8px; }}
 QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTableView, QTreeView, QTextBrowser {{ border: none; background: {panel}; }}

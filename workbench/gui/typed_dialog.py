@@ -18,7 +18,10 @@ from workbench.tokenizer.tokenizer import Placed
 from workbench.training.run import Run
 
 _KINDS = {
-    "pieces": ("Pieces, cut by longest match", "Pieces with spaces or lines between them:\n▁un believ able"),
+    "pieces": (
+        "Pieces, cut by longest match",
+        "Pieces with spaces or lines between them:\n▁un believ able",
+    ),
     "merges": ("Merges, applied in order", "One merge on each line:\ne s\nes t"),
 }
 _MARKS = "Mark words as you like: ▁a or ##a or a</w>, or not at all."
@@ -36,7 +39,10 @@ class TypedDialog(QDialog):
         self.name, self.kind = field(free_name("by-hand", taken), False), QComboBox()
         for kind, (text, _) in _KINDS.items():
             self.kind.addItem(text, kind)
-        self.list, self.letters = QPlainTextEdit(), field("Single letters to add to the list", False)
+        self.list, self.letters = (
+            QPlainTextEdit(),
+            field("Single letters to add to the list", False),
+        )
         self.list.setAccessibleName("The list")
         self.list.setTabChangesFocus(True)
         self.trial, self.figure, self.status = field("A word to try"), Figure(), label(wrap=True)
@@ -49,18 +55,35 @@ class TypedDialog(QDialog):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         form, lower = QFormLayout(), QFormLayout()
         form.addRow("Name", self.name)
-        form.addRow("List of", row(self.kind, *inserts, button("Open a file…", self._open, "quiet"), grow=self.kind))
+        form.addRow(
+            "List of",
+            row(self.kind, *inserts, button("Open a file…", self._open, "quiet"), grow=self.kind),
+        )
         lower.addRow("Letters", self.letters)
         lower.addRow("Try it", self.trial)
         buttons = row(None, button("Cancel", self.reject), self.save)
-        self.setLayout(column(form, self.list, lower, self.figure, self.status, buttons, grow=self.list, margin=16))
-        for signal in (self.kind.activated, self.list.textChanged, self.letters.textChanged, self.trial.textChanged):
+        self.setLayout(
+            column(
+                form, self.list, lower, self.figure, self.status, buttons, grow=self.list, margin=16
+            )
+        )
+        for signal in (
+            self.kind.activated,
+            self.list.textChanged,
+            self.letters.textChanged,
+            self.trial.textChanged,
+        ):
             signal.connect(lambda *_: self._try())
         self._try()
 
     def _open(self) -> None:
         if name := QFileDialog.getOpenFileName(self, "Open a list")[0]:
-            task = Task(lambda _: importing.read_list(Path(name)), self.list.setPlainText, self._refuse, kernels=False)
+            task = Task(
+                lambda _: importing.read_list(Path(name)),
+                self.list.setPlainText,
+                self._refuse,
+                kernels=False,
+            )
             self._lane.replace(task)
 
     def _try(self) -> None:
@@ -83,7 +106,9 @@ class TypedDialog(QDialog):
             run, tokens = result
             self._run = run
             self.save.setEnabled(True)
-            self.figure.show_drawing(lambda width: draw_chips(cut_text(run.tokenizer, trial, tokens), width))
+            self.figure.show_drawing(
+                lambda width: draw_chips(cut_text(run.tokenizer, trial, tokens), width)
+            )
             boundary = CHOICES["boundary"][run.settings.boundary].meaning
             self.status.setText(" ".join([f"{run.size:,} entries. {boundary}", *run.notes]))
             set_role(self.status, "muted")

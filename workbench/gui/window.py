@@ -8,7 +8,8 @@ from platformdirs import user_data_path, user_documents_path
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMainWindow, QMenu, QStackedWidget, QTabWidget
 
-from workbench.actions.adding import default_name
+from workbench.actions.adding import default_name, opened_or_created
+from workbench.actions.examples import Example, add_example, examples
 from workbench.actions.sample import create_sample
 from workbench.base.paths import APPLICATION, APPLICATION_ID
 from workbench.base.progress import Progress
@@ -19,7 +20,10 @@ from workbench.gui.manual import Manual
 from workbench.gui.session import Session
 from workbench.gui.sidebar import Sidebar, confirm
 from workbench.gui.status import Banner, WorkBar
+from workbench.gui.typed_dialog import TypedDialog
 from workbench.gui.views.corpus import CorpusView
+from workbench.gui.views.pipeline import PipelineView
+from workbench.gui.views.steps import StepsView
 from workbench.gui.views.train import TrainView
 from workbench.gui.views.vocabulary import VocabularyView
 from workbench.gui.welcome import Welcome
@@ -38,15 +42,20 @@ class Window(QMainWindow):
         self.welcome = Welcome(self.open_sample, self.new_project, self.choose_project)
         self.corpus, self.train = CorpusView(session, self.choose_files), TrainView(session)
         self.vocabulary = VocabularyView(session, lambda: self.tabs.setCurrentWidget(self.train))
+        self.steps, self.pipeline = StepsView(session), PipelineView(session)
         self.tabs, self.inspector = QTabWidget(), Inspector(session)
         for view, title in (
             (self.corpus, "Corpus"),
             (self.train, "Train"),
+            (self.steps, "Steps"),
             (self.vocabulary, "Vocabulary"),
+            (self.pipeline, "Pipeline"),
         ):
             self.tabs.addTab(view, title)
         self._make_menus()
-        self.sidebar = Sidebar(session, [self.add_files, self.add_folder], self.choose_export)
+        self.sidebar = Sidebar(
+            session, [self.add_files, self.add_folder], self._making, self.choose_export
+        )
         self.banner, self.work = Banner(session), WorkBar(session)
         panes = split((self.sidebar, 0), (self.tabs, 5), (self.inspector, 3))
         panes.setSizes([172, 690, 402])
@@ -62,6 +71,7 @@ class Window(QMainWindow):
             child.setAcceptDrops(False)
         self.setAcceptDrops(True)
         self.train.run.export_requested.connect(self.choose_export)
+        self.inspector.asked.connect(self.pipeline.follow)
         session.project_changed.connect(self._project_changed)
         session.view_changed.connect(lambda: self.export.setEnabled(session.viewed is not None))
         session.entry_requested.connect(lambda: self.tabs.setCurrentWidget(self.vocabulary))
@@ -89,6 +99,20 @@ class Window(QMainWindow):
         file.addSeparator()
         self.add_files = offer(file, "&Add Files…", self.choose_files, "Ctrl+D")
         self.add_folder = offer(file, "Add a &Folder…", self.choose_folder)
+        self._making = [
+            offer(
+                file,
+                "&Train a Tokenizer",
+                lambda: self.tabs.setCurrentWidget(self.train),
+                project=True,
+            ),
+            offer(
+                file,
+                "Type a &Vocabulary…",
+                lambda: TypedDialog(self, self.session).show(),
+                project=True,
+            ),
+        ]
         self.export = offer(file, "&Export tokenizer.json…", self.choose_export, "Ctrl+E", True)
         file.addSeparator()
         offer(file, "&Quit", self.close, "Ctrl+Q")
@@ -97,6 +121,9 @@ class Window(QMainWindow):
             offer(view, f"&{self.tabs.tabText(index)}", show, f"Ctrl+{index + 1}", True)
         offer(view, "&Inspector", self.inspector.text.setFocus, "Ctrl+L", True)
         offer(help_menu, "&Manual", self.manual.show_page, "F1")
+        self.examples = help_menu.addMenu("&Examples")
+        for example in examples():
+            offer(self.examples, example.title, partial(self.open_example, example))
         offer(help_menu, "&About", lambda: self.banner.tell(f"{APPLICATION} {VERSION}", False))
 
     def _project_changed(self) -> None:
@@ -109,7 +136,7 @@ class Window(QMainWindow):
 
     @property
     def _folder(self) -> Path:
-        if self.session.is_open and self.session.project.path != _sample_path():
+        if self.session.is_open and self.session.project.path.parent != _own_project("").parent:
             return self.session.project.path.parent
         documents = user_documents_path()
         return documents if documents.is_dir() else Path.home()
@@ -119,7 +146,7 @@ class Window(QMainWindow):
             self.session.open(lambda _: Project.open(path), self._show_first_view)
 
     def open_sample(self) -> None:
-        path = _sample_path()
+        path = _own_project("Sample")
 
         def get(progress: Progress) -> Project:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -129,6 +156,30 @@ class Window(QMainWindow):
             self.session.open(
                 get, lambda: self.tabs.setCurrentWidget(self.train), not path.exists()
             )
+
+    def open_example(self, example: Example) -> None:
+        """In a project of its own, so that the user's stays as it is."""
+        session, path = self.session, _own_project("Examples")
+
+        def get(progress: Progress) -> Project:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with opened_or_created(path) as project:
+                add_example(project, example, progress)
+                project.set_preference("ticked", [])
+            return project
+
+        def then() -> None:
+            runs = session.contents.tokenizers
+            session.select_run(next(run for run in runs if run.name == example.name))
+            for corpus in session.contents.corpora:
+                if corpus.name == example.corpus:
+                    session.select_corpus(corpus)
+            session.inspect_requested.emit(example.inspect)
+            self.tabs.setCurrentWidget(self.pipeline if example.pieces else self.steps)
+            self.banner.tell(f"{example.title}. {example.about}", False)
+
+        if self._may_leave():
+            session.open(get, then, kernels=True)
 
     def new_project(self, files: Sequence[Path] = ()) -> None:
         suggestion = self._folder / f"{default_name(files) if files else 'untitled'}{SUFFIX}"
@@ -205,5 +256,5 @@ class Window(QMainWindow):
             event.ignore()
 
 
-def _sample_path() -> Path:
-    return user_data_path(APPLICATION_ID) / f"Sample{SUFFIX}"
+def _own_project(name: str) -> Path:
+    return user_data_path(APPLICATION_ID) / f"{name}{SUFFIX}"

@@ -35,7 +35,9 @@ def draw_attempts(
 
 def _note(text: str, colour: str) -> Drawing:
     font, drawing = font_for(), Drawing()
-    drawing.text(QRectF(0, 0, text_width(text, font) + 6, round(em(font) * 1.72)), text, font, colour)
+    drawing.text(
+        QRectF(0, 0, text_width(text, font) + 6, round(em(font) * 1.72)), text, font, colour
+    )
     return drawing
 
 

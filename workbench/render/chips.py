@@ -22,7 +22,7 @@ def draw_chips(cut: CutText, width: float, ids: bool = True) -> Drawing:
 
 
 def _draw_group(cut: CutText, group: Group, font: QFont, ids: bool) -> Drawing:
-    chips = [_draw_chip(token, font, ids) for token in group.tokens]
+    chips = [draw_chip(token, font, ids) for token in group.tokens]
     row = flow(chips, [cut.level_of(group)] * len(chips), False, float("inf"), gap=1)
     if len(chips) == 1 or not ids:
         return row
@@ -35,10 +35,10 @@ def _draw_group(cut: CutText, group: Group, font: QFont, ids: bool) -> Drawing:
     return whole
 
 
-def _draw_chip(token: Shown, font: QFont, ids: bool) -> Drawing:
+def draw_chip(token: Shown, font: QFont, ids: bool, least: float = 0) -> Drawing:
     colours, small, chip, size = theme(), font_for(scale=0.8), Drawing(), em(font)
     number = str(token.id) if ids else ""
-    width = max(text_width(token.label, font) + size * 0.7, text_width(number, small) + 2)
+    width = max(text_width(token.label, font) + size * 0.7, text_width(number, small) + 2, least)
     area = QRectF(0, 0, width, round(size * 1.72))
     chip.box(area, token.fill)
     chip.text(area, token.label, font, colours.text)

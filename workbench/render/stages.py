@@ -10,7 +10,12 @@ from workbench.render.theme import theme
 from workbench.render.tokens import Shown, token_tip
 from workbench.studies.stages import Column, Stages
 from workbench.text.direction import starts_right_to_left
-from workbench.text.display import describe_characters, display_text, display_texts, is_right_to_left
+from workbench.text.display import (
+    describe_characters,
+    display_text,
+    display_texts,
+    is_right_to_left,
+)
 from workbench.tokenizer.tokenizer import Tokenizer
 
 MAX_COLUMNS = 80
@@ -52,7 +57,9 @@ def draw_stages(tokenizer: Tokenizer, stages: Stages, width: float) -> Drawing:
             whole.text(area, name, heading, colours.muted, LEFT)
             whole.spots.append(Spot(area, about))
         room = max(width - indent - 6, length + 1)
-        whole.include(flow(block, [int(mirrored)] * len(block), mirrored, room, gap=14), indent, top)
+        whole.include(
+            flow(block, [int(mirrored)] * len(block), mirrored, room, gap=14), indent, top
+        )
     return whole
 
 
@@ -79,13 +86,26 @@ def _draw_column(
     for index, (token_id, label) in enumerate(zip(ids, labels, strict=True)):
         lost = token_id == tokenizer.vocabulary.unknown_id
         fill = colours.broken if lost else colours.fills[(number + index) % len(colours.fills)]
-        token = Shown(token_id, label, token_tip(tokenizer, token_id), colours.border if column.template else fill)
+        token = Shown(
+            token_id,
+            label,
+            token_tip(tokenizer, token_id),
+            colours.border if column.template else fill,
+        )
         small = font_for(scale=0.9)
         tokens.append(draw_chip(token, font, ids=False, least=text_width(str(token_id), small) + 5))
         numbers.append(Drawing())
-        numbers[-1].text(QRectF(0, 0, tokens[-1].width, tokens[-1].height), str(token_id), small, colours.text)
-    words = [plain(w, display_text(tokenizer.word_surface(w[:_MAX_TOKENS])), colours.window) for w in column.words]
-    held = sum(not part and tokenizer.surface(k).partial for part, k in zip(column.decoded, ids, strict=False))
+        numbers[-1].text(
+            QRectF(0, 0, tokens[-1].width, tokens[-1].height), str(token_id), small, colours.text
+        )
+    words = [
+        plain(w, display_text(tokenizer.word_surface(w[:_MAX_TOKENS])), colours.border)
+        for w in column.words
+    ]
+    held = sum(
+        not part and tokenizer.surface(k).partial
+        for part, k in zip(column.decoded, ids, strict=False)
+    )
     rows = [
         stage(column.original, False),
         stage(column.normalized, column.normalized != column.original),
@@ -97,6 +117,8 @@ def _draw_column(
     ]
     drawing, width = Drawing(), max(row.width for row in rows)
     for index, row in enumerate(rows):
-        drawing.include(row, (width - row.width) * mirrored, index * height + (height - row.height) // 2)
+        drawing.include(
+            row, (width - row.width) * mirrored, index * height + (height - row.height) // 2
+        )
     drawing.height = height * len(rows)
     return drawing

@@ -17,7 +17,9 @@ def draw_standing(step: Step, pair: tuple[int, int] | None, width: float) -> Dra
     return flow(words, [0] * len(words), False, width, gap=18, line_gap=9)
 
 
-def _draw_word(step: Step, word: StandingWord, pair: tuple[int, int] | None, width: float) -> Drawing:
+def _draw_word(
+    step: Step, word: StandingWord, pair: tuple[int, int] | None, width: float
+) -> Drawing:
     colours, surfaces = theme(), [step.speller.surface(token_id) for token_id in word.ids]
     text = b"".join(surface.data for surface in surfaces).decode(errors="ignore")
     fills, at = [colours.window] * len(word.ids), 0
@@ -33,7 +35,9 @@ def _draw_word(step: Step, word: StandingWord, pair: tuple[int, int] | None, wid
     after = "… " * (not word.complete) + (f"×{word.count:,.10g}" if word.count != 1 else "")
     if after:
         parts.append(count := Drawing())
-        count.text(QRectF(0, 0, text_width(after, small) + 4, parts[0].height), after, small, colours.muted)
+        count.text(
+            QRectF(0, 0, text_width(after, small) + 4, parts[0].height), after, small, colours.muted
+        )
     drawing = flow(parts, [*levels, 0], False, width, gap=2, line_gap=2)
     drawing.spots = [Spot(QRectF(0, 0, drawing.width, drawing.height), "", text)]
     return drawing

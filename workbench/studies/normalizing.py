@@ -72,17 +72,16 @@ def effect_of(name: str, steps: Sequence[Normalizer], texts: Texts, progress: Pr
         text = texts.strings[row]
         if len(text) > _DETAILED_BYTES:
             text, complete = text[:_DETAILED_BYTES], False
-        for start, end, new in pipeline.normalize(Aligned.of(text), bool(texts.initial[row])).edits(
-            text
-        ):
+        normalized = pipeline.normalize(Aligned.of(text), bool(texts.initial[row]))
+        for start, end, new in normalized.edits(text):
             key = (text[start:end], new)
             counts[key] += int(texts.counts[row])
             if key not in examples:
-                left, right = (
-                    text[max(0, start - _CONTEXT) : start].lstrip(" "),
-                    text[end : end + _CONTEXT],
+                example = (
+                    text[max(0, start - _CONTEXT) : start].lstrip(" ")
+                    + text[start : end + _CONTEXT]
                 )
-                examples[key] = (left + key[0] + right, left + new + right)
+                examples[key] = (example, pipeline.normalize(Aligned.of(example)).text)
     strips = StripMarks() in steps
     return Effect(
         name,

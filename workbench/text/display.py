@@ -74,6 +74,11 @@ def plain_text(token: Surface | str) -> str:
     return surface.before + _UNSEEN.sub(lambda m: name_of(m[0]), surface.text) + surface.after
 
 
+def isolated(text: str) -> str:
+    """Text that keeps its own direction inside a sentence, and does not disturb the sentence's."""
+    return f"{_RLI if is_right_to_left(text) else _LRI}{text}{_PDI}"
+
+
 def joins(left: str, right: str) -> bool:
     """Whether cursive letters connect where one text meets the next."""
     return bool(_JOINS_FORWARD.match(left) and _JOINS_BACK.match(right))

@@ -52,6 +52,11 @@ class History:
         highest = np.append(self.start_size - 1, self.steps["result"]).astype(np.int64)
         return np.maximum.accumulate(highest) + 1
 
+    def size_after(self, learned: int) -> int:
+        """The size after that many learned merges, each with its twin."""
+        firsts = np.append(np.flatnonzero(~self.steps["twin"]), len(self.steps))
+        return int(self.sizes[firsts[learned]])
+
     @property
     def tokens_per_word(self) -> Floats:
         tokens: Ints = np.append(self.start_tokens, self.steps["tokens"])

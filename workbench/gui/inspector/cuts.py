@@ -102,6 +102,7 @@ class CutsCard(Card):
     def use(self, summary: RunSummary, run: Run) -> None:
         super().use(summary, run)
         algorithm = CHOICES["algorithm"][run.tokenizer.model.algorithm].label
+        algorithm = algorithm if run.corpora else "Typed"
         cut = "cut to " if run.size != summary.size else ""
         self._about.setText(f"{algorithm} · {cut}{run.size:,}")
 

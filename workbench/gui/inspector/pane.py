@@ -1,7 +1,7 @@
 """The inspector's pane: the text, its cuts by each chosen tokenizer, then the reasons."""
 
 import regex
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
@@ -29,6 +29,8 @@ _CARD_WIDTH = 380
 
 
 class Inspector(QWidget):
+    asked = Signal(str, bool)  # the text, and whether special tokens are recognised
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -126,6 +128,7 @@ class Inspector(QWidget):
             for card in cards:
                 card.setVisible(bool(text))
                 card.ask(question)
+        self.asked.emit(text, question.specials)
         self.why.setText(f"Why  {display_text(text[slice(*self._focus)][:60])}  is cut so")
         self._why_row.setVisible(bool(text and self.cards))
         self._advice.setVisible(not (text and self.cards))

@@ -5,115 +5,24 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QSpinBox, QTabBar
+from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QTabBar
 
-from workbench.base.wording import percent
+from workbench.actions import browsing
+from workbench.base.arrays import Ints
+from workbench.gui.inspector import pages
 from workbench.gui.inspector.cuts import Card, Question
+from workbench.gui.inspector.pages import Answer, Case
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.widgets.basics import holder, label, row, tip
-from workbench.gui.widgets.figure import Draw, Figure
-from workbench.render.chips import draw_chips, draw_ranking
-from workbench.render.drawing import Drawing, stack
-from workbench.render.lattice import MAX_ARCS, MAX_SYMBOLS, draw_lattice
-from workbench.render.tokens import CutText, cut_text
-from workbench.render.tree import draw_trees
-from workbench.studies.inspection import explain, sample_cuts
-from workbench.text.direction import starts_right_to_left
-from workbench.tokenizer.alternatives import Randomness, alternatives
+from workbench.gui.widgets.figure import Figure
+from workbench.project.corpora import Corpus
+from workbench.tokenizer.alternatives import Randomness
 from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.grams import Ngrams, WholeWords
 from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.pipeline import Word
-from workbench.tokenizer.tokenizer import Placed, Tokenizer, place
-
-_BEST, _SAMPLES = 6, 6
-_DROPOUT_BUDGET = 150_000  # about a tenth of a second
-
-Answer = tuple[Draw | None, str]  # a figure and its caption
-
-
-@dataclass(frozen=True)
-class Case:
-    """Everything that a page is worked out from, captured on the window's thread."""
-
-    tokenizer: Tokenizer
-    text: str
-    words: list[Word]
-    randomness: Randomness
-    seed: int
-
-    @property
-    def span(self) -> tuple[int, int]:
-        return self.words[0].aligned.starts[0], self.words[-1].aligned.ends[-1]
-
-    @property
-    def mirrored(self) -> bool:
-        return starts_right_to_left(self.text[slice(*self.span)])
-
-    def shown(self, tokens: list[Placed]) -> CutText:
-        start, end = self.span
-        moved = [Placed(token.id, token.start - start, token.end - start) for token in tokens]
-        return cut_text(self.tokenizer, self.text[start:end], moved)
-
-
-def _trees(case: Case) -> Answer:
-    tokenizer = case.tokenizer
-    tokens = [token for word in case.words for token in place(word, tokenizer.cut(word))]
-    trees = explain(tokenizer, case.words, case.randomness).trees
-
-    def draw(width: float) -> Drawing:
-        fills = [token.fill for group in case.shown(tokens).groups for token in group.tokens]
-        return draw_trees(tokenizer, trees[: len(fills)], fills, case.mirrored, width)
-
-    if not any(tree.parts for tree in trees):
-        return draw, "No merge applies: no two neighbours here were learned as a pair."
-    return draw, "Read upwards. Each number is a merge's rank; lower ranks apply first."
-
-
-def _ranking(case: Case) -> Answer:
-    found = alternatives(case.tokenizer, case.words, _BEST, case.randomness, _DROPOUT_BUDGET)
-
-    def about(probability: float, score: float | None) -> str:
-        return f"Probability {probability:.4g}" + ("" if score is None else f"; score {score:.2f}")
-
-    def draw(width: float) -> Drawing:
-        rows = [
-            (case.shown(o.tokens), o.probability, about(o.probability, o.score))
-            for o in found.likeliest
-        ]
-        return draw_ranking(rows, width)
-
-    rest = 1 - sum(other.probability for other in found.likeliest)
-    caption = (
-        f"All other cuts together: {percent(rest)}." if rest > 1e-12 else "There is no other cut."
-    )
-    if found.unexplored > 1e-12:
-        caption += f" Of that, {percent(found.unexplored)} was too scattered to work out."
-    return draw, caption
-
-
-def _samples(case: Case) -> Answer:
-    drawn = list(sample_cuts(case.tokenizer, case.words, case.randomness, _SAMPLES, case.seed))
-
-    def draw(width: float) -> Drawing:
-        return stack([draw_chips(case.shown(tokens), width, ids=False) for tokens in drawn], gap=4)
-
-    return draw, "Drawn at random, as when training a model. A seed always gives the same."
-
-
-def _lattices(case: Case) -> Answer:
-    lattices = explain(case.tokenizer, case.words, case.randomness).lattices
-    if sum(len(lattice.word) for lattice in lattices) > MAX_SYMBOLS:
-        return None, f"A lattice is drawn for words of up to {MAX_SYMBOLS} symbols."
-
-    def draw(width: float) -> Drawing:
-        return stack(
-            [draw_lattice(case.tokenizer, x, case.mirrored, width) for x in lattices], gap=10
-        )
-
-    crowded = any(len(lattice.edges) - len(lattice.word) > MAX_ARCS for lattice in lattices)
-    which = f"The {MAX_ARCS} likeliest pieces" if crowded else "Every piece that fits"
-    return draw, f"{which}, the best path in blue. Bars: the chance of a cut there."
+from workbench.tokenizer.models.wordpiece import WordPiece
+from workbench.tokenizer.tokenizer import Tokenizer
 
 
 @dataclass(frozen=True)
@@ -128,14 +37,14 @@ class Dial:
 
 
 class ReasonsCard(Card):
-    pages: ClassVar[dict[str, Callable[[Case], Answer]]] = {}
+    offered: ClassVar[dict[str, Callable[[Case], Answer]]] = {}
     dial: ClassVar[Dial | None] = None
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.tabs, self.figure = QTabBar(drawBase=False, expanding=False), Figure()
         self.tabs.setUsesScrollButtons(False)
-        for title in self.pages:
+        for title in self.offered:
             self.tabs.addTab(title)
         self.slider, self._value = QSlider(Qt.Orientation.Horizontal), label()
         self.seed = QSpinBox(prefix="Seed ", maximum=9999)
@@ -146,6 +55,7 @@ class ReasonsCard(Card):
             self.slider.setAccessibleName(self.dial.setting)
             self.slider.setToolTip(tip(self.dial.meaning))
         self._controls = holder(row(self._value, self.slider, self.seed, grow=self.slider))
+        self.tabs.setVisible(len(self.offered) > 1)
         self.header.addStretch(1)
         self.header.addWidget(self.tabs)
         for widget in (self._controls, self.figure, self.notice):
@@ -156,12 +66,16 @@ class ReasonsCard(Card):
         self.figure.clicked.connect(self.open_entry)
 
     def answer(self, tokenizer: Tokenizer, question: Question) -> None:
-        page = list(self.pages.values())[self.tabs.currentIndex()]
+        self.show_page(list(self.offered.values())[self.tabs.currentIndex()], tokenizer, question)
+
+    def show_page(
+        self, page: Callable[[Case], Answer], tokenizer: Tokenizer, question: Question
+    ) -> None:
         amount, seed = self.slider.value() / 100, self.seed.value()
         randomness = Randomness(**{self.dial.setting: amount}) if self.dial else Randomness()
         self._value.setText(f"{self.dial.symbol} = {amount:.2f}" if self.dial else "")
-        self._controls.setVisible(page in (_ranking, _samples, _lattices))
-        self.seed.setVisible(page is _samples)
+        self._controls.setVisible(page in (pages.ranking, pages.samples, pages.lattices))
+        self.seed.setVisible(page is pages.samples)
 
         def work(_: object) -> Answer:
             words = question.focused_words(tokenizer)
@@ -177,16 +91,96 @@ class ReasonsCard(Card):
 
 
 class BpeCard(ReasonsCard):
-    pages: ClassVar = {"Merge tree": _trees, "Dropout": _ranking, "Samples": _samples}
+    offered: ClassVar = {
+        "Tree": pages.trees,
+        "Dropout": pages.ranking,
+        "Samples": pages.samples,
+    }
     dial = Dial("dropout", "p", 10, 100, "BPE-dropout passes over each merge with probability p.")
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._counts: tuple[tuple[Tokenizer, int], Ints] | None = None  # by tokenizer and corpus
+        self.tabs.addTab("Threshold")
+        self.least, self.corpus = QSpinBox(minimum=1, maximum=1_000_000, value=50), QComboBox()
+        self.corpus.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        parts = (label("Undo merges rarer than"), self.least, label("in"), self.corpus)
+        self._threshold = holder(row(*parts, grow=self.corpus, gap=5))
+        self.body.insertWidget(1, self._threshold)
+        self.least.valueChanged.connect(lambda _: self.ask_again())
+        self.corpus.activated.connect(lambda _: self.ask_again())
+        session.contents_changed.connect(self._list_corpora)
+        self._list_corpora()
+
+    def _list_corpora(self) -> None:
+        chosen = self.corpus.currentText()
+        self.corpus.clear()
+        self.corpus.addItems([corpus.name for corpus in self.session.contents.corpora])
+        self.corpus.setCurrentIndex(max(0, self.corpus.findText(chosen)))
+
+    def answer(self, tokenizer: Tokenizer, question: Question) -> None:
+        wanted, corpora = (
+            self.tabs.currentIndex() == len(self.offered),
+            self.session.contents.corpora,
+        )
+        self._threshold.setVisible(wanted and bool(corpora))
+        if not wanted:
+            super().answer(tokenizer, question)
+        elif not corpora:
+            self.show_page(
+                lambda _: (None, "Add a corpus to count the merges in."), tokenizer, question
+            )
+        else:
+            self._apply_threshold(corpora[self.corpus.currentIndex()], tokenizer, question)
+
+    def _apply_threshold(self, corpus: Corpus, tokenizer: Tokenizer, question: Question) -> None:
+        key, least, project = (tokenizer, corpus.id), self.least.value(), self.session.project
+
+        def counted(counts: Ints) -> None:
+            self._counts = (key, counts)
+            self.show_page(
+                lambda case: pages.threshold(case, counts, least, corpus.name), tokenizer, question
+            )
+
+        if self._counts and self._counts[0] == key:
+            counted(self._counts[1])
+        else:
+            self.show_page(lambda _: (None, f"Counting in {corpus.name}…"), tokenizer, question)
+            self.lane.add(
+                Task(
+                    lambda p: browsing.entry_counts(project, tokenizer, corpus, p),
+                    counted,
+                    self.say,
+                )
+            )
 
 
 class UnigramCard(ReasonsCard):
-    pages: ClassVar = {"Best cuts": _ranking, "Lattice": _lattices, "Samples": _samples}
+    offered: ClassVar = {
+        "Best cuts": pages.ranking,
+        "Lattice": pages.lattices,
+        "Samples": pages.samples,
+    }
     dial = Dial("alpha", "α", 100, 200, "At α = 1 the model's own odds; at 0 all cuts are alike.")
 
 
-_CARDS: dict[type, type[ReasonsCard]] = {Bpe: BpeCard, Unigram: UnigramCard}
+class WordPieceCard(ReasonsCard):
+    offered: ClassVar = {"Matches tried": pages.tries}
+
+
+class BaselineCard(ReasonsCard):
+    offered: ClassVar = {"Rule": pages.rule}
+
+
+_CARDS: dict[type, type[ReasonsCard]] = {
+    Bpe: BpeCard,
+    Unigram: UnigramCard,
+    WordPiece: WordPieceCard,
+    WholeWords: BaselineCard,
+    Ngrams: BaselineCard,
+}
 
 
 def reasons_card(session: Session, tokenizer: Tokenizer) -> ReasonsCard:

@@ -58,10 +58,15 @@ def token_column(
     return Words(title, about, texts, ids, shown, lambda token_id: token_tip(tokenizer, token_id))
 
 
-def text_of_entry(tokenizer: Tokenizer, token_id: int) -> str:
-    """An entry as one would type it into the inspector."""
-    text = tokenizer.surface(token_id).data.decode(errors="ignore")
+def typed_form(text: str) -> str:
+    """A word or an entry as one would type it into the inspector."""
     return text.replace(SPACE_MARK, " ").strip(" ")
+
+
+def text_of_entry(tokenizer: Tokenizer, token: int | str) -> str:
+    """By its id, or by its spelling if it is no longer an entry."""
+    surface = tokenizer.surface(token) if isinstance(token, int) else tokenizer.word_surface(token)
+    return typed_form(surface.data.decode(errors="ignore"))
 
 
 def show_rank_frequency(plot: Plot, counts: NDArray[Any], name_of: Callable[[int], str]) -> None:

@@ -9,6 +9,7 @@ from workbench.base.progress import Progress
 from workbench.base.wording import counted, percent
 from workbench.gui.session import Session
 from workbench.gui.tasks import Lane, Task
+from workbench.gui.views.base import typed_form
 from workbench.gui.views.hits import HitsTable
 from workbench.gui.widgets.basics import Panel, column, holder, label, scrolling, split
 from workbench.gui.widgets.columns import Numbers, TableData, Words
@@ -24,7 +25,6 @@ from workbench.studies.entries import build_tree
 from workbench.text.display import display_text, is_right_to_left
 from workbench.text.strings import Strings
 from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.spelling import SPACE_MARK
 from workbench.tokenizer.tokenizer import Placed
 from workbench.training.run import Run
 
@@ -97,13 +97,18 @@ class EntryDetails(QTabWidget):
         )
         if token in tokenizer.added:
             self.story.setText("It was given in the settings, and is never cut.")
+        elif not run.corpora:
+            self.story.setText(
+                "It was typed by hand, or is a letter or a mark that the list needs."
+            )
         elif token_id < run.history.start_size:
             self.story.setText("It was there from the start, as a byte or a part of the alphabet.")
         elif tree.parts:
             step = run.history.steps[tree.rank]
             tied = ", tied with another" if step["tied"] else ""
             seen = counted(int(step["count"]), "time")
-            self.story.setText(f"Merge {tree.rank + 1:,} made it from a pair seen {seen}{tied}.")
+            origin = "the Latin merge before it" if step["twin"] else f"a pair seen {seen}{tied}"
+            self.story.setText(f"Merge {tree.rank + 1:,} made it from {origin}.")
         elif isinstance(model, Unigram):
             lattice, sample = model.lattice(token), "א" * len(token) if mirrored else token
             rivals = [
@@ -155,4 +160,4 @@ class EntryDetails(QTabWidget):
         self.lines.show_hits(found, "No line of the corpus uses it.")
 
     def _word_selected(self, row: int) -> None:
-        self._session.inspect_requested.emit(self._listed[row].replace(SPACE_MARK, " ").strip(" "))
+        self._session.inspect_requested.emit(typed_form(self._listed[row]))

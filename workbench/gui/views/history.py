@@ -4,7 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from workbench.gui.views.base import token_column
+from workbench.base.arrays import Ints
+from workbench.gui.views.base import show_rank_frequency, token_column
 from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
 from workbench.gui.widgets.plot import Plot
 from workbench.studies.entries import searchable_texts
@@ -12,9 +13,9 @@ from workbench.text.display import display_text
 from workbench.text.strings import Strings
 from workbench.tokenizer.settings import Settings
 from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.run import History
+from workbench.training.run import History, Run
 
-_TIED = Strings.of(["", "tied"])
+_TIED = Strings.of(["", "tied", "twin"])
 
 
 def merge_table(settings: Settings, history: History, tokenizer: Tokenizer) -> TableData:
@@ -30,9 +31,37 @@ def merge_table(settings: Settings, history: History, tokenizer: Tokenizer) -> T
     ]
     if settings.score != "frequency":
         columns.append(Numbers("Score", f"Its {settings.score} score.", steps["score"], "{:.4g}"))
-    about = "Another pair was as good, and the tie rule chose this one."
-    columns.append(Words("Tied", about, _TIED, steps["tied"].astype(int), sample="tied"))
-    return TableData(len(steps), columns)
+    about = "tied: the tie rule chose it among equals. twin: the merge before it, in Cyrillic."
+    marks = np.where(steps["twin"], 2, steps["tied"])
+    columns.append(Words("Tied", about, _TIED, marks, sample="twin"))
+    return TableData(len(steps), columns if history.words else columns[:4])
+
+
+def entry_list(run: Run) -> TableData:
+    """For a run that has neither merges nor rounds."""
+    texts = cache(lambda: searchable_texts(run.tokenizer))
+    columns = [
+        Numbers("Id", "", np.arange(run.size), "{}"),
+        token_column("Token", "", run.tokenizer, texts),
+    ]
+    if run.counts is not None:
+        columns.append(Numbers("Count", "Its uses in the encoded training text.", run.counts))
+    return TableData(run.size, columns)
+
+
+def plot_counts(upper: Plot, lower: Plot, run: Run, counts: Ints) -> None:
+    learned = np.arange(run.history.start_size, run.size)
+    order = learned[np.argsort(-counts[learned], kind="stable")][
+        : np.count_nonzero(counts[learned])
+    ]
+    show_rank_frequency(
+        upper, counts[order], lambda k: display_text(run.tokenizer.surface(order[k]))
+    )
+    shares = 100 * np.cumsum(counts[order]) / max(counts.sum(), 1)
+    lower.name("Coverage by size", "Commonest entries", "Tokens known, %")
+    lower.show_curve(
+        np.arange(1, len(order) + 1), shares, lambda k: f"{k + 1:,} entries: {shares[k]:.1f}%"
+    )
 
 
 def pruned_pieces(history: History) -> list[tuple[int, str, float]]:
@@ -43,7 +72,7 @@ def pruned_pieces(history: History) -> list[tuple[int, str, float]]:
 
 def pruned_table(history: History, tokenizer: Tokenizer) -> TableData:
     pieces = pruned_pieces(history)
-    surfaces = [tokenizer.decoder.surface(token, tokenizer.vocabulary) for _, token, _ in pieces]
+    surfaces = [tokenizer.word_surface(token) for _, token, _ in pieces]
     texts = Strings.of(surface.readable for surface in surfaces)
     about = "The log likelihood that the corpus lost with it. Each round lists its costliest."
     columns = [

@@ -1,14 +1,28 @@
 """The Pipeline view: the inspector's text after each stage of the selected tokenizer."""
 
+import regex
+
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View
-from workbench.gui.widgets.basics import Empty, Panel, ShortLabel, column, field, holder, label, scrolling, set_role
+from workbench.gui.widgets.basics import (
+    Empty,
+    Panel,
+    ShortLabel,
+    column,
+    field,
+    holder,
+    label,
+    scrolling,
+    set_role,
+)
 from workbench.gui.widgets.figure import Figure
 from workbench.render.stages import MAX_COLUMNS, draw_stages
 from workbench.studies.stages import Stages, trace_stages
+from workbench.text.display import isolated
 
 _MAX_LOSSES = 12
+_QUOTED = regex.compile("(?<=“)[^”\n]+")
 
 
 class PipelineView(View):
@@ -55,10 +69,19 @@ class PipelineView(View):
             set_role(self.verdict, "" if stages.decoded == text else "warning")
             notes, more = stages.losses[:_MAX_LOSSES], len(stages.losses) - _MAX_LOSSES
             notes += [f"And {more:,} more."] * (more > 0)
-            notes += [f"The first {MAX_COLUMNS} words are drawn."] * (len(stages.columns) > MAX_COLUMNS)
-            self.losses.setText("\n".join(notes))
+            notes += [f"The first {MAX_COLUMNS} words are drawn."] * (
+                len(stages.columns) > MAX_COLUMNS
+            )
+            self.losses.setText(_QUOTED.sub(lambda quote: isolated(quote[0]), "\n".join(notes)))
 
-        self._lane.add(Task(lambda _: trace_stages(run.tokenizer, text, specials), show, self._fail, kernels=False))
+        self._lane.add(
+            Task(
+                lambda _: trace_stages(run.tokenizer, text, specials),
+                show,
+                self._fail,
+                kernels=False,
+            )
+        )
 
     def _fail(self, reason: object) -> None:
         self.stages = None

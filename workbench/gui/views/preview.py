@@ -29,10 +29,19 @@ class Preview(View):
         self._asked: object = None
         self.corpus, self._status = QComboBox(), ShortLabel("muted", right=True)
         self.corpus.setAccessibleName("Corpus")
-        self.normalizers, self.changes = self.table("Normalizers, each on its own"), self.table("Changes")
+        self.normalizers, self.changes = (
+            self.table("Normalizers, each on its own"),
+            self.table("Changes"),
+        )
         self.warning = label(role="warning", wrap=True)
         self.changes.body.insertWidget(1, self.warning)
-        heading = row(button("‹ Settings", back, "quiet"), label("Preview in"), self.corpus, self._status, grow=self._status)
+        heading = row(
+            button("‹ Settings", back, "quiet"),
+            label("Preview in"),
+            self.corpus,
+            self._status,
+            grow=self._status,
+        )
         tables = split((self.normalizers, 1), (self.changes, 1), vertical=True)
         self.addWidget(holder(column(heading, tables, grow=tables, gap=6)))
         self.corpus.activated.connect(lambda k: session.select_corpus(session.contents.corpora[k]))
@@ -74,7 +83,9 @@ class Preview(View):
     def _list(self) -> None:
         effects, used = self.effects, {*self._form.settings.normalize}
         choices = [CHOICES["normalize"].get(effect.name, _OWN) for effect in effects]
-        marks = ["chosen" * (e.name in used or c is _OWN) for e, c in zip(effects, choices, strict=True)]
+        marks = [
+            "chosen" * (e.name in used or c is _OWN) for e, c in zip(effects, choices, strict=True)
+        ]
         changed = np.array([effect.changed for effect in effects])
         about = "Words that it changes; lines, for a replacement that looks across a space."
         columns = [
@@ -82,7 +93,12 @@ class Preview(View):
             Words("", "", Strings.of(marks), sample="chosen"),
             Numbers("Words changed", about, changed),
             Numbers("Share", "", changed / [e.total for e in effects], "{:.2%}"),
-            Words("What it does", "", Strings.of(c.meaning for c in choices), tip=lambda k: choices[k].meaning),
+            Words(
+                "What it does",
+                "",
+                Strings.of(c.meaning for c in choices),
+                tip=lambda k: choices[k].meaning,
+            ),
         ]
         self.normalizers.show_data(TableData(len(effects), columns))
         if effects:
@@ -93,10 +109,19 @@ class Preview(View):
         changes = effect.changes
 
         def texts(title: str, values: list[str], sample: str = "") -> Words:
-            return Words(title, "", Strings.of(values), None, lambda k: display_text(values[k]), sample=sample)
+            return Words(
+                title,
+                "",
+                Strings.of(values),
+                None,
+                lambda k: display_text(values[k]),
+                sample=sample,
+            )
 
         columns = [
-            Numbers("Count", "How often it happens.", np.array([change.count for change in changes])),
+            Numbers(
+                "Count", "How often it happens.", np.array([change.count for change in changes])
+            ),
             texts("From", [change.old for change in changes], "[ZWNJ]"),
             texts("To", [change.new for change in changes], "[ZWNJ]"),
             Words("Code points", "", Strings.of(change.code_points for change in changes)),
@@ -104,8 +129,12 @@ class Preview(View):
             texts("Becomes", [change.after for change in changes]),
         ]
         name = CHOICES["normalize"].get(effect.name, _OWN).label
-        self.changes.title.setText(f"{name}: changes" + " in the commonest words" * (not effect.complete))
-        self.changes.show_data(TableData(len(changes), columns), "It changes nothing in this corpus.")
+        self.changes.title.setText(
+            f"{name}: changes" + " in the commonest words" * (not effect.complete)
+        )
+        self.changes.show_data(
+            TableData(len(changes), columns), "It changes nothing in this corpus."
+        )
         self.warning.setText(effect.warning)
         self.warning.setVisible(bool(effect.warning))
 

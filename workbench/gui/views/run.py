@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QSpinBox
 
-from workbench.base.wording import counted, duration
+from workbench.base.wording import counted
 from workbench.gui.session import Session
 from workbench.gui.views import history as figures
 from workbench.gui.views.base import View, text_of_entry
@@ -21,7 +21,6 @@ from workbench.gui.widgets.basics import (
 from workbench.gui.widgets.columns import TableData
 from workbench.gui.widgets.plot import Plot
 from workbench.tokenizer.settings import CHOICES, Settings
-from workbench.tokenizer.spelling import SPACE_MARK
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.run import History, Snapshot
 
@@ -55,7 +54,8 @@ class RunView(View):
         )
         heading = row(self.name, self.about, self.reuse, self.export, grow=self.about)
         heading.setContentsMargins(2, 0, 0, 0)
-        middle = split((self.steps, 4), (holder(column(self.upper_plot, self.lower_plot)), 3))
+        self._plots = holder(column(self.upper_plot, self.lower_plot))
+        middle = split((self.steps, 4), (self._plots, 3))
         self.empty = Empty("Nothing trained yet", "")
         self.addWidget(self.empty)
         self.addWidget(
@@ -94,6 +94,7 @@ class RunView(View):
             self.lower_plot.clear()
             self.watched.follow(None)
             return
+        self.reuse.setEnabled(bool(run.corpora))
         self._show(run.settings, run.history, run.tokenizer, live=False)
         for control in (self.slider, self.size_box):
             control.blockSignals(True)
@@ -117,10 +118,15 @@ class RunView(View):
 
     def _show(self, settings: Settings, history: History, tokenizer: Tokenizer, live: bool) -> None:
         self._shown = (settings, history, tokenizer)
-        self._sizer.setVisible(settings.learns_merges)
-        for plot in (self.upper_plot, self.lower_plot):
-            plot.setEnabled(settings.learns_merges or bool(history.rounds))
-        if settings.learns_merges:
+        run = None if live else self.session.run
+        self._sizer.setVisible(_by_merges(settings, history))
+        self._plots.setVisible(bool(history.words))
+        if run and not (history.rounds or _by_merges(settings, history)):
+            self.steps.title.setText("Entries")
+            self.steps.show_data(figures.entry_list(run))
+            if run.counts is not None:
+                figures.plot_counts(self.upper_plot, self.lower_plot, run, run.counts)
+        elif settings.learns_merges:
             self.steps.title.setText("Merges")
             data = figures.merge_table(settings, history, tokenizer)
             self.steps.grow(data) if live else self.steps.show_data(data, "This run has no merges.")
@@ -137,7 +143,7 @@ class RunView(View):
             return
         cut = viewed is not run
         text = _describe(viewed.settings, viewed.history, viewed.size)
-        self.about.setText(text if cut or not run.seconds else f"{text} · {duration(run.seconds)}")
+        self.about.setText(text if cut or run.seconds < 0.1 else f"{text} · {run.seconds:,.1f} s")
         self.keep.setEnabled(cut)
         self.watched.follow(lambda _: viewed.tokenizer)
         self.upper_plot.mark(len(viewed.history.steps) if cut else None)
@@ -167,15 +173,18 @@ class RunView(View):
         if self._shown is None:
             return
         settings, history, tokenizer = self._shown
-        if settings.learns_merges:
-            text = text_of_entry(tokenizer, int(history.steps["result"][row]))
-        else:
-            piece = tokenizer.decoder.surface(
-                figures.pruned_pieces(history)[row][1], tokenizer.vocabulary
-            )
-            text = piece.data.decode(errors="ignore").replace(SPACE_MARK, " ").strip(" ")
-        if text:
+        token: int | str = row
+        if _by_merges(settings, history):
+            token = int(history.steps["result"][row])
+        elif history.rounds:
+            token = figures.pruned_pieces(history)[row][1]
+        if text := text_of_entry(tokenizer, token):
             self.session.inspect_requested.emit(text)
+
+
+def _by_merges(settings: Settings, history: History) -> bool:
+    """False for typed pieces too, which are cut like WordPiece but were never merged."""
+    return settings.learns_merges and bool(history.words or len(history.steps))
 
 
 def _describe(settings: Settings, history: History, size: int) -> str:

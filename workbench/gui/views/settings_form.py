@@ -11,11 +11,16 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout,
 
 from workbench.base.errors import WorkbenchError
 from workbench.gui.widgets.basics import column, field, holder, tip
+from workbench.gui.widgets.pairs import PairsEditor
 from workbench.tokenizer.resolve import UNICODE_FORMS, given_in, resolve, without_inapplicable
 from workbench.tokenizer.settings import CHOICES, MAX_VOCABULARY, MEANINGS, REGEX_PREFIX, Settings
 
 # Chosen apart from the preset, so a new preset keeps them.
 _OWN = ("size", "hold_out")
+_OWN_CONTROLS = ("normalize", "split", "algorithm")
+_SWITCHES = ("split_digits", "byte_fallback", "transliterate", "hold_out")
+# Offered beside the algorithms, by their base: they are BPE without any merge.
+_UNMERGED = {"chars": "Characters", "bytes": "Bytes"}
 _EXAMPLE_PATTERN = r"\p{L}+|\p{N}+"
 
 
@@ -35,9 +40,17 @@ class SettingsForm(QObject):
         self.problem = ""  # why what is typed cannot be trained
         self._showing = False
         self.controls = {
-            **{name: self._choice(name) for name in CHOICES if name not in ("normalize", "split")},
-            **{name: self._switch(name) for name in ("split_digits", "byte_fallback", "hold_out")},
+            **{name: self._choice(name) for name in CHOICES if name not in _OWN_CONTROLS},
+            **{name: self._switch(name) for name in _SWITCHES},
+            "algorithm": self._algorithm(),
             "split": self._split(),
+            "replacements": self._replacements(),
+            "min_gain": self._gain(),
+            "ngram": self._number("ngram", 1, 20),
+            "shortlist": self._number("shortlist", 0, MAX_VOCABULARY, step=500),
+            "protected": self._text("protected", 'Such as: COVID-19 "New York"', _tokens, _spaced),
+            "start_token": self._text("start_token", "None", str.strip, str),
+            "end_token": self._text("end_token", "None", str.strip, str),
             "normalize": self._normalizers(),
             "size": self._number("size", 1, MAX_VOCABULARY, step=500),
             "merges": self._number("merges", -1, MAX_VOCABULARY, "As the size allows"),
@@ -63,7 +76,12 @@ class SettingsForm(QObject):
         given = dict(self.given)
         if name == "preset":
             given = {key: given[key] for key in _OWN if key in given}
+        elif name == "algorithm" and value in _UNMERGED:
+            given = without_inapplicable(given, "bpe") | {"algorithm": "bpe", "base": value}
+            given, name, value = given | {"size": None}, "merges", 0
         elif name == "algorithm":
+            if given.get("merges") == 0:
+                given = {key: kept for key, kept in given.items() if key not in ("merges", "base")}
             given = without_inapplicable(given, value)
         elif name == "size":
             given.pop("merges", None)
@@ -110,10 +128,41 @@ class SettingsForm(QObject):
         def show(settings: Settings) -> None:
             found = box.findData(getattr(settings, name))
             box.setCurrentIndex(found if found >= 0 else box.count() - 1)
-            for index, (value, choice) in enumerate(choices.items()):
-                refusal = self._refusal(name, value)
+            for index in range(box.count()):
+                value = box.itemData(index)
+                refusal, meaning = (
+                    self._refusal(name, value),
+                    choices[value].meaning if value in choices else "",
+                )
                 model.item(index).setEnabled(not refusal)
-                box.setItemData(index, tip(refusal or choice.meaning), Qt.ItemDataRole.ToolTipRole)
+                box.setItemData(index, tip(refusal or meaning), Qt.ItemDataRole.ToolTipRole)
+
+        return Control(box, show)
+
+    def _algorithm(self) -> Control:
+        choice = self._choice("algorithm", _UNMERGED)
+
+        def show(settings: Settings) -> None:
+            choice.show(settings)
+            if settings.merges == 0 and isinstance(choice.widget, QComboBox):
+                choice.widget.setCurrentIndex(choice.widget.findData(settings.base))
+
+        return Control(choice.widget, show)
+
+    def _replacements(self) -> Control:
+        editor = PairsEditor("Replace", "with")
+        editor.edited.connect(lambda: self.give("replacements", editor.pairs))
+        return Control(editor, lambda settings: editor.show_pairs(settings.replacements))
+
+    def _gain(self) -> Control:
+        box = QDoubleSpinBox(decimals=2, maximum=1e9)
+        box.setSpecialValueText("No threshold")
+        box.valueChanged.connect(lambda gain: self.give("min_gain", gain or None))
+
+        def show(settings: Settings) -> None:
+            if box.value() != (settings.min_gain or 0):
+                box.setValue(settings.min_gain or 0)
+            self._offer(box, "min_gain", 1.0)
 
         return Control(box, show)
 
@@ -151,7 +200,7 @@ class SettingsForm(QObject):
             value = getattr(settings, name)
             if (value is not None or unset) and box.value() != (least if value is None else value):
                 box.setValue(least if value is None else value)
-            self._offer(box, name, max(least, 1))
+            self._offer(box, name, max(least, 1) if name != "size" else MAX_VOCABULARY)
 
         return Control(box, show)
 
@@ -175,7 +224,7 @@ class SettingsForm(QObject):
         def show(settings: Settings) -> None:
             if not box.hasFocus():
                 box.setText(spell(getattr(settings, name) or ""))
-            self._offer(box, name, parse("x"))
+            self._offer(box, name, getattr(settings, name) or parse("<x>"))
 
         return Control(box, show)
 
@@ -185,20 +234,24 @@ class SettingsForm(QObject):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)
 
-        def toggled(name: str, on: bool) -> None:
+        def with_toggled(name: str, on: bool) -> tuple[str, ...]:
             rivals = UNICODE_FORMS if name in UNICODE_FORMS else ()
             kept = {*self.settings.normalize} - {name, *rivals} | ({name} if on else set())
-            self.give("normalize", tuple(other for other in boxes if other in kept))
+            return tuple(other for other in boxes if other in kept)
 
         for index, (name, box) in enumerate(boxes.items()):
-            box.setToolTip(tip(CHOICES["normalize"][name].meaning))
-            box.toggled.connect(lambda on, name=name: toggled(name, on))
+            box.toggled.connect(
+                lambda on, name=name: self.give("normalize", with_toggled(name, on))
+            )
             forms = len(UNICODE_FORMS)
             grid.addWidget(box, *((index, 0) if index < forms else (index - forms, 1)))
 
         def show(settings: Settings) -> None:
             for name, box in boxes.items():
                 box.setChecked(name in settings.normalize)
+                refusal = self._refusal("normalize", with_toggled(name, not box.isChecked()))
+                box.setEnabled(not refusal)
+                box.setToolTip(tip(refusal or CHOICES["normalize"][name].meaning))
 
         return Control(holder(grid), show)
 

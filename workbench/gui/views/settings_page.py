@@ -1,18 +1,35 @@
 """The settings that are folded away, each beside a sentence that explains it."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLabel, QWidget
 
 from workbench.gui.session import Session
 from workbench.gui.views.settings_form import SettingsForm
-from workbench.gui.widgets.basics import Panel, check_box, column, field, holder, label, scrolling
+from workbench.gui.widgets.basics import (
+    Panel,
+    button,
+    check_box,
+    column,
+    field,
+    holder,
+    label,
+    row,
+    scrolling,
+)
 from workbench.tokenizer.resolve import applies
 from workbench.tokenizer.settings import CHOICES, MEANINGS
 
 _SECTIONS = {
-    "What it learns from": {"hold_out": "Hold out lines"},
+    "What it learns from": {
+        "word_counts": "Word counts",
+        "transliterate": "Transliterate",
+        "hold_out": "Hold out lines",
+    },
     "How text is prepared": {
         "normalize": "Normalizers",
+        "replacements": "Replacements",
         "split": "Split",
         "split_digits": "Split digits",
         "boundary": "Word boundary",
@@ -23,8 +40,15 @@ _SECTIONS = {
         "coverage": "Coverage",
         "alphabet": "Extra alphabet",
         "specials": "Special tokens",
+        "start_token": "Start token",
+        "end_token": "End token",
+        "protected": "Protected",
     },
     "How it learns": {
+        "ngram": "N-gram length",
+        "shortlist": "Shortlist",
+        "score": "Score",
+        "min_gain": "Minimum gain",
         "ties": "Ties",
         "min_count": "Minimum count",
         "max_length": "Maximum length",
@@ -85,7 +109,7 @@ class CorpusChoice(QWidget):
 
 
 class SettingsPage(Panel):
-    def __init__(self, session: Session, form: SettingsForm) -> None:
+    def __init__(self, session: Session, form: SettingsForm, preview: Callable[[], None]) -> None:
         super().__init__()
         self.title.hide()
         self._form, self._grid = form, QGridLayout()
@@ -95,6 +119,7 @@ class SettingsPage(Panel):
         self._grid.setColumnStretch(2, 1)
         self._meanings: dict[str, QLabel] = {}
         self._rows: dict[str, tuple[QWidget, ...]] = {}
+        self.preview = button("Preview what each changes…", preview, "quiet")
         self.name, self.corpora = field("Automatic", clearable=False), CorpusChoice(session)
         self._add("Name", self.name, "What the new tokenizer is called in the project.")
         for number, (section, titles) in enumerate(_SECTIONS.items()):
@@ -105,22 +130,25 @@ class SettingsPage(Panel):
                 about = "A weight counts a corpus that many times, to balance languages."
                 self._add("Corpora", self.corpora, about)
             for name, title in titles.items():
-                self._add(title, form.controls[name].widget, MEANINGS[name], name)
+                widget = form.controls[name].widget
+                if name == "normalize":
+                    widget = holder(column(widget, row(self.preview, None), gap=2))
+                self._add(title, widget, MEANINGS[name], name)
         self.body.addWidget(scrolling(holder(column(self._grid, None))))
         form.changed.connect(self._explain)
         self._explain()
 
     def _add(self, title: str, widget: QWidget, meaning: str, name: str = "") -> None:
-        row, caption = self._grid.rowCount(), label(title)
+        line, caption = self._grid.rowCount(), label(title)
         self._meanings[name] = label(meaning, "muted", wrap=True)
         self._rows[name] = (caption, widget, self._meanings[name])
-        widget.setFixedWidth(round(self.fontMetrics().height() * 12.5))
+        widget.setFixedWidth(round(self.fontMetrics().height() * 13.2))
         for text in (caption, self._meanings[name]):
             text.setContentsMargins(0, 3, 0, 0)
             text.setAlignment(_TOP)
-        self._grid.addWidget(caption, row, 0)
-        self._grid.addWidget(widget, row, 1, _TOP)
-        self._grid.addWidget(self._meanings[name], row, 2)
+        self._grid.addWidget(caption, line, 0)
+        self._grid.addWidget(widget, line, 1, _TOP)
+        self._grid.addWidget(self._meanings[name], line, 2)
 
     def _explain(self) -> None:
         """Say what the chosen value does, and hide what the algorithm does not have."""

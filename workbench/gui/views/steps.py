@@ -6,16 +6,26 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QSlider, QSpinBox
 
 from workbench.actions import stepping
-from workbench.base.progress import Status
+from workbench.base.progress import Progress, Status
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View, typed_form
-from workbench.gui.widgets.basics import Empty, Panel, button, column, holder, label, row, scrolling, split
+from workbench.gui.widgets.basics import (
+    Empty,
+    Panel,
+    button,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+    split,
+)
 from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
 from workbench.gui.widgets.figure import Figure
 from workbench.render.standing import draw_standing
 from workbench.studies.step_reasons import reason
-from workbench.text.display import display_text, plain_text
+from workbench.text.display import display_text, isolated, plain_text
 from workbench.text.strings import Strings
 from workbench.training.merging.stepping import Step
 from workbench.training.run import Run
@@ -34,10 +44,16 @@ class StepsView(View):
         self.forward = button("Merge ›", lambda: self.rank.stepBy(1), "primary", "Alt+Right")
         self.back.setShortcut(QKeySequence("Alt+Left"))
         self.forward.setShortcut(QKeySequence("Alt+Right"))
-        self.slider, self.rank = QSlider(Qt.Orientation.Horizontal), QSpinBox(prefix="Step ", minimum=1)
+        self.slider, self.rank = (
+            QSlider(Qt.Orientation.Horizontal),
+            QSpinBox(prefix="Step ", minimum=1),
+        )
         self.rank.setKeyboardTracking(False)
         self.slider.setAccessibleName("Step")
-        self.headline, self.reason = label(scale=1.2, bold=True, wrap=True), label(role="muted", wrap=True)
+        self.headline, self.reason = (
+            label(scale=1.2, bold=True, wrap=True),
+            label(role="muted", wrap=True),
+        )
         self.reason.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.candidates, self._words, self.figure = self.table("Best pairs"), Panel(), Figure()
@@ -101,10 +117,14 @@ class StepsView(View):
         replay, done = self._replay, self.rank.value() - 1
         self.slider.setValue(done + 1)
         self._enable()
-        if replay:
-            self._lane.replace(Task(lambda p: replay.stepper.at(done, p), self._show, self._fail))
+        if replay and (run := self._run):
 
-    def _show(self, step: Step) -> None:
+            def work(progress: Progress) -> tuple[Step, Run]:
+                return replay.stepper.at(done, progress), run.prefix(run.history.size_after(done))
+
+            self._lane.replace(Task(work, lambda result: self._show(*result), self._fail))
+
+    def _show(self, step: Step, prefix: Run) -> None:
         if not (self._run and self._replay):
             return
         self.step, merges = step, self._replay.merges
@@ -112,26 +132,29 @@ class StepsView(View):
         if step.done < merges:
             best = step.candidates[0]
             left, right = (display_text(step.speller.surface(k)) for k in (best.left, best.right))
-            # Left-to-right marks keep two right-to-left parts in the order of the columns.
-            self.headline.setText(f"Merge {step.done + 1:,} of {merges:,}:   {left}\u200e  +  {right}\u200e")
+            pair = isolated(f"{left}  +  {right}")
+            self.headline.setText(f"Merge {step.done + 1:,} of {merges:,}:   {pair}")
         else:
             self.headline.setText("After the last merge")
-            why = "The run ends here. The best of these pairs would have been next." if step.candidates else why
+            why = (
+                "The run ends here. The best of these pairs would have been next."
+                if step.candidates
+                else why
+            )
         self.reason.setText(why)
-        which = "The words" if step.all_words else "The commonest words" + " with this pair" * bool(step.candidates)
+        which = (
+            "The words"
+            if step.all_words
+            else "The commonest words" + " with this pair" * bool(step.candidates)
+        )
         self._words.title.setText(f"{which}, as they stand")
         self.candidates.show_data(_candidates(step, self._run.settings.score), "No pair is left.")
         self._highlight(0 if step.done < merges else -1)
-        # The inspector and the other views follow, so that any word can be tried at this step.
-        history = self._run.history
-        kept = np.append(np.flatnonzero(~history.steps["twin"]), len(history.steps))[step.done]
-        if self.isVisible():
-            self.session.cut_to(int(history.sizes[kept]))
+        if self.isVisible():  # the inspector follows, so that any word can be tried at this step
+            self.session.inspect_as(prefix)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        """Other views go back to the whole run."""
-        if self._run and self._run is self.session.run and self.step and not event.spontaneous():
-            self.session.cut_to(self._run.size)
+        self.session.inspect_as(None)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -148,15 +171,25 @@ def _candidates(step: Step, score: str) -> TableData:
 
     def side(title: str, ids: list[int]) -> Words:
         surfaces = [step.speller.surface(token_id) for token_id in ids]
-        return Words(title, "", Strings.of(map(plain_text, surfaces)), None, lambda k: display_text(surfaces[k]))
+        return Words(
+            title,
+            "",
+            Strings.of(map(plain_text, surfaces)),
+            None,
+            lambda k: display_text(surfaces[k]),
+        )
 
     columns: list[Column] = [
         side("Left", [pair.left for pair in pairs]),
         side("Right", [pair.right for pair in pairs]),
-        Numbers("Count", "How often the pair now occurs.", np.array([pair.count for pair in pairs])),
+        Numbers(
+            "Count", "How often the pair now occurs.", np.array([pair.count for pair in pairs])
+        ),
     ]
     if score != "frequency":
-        columns.append(Numbers("Score", f"Its {score} score.", np.array([p.score for p in pairs]), "{:.5g}"))
+        columns.append(
+            Numbers("Score", f"Its {score} score.", np.array([p.score for p in pairs]), "{:.5g}")
+        )
     fates = ["wins" if k == 0 else "tied" if pair.tied else "" for k, pair in enumerate(pairs)]
     columns.append(Words("", "", Strings.of(fates), sample="wins"))
     return TableData(len(pairs), columns)

@@ -11,11 +11,17 @@ from workbench.base.wording import counted
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View
+from workbench.gui.views.preview import Preview
 from workbench.gui.views.run import RunView
 from workbench.gui.views.settings_form import SettingsForm
 from workbench.gui.views.settings_page import SettingsPage
 from workbench.gui.widgets.basics import button, column, holder, label, row, set_role
-from workbench.tokenizer.settings import CHOICES
+from workbench.tokenizer.settings import CHOICES, PRESETS
+
+_BEYOND_THE_ALPHABET = (
+    *("size", "merges", "ties", "score", "min_gain"),
+    *("min_count", "max_length", "ngram", "shortlist"),
+)
 
 
 class TrainView(View):
@@ -24,12 +30,15 @@ class TrainView(View):
         self.smallest: int | None = None  # the smallest possible size, once it is known
         self._measured: object = None  # what `smallest` is for
         self._refusal = ""
+        self._notes: tuple[str, ...] = ()  # what these settings would lose
         self._measuring = self.lane()
         self.form = SettingsForm(self)
-        self.page, self.run = SettingsPage(session, self.form), RunView(session)
+        self.run, self.preview = RunView(session), Preview(session, self.form, self._toggle)
+        self.page = SettingsPage(session, self.form, self._open_preview)
         self._below = QStackedWidget()
         self._below.addWidget(self.run)
         self._below.addWidget(self.page)
+        self._below.addWidget(self.preview)
         self.more = button("More…", self._toggle, about="Show or hide the other settings.")
         self.more.setCheckable(True)
         self.start = button("Train", self.train, "primary")
@@ -50,19 +59,18 @@ class TrainView(View):
             (c.id, weights[c.name]) for c in self.session.contents.corpora if c.name in weights
         ]
         # The alphabet depends on neither the size nor the rules for merging.
-        basis = replace(
-            settings, size=None, merges=None, ties="oldest", min_count=1, max_length=None
-        )
+        usual = PRESETS["default"]
+        basis = replace(settings, **{name: getattr(usual, name) for name in _BEYOND_THE_ALPHABET})
         if (basis, corpora) != self._measured and not self.session.training:
             self._measured, self.smallest, self._refusal = (basis, corpora), None, ""
+            self._notes = ()
             self._measuring.drop()
             if weights:
                 project = self.session.project
 
-                def measure(progress: Progress) -> int:
-                    return len(
-                        training.prepare(project, basis, weights, progress).alphabet.vocabulary
-                    )
+                def measure(progress: Progress) -> tuple[int, tuple[str, ...]]:
+                    start = training.prepare(project, basis, weights, progress)
+                    return len(start.alphabet.vocabulary), start.notes
 
                 self._measuring.add(Task(measure, self._know_smallest, self._cannot_train))
         self._advise()
@@ -71,9 +79,8 @@ class TrainView(View):
         settings = self.form.settings
         if not self.start.isEnabled():
             return
-        automatic = self.session.free_run_name(
-            settings.algorithm, settings.size or settings.merges or 0
-        )
+        kind = settings.base if settings.merges == 0 else settings.algorithm
+        automatic = self.session.free_run_name(kind, settings.size or settings.merges or 0)
         name = self.page.name.text().strip() or automatic
         if self.smallest is None:  # the run finds it out anyway, and needs the cores
             self._measured = None
@@ -87,12 +94,15 @@ class TrainView(View):
     def _toggle(self) -> None:
         self._below.setCurrentIndex(self.more.isChecked())
 
+    def _open_preview(self) -> None:
+        self._below.setCurrentWidget(self.preview)
+
     def _restore(self) -> None:
         self._measured = None
         self.form.give("size", self.session.preferences.get("size", 8000))
 
-    def _know_smallest(self, size: int) -> None:
-        self.smallest = size
+    def _know_smallest(self, measured: tuple[int, tuple[str, ...]]) -> None:
+        self.smallest, self._notes = measured
         self._advise()
 
     def _cannot_train(self, error: Exception) -> None:
@@ -113,12 +123,14 @@ class TrainView(View):
         source = (
             next(iter(weights)) if len(weights) == 1 else counted(len(weights), "corpus", "corpora")
         )
-        parts = [CHOICES["preset"][settings.preset].meaning, f"Trains on {source}"]
+        as_preset = replace(settings, size=None, hold_out=False) == PRESETS[settings.preset]
+        method = ("preset", settings.preset) if as_preset else ("algorithm", settings.algorithm)
+        parts = [CHOICES[method[0]][method[1]].meaning, f"Trains on {source}"]
         parts[-1] += f", from a size of {smallest:,} up." if smallest else "."
         if settings.merges is not None:
             parts.append(f"It makes {counted(settings.merges, 'merge')}, whatever the size.")
-        self.hint.setText(problem or " ".join(parts))
-        set_role(self.hint, "warning" if problem else "muted")
+        self.hint.setText(problem or " ".join([*parts, *self._notes]))
+        set_role(self.hint, "warning" if problem or self._notes else "muted")
         self.start.setEnabled(not problem and not self.session.training)
         self.run.empty.text.setText(
             f"{CHOICES['algorithm'][settings.algorithm].meaning} Press Train to watch it happen."

@@ -29,7 +29,9 @@ class PairsEditor(QWidget):
         while len(self.rows) <= len(pairs):
             self._add_row()
         for index, fields in enumerate(self.rows):
-            for box, text in zip(fields, pairs[index] if index < len(pairs) else ("", ""), strict=True):
+            for box, text in zip(
+                fields, pairs[index] if index < len(pairs) else ("", ""), strict=True
+            ):
                 box.setText(escape(text))
 
     def _grow(self) -> None:
