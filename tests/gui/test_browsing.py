@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QApplication, QToolButton
 
 from tests.support.texts import sample_lines
 from tests.support.window import CONTROL, PLAIN, Key, Qt, column_of, wait_until
-from workbench.render.theme import theme
+from workbench.gui.style import use_theme
+from workbench.render.theme import DARK, LIGHT, theme
 
 
 @pytest.fixture
@@ -184,3 +185,13 @@ def test_a_plot_saves_as_png_svg_and_pdf(user):
     )
     pdf = (user.folder / "plot.pdf").read_bytes()
     assert pdf.startswith(b"%PDF") and b"/Font" in pdf and pdf.rstrip().endswith(b"%%EOF")
+
+
+def test_a_plot_follows_the_colour_scheme(user, application):
+    plot = user.window.train.run.upper_plot
+    try:
+        use_theme(application, DARK)
+        user.settle()
+        assert plot.canvas.backgroundBrush().color() == QColor(DARK.panel)
+    finally:
+        use_theme(application, LIGHT)

@@ -17,7 +17,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.paths import replacing
 from workbench.gui.widgets.basics import Panel, ask_save_path, menu_button
 from workbench.render.fonts import font_for
-from workbench.render.theme import faded, theme
+from workbench.render.theme import Theme, faded, theme
 
 _MOST_POINTS = 1200
 _KINDS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
@@ -60,6 +60,7 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
 
 class Plot(Panel):
     point_clicked = Signal(int)  # an index into the data
+    _colours: Theme | None = None
 
     def __init__(self) -> None:
         super().__init__()
@@ -202,12 +203,14 @@ class Plot(Panel):
         self._hover(None)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and hasattr(self, "readout"):
+        # With a style sheet, Qt also reports a new palette each time that a parent is laid out.
+        if event.type() == QEvent.Type.PaletteChange and self._colours not in (None, theme()):
             self._restyle()
         super().changeEvent(event)
 
     def _restyle(self) -> None:
         colours, small = theme(), font_for(scale=0.86)
+        self._colours = colours
         self.canvas.setBackground(colours.panel)
         for axis, text in zip(self._axes.values(), self._labels, strict=True):
             axis.setPen(colours.border)
