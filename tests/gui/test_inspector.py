@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.support.texts import hostile_lines
-from tests.support.window import Key
+from tests.support.window import Key, ids_in
 from workbench.base.wording import percent
 
 RUNS = ["bytes", "unigram", "bpe"]
@@ -15,10 +15,6 @@ def inspect(user, name, text):
     user.click_row(user.window.sidebar.runs, RUNS.index(name))
     user.type(user.window.inspector.text, text)
     return user.window.inspector.cards[user.session.summary.id]
-
-
-def ids_in(figure):
-    return [spot.target for spot in figure.drawing.spots if spot.target is not None]
 
 
 @pytest.mark.parametrize(("name", "dial"), [("bpe", "--dropout"), ("unigram", "--alpha")])

@@ -35,6 +35,10 @@ def column_of(table, title):
     return [column.value(row) for row in table.model.order.tolist()]
 
 
+def ids_in(figure):
+    return [spot.target for spot in figure.drawing.spots if spot.target is not None]
+
+
 def names_in(tree):
     return [tree.topLevelItem(row).text(0) for row in range(tree.topLevelItemCount())]
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from workbench.base.progress import Status
 from workbench.gui.session import Session
-from workbench.gui.widgets.basics import ShortLabel, button, label, row, set_role
+from workbench.gui.widgets.basics import ShortLabel, button, label, row, set_role, tip
 
 
 class Banner(QFrame):
@@ -56,8 +56,11 @@ class WorkBar(QWidget):
         if task := session.jobs.current:
             self.bar.setRange(0, 0)
             self.text.setText(f"{task.title}…")
+        elif session.is_open:
+            self.text.setText(f"Everything is saved in {session.project.path.name}")
+            self.text.setToolTip(tip(str(session.project.path)))
         else:
-            self.text.setText(f"Saved in {session.project.path}" if session.is_open else "")
+            self.text.setText("")
 
     def _report(self, status: Status) -> None:
         jobs = self._session.jobs

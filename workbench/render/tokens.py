@@ -54,7 +54,9 @@ def token_tip(tokenizer: Tokenizer, token_id: int) -> str:
     return "\n".join([f"{display_text(surface)}   id {token_id}", *characters[:_TIP_LINES], *more])
 
 
-def cut_text(tokenizer: Tokenizer, text: str, tokens: Sequence[Placed]) -> CutText:
+def cut_text(
+    tokenizer: Tokenizer, text: str, tokens: Sequence[Placed], first_fill: int = 0
+) -> CutText:
     if len(tokens) > MAX_TOKENS:
         tokens = tokens[:MAX_TOKENS]
         text = text[: tokens[-1].end]
@@ -69,7 +71,7 @@ def cut_text(tokenizer: Tokenizer, text: str, tokens: Sequence[Placed]) -> CutTe
         else:
             spans.append([index, index + 1, token.start, token.end])
     labels, groups = display_texts(surfaces), []
-    for number, (first, last, start, end) in enumerate(spans):
+    for number, (first, last, start, end) in enumerate(spans, first_fill):
         members = [token.id for token in tokens[first:last]]
         broken = len(members) > 1 or tokenizer.vocabulary.unknown_id in members
         fill = colours.broken if broken else colours.fills[number % len(colours.fills)]

@@ -1,6 +1,7 @@
 """What the inspector can say about a word. Each page is worked out on another thread."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from workbench.base.arrays import Ints
 from workbench.base.wording import percent
@@ -33,6 +34,7 @@ class Case:
     tokenizer: Tokenizer
     text: str
     words: list[Word]
+    before: list[Placed]  # the tokens before those words
     randomness: Randomness
     seed: int
 
@@ -51,7 +53,12 @@ class Case:
     def shown(self, tokens: list[Placed]) -> CutText:
         start, end = self.span
         moved = [Placed(token.id, token.start - start, token.end - start) for token in tokens]
-        return cut_text(self.tokenizer, self.text[start:end], moved)
+        return cut_text(self.tokenizer, self.text[start:end], moved, self._first_fill)
+
+    @cached_property
+    def _first_fill(self) -> int:
+        """So that a token has the colour here that it has in the whole text."""
+        return len(cut_text(self.tokenizer, self.text[: self.span[0]], self.before).groups)
 
 
 def trees(case: Case) -> Answer:

@@ -81,7 +81,9 @@ class ReasonsCard(Card):
             words = question.focused_words(tokenizer)
             if not words:
                 return None, "The pipeline drops this text before the model sees it."
-            return page(Case(tokenizer, question.text, words, randomness, seed))
+            tokens = tokenizer.place(question.text, specials=question.specials)
+            before = [token for token in tokens if token.start < words[0].aligned.starts[0]]
+            return page(Case(tokenizer, question.text, words, before, randomness, seed))
 
         def show(answer: Answer) -> None:
             self.figure.show_drawing(answer[0])
