@@ -1,11 +1,11 @@
 """What the window is looking at, and the work that changes it. Views observe its signals."""
 
-from collections import deque
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.actions import adding, catalog, exporting, training
 from workbench.actions.catalog import Contents, free_name
@@ -44,6 +44,10 @@ class Session(QObject):
         self._edits = Lane(self.workers, self, keeps_work=True)
         self._loading, self._cutting = Lane(self.workers, self), Lane(self.workers, self)
         self.workers.error.connect(self.complain)
+        self._newest: Snapshot | None = None
+        self._pace = QTimer(self, singleShot=True)
+        self._pace.timeout.connect(self._show_newest)
+        self.training_changed.connect(self._pace.stop)
         self._reset(None)
 
     def _reset(self, project: Project | None) -> None:
@@ -171,15 +175,14 @@ class Session(QObject):
     def train(self, name: str, settings: Settings, weights: training.Weights) -> None:
         project = self.project
 
-        newest: deque[Snapshot] = deque(maxlen=1)  # a backlog would shut out the user's events
-
-        def show() -> None:
-            if newest and self.training == name:
-                self.snapshot_taken.emit(newest.pop())
+        def offer(snapshot: Snapshot) -> None:
+            if self.training == name:
+                self._newest = snapshot
+                if not self._pace.isActive():
+                    self._pace.start()
 
         def observe(snapshot: Snapshot) -> None:
-            newest.append(snapshot)
-            self.workers.post(show)
+            self.workers.post(lambda: offer(snapshot))
 
         def work(progress: Progress) -> tuple[RunSummary, Run]:
             return training.train(project, name, settings, weights, progress, observe)
@@ -271,6 +274,12 @@ class Session(QObject):
             self._announce_run()
         else:
             self.compared_changed.emit()
+
+    def _show_newest(self) -> None:
+        """Then pause for as long as it took: a backlog would shut out the user's events."""
+        began, snapshot, self._newest = time.monotonic(), self._newest, None
+        self.snapshot_taken.emit(snapshot)
+        self._pace.setInterval(round(1000 * (time.monotonic() - began)))
 
     def _wanted(self) -> list[RunSummary]:
         wanted = {*self.ticked, self.summary.id if self.summary else None}
