@@ -33,7 +33,7 @@ def main() -> None:
     window.resize(1400, 920)
     window.show()
     with TemporaryDirectory() as folder:
-        window.open_project(create_sample(Path(folder, "Sample.workbench"), Progress()).path)
+        window.files.open_project(create_sample(Path(folder, "Sample.workbench"), Progress()).path)
         window.tabs.setCurrentWidget(window.train)
         for algorithm in ("bpe", "unigram"):
             settle(window)

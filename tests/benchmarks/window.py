@@ -60,7 +60,7 @@ def each(action, values):
 
 def work(window, measure, path):
     def add():
-        window.add_paths([path])
+        window.files.add_paths([path])
         window.findChild(AddDialog).add.click()
 
     train, vocabulary, inspected = window.train, window.vocabulary, window.inspector.text

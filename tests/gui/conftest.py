@@ -30,7 +30,7 @@ def application(qapp):
 def launch(application, qtbot, tmp_path, monkeypatch):
     """Opens a window. Through `qtbot`, an exception in any callback fails the test."""
     for folder in ("user_data_path", "user_documents_path"):
-        monkeypatch.setattr(f"workbench.gui.window.{folder}", lambda *_: tmp_path / "home")
+        monkeypatch.setattr(f"workbench.gui.files.{folder}", lambda *_: tmp_path / "home")
     monkeypatch.setattr("workbench.actions.warming.user_cache_path", lambda _: tmp_path / "cache")
     users, threads = [], set(threading.enumerate())
 

@@ -60,6 +60,6 @@ def run(project: Project | None) -> int:
     window.resize(application.primaryScreen().availableSize().boundedTo(QSize(1440, 900)))
     window.show()
     if project:
-        window.open_project(project.path)
+        window.files.open_project(project.path)
     gc.freeze()
     return application.exec()

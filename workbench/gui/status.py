@@ -1,11 +1,16 @@
 """How the window tells of work and of problems without ever blocking."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from workbench.base.progress import Status
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import ShortLabel, button, label, row, set_role, tip
+
+# Errors name a setting's flag in brackets, which means nothing in the window.
+_FLAG = re.compile(r" \(--[a-z-]+\)")
 
 
 class Banner(QFrame):
@@ -24,6 +29,7 @@ class Banner(QFrame):
 
     def tell(self, text: str, problem: bool) -> None:
         """Messages add up, so that of several failed files none goes unseen."""
+        text = _FLAG.sub("", text)
         earlier = [] if self.isHidden() else self.text.text().split("\n")
         was_problem = bool(earlier) and self.property("role") == "problem"
         self.text.setText("\n".join(dict.fromkeys([*earlier, text])))

@@ -1,6 +1,8 @@
 """Searching a column of strings by substring or by regular expression."""
 
+import re
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 import numpy as np
@@ -15,6 +17,9 @@ _BATCH_BYTES = 1 << 15
 _SHORT = 16  # too few characters to backtrack over for long; a time limit triples the cost
 # What could tell a line in a text from a text of its own: look-arounds, flags and text anchors.
 _SEES_BEYOND = regex.compile(r"\((?:\?(?!:|i\))|\*)|\\[AZzGK]")
+# What `re` reads otherwise than `regex`: classes by letter, flags, fuzzy, POSIX and set syntax.
+_NOT_FOR_RE = regex.compile(r"\\[A-Za-z]|\(\?[A-Za-z-]|\{[^\d,]|\[[:\[]|--|&&|~~|\|\|")
+_BACK_REFERENCE = regex.compile(r"\\[1-9]")  # slow in one long text
 
 
 def matching(strings: Strings, query: str, as_regex: bool = False) -> Flags:
@@ -27,7 +32,8 @@ def matching(strings: Strings, query: str, as_regex: bool = False) -> Flags:
     except (regex.error, RecursionError, OverflowError) as error:
         raise WorkbenchError(f"This is not a valid regular expression: {error}.") from None
     flags = np.zeros(len(strings), np.bool_)
-    together = not _SEES_BEYOND.search(query)
+    together = not (_SEES_BEYOND.search(query) or _BACK_REFERENCE.search(query))
+    quick = _quick_search(query)
     try:
         for rows in strings.batches(_BATCH_BYTES):
             batch, found = strings.take(rows), None
@@ -35,7 +41,7 @@ def matching(strings: Strings, query: str, as_regex: bool = False) -> Flags:
             if together and (lines := batch.as_lines()) and "\0" not in lines:
                 found = _search_together(lines, len(batch), query)
                 together = found is not None
-            flags[rows] = _search_each(batch, query) if found is None else found
+            flags[rows] = _search_each(batch, query, quick) if found is None else found
     except TimeoutError:
         raise WorkbenchError(
             "This regular expression takes too long. A repeat inside a repeat is the usual cause."
@@ -55,14 +61,22 @@ def _search_together(lines: str, count: int, query: str) -> Flags | None:
     return None
 
 
-def _search_each(strings: Strings, query: str) -> list[bool]:
+def _quick_search(query: str) -> Callable[[str], object]:
+    """A search without a time limit. On short strings `re` is three times as fast."""
+    with suppress(re.error):
+        if not _NOT_FOR_RE.search(query):
+            return re.compile(query).search
+    return regex.compile(query).search
+
+
+def _search_each(strings: Strings, query: str, quick: Callable[[str], object]) -> list[bool]:
     search, deadline = regex.compile(query).search, time.monotonic() + TIME_LIMIT
     texts, found = strings.tolist(), list[bool]()
     for first in range(0, len(texts), 128):
         if time.monotonic() > deadline:
             raise TimeoutError
         found += [
-            bool(search(text) if len(text) <= _SHORT else search(text, timeout=TIME_LIMIT))
+            bool(quick(text) if len(text) <= _SHORT else search(text, timeout=TIME_LIMIT))
             for text in texts[first : first + 128]
         ]
     return found

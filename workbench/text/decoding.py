@@ -131,7 +131,7 @@ class TextStream:
             guess = _guess_encoding(bytes(error.object))
         return WorkbenchError(
             f"{self.name} is not {self.encoding.upper()} text{place}. Save it as UTF-8, or name "
-            f"its encoding (--encoding{f'; it may be {guess}' if guess else ''})."
+            f"its encoding (--encoding){f'; it may be {guess}' if guess else ''}."
         )
 
 

@@ -122,8 +122,6 @@ def lattices(case: Case) -> Answer:
 def tries(case: Case) -> Answer:
     words = explain(case.tokenizer, case.words, case.randomness).attempts
     caption = "From the left, the longest entry that fits. Each line tries ever shorter spellings."
-    if not words:
-        return None, "It is taken whole before the model sees it."
     if not all(words):
         return None, "The word is longer than this model accepts, so it is unknown."
     if any(word[-1].id is None for word in words):

@@ -24,7 +24,7 @@ from workbench.render.fonts import font_for
 from workbench.text.display import display_text
 from workbench.tokenizer.splitters import DIGITS, LETTERS
 
-_WORD = regex.compile(rf"[{LETTERS}]+|[{DIGITS}]+|[^\s{LETTERS}{DIGITS}]+")
+_WORD = regex.compile(rf"<[^\s<>]+>|\[[A-Z]+\]|[{LETTERS}]+|[{DIGITS}]+|[^\s{LETTERS}{DIGITS}]+")
 _CARD_WIDTH = 380
 
 

@@ -81,6 +81,8 @@ class ReasonsCard(Card):
             words = question.focused_words(tokenizer)
             if not words:
                 return None, "The pipeline drops this text before the model sees it."
+            if all(word.added for word in words):
+                return None, "A special or protected token is taken whole, before the model."
             tokens = tokenizer.place(question.text, specials=question.specials)
             before = [token for token in tokens if token.start < words[0].aligned.starts[0]]
             return page(Case(tokenizer, question.text, words, before, randomness, seed))

@@ -149,8 +149,9 @@ def _columns(entries: EntryTable) -> list[Column]:
         ),
     ]
     if entries.log_probs is not None:
-        about = "The natural logarithm of its probability."
-        columns.append(Numbers("Log prob.", about, entries.log_probs, "{:.2f}"))
+        about = "The natural logarithm of its probability. Special tokens and bytes have none."
+        learned = np.where(entries.kinds <= KINDS.index("Alphabet"), entries.log_probs, -np.inf)
+        columns.append(Numbers("Log prob.", about, learned, "{:.2f}", -np.inf))
     elif entries.ranks.any():
         columns.append(Numbers("Rank", "The merge that made it.", entries.ranks, blank=0))
     return columns

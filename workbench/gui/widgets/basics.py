@@ -210,11 +210,14 @@ class Empty(QFrame):
 
 
 def ask_save_path(
-    parent: QWidget, title: str, suggestion: Path, kinds: dict[str, str]
+    parent: QWidget, title: str, suggestion: Path, kinds: dict[str, str], replaces: bool = True
 ) -> Path | None:
     """`kinds` maps suffixes to their names. A name without a known suffix gets the chosen one."""
     filters = {f"{name} (*{suffix})": suffix for suffix, name in kinds.items()}
-    name, chosen = QFileDialog.getSaveFileName(parent, title, str(suggestion), ";;".join(filters))
+    options = QFileDialog.Option(0) if replaces else QFileDialog.Option.DontConfirmOverwrite
+    name, chosen = QFileDialog.getSaveFileName(
+        parent, title, str(suggestion), ";;".join(filters), "", options
+    )
     if not name:
         return None
     path = Path(name)
@@ -222,4 +225,8 @@ def ask_save_path(
         return path
     completed = path.with_name(path.name + filters.get(chosen, next(iter(kinds))))
     # The dialog asked about overwriting the name as typed, not the completed one.
-    return ask_save_path(parent, title, completed, kinds) if completed.exists() else completed
+    return (
+        ask_save_path(parent, title, completed, kinds)
+        if replaces and completed.exists()
+        else completed
+    )

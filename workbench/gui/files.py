@@ -1,0 +1,152 @@
+"""Choosing, opening and leaving projects, and choosing the files that go in and out."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from platformdirs import user_data_path, user_documents_path
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QWidget,
+)
+
+from workbench.actions.adding import default_name, opened_or_created
+from workbench.actions.examples import Example, add_example
+from workbench.actions.sample import create_sample
+from workbench.base.paths import APPLICATION_ID
+from workbench.base.progress import Progress
+from workbench.gui.add_dialog import AddDialog
+from workbench.gui.session import Session
+from workbench.gui.sidebar import confirm
+from workbench.gui.widgets.basics import ask_save_path
+from workbench.project.file import SUFFIX, Project
+
+_TEXT_FILES = "Text (*.txt *.text *.md *.gz *.bz2 *.xz *.jsonl *.csv *.tsv *.conllu);;All files (*)"
+
+
+class Files(QObject):
+    view_wanted = Signal(str)  # by its title
+
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+
+    @property
+    def _folder(self) -> Path:
+        if self._session.is_open and self._session.project.path.parent != _own_project("").parent:
+            return self._session.project.path.parent
+        documents = user_documents_path()
+        return documents if documents.is_dir() else Path.home()
+
+    def open_project(self, path: Path) -> None:
+        if self.may_leave():
+            self._session.open(lambda _: Project.open(path), self._show_first_view)
+
+    def open_sample(self) -> None:
+        path = _own_project("Sample")
+
+        def get(progress: Progress) -> Project:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            return Project.open(path) if path.exists() else create_sample(path, progress)
+
+        if self.may_leave():
+            self._session.open(get, lambda: self.view_wanted.emit("Train"), not path.exists())
+
+    def open_example(self, example: Example) -> None:
+        """In a project of its own, so that the user's stays as it is."""
+        session, path = self._session, _own_project("Examples")
+
+        def get(progress: Progress) -> Project:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with opened_or_created(path) as project:
+                add_example(project, example, progress)
+                project.set_preference("ticked", [])
+            return project
+
+        def then() -> None:
+            runs = session.contents.tokenizers
+            session.select_run(next(run for run in runs if run.name == example.name))
+            for corpus in session.contents.corpora:
+                if corpus.name == example.corpus:
+                    session.select_corpus(corpus)
+            session.inspect_requested.emit(example.inspect)
+            self.view_wanted.emit("Pipeline" if example.pieces else "Steps")
+            session.told.emit(f"{example.title}. {example.about}", False)
+
+        if self.may_leave():
+            session.open(get, then, kernels=True)
+
+    def new_project(self, files: Sequence[Path] = ()) -> None:
+        suggestion = self._folder / f"{default_name(files) if files else 'untitled'}{SUFFIX}"
+        path = ask_save_path(
+            self._window,
+            "Where to keep the new project",
+            suggestion,
+            {SUFFIX: "Projects"},
+            replaces=False,
+        )
+
+        def then() -> None:
+            self.view_wanted.emit("Corpus")
+            if files:
+                self.add_paths(files)
+
+        if path and self.may_leave():
+            self._session.open(lambda _: Project.create(path), then)
+
+    def choose_project(self) -> None:
+        kinds = f"Projects (*{SUFFIX});;All files (*)"
+        name, _ = QFileDialog.getOpenFileName(
+            self._window, "Open a project", str(self._folder), kinds
+        )
+        if name:
+            self.open_project(Path(name))
+
+    def choose_files(self) -> None:
+        names, _ = QFileDialog.getOpenFileNames(
+            self._window, "Add files", str(self._folder), _TEXT_FILES
+        )
+        if names:
+            self.add_paths(list(map(Path, names)))
+
+    def choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self._window, "Add a folder", str(self._folder)
+        ):
+            self.add_paths([Path(name)])
+
+    def choose_export(self) -> None:
+        suggestion, kinds = self._folder / "tokenizer.json", {".json": "Hugging Face tokenizer"}
+        if self._session.viewed and (
+            path := ask_save_path(self._window, "Export", suggestion, kinds)
+        ):
+            self._session.export(path)
+
+    def add_paths(self, paths: Sequence[Path]) -> None:
+        if self._session.is_open:
+            AddDialog(self._window, self._session, paths).show()
+        else:
+            self.new_project(paths)
+
+    def take(self, dropped: Sequence[Path]) -> None:
+        if len(dropped) == 1 and dropped[0].suffix == SUFFIX:
+            self.open_project(dropped[0])
+        elif dropped:
+            self.add_paths(dropped)
+
+    def _show_first_view(self) -> None:
+        self.view_wanted.emit("Train" if self._session.contents.tokenizers else "Corpus")
+
+    def may_leave(self) -> bool:
+        """Work under way is stopped first, if the user agrees. Training keeps what it has."""
+        task = self._session.jobs.current
+        if task and self._session.is_open:
+            kept = " What has been learned so far is kept." if self._session.training else ""
+            if not confirm(self._window, f"Stop the work under way ({task.title})?{kept}", "Stop"):
+                return False
+        self._session.stop_work()
+        return True
+
+
+def _own_project(name: str) -> Path:
+    return user_data_path(APPLICATION_ID) / f"{name}{SUFFIX}"
