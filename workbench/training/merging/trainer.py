@@ -88,7 +88,9 @@ class MergeTrainer:
         self._alphabet = alphabet.vocabulary
         self._tokens = list(alphabet.vocabulary.tokens)
         self._size = settings.size or MAX_VOCABULARY
-        self._min_gain = -math.inf if settings.min_gain is None else settings.min_gain * scale
+        self._min_gain = float(scale) * (
+            -math.inf if settings.min_gain is None else settings.min_gain
+        )
         self._min_count = min(settings.min_count * scale, 1 << 62)
         wanted = self._size if settings.merges is None else settings.merges
         # A merge that respells an entry adds none, so there can be more merges than entries.
@@ -148,6 +150,7 @@ class MergeTrainer:
         elif outcome == Outcome.NEEDS_ROOM:
             self._make_room()
         else:
+            self._make_room_to_draft()
             return outcome
         return Outcome.PAUSED
 
@@ -172,21 +175,26 @@ class MergeTrainer:
 
     def _make_room(self) -> None:
         """Grow what is full, and queue the pairs afresh, which also clears out stale items."""
+        self._make_room_to_draft()
         text, waiting = self.text, self.queue
         pairs = with_room(text.pairs, 2 * (int(text.used["pairs"][0]) + 2 * self.size + 2))
-        spelled = waiting.heap.entries
-        room = 2 * (spelled.bounds[self.size] + 2 * spelled.facts["longest"][0])
-        spelled = spelled._replace(codes=with_room(spelled.codes, room))
         tracked = len(pairs) if waiting.rules["score"][0] != FREQUENCY else 0
         items = np.empty(len(pairs) + 3 * tracked + 2, heap.ITEM)
         self.text = text._replace(pairs=pairs)
         self.queue = waiting._replace(
-            heap=waiting.heap._replace(items=items, entries=spelled),
+            heap=waiting.heap._replace(items=items),
             queued=np.empty(tracked),
             heat=np.empty(tracked, np.uint8),
             next_with=np.empty((tracked, 4), np.int32),
         )
         queue.fill_queue(self.queue, self.text)
+
+    def _make_room_to_draft(self) -> None:
+        """Between calls any pair can be spelled after the last entry, as stepping does."""
+        spelled = self.queue.heap.entries
+        room = 2 * (spelled.bounds[self.size] + 2 * spelled.facts["longest"][0])
+        spelled = spelled._replace(codes=with_room(spelled.codes, room))
+        self.queue = self.queue._replace(heap=self.queue.heap._replace(entries=spelled))
 
 
 def plain_scores(values: Floats, score: str, scale: int) -> Floats:
