@@ -12,7 +12,7 @@ from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Model
 from workbench.tokenizer.models.wordpiece import WordPiece
 from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.spelling import BYTE_SYMBOLS, ESCAPED_MARK, SPACE_MARK
+from workbench.tokenizer.spelling import BYTE_SYMBOLS, ESCAPED_MARK, SPACE_MARK, bytes_to_symbols
 from workbench.tokenizer.splitters import BERT_PUNCTUATION, GptSplit, RunSplit, Splitter
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -68,6 +68,10 @@ def _replace(old: str, new: str, kind: str = "String") -> Json:
 
 def _literal(text: str) -> str:
     return "".join(c if c.isalnum() else rf"\x{{{ord(c):x}}}" for c in text)
+
+
+def _replace_token(old: str, new: str) -> Json:
+    return _replace(rf"\A{_literal(old)}\z", new, "Regex")
 
 
 def _byte_level(use_regex: bool) -> Json:
@@ -140,7 +144,11 @@ def _template(tokenizer: Tokenizer) -> Json | None:
 def _decoders(tokenizer: Tokenizer) -> list[Json]:
     decoder, vocabulary = tokenizer.decoder, tokenizer.vocabulary
     protected = [token.text for token in tokenizer.pipeline.added if not token.special]
-    parts: list[Json] = []
+    # The ByteLevel decoder takes an added token for byte symbols too, so it is first spelled so.
+    spelled = {
+        t: bytes_to_symbols(t.encode()) if decoder.byte_level else t for t in tokenizer.added
+    }
+    parts = [_replace_token(old, new) for old, new in spelled.items() if old != new]
     # The WordPiece decoder would drop an entry that is just the mark, learned from a literal ##.
     spaced_by_hand = decoder.join_words and vocabulary.continuation in vocabulary.ids
     if spaced_by_hand:
@@ -151,9 +159,7 @@ def _decoders(tokenizer: Tokenizer) -> list[Json]:
     elif vocabulary.continuation:
         parts.append(_replace(rf"\A{vocabulary.continuation}(?!\z)", "", "Regex"))
     elif vocabulary.suffix and decoder.join_words:
-        parts += [
-            _replace(rf"\A{_literal(t)}\z", t + vocabulary.suffix, "Regex") for t in protected
-        ]
+        parts += [_replace_token(spelled[t], spelled[t] + vocabulary.suffix) for t in protected]
         parts.append({"type": "BPEDecoder", "suffix": vocabulary.suffix})
     elif vocabulary.suffix:
         parts.append(_replace(rf"{vocabulary.suffix}\z", "", "Regex"))
