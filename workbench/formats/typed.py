@@ -54,7 +54,7 @@ def read_pieces(text: str, settings: Settings, pipeline: Pipeline) -> Typed:
 
 def read_merges(text: str, settings: Settings, pipeline: Pipeline) -> Typed:
     """The alphabet is the characters of the merges, and those that the settings add."""
-    lines = [(number, line.split()) for number, line in enumerate(text.split("\n"), 1)]
+    lines = [(n, _parts(line, settings)) for n, line in enumerate(text.split("\n"), 1)]
     lines = [(n, parts) for n, parts in lines if parts and (n, parts[0]) != (1, "#version:")]
     if not lines:
         raise WorkbenchError("The list is empty. Write one merge on each line, such as: e s")
@@ -66,8 +66,9 @@ def read_merges(text: str, settings: Settings, pipeline: Pipeline) -> Typed:
     ]
     start = _vocabulary(settings, pipeline, [], "".join(bodies) + settings.alphabet)
     ids, merges = dict(start.ids), dict[tuple[int, int], int]()
+    reserved = set(_reserved(settings, pipeline))
     for number, parts in lines:
-        if cause := _fault(parts, ids, start):
+        if cause := _fault(parts, ids, start, reserved):
             raise WorkbenchError(f"Line {number:,} ({' '.join(parts)[:60]}): {cause}")
         left, right = parts
         if (ids[left], ids[right]) in merges:
@@ -78,7 +79,17 @@ def read_merges(text: str, settings: Settings, pipeline: Pipeline) -> Typed:
     return Typed(_limited(replace(start, tokens=list(ids))), len(start), rows)
 
 
-def _fault(parts: list[str], ids: dict[str, int], marks: Vocabulary) -> str:
+def _parts(line: str, settings: Settings) -> list[str]:
+    """Where only spaces split words, as in subword-nmt, a part may hold other white space."""
+    parts = line.strip(" ").split(" ")
+    return parts if settings.split == "spaces" and len(parts) == 2 else line.split()
+
+
+def _reserved(settings: Settings, pipeline: Pipeline) -> list[str]:
+    return [token.text for token in pipeline.added] + [*BYTE_TOKENS] * settings.byte_fallback
+
+
+def _fault(parts: list[str], ids: dict[str, int], marks: Vocabulary, reserved: set[str]) -> str:
     if len(parts) != 2:
         return "a merge is two parts with a space between them."
     if missing := [part for part in parts if part not in ids]:
@@ -87,6 +98,8 @@ def _fault(parts: list[str], ids: dict[str, int], marks: Vocabulary) -> str:
         return f"the right part continues a word, so it begins with {marks.continuation}."
     if marks.suffix and parts[0].endswith(marks.suffix):
         return f"nothing can follow {marks.suffix}, which ends a word."
+    if (result := parts[0] + parts[1][len(marks.continuation) :]) in reserved:
+        return f"“{result}” is reserved for a special token, a protected string or a byte."
     return ""
 
 
@@ -95,7 +108,14 @@ def _vocabulary(
 ) -> Vocabulary:
     """The pieces as typed, then the letters with their marks, then what the pipeline needs."""
     marks = Vocabulary([], settings.unknown, settings.byte_fallback, settings.boundary)
+    reserved = _reserved(settings, pipeline)
     if settings.base == "bytes":
+        typed = letters + "".join(piece for piece in pieces if piece not in reserved)
+        if strays := set(typed) - set(BYTE_SYMBOLS.values()):
+            raise WorkbenchError(
+                f"“{min(strays)}” stands for no byte. Write bytes as GPT-2's symbols, such as Ġ "
+                "for a space, or choose a base of characters."
+            )
         letters += "".join(BYTE_SYMBOLS.values())
     symbols = {*letters, *(marks.continuation + letter for letter in letters)}
     if marks.separate_suffix:
@@ -104,7 +124,6 @@ def _vocabulary(
         symbols |= {letter + marks.suffix for letter in letters}
     elif settings.boundary == "prefix" and settings.base != "bytes":
         symbols.add(SPACE_MARK)
-    reserved = [token.text for token in pipeline.added] + [*BYTE_TOKENS] * settings.byte_fallback
     return _limited(
         replace(marks, tokens=list(dict.fromkeys([*reserved, *pieces, *sorted(symbols)])))
     )

@@ -84,7 +84,7 @@ class Run:
     def prefix(self, size: int) -> "Run":
         """The run as it stood at a smaller size."""
         history = self.history
-        if not self.settings.learns_merges:
+        if not self.settings.learns_merges or (size != self.size and not len(history.steps)):
             raise WorkbenchError("Only a run of merges can be cut to a smaller size. Train again.")
         if not history.start_size <= size <= self.size:
             raise WorkbenchError(
