@@ -39,14 +39,18 @@ def step(path: Path, name: str, rank: int, best: int, as_json: bool) -> None:
     from workbench.text.display import plain_text
 
     run = open_run(path, name)
+    # Ranks are those that `merges` lists, where a transliterated twin has one of its own.
+    twins = [*run.history.steps["twin"].tolist(), False]
     with progress_bar() as progress:
         replayed = replay(open_project(path), run, progress, best)
-        if not 1 <= rank <= replayed.merges + 1:
+        if not 1 <= rank <= len(twins):
             raise WorkbenchError(
-                f"--at goes from 1 to {replayed.merges + 1}, which is after the last merge."
+                f"--at goes from 1 to {len(twins)}, which is after the last merge."
             )
-        state = replayed.stepper.at(rank - 1, progress)
+        state = replayed.stepper.at(twins[:rank].count(False) - 1, progress)
     spell, why = state.speller.spell, reason(state, run.settings)
+    if twins[rank - 1]:
+        why = f"This merge repeats in Cyrillic the one before it, which is shown. {why}"
     if as_json:
         candidates = [
             asdict(c) | dict(zip(("left", "right"), spell([c.left, c.right]), strict=True))
@@ -55,7 +59,7 @@ def step(path: Path, name: str, rank: int, best: int, as_json: bool) -> None:
         words = [
             {"tokens": spell(w.ids), "count": w.count, "complete": w.complete} for w in state.words
         ]
-        facts = {"rank": rank, "merges": replayed.merges, "tied": state.tied, "reason": why}
+        facts = {"rank": rank, "merges": len(twins) - 1, "tied": state.tied, "reason": why}
         output.print_json(
             facts | {"candidates": candidates, "words": words, "all_words": state.all_words}
         )

@@ -179,11 +179,12 @@ def merges(path: Path, name: str, as_json: bool) -> None:
             "The command vocab lists its entries."
         )
     tokenizer = run.tokenizer
-    steps = run.history.steps[["left", "right", "result", "count", "score", "tied"]].tolist()
+    fields = ["left", "right", "result", "count", "score", "tied", "twin"]
+    steps = run.history.steps[fields].tolist()
     if not run.corpora:  # typed by hand, so nothing was counted
-        steps = [(*step[:3], None, None, False) for step in steps]
+        steps = [(*step[:3], None, None, False, False) for step in steps]
     if as_json:
-        keys = ("rank", "left", "right", "token", "count", "score", "tied")
+        keys = ("rank", "left", "right", "token", "count", "score", "tied", "twin")
         rows = ((n, *tokenizer.spell(s[:3]), *s[3:]) for n, s in enumerate(steps, 1))
         output.print_json([dict(zip(keys, row, strict=True)) for row in rows])
         return

@@ -22,6 +22,11 @@ def reason(step: Step, settings: Settings) -> str:
     def worth(value: float) -> str:
         return f"{value:,.0f}" if value == round(value) else f"{value:.5g}"
 
+    if settings.min_gain is not None and best.score < settings.min_gain:
+        return (
+            f"The highest {score}, {worth(best.score)}, is below the minimum gain of "
+            f"{worth(settings.min_gain)}, so nothing more is merged."
+        )
     if step.tied > 1:
         return (
             f"{step.tied:,} pairs share the highest {score}, {worth(best.score)}. Under the tie "
