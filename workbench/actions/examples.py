@@ -9,9 +9,10 @@ from typing import Any
 
 from workbench.actions import importing, training
 from workbench.actions.adding import Reading, add_corpus
-from workbench.actions.catalog import list_contents
+from workbench.actions.catalog import free_name, list_contents
 from workbench.base.paths import resource
 from workbench.base.progress import Progress
+from workbench.project.corpora import read_lines
 from workbench.project.file import Project
 from workbench.tokenizer.resolve import resolve
 
@@ -39,17 +40,28 @@ def examples() -> list[Example]:
 
 def add_example(project: Project, example: Example, progress: Progress) -> None:
     """Add what the project lacks of it."""
-    contents = list_contents(project)
-    if example.name in {run.name for run in contents.tokenizers}:
+    if example.name in {run.name for run in list_contents(project).tokenizers}:
         return
     if example.pieces:
         run = importing.typed_run(example.pieces, "pieces", example.settings)
         importing.save_typed(project, example.name, run)
         return
-    if example.corpus not in {corpus.name for corpus in contents.corpora}:
-        with TemporaryDirectory() as folder:
-            path = Path(folder, f"{example.corpus}.txt")
-            path.write_text(example.text, encoding="utf-8")
-            add_corpus(project, [path], example.corpus, Reading(), False, progress)
     settings = resolve({"preset": "plain", **example.settings})
-    training.train(project, example.name, settings, {example.corpus: 1}, progress)
+    weights = {_corpus_of(project, example, progress): 1}
+    training.train(project, example.name, settings, weights, progress)
+
+
+def _corpus_of(project: Project, example: Example, progress: Progress) -> str:
+    """Found by its text, since a corpus of the user's may have the same name; or else added."""
+    corpora, lines = list_contents(project).corpora, example.text.split("\n")
+    with project.read() as db:
+        for corpus in corpora:
+            alike = corpus.sizes.characters == sum(map(len, lines)) and not corpus.counts_table
+            if alike and [line for block in read_lines(db, corpus) for line in block] == lines:
+                return corpus.name
+    name = free_name(example.corpus, {corpus.name for corpus in corpora})
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"{example.corpus}.txt")
+        path.write_text(example.text, encoding="utf-8")
+        add_corpus(project, [path], name, Reading(), False, progress)
+    return name
