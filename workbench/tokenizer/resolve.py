@@ -178,7 +178,11 @@ def check_target(settings: Settings) -> None:
 
 
 def _fit_algorithm(settings: Settings, given: Mapping[str, Any]) -> Settings:
-    needs = {name: rule for name, rule in ONLY_FOR.items() if given.get(name) is not None}
+    # To switch something off asks nothing of the algorithm.
+    asked = {
+        name for name, value in given.items() if value not in (None, "") and value is not False
+    }
+    needs = {name: rule for name, rule in ONLY_FOR.items() if name in asked}
     for algorithms, _ in needs.values():
         if settings.algorithm not in algorithms and "algorithm" not in given:
             settings = replace(settings, algorithm=algorithms[0])
