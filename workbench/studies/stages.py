@@ -6,9 +6,16 @@ from dataclasses import dataclass, field, replace
 
 from workbench.text.display import plain_text
 from workbench.tokenizer.aligned import Aligned
-from workbench.tokenizer.normalizers import Normalizer, Prepend, Replace
-from workbench.tokenizer.spelling import SPACE_MARK
+from workbench.tokenizer.normalizers import Prepend, Replace
+from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK
 from workbench.tokenizer.tokenizer import Tokenizer
+
+_MARKING = (
+    Prepend(" "),
+    Prepend(SPACE_MARK),
+    Replace(" ", SPACE_MARK),
+    Replace(SPACE_MARK, ESCAPED_MARK),
+)
 
 
 @dataclass
@@ -81,13 +88,7 @@ def trace_stages(tokenizer: Tokenizer, text: str, specials: bool = True) -> Stag
 
 def _normalized(tokenizer: Tokenizer, text: str, specials: bool) -> Aligned:
     """Without the steps that only mark spaces, which decoding undoes."""
-
-    def marks(step: Normalizer) -> bool:
-        return isinstance(step, Prepend) or (
-            isinstance(step, Replace) and SPACE_MARK in (step.old, step.new)
-        )
-
-    steps = tuple(step for step in tokenizer.pipeline.normalizers if not marks(step))
+    steps = tuple(step for step in tokenizer.pipeline.normalizers if step not in _MARKING)
     pipeline = replace(tokenizer.pipeline, normalizers=steps)
     parts = [
         s.aligned if s.added else pipeline.normalize(s.aligned)
