@@ -2,15 +2,18 @@
 
 import pytest
 
+from workbench.tokenizer.settings import CHOICES
 
-def test_a_count_of_three_billion(cli):
+
+@pytest.mark.parametrize("algorithm", ["bpe", "wordpiece"])
+def test_a_count_of_three_billion(cli, algorithm):
     cli.add("of\t3000000000\nox\t5\n", "table", "--format", "counts")
-    cli.train("t", "--preset", "plain", "--merges", 1)
+    cli.train("t", "--preset", "plain", "--algorithm", algorithm, "--merges", 1)
     (merge,) = cli.json("merges", "t")
     assert (merge["left"], merge["right"], merge["count"]) == ("o", "f", 3_000_000_000)
 
 
-@pytest.mark.parametrize("algorithm", ["bpe", "unigram"])
+@pytest.mark.parametrize("algorithm", ["bpe", "wordpiece", "unigram"])
 def test_a_size_below_the_alphabet_is_refused_with_the_smallest(cli, algorithm):
     cli.add("abcdefghij")
     options = ("--preset", "plain", "--algorithm", algorithm, "--size")
@@ -18,12 +21,14 @@ def test_a_size_below_the_alphabet_is_refused_with_the_smallest(cli, algorithm):
     assert cli.train("t", *options, 11)["size"] == 11
 
 
-@pytest.mark.parametrize("preset", ["default", "plain", "gpt2", "sentencepiece"])
-def test_a_size_out_of_reach_finishes_smaller_and_says_why(cli, preset):
+@pytest.mark.parametrize(
+    "option", [*(f"--preset={p}" for p in CHOICES["preset"]), "--algorithm=word", "--ngram=2"]
+)
+def test_a_size_out_of_reach_finishes_smaller_and_says_why(cli, option):
     cli.add("red fox\nred hen\n")
-    result = cli.train("t", "--preset", preset, "--size", 500)
+    result = cli.train("t", option, "--size", 500)
     assert result["size"] == len(cli.json("vocab", "t")) < 500
-    assert "finished smaller" in result["notes"][0]
+    assert "finished smaller" in result["notes"][-1]
 
 
 def test_an_unseen_letter_never_vanishes(cli):
@@ -34,10 +39,49 @@ def test_an_unseen_letter_never_vanishes(cli):
     assert cli.tokens("chars", "plaïn") == [*"pla", "<unk>", "n"]
 
 
-def test_one_long_line_is_used(cli):
+@pytest.mark.parametrize("algorithm", CHOICES["algorithm"])
+def test_an_unknown_is_emitted_and_counted_by_every_algorithm(cli, algorithm):
+    cli.add("a a a a a a a a a ï")
+    fewer = ["--size", 2] + ["--coverage", 0.8] * (algorithm not in ("word", "ngram"))
+    cli.train("t", "--preset", "plain", "--algorithm", algorithm, *fewer)
+    assert cli.tokens("t", "a ï") == ["a", "<unk>"]
+    assert {entry["token"]: entry["count"] for entry in cli.json("vocab", "t")} == {
+        "<unk>": 1,
+        "a": 9,
+    }
+
+
+@pytest.mark.parametrize("algorithm", CHOICES["algorithm"])
+def test_a_joiner_stays_in_its_word(cli, algorithm):
+    cli.add("a\u200cb " * 9)
+    cli.train("t", "--algorithm", algorithm, "--size", 300)
+    found = cli.json("pipeline", "t", "a\u200cb")
+    assert (len(found["words"]), found["decoded"]) == (1, "a\u200cb")
+
+
+def test_a_normalizer_that_deletes_joiners_shows_it(cli):
+    cli.add("a\u200cb")
+    changed = {e["name"]: e["changes"] for e in cli.json("normalizers", "corpus") if e["changed"]}
+    change = {"old": "\u200c", "new": "", "count": 1, "before": "a\u200cb", "after": "ab"}
+    assert changed == {"bert": [change]}
+    assert "200C → nothing" in cli.run("normalizers", "corpus")
+
+
+def test_lowercasing_keeps_marks_and_stripping_them_warns_by_script(cli):
+    cli.add("मेरे ЙОД")
+    assert cli.train("lower", "--merges", 0, "--normalize", "lowercase")["notes"] == []
+    assert cli.json("pipeline", "lower", "मेरे ЙОД")["decoded"] == "मेरे йод"
+    (warning,) = cli.train("bare", "--merges", 0, "--normalize", "strip-accents")["notes"]
+    assert cli.json("pipeline", "bare", "मेरे ЙОД")["decoded"] == "मर ИОД"
+    assert "Devanagari 2, Cyrillic 1" in warning
+    assert [e["warning"] for e in cli.json("normalizers", "corpus") if e["warning"]] == [warning]
+
+
+@pytest.mark.parametrize("algorithm", CHOICES["algorithm"])
+def test_one_long_line_is_used(cli, algorithm):
     cli.add("ab " * 2000)
-    cli.train("t", "--preset", "plain", "--merges", 1)
-    assert cli.json("merges", "t")[0]["count"] == 2000
+    cli.train("t", "--preset", "plain", "--algorithm", algorithm, "--size", 4)
+    assert {entry["token"]: entry["count"] for entry in cli.json("vocab", "t")}["ab"] == 2000
 
 
 def test_partial_characters_are_shown_in_hex_under_their_character(cli):

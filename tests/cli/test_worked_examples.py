@@ -7,6 +7,9 @@ KOREAN = (
     "나는 책상 위의 사과를 먹었다 알고 보니 그 사과는 Jason 것이었다 그래서 Jason에게 사과를 했다"
 )
 SENNRICH = "low " * 5 + "lower " * 2 + "newest " * 6 + "widest " * 3
+CHINESE = "今天杭州天气好\n北京天气也好"
+PLAYING = "He played and she is playing The player wins"
+WORDPIECE = "--algorithm wordpiece --ties first-seen --score"
 
 
 def merges(cli, text, count, *options):
@@ -33,8 +36,8 @@ def merges(cli, text, count, *options):
             "s t</w> 9, e st</w> 9, l o 7, w est</w> 6, n e 6, ne west</w> 6",
         ),
         (
-            "He played and she is playing The player wins",
-            "--boundary continuation --ties first-seen",
+            PLAYING,
+            f"{WORDPIECE} frequency --boundary continuation",
             "p ##l 3, pl ##a 3, pla ##y 3",
         ),
     ],
@@ -63,6 +66,69 @@ def test_persian_verbs(cli):
     ]
     assert cli.tokens("t", "می\u200cخورید") == ["▁می\u200cخوری", "د"]
     assert [len(cli.tokens("t", word)) for word in ("می\u200cخوردم", "نون")] == [3, 4]
+
+
+@pytest.mark.parametrize(
+    ("score", "expected"),
+    [("ratio", {"杭州": 1, "北京": 1}), ("likelihood", {"天气": 3.6717, "杭州": 3.5255})],
+)
+def test_wordpiece_scores(cli, score, expected):
+    found = merges(cli, CHINESE, 3, *WORDPIECE.split(), score)
+    first = cli.json("step", "t")["candidates"]
+    assert [m["token"] for m in found if m["token"] in expected] == list(expected)
+    scores = {c["left"] + c["right"]: round(c["score"], 4) for c in first}
+    assert {token: scores[token] for token in expected} == expected
+    assert found[0]["score"] == first[0]["score"]
+
+
+def test_three_pairs_tie_at_the_first_step_of_playing(cli):
+    merges(cli, PLAYING, 3, *WORDPIECE.split(), "frequency", "--boundary", "continuation")
+    tied = [f"{c['left']} {c['right']}" for c in cli.json("step", "t")["candidates"] if c["tied"]]
+    assert tied == ["p ##l", "##l ##a", "##a ##y"]
+    found = cli.json("inspect", "t", "plays playz")
+    assert found["tokens"] == ["play", "##s", "<unk>"]
+    tried = [[(a["token"], a["found"]) for a in word] for word in found["attempts"]]
+    assert tried[0] == [("plays", False), ("play", True), ("##s", True)]
+    assert tried[1] == [("playz", False), ("play", True), ("##z", False)]
+
+
+def test_a_vocabulary_typed_by_hand(cli):
+    sentence = "من چای می\u200cخورم"
+    path = cli.write("pieces.txt", "▁من ▁چای ▁می \u200c خور م ن چ ا ی خ و ر")
+    cli.run("import", path, "--name", "t", "--format", "pieces")
+    cli.run("examples")
+    for name in ("t", "persian-by-hand"):
+        assert cli.tokens(name, sentence) == ["▁من", "▁چای", "▁می", "\u200c", "خور", "م"]
+        assert cli.lines("decode", name, stdin=cli.run("encode", name, stdin=sentence)) == [
+            sentence
+        ]
+
+
+def test_the_built_in_examples_give_these_merges(cli):
+    expected = {
+        "letters": "aa ab aaab",
+        "sennrich-separate": "es est est</w> lo low ne",
+        "sennrich-fused": "st</w> est</w> lo west</w> ne newest</w>",
+        "persian-verbs": "▁م ▁می ▁می~ ▁می~خ ▁می~خو ▁می~خور ▁می~خوری ▁می~ر",
+        "korean-first-seen": "사과 사과를 었다",
+        "korean-least": "사과 Ja Jas",
+        "chinese-ratio": "杭州 北京",
+        "chinese-likelihood": "天气 今天",  # 天 is then left once, so 今 天 ties with 杭 州
+        "playing": "pl pla play",
+        "persian-by-hand": "",
+    }
+    listed = cli.json("examples")
+    assert cli.json("examples") == listed
+    found = {e["name"]: " ".join(m["token"] for m in cli.json("merges", e["name"])) for e in listed}
+    assert found == {name: text.replace("~", "\u200c") for name, text in expected.items()}
+    assert cli.json("step", "korean-first-seen", "--at", 2)["tied"] == 6
+
+
+def test_an_example_does_not_borrow_a_corpus_of_the_same_name(cli):
+    cli.add("xy xy", "korean")
+    cli.run("examples")
+    assert cli.json("merges", "korean-least")[0]["token"] == "사과"
+    assert len(cli.json("list")["corpora"]) == 7
 
 
 def test_plain_bytes(cli):

@@ -18,14 +18,14 @@ def cli(tmp_path_factory):
     return cli
 
 
-@pytest.mark.parametrize("preset", ["default", "plain", "gpt2", "sentencepiece"])
+@pytest.mark.parametrize("preset", ["default", "plain", "gpt2", "sentencepiece", "bert"])
 def test_the_ids_and_the_decoded_text_are_the_same(cli, preset):
     lines, out = parallel_lines(), cli.folder / f"{preset}.json"
     assert len(lines) == 19_970
     cli.train(preset, "--preset", preset, "--size", 8000)
     assert cli.json("export", preset, "--out", out)["mismatches"] == 0
     theirs, ours = Tokenizer.from_file(str(out)), load_tokenizer(cli.project, preset)
-    ids = [encoding.ids for encoding in theirs.encode_batch_fast(lines)]
+    ids = [encoding.ids for encoding in theirs.encode_batch_fast(lines, add_special_tokens=False)]
 
     from_kernels = cli.lines("encode", preset, cli.write("lines.txt", "\n".join(lines)))
     assert len(from_kernels) == len(lines)
@@ -33,7 +33,12 @@ def test_the_ids_and_the_decoded_text_are_the_same(cli, preset):
         assert list(map(int, printed.split())) == expected, line
         assert ours.encode(line).ids == expected, line
 
-    if preset != "plain":
+    if preset == "bert":
+        framed = [" ".join(map(str, each.ids)) for each in theirs.encode_batch_fast(lines)]
+        assert cli.lines("encode", preset, cli.folder / "lines.txt", "--template") == framed
+        decoded = cli.lines("decode", preset, stdin="\n".join(from_kernels))
+        assert decoded == theirs.decode_batch(ids, skip_special_tokens=False)
+    elif preset != "plain":
         normal = [unicodedata.normalize("NFC", x) for x in lines] if preset == "default" else lines
         decoded = cli.lines("decode", preset, stdin="\n".join(from_kernels))
         for line, *both in zip(normal, decoded, theirs.decode_batch(ids), strict=True):

@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 from tests.support.cli import Cli
-from tests.support.texts import SPECIALS, SPLITS, hostile_lines
+from tests.support.texts import PROTECTED, SPECIALS, SPLITS, TABLES, hostile_lines
 from workbench.actions.catalog import find_corpus
 from workbench.actions.corpus_text import load_texts
 from workbench.base.progress import Progress
@@ -25,6 +25,7 @@ NORMALIZERS = [
     *((name,) for name in CHOICES["normalize"]),
     ("nfkc", "whitespace"),
     ("whitespace", "nfkd", "strip-accents"),
+    ("bert", "whitespace"),
 ]
 
 
@@ -57,6 +58,18 @@ def test_every_pipeline(project, normalize, split):
     settings = (resolve(given | {"boundary": boundary, "base": base}) for boundary, base in others)
     for pipeline in dict.fromkeys(assemble(each)[0] for each in settings):
         check(project, pipeline)
+
+
+@pytest.mark.parametrize(
+    "own", [{"replacements": t} for t in TABLES] + [{"protected": p} for p in PROTECTED], ids=ascii
+)
+def test_replacement_tables_and_protected_strings(project, own):
+    random = Random(ascii(own))
+    for split, boundary in product(SPLITS, ["prefix", "none", "suffix"]):
+        given = {"split": split, "boundary": boundary, "normalize": random.choice(NORMALIZERS)}
+        pipeline = assemble(resolve(given | own))[0]
+        if pipeline.works_on_chunks or random.random() < 0.2:
+            check(project, pipeline)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,15 @@
 import math
 from collections import Counter
 from itertools import groupby, pairwise
+from typing import NamedTuple
+
+
+class State(NamedTuple):
+    """The words as (symbols, count); the candidates as (left, right, count, score), best first."""
+
+    words: list
+    candidates: list
+    tied: int
 
 
 def x_log_x(x):
@@ -56,8 +65,13 @@ def merged(symbols, pair, result):
 
 def naive_merges(words, settings):
     """(left, right, count, score, tied) for each merge. `words` maps words to their counts."""
+    return [(*s.candidates[0], s.tied > 1) for s in naive_states(words, settings)[:-1]]
+
+
+def naive_states(words, settings):
+    """The state before each merge, and after the last."""
     known, text = covered(words, settings.coverage), []
-    known |= {"▁"} if settings.boundary == "prefix" else set()
+    known |= {"▁"} if settings.boundary == "prefix" and settings.base == "chars" else set()
     for word, count in words.items():
         symbols = symbols_of(word, settings.boundary)
         kept = [at == len(word) or word[at] in known for at in range(len(symbols))]
@@ -65,8 +79,8 @@ def naive_merges(words, settings):
             text += [([symbol for _, symbol in run], count)] if keep else []
     entries = sorted(known | {symbol for symbols, _ in text for symbol in symbols})
     lengths = {entry: int(entry != "</w>") for entry in entries}
-    merges = []
-    while len(merges) < settings.merges:
+    states = []
+    while True:
         pairs, totals = Counter(), Counter()
         for symbols, count in text:
             for symbol in symbols:
@@ -79,20 +93,26 @@ def naive_merges(words, settings):
             if count >= settings.min_count
             and lengths[pair[0]] + lengths[pair[1]] <= (settings.max_length or math.inf)
         }
-        if not scores:
-            break
-        top, slack = max(scores.values()), 1e-9 * (settings.score == "likelihood")
-        best = [pair for pair, score in scores.items() if score >= top - slack]
-        left, right = pair = {
-            "oldest": min(best, key=lambda pair: tuple(map(entries.index, pair))),
-            "greatest": max(best),
-            "least": min(best),
-            "first-seen": best[0],
+        ids = {entry: number for number, entry in enumerate(entries)}
+        by_rule = {
+            "oldest": sorted(scores, key=lambda pair: (ids[pair[0]], ids[pair[1]])),
+            "greatest": sorted(scores, reverse=True),
+            "least": sorted(scores),
+            "first-seen": list(scores),
         }[settings.ties]
-        merges.append((left, right, pairs[pair], scores[pair], len(best) > 1))
+        levels, level, slack = {}, math.inf, 1e-9 * (settings.score == "likelihood")
+        for pair in sorted(scores, key=scores.get, reverse=True):
+            levels[pair] = level = level if scores[pair] >= level - slack else scores[pair]
+        ranked = sorted(by_rule, key=levels.get, reverse=True)
+        tied = sum(levels[pair] == levels[ranked[0]] for pair in ranked)
+        states.append(State(text, [(*pair, pairs[pair], scores[pair]) for pair in ranked], tied))
+        if not ranked or len(states) > settings.merges:
+            return states
+        left, right = pair = ranked[0]
+        if settings.min_gain is not None and scores[pair] < settings.min_gain:
+            return states
         result = left + (right[2:] if settings.boundary == "continuation" else right)
         if result not in lengths:
             entries.append(result)
             lengths[result] = lengths[left] + lengths[right]
         text = [(merged(symbols, pair, result), count) for symbols, count in text]
-    return merges

@@ -6,28 +6,50 @@ import pytest
 
 from tests.support.runs import bulk_ids, train_lines
 from tests.support.texts import SPECIALS, hostile_lines, random_settings
+from workbench.tokenizer.settings import CHOICES
 
 
 @pytest.mark.parametrize("seed", range(80))
 def test_random_settings_on_hostile_text(seed):
     random = Random(seed)
-    given = random_settings(random)
+    check(random, random_settings(random))
+
+
+@pytest.mark.parametrize(
+    ("algorithm", "boundary"),
+    [
+        *(("wordpiece", boundary) for boundary in CHOICES["boundary"]),
+        *(("ngram", boundary) for boundary in ("prefix", "suffix", "continuation", "none")),
+        *(("word", boundary) for boundary in ("prefix", "none")),
+    ],
+)
+def test_longest_match_and_the_baselines_at_every_boundary(algorithm, boundary):
+    random = Random(algorithm + boundary)
+    for _ in range(4):
+        check(random, random_settings(random, [algorithm], boundary=boundary))
+
+
+def check(random, given):
     tokenizer = train_lines(hostile_lines(random, 150), size=700, **given).tokenizer
     lines = hostile_lines(random, 120, extra=[*SPECIALS, *"Щ語\n\r\0"])
     for line, ids in zip(lines, bulk_ids(tokenizer, lines), strict=True):
         assert ids == tokenizer.encode(line).ids, (given, line)
 
 
-@pytest.mark.parametrize("algorithm", ["bpe", "unigram"])
-def test_long_words_and_runs_of_one_letter(algorithm):
+@pytest.mark.parametrize(
+    "given",
+    [{}, {"algorithm": "unigram"}, {"algorithm": "wordpiece"}, {"preset": "bert"}, {"ngram": 3}],
+)
+def test_long_words_and_runs_of_one_letter(given):
     random = Random(0)
-    lines = ["".join(random.choices("aab", k=size)) for size in (30, 70, 300, 5000)]
+    lines = ["".join(random.choices("aab", k=size)) for size in (30, 70, 100, 101, 300, 5000)]
     lines += ["a" * size for size in range(70)]
-    tokenizer = train_lines(lines, algorithm=algorithm, size=330).tokenizer
+    tokenizer = train_lines(lines, size=330, **given).tokenizer
     assert bulk_ids(tokenizer, lines) == [tokenizer.encode(line).ids for line in lines]
 
 
 @pytest.mark.parametrize("lines", [[], [""], ["", "", ""], ["<s>"], [" "]])
-def test_texts_without_ordinary_words(lines):
-    tokenizer = train_lines(["a b"], split="whitespace", merges=0).tokenizer
+@pytest.mark.parametrize("algorithm", CHOICES["algorithm"])
+def test_texts_without_ordinary_words(lines, algorithm):
+    tokenizer = train_lines(["a b"], split="whitespace", algorithm=algorithm, size=300).tokenizer
     assert bulk_ids(tokenizer, lines) == [tokenizer.encode(line).ids for line in lines]

@@ -28,6 +28,9 @@ def words(text, **given):
         (" a \t b ", {"normalize": ("whitespace",)}, ["▁a", "▁b"]),
         ("a\u00a0b c", {"preset": "plain"}, ["a", "b", "c"]),
         ("a\u00a0b c", {"preset": "subword-nmt"}, ["a\u00a0b", "c"]),
+        ("a\u200cb 中文!", {"preset": "bert"}, ["ab", "中", "文", "!"]),
+        ("aab", {"replacements": (("ab", "c"), ("ac", "x y"))}, ["▁x", "▁y"]),
+        ("in C++17", {"protected": ("C++",)}, ["▁in", "▁", "C++", "▁17"]),
         ("it's  ok", {"preset": "gpt2"}, ["it", "'s", "Ġ", "Ġok"]),
     ],
 )
@@ -75,3 +78,23 @@ def test_offsets_point_into_the_text_before_normalizing():
 def test_half_a_surrogate_pair_is_refused():
     with pytest.raises(WorkbenchError, match="character 2"):
         train_lines(["a"], merges=0).tokenizer.encode("a\ud800")
+
+
+@pytest.mark.parametrize("given", [{}, {"algorithm": "unigram"}, {"preset": "gpt2"}])
+def test_protected_strings_are_never_cut_and_decode_exactly(given):
+    random, protected = Random(0), ("the", "a b", "中")
+    lines = hostile_lines(random, 200)
+    tokenizer = train_lines(lines, size=500, protected=protected, **given).tokenizer
+    for line in hostile_lines(random, 300, extra="Щ語"):
+        line = unicodedata.normalize("NFC", line)
+        encoding = tokenizer.encode(line, specials=False)
+        assert [*map(encoding.tokens.count, protected)] == [*map(line.count, protected)]
+        assert tokenizer.decode(encoding.ids) == line
+
+
+@pytest.mark.parametrize("given", [{}, {"preset": "gpt2"}])
+def test_streaming_holds_back_half_a_character(given):
+    tokenizer = train_lines(["ab"], merges=0, **given).tokenizer
+    ids = tokenizer.encode("aЩ🦊b").ids
+    assert list(tokenizer.decode_stream(ids))[-8:] == ["a", "", "Щ", "", "", "", "🦊", "b"]
+    assert list(tokenizer.decode_stream(ids[:-3]))[-4:] == ["Щ", "", "", "\ufffd"]

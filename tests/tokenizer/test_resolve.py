@@ -6,7 +6,8 @@ import pytest
 
 from tests.support.texts import random_settings
 from workbench.base.errors import WorkbenchError
-from workbench.tokenizer.resolve import given_in, resolve
+from workbench.tokenizer.resolve import _RULES, ONLY_FOR, given_in, resolve, resolve_like
+from workbench.tokenizer.settings import CHOICES
 
 
 @pytest.mark.parametrize(
@@ -18,6 +19,18 @@ from workbench.tokenizer.resolve import given_in, resolve
         ({"preset": "subword-nmt", "algorithm": "unigram"}, {"boundary": "prefix"}),
         ({"preset": "sentencepiece", "merges": 3}, {"algorithm": "bpe"}),
         ({"specials": ("<pad>",)}, {"specials": ("<unk>", "<pad>")}),
+        ({"algorithm": "wordpiece"}, {"boundary": "continuation", "byte_fallback": False}),
+        ({"preset": "bert", "byte_fallback": True}, {"algorithm": "bpe", "boundary": "prefix"}),
+        ({"preset": "gpt2", "algorithm": "wordpiece"}, {"base": "bytes", "unknown": "<unk>"}),
+        ({"preset": "gpt2", "algorithm": "word"}, {"base": "chars"}),
+        ({"preset": "gpt2", "transliterate": True}, {"base": "chars"}),
+        ({"preset": "gpt2", "alphabet": "é"}, {"base": "chars"}),
+        ({"preset": "bert", "algorithm": "word"}, {"boundary": "prefix"}),
+        ({"preset": "sentencepiece", "transliterate": False}, {"algorithm": "unigram"}),
+        ({"algorithm": "word", "transliterate": False, "alphabet": ""}, {"byte_fallback": False}),
+        ({"min_gain": 0.0}, {"score": "likelihood"}),
+        ({"shortlist": 5}, {"algorithm": "ngram"}),
+        ({"start_token": "[go]"}, {"specials": ("[go]", "<unk>", "<s>", "</s>")}),
     ],
 )
 def test_inherited_settings_adapt(given, expected):
@@ -37,6 +50,13 @@ def test_inherited_settings_adapt(given, expected):
         ({"coverage": float("nan")}, "Coverage"),
         ({"min_count": 0}, "at least 1"),
         ({"specials": ("<0x41>",)}, "already spells"),
+        ({"replacements": (("", "a"),)}, "the text that it replaces"),
+        ({"protected": (" a",)}, "cannot be protected"),
+        ({"protected": ("<s>",)}, "cannot be protected"),
+        ({"protected": ("",)}, "empty"),
+        ({"min_gain": float("nan")}, "must be a number"),
+        ({"ngram": 0}, "at least 1"),
+        ({"shortlist": 10, "size": 10}, "less than the size"),
     ],
 )
 def test_conflicts_and_bad_values_are_refused(given, cause):
@@ -49,3 +69,48 @@ def test_any_settings_can_be_given_again():
     for _ in range(100):
         settings = resolve(random_settings(random))
         assert resolve(given_in(settings)) == settings
+        assert resolve_like(settings, {}) == settings
+
+
+@pytest.mark.parametrize("algorithm", CHOICES["algorithm"])
+def test_any_settings_adapt_to_another_algorithm(algorithm):
+    random = Random(algorithm)
+    for _ in range(15):
+        model = resolve(random_settings(random))
+        settings = resolve_like(model, {"algorithm": algorithm})
+        assert settings.algorithm == algorithm
+        for name in ("split", "normalize", "replacements", "protected", "word_counts"):
+            assert getattr(settings, name) == getattr(model, name)
+
+
+CONFLICTS = [
+    ("--base bytes --byte-fallback", "already bytes"),
+    ("--base bytes --coverage 0.9", "Coverage leaves out"),
+    ("--base bytes --alphabet é", "An alphabet adds"),
+    ("--algorithm wordpiece --byte-fallback", "Only BPE and Unigram"),
+    ("--algorithm word --base bytes", "not of bytes"),
+    ("--transliterate --base bytes", "letter to letter"),
+    ("--transliterate --normalize nfd", "composed letters"),
+    ("--min-gain 1 --score ratio", "needs that score"),
+    ("--algorithm word --boundary suffix", "no inside to mark"),
+    ("--algorithm ngram --boundary suffix-separate", "Nothing would join"),
+    ("--algorithm unigram --boundary continuation", "Unigram cuts plain text"),
+    ("--byte-fallback --boundary suffix", "Bytes cannot carry"),
+]
+FOREIGN_TO_WORDS = [
+    *("--ties least", "--score ratio", "--min-gain 0", "--merges 0", "--transliterate"),
+    *("--max-length 3", "--coverage 0.9", "--alphabet a", "--ngram 3", "--shortlist 0"),
+]
+
+
+def test_the_command_line_refuses_every_conflict_with_its_reason(cli):
+    cli.add("red fox")
+
+    def refusal(options):
+        return cli.refused("train", "--name", "t", "--size", 500, *options.split())
+
+    for (options, cause), rule in zip(CONFLICTS, _RULES, strict=True):
+        assert cause in rule.reason
+        assert rule.reason in refusal(options)
+    for option, (_, reason) in zip(FOREIGN_TO_WORDS, ONLY_FOR.values(), strict=True):
+        assert f"{reason}, so {option.split()[0]} is for" in refusal(f"--algorithm word {option}")

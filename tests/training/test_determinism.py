@@ -12,12 +12,20 @@ import hashlib, random
 from tests.support.runs import train_lines
 from workbench.formats.tokenizer_json import dumps
 
+def hash_of(text):
+    return hashlib.sha256(text.encode()).hexdigest()
+
 draw = random.Random(0)
 lines = ["".join(draw.choices("aabcdeéی中  ", k=60)) for _ in range(20_000)]
-for given in ({}, {"boundary": "continuation"}, {"algorithm": "unigram", "min_count": 20}):
+others = [{"preset": "bert", "score": "likelihood"}, {"ngram": 3, "shortlist": 50}]
+for given in ({}, *others, {"algorithm": "unigram", "min_count": 20}):
     run = train_lines(lines, size=600, **given)
-    record = dumps(run.tokenizer), run.counts.tolist(), run.history.rounds
-    print(hashlib.sha256(repr(record).encode()).hexdigest())
+    model = run.tokenizer.vocabulary.tokens if "ngram" in given else dumps(run.tokenizer)
+    record = model, run.counts.tolist(), run.history.rounds
+    print(hash_of(repr(record)))
+for _ in range(15):  # every pair ties
+    run = train_lines(["ab ac ad ae"], preset="bert", min_count=1, merges=2)
+    print(hash_of(dumps(run.tokenizer)))
 """
 
 
@@ -29,5 +37,5 @@ def digests(number):
 
 def test_threads_and_hash_seeds_change_nothing():
     first = digests("1")
-    assert len(set(first)) == 3
+    assert (len(first), len(set(first))) == (4 + 15, 4 + 1)
     assert digests("3") == first

@@ -1,17 +1,22 @@
 """The merge kernels against a trainer that counts everything again at each step."""
 
+import math
 from collections import Counter
+from dataclasses import replace
 from itertools import product
 from random import Random
 
+import numpy as np
 import pytest
+from tokenizers.pre_tokenizers import ByteLevel
 
 from tests.support.naive_merges import naive_merges
-from tests.support.runs import merges_of, source_of, train_lines
+from tests.support.runs import merges_of, source_of, texts_of, train_lines
 from workbench.base.progress import Progress
 from workbench.tokenizer.resolve import resolve
 from workbench.tokenizer.settings import CHOICES
 from workbench.training.train import train
+from workbench.training.words import Source
 
 SCORES = ["frequency", "ratio", "likelihood"]
 PARTS = ["ab", "aab", "abcdé中", ["a", "b", "#", "##", "##a"], ["a", "b", "</w>", "a</w>", ">"]]
@@ -78,10 +83,50 @@ def test_no_merge_spells_a_fallback_byte():
     assert tokenizer.decode(tokenizer.encode("x<0x41>y<0x4a>").ids) == "x<0x41>y<0x4a>"
 
 
-def test_likelihood_and_ratio_on_the_textbook_sentences():
-    lines = ["今天杭州天气好", "北京天气也好"]
-    given = {"preset": "plain", "ties": "first-seen", "merges": 2}
-    ratio = merges_of(train_lines(lines, score="ratio", **given))
-    assert [(m[0], m[1], m[3]) for m in ratio] == [("杭", "州", 1), ("北", "京", 1)]
-    first = merges_of(train_lines(lines, score="likelihood", **given))[0]
-    assert (first[0], first[1], first[3]) == ("天", "气", pytest.approx(3.6717, abs=5e-5))
+@pytest.mark.parametrize(("score", "ties"), list(product(SCORES, CHOICES["ties"])))
+def test_a_base_of_bytes(score, ties):
+    random, spelling = Random(score + ties), ByteLevel(add_prefix_space=False, use_regex=False)
+    for boundary in ("none", "suffix", "suffix-separate", "continuation"):
+        words = ["".join(random.choices("aé中丮\x01ی", k=random.randint(1, 4))) for _ in range(40)]
+        given = {"base": "bytes", "score": score, "ties": ties, "boundary": boundary}
+        run = train_lines(words, preset="plain", merges=25, **given)
+        check(run, Counter(spelling.pre_tokenize_str(word)[0][0] for word in words))
+
+
+@pytest.mark.parametrize("min_gain", [-1.5, 0.001, 3.3, 40, 1e6])
+def test_a_minimum_gain_ends_the_merges(min_gain):
+    random, stops = Random(min_gain), 0
+    for _ in range(6):
+        words = random_words(random)
+        run = train_lines(words, preset="plain", min_gain=min_gain, merges=200)
+        check(run, Counter(words))
+        stops += f"no merge gains {min_gain} or more" in run.notes[-1]
+    assert stops or min_gain < 1
+
+
+@pytest.mark.parametrize("score", SCORES)
+@pytest.mark.parametrize(
+    ("kind", "weigh"), [("log", lambda n: round(math.log2(n + 1))), ("type", lambda n: 1)]
+)
+def test_word_counts_are_damped_in_each_corpus(score, kind, weigh):
+    random = Random(score + kind)
+    for _ in range(4):
+        corpora, words = [random_words(random), random_words(random)], Counter()
+        for corpus in corpora:
+            words.update({word: weigh(count) for word, count in Counter(corpus).items()})
+        settings = resolve({"preset": "plain", "score": score, "word_counts": kind, "merges": 30})
+        check(train(settings, list(map(source_of, corpora)), Progress()), words)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("score", ["ratio", "likelihood"])
+def test_large_skewed_counts(score, seed):
+    """Common symbols sink slowly here, so scores rise within a ceiling's margin and past it."""
+    random, letters = Random(seed), "abcdefghijklmnopqrstuvwx"[: 6 * (seed + 1)]
+    shares = [1 / rank for rank in range(1, len(letters) + 1)]
+    drawn = ("".join(random.choices(letters, shares, k=random.randint(2, 7))) for _ in range(200))
+    words = {word: 20_000 // rank + random.randrange(300) for rank, word in enumerate(drawn, 1)}
+    texts = replace(texts_of(list(words)), counts=np.array(list(words.values())))
+    given = {"score": score, "ties": list(CHOICES["ties"])[seed], "min_count": 400 * (seed % 2) + 1}
+    settings = resolve({"preset": "plain", "merges": 150, **given})
+    check(train(settings, [Source(texts, sum(words.values()))], Progress()), words)

@@ -32,8 +32,7 @@ def test_counts_are_the_uses_in_the_encoded_text(seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_a_prefix_is_the_run_that_training_to_its_size_gives(seed):
     random = Random(seed)
-    while (given := random_settings(random))["algorithm"] != "bpe":
-        pass
+    given = random_settings(random, ["bpe", "bpe", "wordpiece"])
     lines = hostile_lines(random, 150)
     run = train_lines(lines, merges=80, **given)
     for size in (run.history.start_size, random.randrange(run.history.start_size, run.size)):
