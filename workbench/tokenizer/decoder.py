@@ -1,7 +1,7 @@
 """The way back: from tokens to the text they stand for."""
 
 import codecs
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from workbench.text.display import Surface
@@ -33,8 +33,13 @@ class DecodeStream:
     """Decodes one id at a time, holding back half a character until its rest arrives."""
 
     def __init__(
-        self, decoder: Decoder, vocabulary: Vocabulary, added: Mapping[str, AddedToken]
+        self,
+        decoder: Decoder,
+        vocabulary: Vocabulary,
+        added: Mapping[str, AddedToken],
+        surface: Callable[[int], Surface],
     ) -> None:
+        self._surface = surface
         self._decoder, self._vocabulary, self._added = decoder, vocabulary, added
         self._utf8 = codecs.getincrementaldecoder("utf-8")("replace")
         self._first = True
@@ -44,8 +49,7 @@ class DecodeStream:
     def feed(self, token_id: int) -> str:
         """The text that this id completes, which may be none."""
         decoder, token = self._decoder, self._vocabulary.tokens[token_id]
-        added = self._added.get(token)
-        surface = Surface(token.encode()) if added else decoder.surface(token, self._vocabulary)
+        added, surface = self._added.get(token), self._surface(token_id)
         data = surface.data
         if decoder.marked_spaces:
             data = data.replace(SPACE_MARK.encode(), b" ")

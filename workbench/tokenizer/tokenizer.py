@@ -128,7 +128,11 @@ class Tokenizer:
             yield rest
 
     def stream(self) -> DecodeStream:
-        return DecodeStream(self.decoder, self.vocabulary, self.added)
+        return DecodeStream(self.decoder, self.vocabulary, self.added, self._cached_surface)
+
+    @cached_property
+    def _cached_surface(self) -> Callable[[int], Surface]:
+        return lru_cache(_CACHED_WORDS)(self.surface)
 
 
 def place(word: Word, pieces: Iterable[Piece]) -> list[Placed]:
