@@ -21,6 +21,12 @@ def test_a_size_below_the_alphabet_is_refused_with_the_smallest(cli, algorithm):
     assert cli.train("t", *options, 11)["size"] == 11
 
 
+def test_a_baseline_that_is_too_small_is_told_only_what_it_can_do(cli):
+    cli.add("abcdefghij")
+    message = cli.refused("train", "--name", "t", "--algorithm", "word", "--size", 2)
+    assert message.endswith("size is 3: 3 special tokens. Raise the size.\n")
+
+
 @pytest.mark.parametrize(
     "option", [*(f"--preset={p}" for p in CHOICES["preset"]), "--algorithm=word", "--ngram=2"]
 )

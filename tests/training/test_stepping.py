@@ -123,3 +123,9 @@ def test_the_longest_entry_may_double_at_every_step():
     for done in range(15):
         step = stepper.at(done, Progress())
         assert step.speller.spell([step.candidates[0].left]) == ["a" * 2**done]
+
+
+def test_a_word_of_a_light_corpus_shows_its_weighted_count(cli):
+    cli.add("ab")
+    cli.train("t", "--preset", "plain", "--merges", 0, "--corpus", "corpus:0.25")
+    assert float(cli.lines("step", "t")[-1].split()[0]) == 0.25

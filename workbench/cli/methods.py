@@ -74,7 +74,9 @@ def step(path: Path, name: str, rank: int, best: int, as_json: bool) -> None:
     ]
     output.print_table(["left", "right", "count", "score", "tied"], rows)
     output.write_line(f"\n{why}\n")
-    output.print_table(["count", "word"], [(round(w.count), shown(*w.ids)) for w in state.words])
+    whole = all(word.count.is_integer() for word in state.words)  # a corpus weight may not be
+    standing = [(round(w.count) if whole else w.count, shown(*w.ids)) for w in state.words]
+    output.print_table(["count", "word"], standing)
 
 
 @click.command()

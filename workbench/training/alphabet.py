@@ -40,11 +40,13 @@ class Alphabet:
         parts = [counted(self.reserved - fallback, "special token")]
         parts += [counted(fallback, "fallback byte")] if fallback else []
         symbols = "byte symbol" if settings.base == "bytes" else "character"
-        fewer = "" if settings.base == "bytes" else ", or leave out rare characters (--coverage)"
+        parts += [counted(smallest - self.reserved, symbols)] * (smallest > self.reserved)
+        listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
+        coverable = settings.base == "chars" and settings.algorithm in SUBWORD
+        fewer = ", or leave out rare characters (--coverage)" * coverable
         raise WorkbenchError(
             f"A size of {settings.size} is too small. The smallest possible size is {smallest}: "
-            f"{', '.join(parts)} and {counted(smallest - self.reserved, symbols)}. "
-            f"Raise the size{fewer}."
+            f"{listed}. Raise the size{fewer}."
         )
 
 
