@@ -73,7 +73,7 @@ def test_persian_verbs(cli):
     [("ratio", {"杭州": 1, "北京": 1}), ("likelihood", {"天气": 3.6717, "杭州": 3.5255})],
 )
 def test_wordpiece_scores(cli, score, expected):
-    found = merges(cli, CHINESE, 3, *WORDPIECE.split(), score)
+    found = merges(cli, CHINESE, 9, *WORDPIECE.split(), score)
     first = cli.json("step", "t")["candidates"]
     assert [m["token"] for m in found if m["token"] in expected] == list(expected)
     scores = {c["left"] + c["right"]: round(c["score"], 4) for c in first}

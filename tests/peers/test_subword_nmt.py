@@ -1,5 +1,6 @@
 """Preset `subword-nmt` against the tool itself."""
 
+import gc
 import io
 from collections import Counter
 
@@ -8,14 +9,19 @@ from subword_nmt.apply_bpe import BPE, read_vocabulary
 from subword_nmt.learn_bpe import learn_bpe
 
 from tests.support.cli import Cli
-from tests.support.data import corpus_lines, corpus_path
+from tests.support.data import corpus_lines
 
-MERGES = 300  # the tool takes a minute for 2,000 on Korean
+# The tool is slow: so each whole corpus to the first merges, and its start far into the ties.
+RUNS = [(name, *run) for name in ("ko", "fa_ud", "de") for run in ((None, 100), (300, 600))]
 
 
 def their_codes(lines, merges):
     codes = io.StringIO()
-    learn_bpe(lines, codes, merges)
+    gc.disable()  # it would spend much of its time there
+    try:
+        learn_bpe(lines, codes, merges)
+    finally:
+        gc.enable()
     return codes.getvalue()
 
 
@@ -28,18 +34,18 @@ def segmented(cli, name, lines, *options):
     ]
 
 
-@pytest.fixture(scope="module", params=["ko", "fa_ud", "de"])
+@pytest.fixture(scope="module", params=RUNS, ids=str)
 def trained(request, tmp_path_factory):
-    cli, lines = Cli(tmp_path_factory.mktemp("nmt")), corpus_lines(request.param)
-    cli.run("add", corpus_path(request.param))
-    cli.train("t", "--preset", "subword-nmt", "--merges", MERGES)
-    return cli, lines, their_codes(lines, MERGES)
+    language, length, merges = request.param
+    cli, lines = Cli(tmp_path_factory.mktemp("nmt")), corpus_lines(language)[:length]
+    cli.add("\n".join(lines))
+    assert cli.train("t", "--preset", "subword-nmt", "--merges", merges)["merges"] == merges
+    return cli, lines, their_codes(lines, merges)
 
 
 def test_the_merges_are_the_same(trained):
     cli, _, codes = trained
     ours = [f"{merge['left']} {merge['right']}" for merge in cli.json("merges", "t")]
-    assert len(ours) == MERGES
     assert ours == codes.split("\n")[1:-1]
 
 
@@ -55,8 +61,7 @@ def test_its_codes_can_be_imported(trained):
     assert segmented(cli, "c", lines[:300]) == segmented(cli, "t", lines[:300])
 
 
-@pytest.mark.parametrize("threshold", [2, 20])
-def test_the_vocabulary_threshold_is_the_same(cli, threshold):
+def test_the_vocabulary_threshold_is_the_same(cli):
     german, finnish = corpus_lines("de")[:300], corpus_lines("fi")[:300]
     cli.add("\n".join(german), "de")
     cli.add("\n".join(finnish), "fi")
@@ -64,7 +69,8 @@ def test_the_vocabulary_threshold_is_the_same(cli, threshold):
     codes = their_codes(german + finnish, 500)
     plain = list(map(BPE(io.StringIO(codes)).segment, german))
     counts = Counter(piece for line in plain for piece in line.split(" "))
-    vocabulary = read_vocabulary([f"{piece} {n}" for piece, n in counts.items()], threshold)
-    expected = list(map(BPE(io.StringIO(codes), vocab=vocabulary).segment, german + finnish))
-    assert expected[:300] != plain
-    assert segmented(cli, "t", german + finnish, "--threshold", threshold, "de") == expected
+    for threshold in (2, 20):
+        vocabulary = read_vocabulary([f"{piece} {n}" for piece, n in counts.items()], threshold)
+        expected = list(map(BPE(io.StringIO(codes), vocab=vocabulary).segment, german + finnish))
+        assert expected[:300] != plain
+        assert segmented(cli, "t", german + finnish, "--threshold", threshold, "de") == expected
