@@ -176,7 +176,7 @@ def inspect(
     as_json: bool,
 ) -> None:
     """Explain how a word or a sentence is cut, and how else it could be."""
-    from workbench.studies.inspection import explain, sample_cuts
+    from workbench.studies.inspection import Explanation, explain, sample_cuts
     from workbench.text.display import plain_text
     from workbench.tokenizer.alternatives import Randomness, alternatives
 
@@ -189,7 +189,7 @@ def inspect(
     drawn = [
         [t.id for t in cut] for cut in sample_cuts(tokenizer, words, randomness, samples, seed)
     ]
-    why = explain(tokenizer, words, randomness)
+    why = Explanation() if cutter else explain(tokenizer, words, randomness)
     ranked = [([token.id for token in other.tokens], other) for other in others.likeliest]
     if as_json:
         listed = [

@@ -69,8 +69,7 @@ def step(path: Path, name: str, rank: int, best: int, as_json: bool) -> None:
         return " ".join(plain_text(state.speller.surface(token_id)) for token_id in ids)
 
     rows = [
-        (shown(c.left), shown(c.right), c.count, c.score, "tied" * (c.tied and state.tied > 1))
-        for c in state.candidates
+        (shown(c.left), shown(c.right), c.count, c.score, "tied" * c.tied) for c in state.candidates
     ]
     output.print_table(["left", "right", "count", "score", "tied"], rows)
     output.write_line(f"\n{why}\n")

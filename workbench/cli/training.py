@@ -18,6 +18,7 @@ from workbench.cli.output import (
 )
 from workbench.cli.project import run_json
 from workbench.cli.settings import PIPELINE, given_settings, settings_options
+from workbench.tokenizer.settings import PRESETS
 
 if TYPE_CHECKING:
     from workbench.project.file import Project
@@ -58,6 +59,12 @@ def train(
         model = catalog.find_run(project, like)
         settings = resolve_like(model.settings, given)
         weights = weights or catalog.list_contents(project).weights_of(model)
+    if (
+        "algorithm" not in given
+        and "preset" in given
+        and settings.algorithm != PRESETS[settings.preset].algorithm
+    ):
+        output.print_notes([f"The algorithm is {settings.algorithm}, to fit the settings given."])
     with progress_bar() as progress:
         summary, run = training.train(project, new_name, settings, weights, progress)
     output.print_notes(run.notes)

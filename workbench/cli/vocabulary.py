@@ -76,6 +76,9 @@ def entry(path: Path, name: str, token: str, by_id: bool, limit: int, as_json: b
     tokenizer = run.tokenizer
     number = int(token) if token.isdecimal() else -1
     token_id = number if by_id else tokenizer.vocabulary.ids.get(token, -1)
+    if token_id < 0 and not by_id:  # as the tables show it
+        shown = (k for k in range(run.size) if plain_text(tokenizer.surface(k)) == token)
+        token_id = next(shown, -1)
     if not 0 <= token_id < run.size:
         raise WorkbenchError(f"“{name}” has no entry “{token}”. Look for it with vocab --search.")
     with progress_bar() as progress:

@@ -30,7 +30,7 @@ class Candidate:
     right: int
     count: int
     score: float
-    tied: bool  # with the best
+    tied: bool  # it shares the best score with another
 
 
 @dataclass(frozen=True)
@@ -100,6 +100,7 @@ class Stepper:
             else:
                 ranked += equals[np.argsort(orders[equals])[:room]].tolist()
         scale, top = start.words.scale, scores.max()
+        equals_of_best = int((scores == top).sum()) * bool(ranked)
         candidates = [
             Candidate(
                 int(pair["left"]), int(pair["right"]), round(pair["count"] / scale), score, tied
@@ -107,15 +108,19 @@ class Stepper:
             for pair, score, tied in zip(
                 pairs[ranked],
                 plain_scores(scores[ranked], start.settings.score, scale).tolist(),
-                (scores[ranked] == top).tolist(),
+                ((scores[ranked] == top) & (equals_of_best > 1)).tolist(),
                 strict=True,
             )
         ]
         all_words = len(self._words.counts) <= MAX_WORDS
         words = self._standing(trainer.text, ranked[0] if ranked else None, all_words)
-        tied = int((scores == top).sum()) * bool(ranked)
         return Step(
-            trainer.done, start.tokenizer(WordPiece(vocabulary)), candidates, tied, words, all_words
+            trainer.done,
+            start.tokenizer(WordPiece(vocabulary)),
+            candidates,
+            equals_of_best,
+            words,
+            all_words,
         )
 
     def _standing(self, text: Cells, best: int | None, all_words: bool) -> list[StandingWord]:
