@@ -48,7 +48,9 @@ def test_every_step_forwards_and_backwards(score, ties, boundary):
             assert found == [candidate[:3] for candidate in expected]
             scores = [candidate[3] for candidate in expected]
             assert [c.score for c in step.candidates] == pytest.approx(scores, abs=1e-8)
-            assert [c.tied for c in step.candidates] == [n < state.tied for n in range(len(found))]
+            assert [c.tied for c in step.candidates] == [
+                n < state.tied and state.tied > 1 for n in range(len(found))
+            ]
             assert (step.done, step.tied, step.all_words) == (done, state.tied, True)
             assert spelled_words(step) == state.words
 

@@ -33,6 +33,19 @@ class Lattices:
         _renumber(self.pieces, keep, pieces, np.empty(len(keep), np.int32), self.longest)
         return replace(self, pieces=pieces, where=self.where[keep])
 
+    def commonest_first(self, fixed: int) -> "Lattices":
+        """Renumbered by the counts that seeds hold, so that what EM reads most shares the cache.
+
+        A prefix is at least as common as its piece, so it still comes before it.
+        """
+        ranked = fixed + np.argsort(-self.pieces["probability"][fixed:], kind="stable")
+        order = np.append(np.arange(fixed), ranked)
+        numbers = np.full(len(order) + 1, NONE, np.int32)  # the last is for NONE itself
+        numbers[order] = np.arange(len(order))
+        pieces = self.pieces[order]
+        pieces["shorter"] = numbers[pieces["shorter"]]
+        return replace(self, longest=numbers[self.longest], pieces=pieces, where=self.where[order])
+
 
 @kernel
 def _renumber(old: Records, keep: Flags, new: Records, heirs: Ids, longest: Ids) -> None:

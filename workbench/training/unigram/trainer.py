@@ -48,9 +48,9 @@ class UnigramTrainer:
         coverage = seeds.pieces["probability"] * seeds.pieces["length"]
         coverage[self._reserved_spellings(seeds)] = -1
         keep = self._best(coverage, min(MAX_VOCABULARY, int((coverage >= 0).sum())))
-        self._lattices = seeds.keeping(keep)
-        self._counts = coverage[keep]
-        self._maximize(self._counts)
+        self._lattices = seeds.keeping(keep).commonest_first(self._start_size)
+        pieces = self._lattices.pieces
+        self._maximize(pieces["probability"] * pieces["length"])
         self._seeded = self.size
 
     @property
@@ -81,7 +81,7 @@ class UnigramTrainer:
         return lambda characters: self._model(lattices, counts, characters)
 
     def _maximize(self, counts: Floats) -> None:
-        self._counts = np.maximum(counts, _LEAST_COUNT * self._scale)
+        self._counts: Floats = np.maximum(counts, _LEAST_COUNT * self._scale)
         self._lattices.pieces["probability"] = self._counts / self._counts.sum()
 
     def _prune(self) -> tuple[tuple[str, float], ...]:
