@@ -75,7 +75,7 @@ def test_shrink_saves_a_prefix_with_its_counts(cli):
 
 def test_merges(trained):
     first = {"left": "l", "right": "o", "token": "lo", "count": 7, "score": 7, "tied": True}
-    assert trained.json("merges", "bpe")[0] == {"rank": 1, **first}
+    assert trained.json("merges", "bpe")[0] == {"rank": 1, **first, "twin": False}
     assert trained.lines("merges", "bpe")[1].split() == ["1", "l", "o", "lo", "7", "tied"]
 
 

@@ -73,12 +73,13 @@ def test_persian_verbs(cli):
     [("ratio", {"杭州": 1, "北京": 1}), ("likelihood", {"天气": 3.6717, "杭州": 3.5255})],
 )
 def test_wordpiece_scores(cli, score, expected):
-    found = merges(cli, CHINESE, 9, *WORDPIECE.split(), score)
-    first = cli.json("step", "t")["candidates"]
-    assert [m["token"] for m in found if m["token"] in expected] == list(expected)
-    scores = {c["left"] + c["right"]: round(c["score"], 4) for c in first}
-    assert {token: scores[token] for token in expected} == expected
-    assert found[0]["score"] == first[0]["score"]
+    found = merges(cli, CHINESE, 2, *WORDPIECE.split(), score)
+    merged = [(m["token"], round(m["score"], 4)) for m in found]
+    best = cli.json("step", "t")["candidates"][:2]
+    assert [(c["left"] + c["right"], round(c["score"], 4)) for c in best] == [*expected.items()]
+    # The likelihoods are those of the first step, and its merge changes them.
+    kept = 2 if score == "ratio" else 1
+    assert merged[:kept] == [*expected.items()][:kept]
 
 
 def test_three_pairs_tie_at_the_first_step_of_playing(cli):
