@@ -120,5 +120,5 @@ def test_a_loss_is_the_fall_in_likelihood_when_a_piece_is_cut_up(seed):
         for part in max(cuts, key=lambda cut: math.prod(map(model.get, cut))):
             after[part] += counts[piece]
         expected.append(likelihood(counts) - likelihood(after))
-    found = pruning_losses(lattices, np.array(list(counts.values())), len(LETTERS))
+    found = pruning_losses(lattices, np.array(list(counts.values())), len(LETTERS), Progress())
     assert found.tolist() == pytest.approx(expected)

@@ -10,17 +10,30 @@ import numpy as np
 
 from workbench.base.arrays import Floats, Ids, Records
 from workbench.base.kernel import helper, kernel
+from workbench.base.progress import Progress
+from workbench.base.threads import ordered_map, thread_count
 from workbench.training.unigram.pieces import NONE, Lattices
 
+_BATCH = 20_000
 
-def pruning_losses(lattices: Lattices, counts: Floats, start_size: int) -> Floats:
+
+def pruning_losses(
+    lattices: Lattices, counts: Floats, start_size: int, progress: Progress
+) -> Floats:
     """The loss of each piece; infinite for the starting entries, which always stay."""
     losses = np.full(len(counts), np.inf)
     positions = int(lattices.pieces["length"].max()) + 1
-    scratch = (np.empty(positions), np.empty(positions, np.int32), counts.copy())
-    logs = np.log(lattices.pieces["probability"])
+    logs, total = np.log(lattices.pieces["probability"]), float(counts.sum())
     lattice = (lattices.longest, lattices.pieces, lattices.where)
-    _losses(*lattice, logs, counts, float(counts.sum()), start_size, *scratch, losses)
+    firsts, threads = range(start_size, len(counts), _BATCH), thread_count()
+
+    def work(thread: int) -> None:
+        scratch = (np.empty(positions), np.empty(positions, np.int32), counts.copy())
+        for first in firsts[thread::threads]:
+            progress.check()
+            _losses(*lattice, logs, counts, total, first, *scratch, losses[first : first + _BATCH])
+
+    list(ordered_map(work, range(threads)))
     return losses
 
 
@@ -38,13 +51,13 @@ def _losses(
     logs: Floats,
     counts: Floats,
     total: float,
-    start_size: int,
+    first: int,
     best: Floats,
     chosen: Ids,
     grown: Floats,
     losses: Floats,
 ) -> None:
-    for pruned in range(start_size, len(pieces)):
+    for pruned in range(first, first + len(losses)):
         size, uses = pieces[pruned].length, counts[pruned]
         best[size] = 0.0
         for at in range(size - 1, -1, -1):
@@ -62,4 +75,4 @@ def _losses(
         while at:
             part = chosen[size - at]
             grown[part], at = counts[part], at - pieces[part].length
-        losses[pruned] = loss + _growth(total, uses * (parts - 1))
+        losses[pruned - first] = loss + _growth(total, uses * (parts - 1))

@@ -68,7 +68,7 @@ class UnigramTrainer:
 
     def advance(self, progress: Progress) -> None:
         """One round: prune (except at first), then re-estimate."""
-        pruned = self._prune() if self.rounds else ()
+        pruned = self._prune(progress) if self.rounds else ()
         for _ in range(EM_STEPS):
             counts, likelihood = expected_counts(self._lattices, progress)
             self._maximize(counts)
@@ -84,11 +84,11 @@ class UnigramTrainer:
         self._counts: Floats = np.maximum(counts, _LEAST_COUNT * self._scale)
         self._lattices.pieces["probability"] = self._counts / self._counts.sum()
 
-    def _prune(self) -> tuple[tuple[str, float], ...]:
+    def _prune(self, progress: Progress) -> tuple[tuple[str, float], ...]:
         # The loss is meant for unseen text, where the use that suggested a piece does not recur.
         # Without this, long pieces seen twice crowd out short ones that would serve new words.
         unseen = np.maximum(self._counts - self._scale, self._counts * _LEAST_COUNT)
-        losses = pruning_losses(self._lattices, unseen, self._start_size)
+        losses = pruning_losses(self._lattices, unseen, self._start_size, progress)
         # Pieces that EM has all but abandoned go at once.
         in_use = self._start_size + int((self._counts[self._start_size :] >= self._scale / 2).sum())
         learned = int((self.size - self._start_size) * SHRINK)
