@@ -99,7 +99,9 @@ def alternatives(
         cuts = zip(words, chosen, strict=True)
         tokens = [token for word, option in cuts for token in place(word, option[0])]
         score = sum(option[2] for option in chosen) if scored else None
-        likeliest.append(Alternative(tokens, math.prod(option[1] for option in chosen), score))
+        likeliest.append(
+            Alternative(tokens, math.prod((option[1] for option in chosen), start=1.0), score)
+        )
     return Alternatives(likeliest, 1 - explored)
 
 

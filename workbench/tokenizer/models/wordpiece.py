@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from workbench.tokenizer.models.vocabulary import Model, Piece
 
 BERT_MAX_WORD = 100
+_EVERY_LENGTH = 64
 
 
 class Attempt(NamedTuple):
@@ -22,6 +24,12 @@ class Attempt(NamedTuple):
 class WordPiece(Model):
     algorithm = "wordpiece"
     max_word: int | None = None  # a longer word is unknown
+
+    @cached_property
+    def _lengths(self) -> list[int]:
+        """The lengths to try. Of the very long ones only those that an entry has, to save time."""
+        short = range(1, min(self.vocabulary.longest, _EVERY_LENGTH) + 1)
+        return sorted({*short, *map(len, self.vocabulary.tokens)}, reverse=True)
 
     def cut(self, word: str) -> list[Piece]:
         """If any part of a word fails, the whole word is unknown."""
@@ -40,13 +48,13 @@ class WordPiece(Model):
         if self.max_word is not None and size > self.max_word:
             return
         text, start = word + vocabulary.suffix, 0
+        last_inner = size - 1 + vocabulary.separate_suffix  # no piece ends inside </w>
         while start < len(text):
-            inner = range(
-                min(size - 1 + vocabulary.separate_suffix, start + vocabulary.longest), start, -1
-            )
-            whole = [len(text)] * (len(text) - start <= vocabulary.longest or not inner)
-            for end in (*whole, *inner):
-                token = (vocabulary.continuation if start else "") + text[start:end]
+            mark = vocabulary.continuation if start else ""
+            ends = (start + length - len(mark) for length in self._lengths)
+            fitting = [end for end in ends if start < end <= last_inner or end == len(text)]
+            for end in fitting or [len(text)]:
+                token = mark + text[start:end]
                 yield Attempt(token, vocabulary.ids.get(token), start, min(end, size))
                 if token in vocabulary.ids:
                     start = end
