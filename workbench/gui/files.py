@@ -15,6 +15,7 @@ from workbench.actions.examples import Example, add_example
 from workbench.actions.sample import create_sample
 from workbench.base.paths import APPLICATION_ID
 from workbench.base.progress import Progress
+from workbench.formats.tokenizer_json import refusal
 from workbench.gui.add_dialog import AddDialog
 from workbench.gui.session import Session
 from workbench.gui.sidebar import confirm
@@ -117,9 +118,11 @@ class Files(QObject):
 
     def choose_export(self) -> None:
         suggestion, kinds = self._folder / "tokenizer.json", {".json": "Hugging Face tokenizer"}
-        if self._session.viewed and (
-            path := ask_save_path(self._window, "Export", suggestion, kinds)
-        ):
+        if (run := self._session.viewed) is None:
+            return
+        if reason := refusal(run.tokenizer):
+            self._session.told.emit(reason, True)
+        elif path := ask_save_path(self._window, "Export", suggestion, kinds):
             self._session.export(path)
 
     def add_paths(self, paths: Sequence[Path]) -> None:

@@ -28,7 +28,7 @@ ROWS = {
     "Ids": "What a language model receives.",
     "Decoded": "The way back. Each … is a token that is held back until its character is whole.",
 }
-_MAX_TOKENS = 200  # in one column
+MAX_LENGTH = 200  # of one column, in tokens and in characters
 
 
 def draw_stages(tokenizer: Tokenizer, stages: Stages, width: float) -> Drawing:
@@ -66,7 +66,7 @@ def draw_stages(tokenizer: Tokenizer, stages: Stages, width: float) -> Drawing:
 def _draw_column(
     tokenizer: Tokenizer, column: Column, font: QFont, height: float, number: int, mirrored: bool
 ) -> Drawing:
-    colours, ids = theme(), column.ids[:_MAX_TOKENS]
+    colours, ids = theme(), column.ids[:MAX_LENGTH]
     level = int(is_right_to_left(column.original))
 
     def line(chips: list[Drawing]) -> Drawing:
@@ -79,7 +79,7 @@ def _draw_column(
         return chip
 
     def stage(text: str, changed: bool, held: int = 0) -> Drawing:
-        label = "…" * held + (display_text(text[:_MAX_TOKENS]) if text else "∅" * changed)
+        label = "…" * held + (display_text(text[:MAX_LENGTH]) if text else "∅" * changed)
         return plain(text, label, colours.broken * changed) if label else Drawing()
 
     labels, tokens, numbers = display_texts([tokenizer.surface(k) for k in ids]), [], []
@@ -99,7 +99,7 @@ def _draw_column(
             QRectF(0, 0, tokens[-1].width, tokens[-1].height), str(token_id), small, colours.text
         )
     words = [
-        plain(w, display_text(tokenizer.word_surface(w[:_MAX_TOKENS])), colours.border)
+        plain(w, display_text(tokenizer.word_surface(w[:MAX_LENGTH])), colours.border)
         for w in column.words
     ]
     held = sum(

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.base.wording import counted
+from workbench.gui.methods import method_of
 from workbench.gui.session import Session
 from workbench.gui.tasks import Lane, Task
 from workbench.gui.widgets.basics import Panel, ShortLabel, label
@@ -12,7 +13,6 @@ from workbench.render.chips import draw_chips
 from workbench.render.segmented import draw_segmented
 from workbench.render.tokens import MAX_TOKENS, cut_text
 from workbench.tokenizer.pipeline import Word
-from workbench.tokenizer.settings import CHOICES
 from workbench.tokenizer.tokenizer import Placed, Tokenizer
 from workbench.training.run import Run
 
@@ -101,8 +101,7 @@ class CutsCard(Card):
 
     def use(self, summary: RunSummary, run: Run) -> None:
         super().use(summary, run)
-        algorithm = CHOICES["algorithm"][run.tokenizer.model.algorithm].label
-        algorithm = algorithm if run.corpora else "Typed"
+        algorithm = method_of(summary.settings).label if run.corpora else "Typed"
         cut = "cut to " if run.size != summary.size else ""
         self._about.setText(f"{algorithm} · {cut}{run.size:,}")
 

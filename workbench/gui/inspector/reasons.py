@@ -14,7 +14,7 @@ from workbench.gui.inspector.cuts import Card, Question
 from workbench.gui.inspector.pages import Answer, Case
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
-from workbench.gui.widgets.basics import holder, label, row, tip
+from workbench.gui.widgets.basics import holder, label, pass_wheel_on, row, tip
 from workbench.gui.widgets.figure import Figure
 from workbench.project.corpora import Corpus
 from workbench.tokenizer.alternatives import Randomness
@@ -188,4 +188,6 @@ _CARDS: dict[type, type[ReasonsCard]] = {
 
 
 def reasons_card(session: Session, tokenizer: Tokenizer) -> ReasonsCard:
-    return _CARDS[type(tokenizer.model)](session)
+    card = _CARDS[type(tokenizer.model)](session)
+    pass_wheel_on(card)
+    return card

@@ -50,10 +50,9 @@ def entry_list(run: Run) -> TableData:
 
 
 def plot_counts(upper: Plot, lower: Plot, run: Run, counts: Ints) -> None:
-    learned = np.arange(run.history.start_size, run.size)
-    order = learned[np.argsort(-counts[learned], kind="stable")][
-        : np.count_nonzero(counts[learned])
-    ]
+    used = np.flatnonzero(counts)
+    used = used[used != run.tokenizer.vocabulary.unknown_id]
+    order = used[np.argsort(-counts[used], kind="stable")]
     show_rank_frequency(
         upper, counts[order], lambda k: display_text(run.tokenizer.surface(order[k]))
     )

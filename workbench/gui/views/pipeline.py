@@ -17,7 +17,7 @@ from workbench.gui.widgets.basics import (
     set_role,
 )
 from workbench.gui.widgets.figure import Figure
-from workbench.render.stages import MAX_COLUMNS, draw_stages
+from workbench.render.stages import MAX_COLUMNS, MAX_LENGTH, draw_stages
 from workbench.studies.stages import Stages, trace_stages
 from workbench.text.display import isolated
 
@@ -72,6 +72,8 @@ class PipelineView(View):
             notes += [f"The first {MAX_COLUMNS} words are drawn."] * (
                 len(stages.columns) > MAX_COLUMNS
             )
+            if any(max(len(c.ids), len(c.original)) > MAX_LENGTH for c in stages.columns):
+                notes.append(f"A word is drawn up to {MAX_LENGTH} characters or tokens.")
             self.losses.setText(_QUOTED.sub(lambda quote: isolated(quote[0]), "\n".join(notes)))
 
         self._lane.add(

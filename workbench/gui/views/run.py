@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QSpinBox
 
 from workbench.base.wording import counted
+from workbench.gui.methods import method_of
 from workbench.gui.session import Session
 from workbench.gui.views import history as figures
 from workbench.gui.views.base import View, text_of_entry
@@ -20,7 +21,7 @@ from workbench.gui.widgets.basics import (
 )
 from workbench.gui.widgets.columns import TableData
 from workbench.gui.widgets.plot import Plot
-from workbench.tokenizer.settings import CHOICES, Settings
+from workbench.tokenizer.settings import Settings
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.run import History, Snapshot
 
@@ -162,11 +163,11 @@ class RunView(View):
             )
 
     def _merge_clicked(self, index: int) -> None:
-        if self._shown and self._shown[0].learns_merges:
+        if self._shown and _by_merges(*self._shown[:2]):
             self.steps.select(index)
 
     def _size_clicked(self, index: int) -> None:
-        if self._shown and self._shown[0].learns_merges and not self.session.training:
+        if self._shown and _by_merges(*self._shown[:2]) and not self.session.training:
             self.slider.setValue(int(self._shown[1].sizes[index]))
 
     def _step_selected(self, row: int) -> None:
@@ -184,11 +185,15 @@ class RunView(View):
 
 def _by_merges(settings: Settings, history: History) -> bool:
     """False for typed pieces too, which are cut like WordPiece but were never merged."""
-    return settings.learns_merges and bool(history.words or len(history.steps))
+    merging = settings.learns_merges and settings.merges != 0
+    return merging and bool(history.words or len(history.steps))
 
 
 def _describe(settings: Settings, history: History, size: int) -> str:
-    parts = [CHOICES["algorithm"][settings.algorithm].label, counted(size, "entry", "entries")]
+    parts = [
+        method_of(settings).label if history.words else "Typed",
+        counted(size, "entry", "entries"),
+    ]
     if history.words and (history.rounds or settings.learns_merges):
         last = (
             history.rounds[-1].tokens / history.words

@@ -10,17 +10,22 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSpinBox, QWidget
 
 from workbench.base.errors import WorkbenchError
+from workbench.gui.methods import UNMERGED
 from workbench.gui.widgets.basics import column, field, holder, tip
 from workbench.gui.widgets.pairs import PairsEditor
-from workbench.tokenizer.resolve import UNICODE_FORMS, given_in, resolve, without_inapplicable
+from workbench.tokenizer.resolve import (
+    UNICODE_FORMS,
+    applies,
+    given_in,
+    resolve,
+    without_inapplicable,
+)
 from workbench.tokenizer.settings import CHOICES, MAX_VOCABULARY, MEANINGS, REGEX_PREFIX, Settings
 
 # Chosen apart from the preset, so a new preset keeps them.
 _OWN = ("size", "hold_out")
 _OWN_CONTROLS = ("normalize", "split", "algorithm")
 _SWITCHES = ("split_digits", "byte_fallback", "transliterate", "hold_out")
-# Offered beside the algorithms, by their base: they are BPE without any merge.
-_UNMERGED = {"chars": "Characters", "bytes": "Bytes"}
 _EXAMPLE_PATTERN = r"\p{L}+|\p{N}+"
 
 
@@ -38,6 +43,8 @@ class SettingsForm(QObject):
         self.given: dict[str, Any] = {"size": 8000, "hold_out": True}
         self.settings = resolve(self.given)
         self.problem = ""  # why what is typed cannot be trained
+        self._refused: dict[str, Any] = {}  # it stays in its control until it is mended
+        self._size = self.given["size"]  # the last one, while a number of merges stands in for it
         self._showing = False
         self.controls = {
             **{name: self._choice(name) for name in CHOICES if name not in _OWN_CONTROLS},
@@ -66,17 +73,28 @@ class SettingsForm(QObject):
         self._show()
 
     def load(self, settings: Settings) -> None:
-        self._apply(given_in(settings))
+        self._refused, self.problem = {}, ""
+        self._take(given_in(settings))
+        self._announce()
 
     def give(self, name: str, value: Any) -> None:
-        if not self._showing:
-            self._apply(self._with(name, value))
+        if self._showing:
+            return
+        earlier = {} if name == "preset" else self._refused
+        if name in ("algorithm", "merges"):  # a size would undo a number of merges
+            earlier.pop("size", None)
+        self._refused, self.problem = {}, ""
+        self._try(name, value)
+        for other, typed in earlier.items():
+            if other != name and applies(other, self.settings.algorithm):
+                self._try(other, typed)
+        self._announce()
 
     def _with(self, name: str, value: Any) -> dict[str, Any]:
         given = dict(self.given)
         if name == "preset":
             given = {key: given[key] for key in _OWN if key in given}
-        elif name == "algorithm" and value in _UNMERGED:
+        elif name == "algorithm" and value in UNMERGED:
             given = without_inapplicable(given, "bpe") | {"algorithm": "bpe", "base": value}
             given, name, value = given | {"size": None}, "merges", 0
         elif name == "algorithm":
@@ -88,14 +106,20 @@ class SettingsForm(QObject):
         elif name == "merges" and value is not None:
             given.pop("size", None)
         given = {key: kept for key, kept in (given | {name: value}).items() if kept is not None}
-        return given if "merges" in given else {"size": self.settings.size or 8000, **given}
+        return given if "merges" in given else {"size": self._size, **given}
 
-    def _apply(self, given: dict[str, Any]) -> None:
+    def _try(self, name: str, value: Any) -> None:
         try:
-            self.settings, self.given, self.problem = resolve(given), given, ""
-            self._show()
+            self._take(self._with(name, value))
         except WorkbenchError as error:
-            self.problem = str(error)
+            self._refused[name], self.problem = value, self.problem or str(error)
+
+    def _take(self, given: dict[str, Any]) -> None:
+        self.settings, self.given = resolve(given), given
+        self._size = self.settings.size or self._size
+
+    def _announce(self) -> None:
+        self._show()
         self.changed.emit()
 
     def _refusal(self, name: str, value: Any) -> str:
@@ -107,8 +131,9 @@ class SettingsForm(QObject):
 
     def _show(self) -> None:
         self._showing = True
-        for control in self.controls.values():
-            control.show(self.settings)
+        for name, control in self.controls.items():
+            if name not in self._refused:
+                control.show(self.settings)
         self._showing = False
 
     def _offer(self, widget: QWidget, name: str, other_value: Any) -> None:
@@ -140,7 +165,7 @@ class SettingsForm(QObject):
         return Control(box, show)
 
     def _algorithm(self) -> Control:
-        choice = self._choice("algorithm", _UNMERGED)
+        choice = self._choice("algorithm", {base: c.label for base, c in UNMERGED.items()})
 
         def show(settings: Settings) -> None:
             choice.show(settings)

@@ -15,6 +15,7 @@ from workbench.gui.widgets.basics import (
     field,
     holder,
     label,
+    pass_wheel_on,
     row,
     scrolling,
 )
@@ -100,6 +101,7 @@ class CorpusChoice(QWidget):
             for place, signal in enumerate((box.toggled, weight.valueChanged)):
                 signal.connect(lambda _, c=corpus: self._choose(c.id, c.name))
                 self._grid.addWidget(self.rows[corpus.name][place], index, place)
+        pass_wheel_on(self)
         self.changed.emit()
 
     def _choose(self, corpus_id: int, name: str) -> None:
@@ -135,6 +137,7 @@ class SettingsPage(Panel):
                     widget = holder(column(widget, row(self.preview, None), gap=2))
                 self._add(title, widget, MEANINGS[name], name)
         self.body.addWidget(scrolling(holder(column(self._grid, None))))
+        pass_wheel_on(self)
         form.changed.connect(self._explain)
         self._explain()
 

@@ -70,7 +70,8 @@ class StepsView(View):
         self.candidates.row_selected.connect(self._highlight)
         self.figure.clicked.connect(lambda text: session.inspect_requested.emit(typed_form(text)))
         self._lane.reported.connect(self._report)
-        session.run_changed.connect(self.invalidate)
+        for signal in (session.run_changed, session.contents_changed):  # a corpus may be back
+            signal.connect(self.invalidate)
 
     def refresh(self) -> None:
         run = self.session.run
@@ -99,6 +100,7 @@ class StepsView(View):
         self._go()
 
     def _fail(self, error: Exception) -> None:
+        self._replay = None
         self.empty.text.setText(str(error))
         self.setCurrentIndex(0)
 
@@ -135,20 +137,22 @@ class StepsView(View):
             pair = isolated(f"{left}  +  {right}")
             self.headline.setText(f"Merge {step.done + 1:,} of {merges:,}:   {pair}")
         else:
-            self.headline.setText("After the last merge")
+            self.headline.setText("After the last merge" if merges else "This run has no merges")
             why = (
                 "The run ends here. The best of these pairs would have been next."
                 if step.candidates
                 else why
             )
         self.reason.setText(why)
-        which = (
-            "The words"
-            if step.all_words
-            else "The commonest words" + " with this pair" * bool(step.candidates)
+        if step.all_words:
+            self._words.title.setText("The words, as they stand")
+        else:
+            which = "with the best pair" if step.candidates else "as they stand"
+            self._words.title.setText(f"The commonest words, {which}")
+        pairs = _candidates(
+            step, self._run.settings.score, "wins" if step.done < merges else "next"
         )
-        self._words.title.setText(f"{which}, as they stand")
-        self.candidates.show_data(_candidates(step, self._run.settings.score), "No pair is left.")
+        self.candidates.show_data(pairs, "No pair is left.")
         self._highlight(0 if step.done < merges else -1)
         if self.isVisible():  # the inspector follows, so that any word can be tried at this step
             self.session.inspect_as(prefix)
@@ -166,7 +170,7 @@ class StepsView(View):
             self.figure.show_drawing(lambda width: draw_standing(step, pair, width))
 
 
-def _candidates(step: Step, score: str) -> TableData:
+def _candidates(step: Step, score: str, first: str) -> TableData:
     pairs = step.candidates
 
     def side(title: str, ids: list[int]) -> Words:
@@ -190,6 +194,6 @@ def _candidates(step: Step, score: str) -> TableData:
         columns.append(
             Numbers("Score", f"Its {score} score.", np.array([p.score for p in pairs]), "{:.5g}")
         )
-    fates = ["wins" if k == 0 else "tied" if pair.tied else "" for k, pair in enumerate(pairs)]
+    fates = [first if k == 0 else "tied" if pair.tied else "" for k, pair in enumerate(pairs)]
     columns.append(Words("", "", Strings.of(fates), sample="wins"))
     return TableData(len(pairs), columns)

@@ -8,6 +8,7 @@ from workbench.actions import training
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
+from workbench.gui.methods import method_of
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View
@@ -124,16 +125,18 @@ class TrainView(View):
             next(iter(weights)) if len(weights) == 1 else counted(len(weights), "corpus", "corpora")
         )
         as_preset = replace(settings, size=None, hold_out=False) == PRESETS[settings.preset]
-        method = ("preset", settings.preset) if as_preset else ("algorithm", settings.algorithm)
-        parts = [CHOICES[method[0]][method[1]].meaning, f"Trains on {source}"]
-        parts[-1] += f", from a size of {smallest:,} up." if smallest else "."
-        if settings.merges is not None:
+        method = CHOICES["preset"][settings.preset] if as_preset else method_of(settings)
+        parts = [method.meaning, f"Trains on {source}"]
+        parts[-1] += f", from a size of {smallest:,} up." if smallest and settings.size else "."
+        if settings.merges == 0:
+            parts.append("The size does not apply.")
+        elif settings.merges:
             parts.append(f"It makes {counted(settings.merges, 'merge')}, whatever the size.")
         self.hint.setText(problem or " ".join([*parts, *self._notes]))
         set_role(self.hint, "warning" if problem or self._notes else "muted")
         self.start.setEnabled(not problem and not self.session.training)
         self.run.empty.text.setText(
-            f"{CHOICES['algorithm'][settings.algorithm].meaning} Press Train to watch it happen."
+            f"{method_of(settings).meaning} Press Train to watch it happen."
             if weights
             else "Drop text files into this window, then press Train."
         )

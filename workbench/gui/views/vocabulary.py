@@ -145,7 +145,7 @@ def _columns(entries: EntryTable) -> list[Column]:
     columns += [
         Numbers("Length", "In characters, without the boundary mark.", entries.lengths),
         Words(
-            "Script", "", Strings.of(names), entries.scripts, None, names.__getitem__, "Hiragana"
+            "Script", "", Strings.of(names), entries.scripts, None, names.__getitem__, "Punctuation"
         ),
     ]
     if entries.log_probs is not None:

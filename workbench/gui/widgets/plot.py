@@ -115,6 +115,7 @@ class Plot(Panel):
         drawn = []
         for axis, values in zip(self._axes.values(), (x, y), strict=True):
             axis.whole, thinned = values.dtype.kind == "i", values[self._indices].astype(float)
+            axis.setStyle(showValues=bool(len(x)))  # or an empty plot would keep the last scale
             drawn.append(np.log10(np.maximum(thinned, 1e-9)) if axis.logarithmic else thinned)
         self.points = np.array(drawn)
         nothing = np.empty((2, 0))

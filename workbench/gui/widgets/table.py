@@ -43,6 +43,7 @@ _TEXT = _Align.AlignLeft | _Align.AlignAbsolute | _Align.AlignVCenter
 _DISPLAY, _ALIGNMENT, _TIP = map(
     int, (_Role.DisplayRole, _Role.TextAlignmentRole, _Role.ToolTipRole)
 )
+_MEASURED_ROWS = 20
 
 
 class TableModel(QAbstractTableModel):
@@ -250,7 +251,9 @@ class Table(Panel):
                 extremes = (
                     (column.values.argmin(), column.values.argmax()) if self.data.rows else ()
                 )
-                samples = ["0", *(column.text(int(row)) for row in extremes)]
+                # Among fractions the extremes need not be the longest.
+                rows = (*extremes, *range(min(self.data.rows, _MEASURED_ROWS)))
+                samples = ["0", *(column.text(int(row)) for row in rows)]
             mode = QHeaderView.ResizeMode
             header.setSectionResizeMode(index, mode.Interactive if samples else mode.Stretch)
             if samples:
