@@ -10,7 +10,18 @@ import click
 
 from workbench.base.errors import Cancelled, WorkbenchError
 from workbench.base.version import VERSION
-from workbench.cli import corpora, encoding, methods, project, training, vocabulary
+from workbench.cli import (
+    audit,
+    comparing,
+    corpora,
+    encoding,
+    methods,
+    morphology,
+    project,
+    training,
+    verdicts,
+    vocabulary,
+)
 
 
 class _Group(click.Group):
@@ -58,7 +69,8 @@ def open_window(project: Path | None = None) -> None:
     sys.exit(run(opened))
 
 
-for _module in (corpora, project, training, vocabulary, encoding, methods):
+_BUILDING = (corpora, project, training, vocabulary, encoding, methods)
+for _module in (*_BUILDING, audit, morphology, comparing, verdicts):
     for _command in _module.COMMANDS:
         workbench.add_command(_command)
 

@@ -29,7 +29,12 @@ create table sources (
     format text not null,
     encoding text not null,
     lines integer not null,
+    sha256 text not null default '',
     primary key (corpus_id, position)
+);
+create table parallel_corpora (
+    corpus_id integer primary key references corpora (id) on delete cascade,
+    position integer not null
 );
 create table blocks (
     corpus_id integer not null references corpora (id) on delete cascade,
@@ -113,6 +118,34 @@ create table rounds (
     tokens real not null,
     pruned text not null,
     primary key (run_id, round)
+);
+create table gold_sets (
+    id integer primary key autoincrement,
+    name text not null unique,
+    corrections integer not null,
+    source text not null,
+    created text not null
+);
+create table gold_words (
+    gold_id integer not null references gold_sets (id) on delete cascade,
+    position integer not null,
+    word text not null,
+    morphemes text not null,
+    primary key (gold_id, position)
+) without rowid;
+create table guide_words (
+    run_id integer not null references runs (id) on delete cascade,
+    word text not null,
+    morphemes text not null,
+    primary key (run_id, word)
+) without rowid;
+create table verdicts (
+    text blob not null,
+    place text not null,
+    verdict text not null,
+    note text not null,
+    updated text not null,
+    primary key (text, place)
 );
 create table preferences (key text primary key, value text not null)
 """

@@ -1,0 +1,16 @@
+"""The Audit view."""
+
+from workbench.gui.session import Session
+from workbench.gui.views.base import View, subviews
+from workbench.gui.views.morphology.view import MorphologyPage
+
+
+class AuditView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.morphology = MorphologyPage(session)
+        self.pages = subviews((self.morphology, "Morphology"))
+        self.addWidget(self.pages)
+
+    def refresh(self) -> None:
+        pass
