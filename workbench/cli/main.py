@@ -15,6 +15,7 @@ from workbench.cli import (
     comparing,
     corpora,
     encoding,
+    files,
     methods,
     morphology,
     project,
@@ -69,7 +70,7 @@ def open_window(project: Path | None = None) -> None:
     sys.exit(run(opened))
 
 
-_BUILDING = (corpora, project, training, vocabulary, encoding, methods)
+_BUILDING = (corpora, project, training, vocabulary, encoding, methods, files)
 for _module in (*_BUILDING, audit, morphology, comparing, verdicts):
     for _command in _module.COMMANDS:
         workbench.add_command(_command)

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 PATH = click.Path(path_type=Path)
 project_argument = click.argument("path", metavar="PROJECT", type=PATH)
 tokenizer_argument = click.argument("name", metavar="TOKENIZER")
+name_option = click.option("--name", "new_name", required=True, help="The new tokenizer's name.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 specials_option = click.option(
     "--specials/--no-specials", default=True, help="Whether special-token text is recognised."

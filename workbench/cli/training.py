@@ -10,6 +10,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.cli import output
 from workbench.cli.output import (
     json_option,
+    name_option,
     open_project,
     open_run,
     progress_bar,
@@ -17,18 +18,16 @@ from workbench.cli.output import (
     tokenizer_argument,
 )
 from workbench.cli.project import run_json
-from workbench.cli.settings import PIPELINE, given_settings, settings_options
+from workbench.cli.settings import given_settings, settings_options
 from workbench.tokenizer.settings import PRESETS
 
 if TYPE_CHECKING:
     from workbench.project.file import Project
 
-_name_option = click.option("--name", "new_name", required=True, help="The new tokenizer's name.")
-
 
 @click.command()
 @project_argument
-@_name_option
+@name_option
 @click.option(
     "--corpus",
     "corpora",
@@ -90,42 +89,11 @@ def parse_weights(project: "Project", corpora: tuple[str, ...]) -> dict[str, flo
     return weights
 
 
-@click.command("import")
-@project_argument
-@click.argument("file", metavar="PATH", type=output.PATH)
-@_name_option
-@click.option(
-    "--format",
-    "kind",
-    required=True,
-    type=click.Choice(["pieces", "merges"]),
-    help="Pieces between white space, cut by longest match; or one merge on each line.",
-)
-@settings_options(*PIPELINE)
-@json_option
-def import_list(
-    path: Path, file: Path, new_name: str, kind: str, as_json: bool, **options: Any
-) -> None:
-    """Make a tokenizer from a list typed by hand, creating the project if it is missing."""
-    from workbench.actions import importing
-    from workbench.actions.adding import opened_or_created
-
-    text, given = importing.read_list(file), given_settings(options)
-    try:
-        run = importing.typed_run(text, kind, given)
-    except WorkbenchError as error:
-        raise WorkbenchError(f"{file}: {error}") from None
-    with opened_or_created(path) as project:
-        summary = importing.save_typed(project, new_name, run)
-    output.print_notes(run.notes)
-    output.print_result(as_json, run_json(summary), f"Made “{new_name}”: {run.size:,} entries.")
-
-
 @click.command()
 @project_argument
 @tokenizer_argument
 @click.option("--size", required=True, type=int, help="The size to cut the run to.")
-@_name_option
+@name_option
 @json_option
 def shrink(path: Path, name: str, size: int, new_name: str, as_json: bool) -> None:
     """Keep the first merges of a run as a new tokenizer."""
@@ -210,4 +178,4 @@ def merges(path: Path, name: str, as_json: bool) -> None:
     )
 
 
-COMMANDS = [train, import_list, shrink, show, merges]
+COMMANDS = [train, shrink, show, merges]

@@ -1,4 +1,4 @@
-"""Commands that list a vocabulary and export it."""
+"""Commands that list a vocabulary."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +9,6 @@ import click
 from workbench.base.errors import WorkbenchError
 from workbench.cli import output
 from workbench.cli.output import (
-    PATH,
     json_option,
     open_project,
     open_run,
@@ -117,35 +116,4 @@ def tree_text(tokenizer: "Tokenizer", node: "Node") -> str:
     return f"({' '.join(tree_text(tokenizer, part) for part in node.parts)}){rank}"
 
 
-@click.command()
-@project_argument
-@tokenizer_argument
-@click.option(
-    "--format",
-    "kind",
-    default="tokenizer-json",
-    show_default=True,
-    type=click.Choice(["tokenizer-json"]),
-)
-@click.option("--out", required=True, type=PATH, help="The file to write.")
-@json_option
-def export(path: Path, name: str, kind: str, out: Path, as_json: bool) -> None:
-    """Write a tokenizer to a file, and check it in the library that reads it."""
-    from workbench.actions import exporting
-
-    with progress_bar() as progress:
-        done = exporting.export(open_project(path), open_run(path, name).tokenizer, out, progress)
-    check = done.check
-    output.print_notes(f"The ids differ on: {d.line[:200]}" for d in check.differences[:10])
-    result = {
-        "files": list(map(str, done.files)),
-        "format": kind,
-        "checked_with": check.library,
-        "checked_lines": check.lines,
-        "mismatches": len(check.differences),
-        "differences": list(map(asdict, check.differences)),
-    }
-    output.print_result(as_json, result, f"Wrote {out}. {check}")
-
-
-COMMANDS = [vocab, entry, export]
+COMMANDS = [vocab, entry]
