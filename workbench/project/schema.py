@@ -133,6 +133,11 @@ create table gold_words (
     morphemes text not null,
     primary key (gold_id, position)
 ) without rowid;
+create index gold_words_by_word on gold_words (word);
+create table guides (
+    run_id integer primary key references runs (id) on delete cascade,
+    name text not null
+);
 create table guide_words (
     run_id integer not null references runs (id) on delete cascade,
     word text not null,
@@ -149,11 +154,19 @@ create table verdicts (
 );
 create table preferences (key text primary key, value text not null)
 """
+# What is made from a guided tokenizer has seen the same words, and may outlive its parent.
+_INHERIT_GUIDE = """
+create trigger inherit_guide after insert on runs begin
+    insert into guides select new.id, name from guides where run_id = new.parent_id;
+    insert into guide_words
+        select new.id, word, morphemes from guide_words where run_id = new.parent_id;
+end
+"""
 
 
 @migrations()
 def version_1(db: Database) -> None:
-    for statement in _VERSION_1.split(";"):
+    for statement in [*_VERSION_1.split(";"), _INHERIT_GUIDE]:
         db.execute(statement)
     db.execute(f"pragma application_id = {APPLICATION_ID}")
     db.execute("pragma user_version = 1")
