@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 
 from workbench.base.errors import WorkbenchError
-from workbench.project import corpora, gold, runs
+from workbench.project import corpora, runs
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
-from workbench.project.gold import GoldSet
 from workbench.project.runs import RunSummary
 from workbench.training.run import Run
 
@@ -15,7 +14,6 @@ from workbench.training.run import Run
 class Contents:
     corpora: tuple[Corpus, ...] = ()
     tokenizers: tuple[RunSummary, ...] = ()
-    gold_sets: tuple[GoldSet, ...] = ()
 
     def training_corpora_of(self, run: Run | RunSummary) -> list[Corpus | None]:
         """Found by their text, whatever they are now called; None for one that was removed."""
@@ -41,9 +39,7 @@ class Contents:
 
 def list_contents(project: Project) -> Contents:
     with project.read() as db:
-        return Contents(
-            tuple(corpora.list_corpora(db)), tuple(runs.list_runs(db)), tuple(gold.list_gold(db))
-        )
+        return Contents(tuple(corpora.list_corpora(db)), tuple(runs.list_runs(db)))
 
 
 def find_corpus(project: Project, name: str) -> Corpus:

@@ -10,19 +10,7 @@ import click
 
 from workbench.base.errors import Cancelled, WorkbenchError
 from workbench.base.version import VERSION
-from workbench.cli import (
-    audit,
-    comparing,
-    corpora,
-    encoding,
-    files,
-    methods,
-    morphology,
-    project,
-    training,
-    verdicts,
-    vocabulary,
-)
+from workbench.cli import corpora, encoding, files, methods, project, training, vocabulary
 
 
 class _Group(click.Group):
@@ -70,8 +58,7 @@ def open_window(project: Path | None = None) -> None:
     sys.exit(run(opened))
 
 
-_BUILDING = (corpora, project, training, vocabulary, encoding, methods, files)
-for _module in (*_BUILDING, audit, morphology, comparing, verdicts):
+for _module in (corpora, project, training, vocabulary, encoding, methods, files):
     for _command in _module.COMMANDS:
         workbench.add_command(_command)
 

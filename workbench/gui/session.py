@@ -33,8 +33,6 @@ class Session(QObject):
     inspect_requested = Signal(str)
     entry_requested = Signal(int)
     concordance_requested = Signal(str)
-    gold_changed = Signal()  # a gold set was added, corrected or removed
-    verdicts_changed = Signal()
     work_requested = Signal()
     leaving = Signal()  # the last moment to `remember` something in this project
     told = Signal(str, bool)  # a message, and whether it is a problem
@@ -43,7 +41,7 @@ class Session(QObject):
         super().__init__()
         self.workers = Workers()
         self.jobs = Lane(self.workers, self)  # the long work that the status bar shows
-        self.edits = Lane(self.workers, self, keeps_work=True)
+        self._edits = Lane(self.workers, self, keeps_work=True)
         self._loading, self._cutting = Lane(self.workers, self), Lane(self.workers, self)
         self.workers.error.connect(self.complain)
         self._newest: Snapshot | None = None
@@ -118,7 +116,7 @@ class Session(QObject):
     def stop_work(self) -> None:
         self.jobs.drop()
         if self.jobs.busy and self.is_open:  # what it still saves must be listed
-            self.change(self.jobs, "Stopping", lambda _: None)
+            self._change(self.jobs, "Stopping", lambda _: None)
         if self.training:
             self.training = None
             self.training_changed.emit()
@@ -126,7 +124,7 @@ class Session(QObject):
     def remember(self, key: str, value: Any) -> None:
         if self.is_open and self.preferences.get(key) != value:
             project, self.preferences[key] = self.project, value
-            self.edits.add(Task(lambda _: project.set_preference(key, value), kernels=False))
+            self._edits.add(Task(lambda _: project.set_preference(key, value), kernels=False))
 
     def select_corpus(self, corpus: Corpus | None) -> None:
         if corpus != self.corpus:
@@ -159,8 +157,8 @@ class Session(QObject):
     def edit(self, action: Callable[..., None], *arguments: Any, title: str = "") -> None:
         """Run one of the catalog's actions; one with a title is long work."""
         project = self.project
-        self.change(
-            self.jobs if title else self.edits, title, lambda _: action(project, *arguments)
+        self._change(
+            self.jobs if title else self._edits, title, lambda _: action(project, *arguments)
         )
 
     def add_corpus(
@@ -178,7 +176,7 @@ class Session(QObject):
             if added.notes:
                 self.told.emit(" ".join(added.notes), False)
 
-        self.change(self.jobs, f"Adding {name or adding.default_name(paths)}", work, done, True)
+        self._change(self.jobs, f"Adding {name or adding.default_name(paths)}", work, done, True)
 
     def train(self, name: str, settings: Settings, weights: training.Weights) -> None:
         project = self.project
@@ -208,18 +206,18 @@ class Session(QObject):
 
         self.training = name
         self.training_changed.emit()
-        self.change(self.jobs, name, work, done, True, ended=done)
+        self._change(self.jobs, name, work, done, True, ended=done)
 
     def keep_viewed(self, name: str) -> None:
         if self.summary and self.viewed:
             given = (self.project, self.summary.name, self.viewed.size, name)
-            self.change(
+            self._change(
                 self.jobs, name, lambda p: training.keep_prefix(*given, p), self.select_run, True
             )
 
     def save_typed(self, name: str, run: Run) -> None:
         project = self.project
-        self.change(
+        self._change(
             self.jobs, name, lambda _: importing.save_typed(project, name, run), self.select_run
         )
 
@@ -244,7 +242,7 @@ class Session(QObject):
             algorithm + short * bool(size), {run.name for run in self.contents.tokenizers}
         )
 
-    def change(
+    def _change(
         self,
         lane: Lane,
         title: str,

@@ -17,8 +17,6 @@ from workbench.gui.session import Session
 from workbench.gui.sidebar import Sidebar
 from workbench.gui.status import Banner, WorkBar
 from workbench.gui.typed_dialog import TypedDialog
-from workbench.gui.views.audit.view import AuditView
-from workbench.gui.views.compare.view import CompareView
 from workbench.gui.views.corpus import CorpusView
 from workbench.gui.views.pipeline import PipelineView
 from workbench.gui.views.steps import StepsView
@@ -40,7 +38,6 @@ class Window(QMainWindow):
         self.corpus, self.train = CorpusView(session, self.files.choose_files), TrainView(session)
         self.vocabulary = VocabularyView(session, lambda: self.show_view("Train"))
         self.steps, self.pipeline = StepsView(session), PipelineView(session)
-        self.audit, self.compare = AuditView(session), CompareView(session)
         self.tabs, self.inspector = QTabWidget(), Inspector(session)
         for view, title in (
             (self.corpus, "Corpus"),
@@ -48,8 +45,6 @@ class Window(QMainWindow):
             (self.steps, "Steps"),
             (self.vocabulary, "Vocabulary"),
             (self.pipeline, "Pipeline"),
-            (self.audit, "Audit"),
-            (self.compare, "Compare"),
         ):
             self.tabs.addTab(view, title)
         self._make_menus()

@@ -1,5 +1,0 @@
-"""Commands that measure tokenizers on corpora."""
-
-import click
-
-COMMANDS: list[click.Command] = []

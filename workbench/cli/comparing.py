@@ -1,5 +1,0 @@
-"""Commands that compare tokenizers, corpora and sizes."""
-
-import click
-
-COMMANDS: list[click.Command] = []

@@ -1,5 +1,0 @@
-"""Commands around gold morphology."""
-
-import click
-
-COMMANDS: list[click.Command] = []

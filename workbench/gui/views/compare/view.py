@@ -1,8 +1,0 @@
-"""The Compare view."""
-
-from workbench.gui.views.base import View
-
-
-class CompareView(View):
-    def refresh(self) -> None:
-        pass

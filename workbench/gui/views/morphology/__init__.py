@@ -1,1 +1,0 @@
-"""Cuts against gold morphology."""
