@@ -1,10 +1,12 @@
 """What every test needs: no screen, and a command line that works in a folder of its own."""
 
+import gc
 import os
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+gc.set_threshold(100_000)  # as on the command line
 pytest.register_assert_rewrite("tests.support")
 
 

@@ -50,7 +50,9 @@ def links(page):
 
 
 def test_every_command_is_described():
-    described = re.findall(r"^(?:###|\|) `([a-z]+) \[?P\b", read("command-line.md"), re.MULTILINE)
+    described = re.findall(
+        r"^(?:###|\|) `([a-z]+)(?: \[?P\b|` \|)", read("command-line.md"), re.MULTILINE
+    )
     assert set(described) == set(workbench.commands)
 
 

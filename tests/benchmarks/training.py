@@ -29,9 +29,13 @@ def timed(work, *arguments):
     return time.perf_counter() - began, result
 
 
+def document_of(run):
+    return tokenizer_json.write(run.tokenizer, Progress()).files[""].decode()
+
+
 def train_theirs(run, path):
     """With the normalizer and the pre-tokenizer of our own export."""
-    settings, exported = run.settings, Tokenizer.from_str(tokenizer_json.dumps(run.tokenizer))
+    settings, exported = run.settings, Tokenizer.from_str(document_of(run))
     tokenizer = Tokenizer(models.BPE())
     tokenizer.normalizer, tokenizer.pre_tokenizer = exported.normalizer, exported.pre_tokenizer
     trainer = trainers.BpeTrainer(
@@ -58,7 +62,7 @@ def compare(path, presets, size, folder):
         settings = resolve({"preset": preset, "size": size})
         train, (_, run) = timed(training.train, project, preset, settings, {}, Progress())
         theirs, tokenizer = timed(train_theirs, run, path)
-        ours = merges_of(tokenizer_json.dumps(run.tokenizer))
+        ours = merges_of(document_of(run))
         shared = len(ours & merges_of(tokenizer.to_str())) / len(ours)
         print(
             f"{path.name:10} {preset:8} {add:6.1f} {train:8.1f} {theirs:13.1f} "

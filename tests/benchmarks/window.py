@@ -15,6 +15,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.gui.add_dialog import AddDialog
 from workbench.gui.app import prepare
+from workbench.gui.import_dialog import ImportDialog
 from workbench.gui.window import Window
 from workbench.project.file import Project
 
@@ -94,7 +95,14 @@ def browse(window, measure):
     for query in ("e", "tion", "می", "no such entry"):
         measure(f"Search {query!a}", partial(table.filter.setText, query))
     measure("Switch to regex", view.as_regex.click)
-    for query in ("^▁un.*ing$", r"\p{Hangul}{3}", r"(.)\1", "(?i)^▁the", "(?<=a)b"):
+    for query in (
+        "^▁un.*ing$",
+        r"\p{Hangul}{3}",
+        r"(.)\1",
+        "(?i)^▁the",
+        "(?<=a)b",
+        "(?<![aeiou])b",
+    ):
         measure(f"Regex {query!a}", partial(table.filter.setText, query))
     measure("Clear the search", table.filter.clear)
     for box in (view.script, view.kind):
@@ -105,10 +113,17 @@ def browse(window, measure):
     measure("Select all", table.view.selectAll)
 
 
+def bring_in(window, measure, path):
+    window.tabs.setCurrentWidget(window.train)
+    measure(f"Read {path.name}", lambda: window.files.choose_import(path))
+    measure("Keep it", window.findChild(ImportDialog).save.click)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", type=Path)
     parser.add_argument("--file", default="mixed.txt")
+    parser.add_argument("--tokenizer", type=Path, help="A published one to import.")
     given = parser.parse_args()
     application = QApplication([])
     prepare(application)
@@ -125,6 +140,8 @@ def main():
             measure("Open a project", lambda: window.session.open(lambda _: project, kernels=True))
             work(window, measure, given.folder / given.file)
             browse(window, measure)
+            if given.tokenizer:
+                bring_in(window, measure, given.tokenizer)
         finally:
             window.session.workers.close()
 

@@ -1,9 +1,8 @@
 """Wrong turns and second thoughts at the window."""
 
-import pytest
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QScrollArea
+from PySide6.QtWidgets import QComboBox, QLineEdit, QScrollArea
 
 from tests.gui.test_methods import open_example
 from tests.support.texts import sample_lines
@@ -53,13 +52,6 @@ def test_characters_are_shown_as_a_baseline_and_keep_the_size(user):
     train.run.lower_plot.point_clicked.emit(5)
     user.pick(user.control("algorithm"), "BPE")
     assert train.form.settings.size == 1500
-
-
-def test_an_impossible_export_is_refused_before_a_file_is_chosen(newcomer, monkeypatch):
-    open_example(newcomer, "sennrich-separate")
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: pytest.fail("It asked."))
-    newcomer.window.export.trigger()
-    assert "has no separate" in newcomer.banner
 
 
 def test_steps_come_back_with_their_corpus(user):

@@ -34,9 +34,8 @@ def test_from_a_text_file_to_a_tokenizer_that_hugging_face_loads(newcomer, cli):
     ((cuts, _),) = window.inspector.cards.values()
 
     user.go("Train")
-    user.will_choose(cli.folder / "tokenizer")
     user.click(window.train.run.export)
-    assert "tokenizer.json" in user.banner
+    assert "tokenizers 0.23" in user.export(to=cli.folder / "tokenizer.json").page.outcome.text()
     theirs = Tokenizer.from_file(str(cli.folder / "tokenizer.json"))
     assert theirs.get_vocab_size() == 900
     assert [token.id for token in cuts.tokens] == theirs.encode(text).ids

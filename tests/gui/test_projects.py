@@ -152,9 +152,3 @@ def test_reopening_brings_back_ticks_and_words(user, launch, cli, prepared, leav
     assert [summary.name for summary, _ in user.session.compared()] == ["bytes", "bpe"]
     assert list(user.window.train.run.watched.cuts) == ["reading", "books"]
     assert user.window.inspector.text.text() == inspected != ""
-
-
-def test_an_export_that_cannot_be_written_is_told(user, cli):
-    user.will_choose(cli.folder / "missing" / "tokenizer.json")
-    user.click(user.window.train.run.export)
-    assert "does not exist" in user.banner

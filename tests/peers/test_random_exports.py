@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from tokenizers import Tokenizer
 
+from tests.support.files import dumps
 from tests.support.runs import train_lines
 from tests.support.texts import hostile_lines, random_settings
-from workbench.formats.tokenizer_json import dumps
 
 
 @pytest.mark.parametrize("seed", range(160))

@@ -52,3 +52,9 @@ def test_a_replacement_that_holds_the_space_mark_is_a_loss_too(row):
     stages = trace_stages(tokenizer, f"a{row[0]}b")
     assert "".join(column.normalized for column in stages.columns) == f"a{row[1]}b"
     assert len(stages.losses) == 1
+
+
+def test_a_space_that_decoding_puts_back_is_no_loss():
+    tokenizer = train_lines(["a b"], preset="bert", merges=0).tokenizer
+    assert trace_stages(tokenizer, "a b a").losses == []
+    assert len(trace_stages(tokenizer, "a  b").losses) == 1

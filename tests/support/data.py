@@ -13,6 +13,9 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT.parent / "shared" / "data"
 GPT2, XLM_R = "openai-community/gpt2", "FacebookAI/xlm-roberta-base"
+ROBERTA, T5 = "FacebookAI/roberta-base", "google-t5/t5-small"
+BERT, MBERT = "google-bert/bert-base-uncased", "google-bert/bert-base-multilingual-cased"
+SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def missing(reason):
@@ -42,22 +45,22 @@ def parallel_lines():
     return [line for file in files for line in file.read_bytes().decode().split("\r\n")[:-1]]
 
 
-def published(repository):
-    """The path of a model's tokenizer.json."""
-    path, reason = _download(repository)
+def published(repository, name="tokenizer.json"):
+    """The path of one of a model's files."""
+    path, reason = _download(repository, name)
     if path is None:
-        missing(f"The tokenizer of {repository} is not available: {reason}")
+        missing(f"{name} of {repository} is not available: {reason}")
     return path
 
 
 @cache
-def _download(repository):
+def _download(repository, name):
     reason = None
     for cached in (True, False):
         try:
             from huggingface_hub import hf_hub_download
 
-            return Path(hf_hub_download(repository, "tokenizer.json", local_files_only=cached)), ""
+            return Path(hf_hub_download(repository, name, local_files_only=cached)), ""
         except Exception as error:  # each HTTP library has its own
             reason = type(error).__name__
     return None, reason

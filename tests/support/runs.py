@@ -31,5 +31,5 @@ def merges_of(run):
 
 def bulk_ids(tokenizer, lines):
     """The ids of each line, from the kernels."""
-    rows = BulkEncoder(tokenizer).encode(texts_of(lines), Progress()).ids()
+    rows = BulkEncoder(tokenizer).line_ids(Strings.of(lines))
     return [rows[row] for row in range(len(rows))]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
 from workbench.actions import training
 from workbench.gui.add_dialog import AddDialog
+from workbench.gui.export.dialog import ExportDialog
 
 Key, LEFT, PLAIN = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -69,6 +70,7 @@ class User:
             "getOpenFileNames": (names, ""),
             "getOpenFileName": (names[0], ""),
             "getSaveFileName": (names[0], ""),
+            "getExistingDirectory": names[0],
         }.items():
             self._monkeypatch.setattr(QFileDialog, dialog, lambda *_, answer=answer: answer)
 
@@ -149,9 +151,23 @@ class User:
             QApplication.sendEvent(self.window.windowHandle(), event)
         self.settle()
 
+    def dialog(self, kind):
+        return next((d for d in self.window.findChildren(kind) if d.isVisible()), None)
+
     @property
     def add_dialog(self):
-        return next((d for d in self.window.findChildren(AddDialog) if d.isVisible()), None)
+        return self.dialog(AddDialog)
+
+    def export(self, title="tokenizer.json", to=None):
+        """The export dialog at one of its pages; with a path, after exporting there."""
+        if self.dialog(ExportDialog) is None:
+            self.press(self.window, Key.Key_E, CONTROL)
+        dialog = self.dialog(ExportDialog)
+        self.click_row(dialog.list, [page.title.text() for page in dialog.pages].index(title))
+        if to:
+            self.type(dialog.out, str(to))
+            self.click(dialog.export)
+        return dialog
 
     def add(self, *paths):
         self.drop(*paths)

@@ -10,6 +10,7 @@ from workbench.studies import search
 from workbench.text.strings import Strings
 
 PATTERNS = ["^a", "b$", "^$", r"(.)\1", "(?i)^A|ß", r"a\s", "[^a]{9}", "(?<=a)b", r"(?s)a.", r"b\Z"]
+PATTERNS += ["(?<!a|1)b", "a(?!b)", "(?<![^a])b", r"a(?=\s)"]
 
 
 @pytest.mark.parametrize("pattern", PATTERNS)

@@ -10,7 +10,7 @@ from tests.support.data import ROOT
 SCRIPT = """
 import hashlib, random
 from tests.support.runs import train_lines
-from workbench.formats.tokenizer_json import dumps
+from tests.support.files import dumps
 
 def hash_of(text):
     return hashlib.sha256(text.encode()).hexdigest()

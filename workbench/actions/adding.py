@@ -3,7 +3,6 @@
 import hashlib
 import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,7 +12,7 @@ from workbench.base.arrays import Flags
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.threads import ordered_map
-from workbench.base.wording import counted, file_size
+from workbench.base.wording import counted, file_size, printable
 from workbench.project.corpora import Corpus, CorpusWriter, Sizes, SourceFile, find_corpus
 from workbench.project.file import Project
 from workbench.text.chunk_kernels import ChunkCounter, CutLines, cut_lines, held_out
@@ -43,25 +42,6 @@ class Added:
 def default_name(paths: Sequence[Path]) -> str:
     first = paths[0].resolve()
     return printable(first.name if first.is_dir() else unpacked_name(first).stem)
-
-
-def printable(name: str) -> str:
-    """A file name that may hold bytes of an old encoding, as valid text."""
-    return name.encode(errors="replace").decode()
-
-
-@contextmanager
-def opened_or_created(path: Path) -> Iterator[Project]:
-    """A project that was created for the block is removed again if the block fails."""
-    if path.exists():
-        yield Project.open(path)
-        return
-    project = Project.create(path)
-    try:
-        yield project
-    except BaseException:
-        path.unlink()
-        raise
 
 
 def add_corpus(

@@ -1,6 +1,9 @@
 """Listing, loading, renaming and removing what a project holds. None of it needs a kernel."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
 from workbench.project import corpora, runs
@@ -35,6 +38,20 @@ class Contents:
                 )
             weights[corpus.name] = use.weight
         return weights
+
+
+@contextmanager
+def opened_or_created(path: Path) -> Iterator[Project]:
+    """A project that was created for the block is removed again if the block fails."""
+    if path.exists():
+        yield Project.open(path)
+        return
+    project = Project.create(path)
+    try:
+        yield project
+    except BaseException:
+        path.unlink()
+        raise
 
 
 def list_contents(project: Project) -> Contents:

@@ -9,6 +9,7 @@ from workbench.text.chunk_kernels import cut_lines, held_out
 from workbench.text.chunks import Texts
 from workbench.text.string_kernels import pack
 from workbench.text.strings import Strings
+from workbench.tokenizer.added import Finder
 from workbench.tokenizer.pipeline import Pipeline
 
 
@@ -28,13 +29,13 @@ def load_texts(
             return Texts.join(parts)
         chunks = read_chunks(db, corpus).for_training(hold_out)
         # An added token changes the chunk after it, so its lines take the place of their chunks.
-        parts, needles = [chunks], _added_in(chunks.strings, pipeline)
-        for lines in read_lines(db, corpus) if needles else ():
+        parts = [chunks]
+        finders = [f for f in pipeline.finders[True] if _holds_token(f, chunks.strings, progress)]
+        for lines in read_lines(db, corpus) if finders else ():
             progress.check()
-            text = lines.data.tobytes()
-            found = [lines.containing(needle) for needle in needles if needle in text]
-            if found:
-                whole = pack(_for_training(lines.take(np.any(found, axis=0)), hold_out))
+            found = np.any([finder.suspects(lines) for finder in finders], axis=0)
+            if found.any():
+                whole = pack(_for_training(lines.take(found), hold_out))
                 cut = cut_lines(whole)
                 undone = Texts(cut.chunks, cut.initial, np.full(len(cut.chunks), -1))
                 parts += [undone, Texts.of_lines(whole)]
@@ -45,6 +46,9 @@ def _for_training(lines: Strings, hold_out: bool) -> Strings:
     return lines.take(~held_out(lines)) if hold_out else lines
 
 
-def _added_in(chunks: Strings, pipeline: Pipeline) -> list[bytes]:
-    needles = [token.text.encode() for token in pipeline.added]
-    return [needle for needle in needles if len(chunks.find(needle)[0])]
+def _holds_token(finder: Finder, chunks: Strings, progress: Progress) -> bool:
+    for rows in chunks.batches():
+        progress.check()
+        if finder.suspects(chunks.take(rows)).any():
+            return True
+    return False

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from workbench.base.progress import Progress
-from workbench.text.chunks import Texts
 from workbench.text.strings import Strings
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -23,6 +21,6 @@ def encode_ids(tokenizer: Tokenizer, blocks: Iterable[bytes]) -> Iterator[list[i
             from workbench.tokenizer.bulk.encode import BulkEncoder
 
             encoder = BulkEncoder(tokenizer)
-        rows = encoder.encode(Texts.of_lines(lines), Progress()).ids()
+        rows = encoder.line_ids(lines)
         ids = rows.values.tolist()
         yield from (ids[start:end] for start, end in pairwise(rows.bounds.tolist()))

@@ -44,7 +44,7 @@ def add_example(project: Project, example: Example, progress: Progress) -> None:
         return
     if example.pieces:
         run = importing.typed_run(example.pieces, "pieces", example.settings)
-        importing.save_typed(project, example.name, run)
+        importing.save(project, example.name, run)
         return
     settings = resolve({"preset": "plain", **example.settings})
     weights = {_corpus_of(project, example, progress): 1}

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from workbench.actions.adding import Reading, add_corpus, opened_or_created
+from workbench.actions.adding import Reading, add_corpus
+from workbench.actions.catalog import opened_or_created
 from workbench.base.paths import resource
 from workbench.base.progress import Progress
 from workbench.project.file import Project

@@ -21,8 +21,9 @@ class Replay:
 
 def why_not(run: Run) -> str:
     """Why a run cannot be stepped through, if it cannot."""
-    if not run.corpora:
-        return "This vocabulary was typed by hand, so it has no training to step through."
+    if run.origin.kind != "trained":
+        made = "typed by hand" if run.origin.kind == "typed" else "imported"
+        return f"This vocabulary was {made}, so it has no training to step through."
     if not run.settings.learns_merges:
         return "Only BPE and WordPiece are trained merge by merge."
     return ""

@@ -6,9 +6,11 @@ Run as `python -m workbench.actions.warming`.
 import hashlib
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 from platformdirs import user_cache_path
 
@@ -29,7 +31,12 @@ def _stamp() -> Path:
 
 def warm() -> None:
     """Run every kernel once, on the sample."""
-    from workbench.actions import adding, browsing, sample, stepping, training
+    from workbench.actions import adding, browsing, catalog, sample, stepping, training
+    from workbench.text.strings import Strings
+    from workbench.tokenizer.bulk.bpe import BpeEncoder
+    from workbench.tokenizer.bulk.unigram import UnigramEncoder
+    from workbench.tokenizer.models.bpe import Bpe
+    from workbench.tokenizer.models.unigram import Unigram
     from workbench.tokenizer.resolve import resolve
 
     progress = Progress()
@@ -47,6 +54,10 @@ def warm() -> None:
             index = browsing.index_usage(project, run, progress)
         stepping.replay(project, run, progress).stepper.at(1, progress)
         browsing.census(project, index.corpora[0], True, progress)
+        # Two switches that only imported tokenizers have.
+        bpe, unigram = (catalog.load_run(project, name).tokenizer.model for name in "01")
+        BpeEncoder(replace(cast(Bpe, bpe), ignore_merges=True))(Strings.of(["word"]))
+        UnigramEncoder(replace(cast(Unigram, unigram), sums_lines=True))(Strings.of(["word"]))
         # A merge that respells an entry has a kernel of its own.
         marks = Path(folder, "marks.txt")
         marks.write_text("##a ##a ba", "utf-8")

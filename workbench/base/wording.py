@@ -1,4 +1,4 @@
-"""Numbers as people read them."""
+"""Numbers and names as people read them."""
 
 import math
 
@@ -30,3 +30,8 @@ def percent(share: float) -> str:
     if 0.9995 <= share < 1 - 1e-12:
         return ">99.9%"
     return f"{share:.1%}"
+
+
+def printable(name: str) -> str:
+    """A file name that may hold bytes of an old encoding, as valid text."""
+    return name.encode(errors="replace").decode()

@@ -50,7 +50,8 @@ def add(
     as_json: bool,
 ) -> None:
     """Add files and folders as one corpus, creating the project if it is missing."""
-    from workbench.actions.adding import Reading, add_corpus, default_name, opened_or_created
+    from workbench.actions.adding import Reading, add_corpus, default_name
+    from workbench.actions.catalog import opened_or_created
 
     name = default_name(files) if name is None else name
     with opened_or_created(path) as project, progress_bar() as progress:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from workbench.base.errors import WorkbenchError
-from workbench.base.wording import percent
+from workbench.base.wording import counted, percent
 from workbench.cli import output
 from workbench.cli.output import (
     PATH,
@@ -22,6 +22,7 @@ from workbench.cli.output import (
     tokenizer_argument,
 )
 from workbench.cli.vocabulary import tree_json, tree_text
+from workbench.formats.kinds import STYLES
 
 if TYPE_CHECKING:
     from workbench.text.decoding import TextStream
@@ -119,6 +120,47 @@ def encode(
                 output.print_json(vars(encoding))
             else:
                 write(encoding.ids)
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@click.option("--corpus", "corpus_name", required=True, metavar="NAME", help="The corpus to cut.")
+@click.option("--out", required=True, type=PATH, help="The file to write.")
+@click.option(
+    "--style",
+    default="joiners",
+    show_default=True,
+    type=click.Choice(list(STYLES)),
+    help="The text with @@ at its cuts, the tokens, or their ids.",
+)
+@_dropout_option
+@_alpha_option
+@_seed_option
+@json_option
+def segment(
+    path: Path,
+    name: str,
+    corpus_name: str,
+    out: Path,
+    style: str,
+    dropout: float | None,
+    alpha: float | None,
+    seed: int,
+    as_json: bool,
+) -> None:
+    """Write a corpus as segmented text."""
+    from workbench.actions.catalog import find_corpus
+    from workbench.actions.segmenting import write_segmented
+    from workbench.tokenizer.alternatives import Randomness
+
+    project, tokenizer = output.open_project(path), open_run(path, name).tokenizer
+    randomness, corpus = Randomness(dropout, alpha), find_corpus(project, corpus_name)
+    cutter = randomness.sampler(tokenizer.model, seed) if randomness != Randomness() else None
+    with output.progress_bar() as progress:
+        lines = write_segmented(project, tokenizer, corpus, style, cutter, out, progress)
+    result = {"files": [str(out)], "lines": lines}
+    output.print_result(as_json, result, f"Wrote {counted(lines, 'line')} to {out}.")
 
 
 @click.command()
@@ -234,4 +276,4 @@ def inspect(
         output.write_line("\nsamples\n" + "\n".join(map(shown, drawn)))
 
 
-COMMANDS = [encode, decode, inspect]
+COMMANDS = [encode, segment, decode, inspect]

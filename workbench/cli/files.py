@@ -2,11 +2,12 @@
 
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.wording import counted
 from workbench.cli import output
 from workbench.cli.output import (
     PATH,
@@ -20,6 +21,14 @@ from workbench.cli.output import (
 )
 from workbench.cli.project import run_json
 from workbench.cli.settings import PIPELINE, given_settings, settings_options
+from workbench.formats.kinds import KINDS, TABLES
+
+if TYPE_CHECKING:
+    from workbench.actions.importing import Opened
+    from workbench.training.run import Run
+
+_TYPED = ("pieces", "merges")
+_MOST_SHOWN = 20
 
 
 @click.command("import")
@@ -29,28 +38,117 @@ from workbench.cli.settings import PIPELINE, given_settings, settings_options
 @click.option(
     "--format",
     "kind",
-    required=True,
-    type=click.Choice(["pieces", "merges"]),
-    help="Pieces between white space, cut by longest match; or one merge on each line.",
+    type=click.Choice([*KINDS, *_TYPED]),
+    help="Recognised unless given. A list typed by hand is pieces or merges.",
+)
+@click.option(
+    "--lowercase/--no-lowercase",
+    default=None,
+    help="Whether a BERT vocab.txt is uncased: it then loses its accents too.",
 )
 @settings_options(*PIPELINE)
 @json_option
-def import_list(
-    path: Path, file: Path, new_name: str, kind: str, as_json: bool, **options: Any
+def import_tokenizer(
+    path: Path, file: Path, new_name: str, kind: str | None, as_json: bool, **options: Any
 ) -> None:
-    """Make a tokenizer from a list typed by hand, creating the project if it is missing."""
-    from workbench.actions import importing
-    from workbench.actions.adding import opened_or_created
+    """Import a tokenizer's file or folder, creating the project if it is missing.
 
-    text, given = importing.read_list(file), given_settings(options)
+    PATH may also be a name that the command cached lists. For vocab.json and tiktoken, the split is
+    gpt2, cl100k, qwen, o200k, none or regex:PATTERN. Other settings are for typed lists.
+    """
+    from workbench.actions import importing
+    from workbench.actions.catalog import opened_or_created
+
+    given, chosen = given_settings(options), dict[str, Any]()
+    if kind in _TYPED:
+        run = _typed(file, kind, given)
+    else:
+        opened = _published(path, importing.locate(file), kind, given)
+        run, chosen = opened.run, {k: v for k, v in asdict(opened.chosen).items() if v is not None}
+    with opened_or_created(path) as project:
+        summary = importing.save(project, new_name, run)
+    output.print_notes(
+        [*run.notes, *(_guess(*item) for item in chosen.items() if item[0] not in given)]
+    )
+    result = run_json(summary) | {"chosen": chosen}
+    output.print_result(as_json, result, f"Made “{new_name}”: {run.size:,} entries.")
+
+
+def _typed(file: Path, kind: str, given: dict[str, Any]) -> "Run":
+    from workbench.actions import importing
+
+    if "lowercase" in given:
+        raise WorkbenchError("--lowercase is for a BERT vocab.txt. Use --normalize lowercase.")
+    text = importing.read_list(file)
     try:
-        run = importing.typed_run(text, kind, given)
+        return importing.typed_run(text, kind, given)
     except WorkbenchError as error:
         raise WorkbenchError(f"{file}: {error}") from None
-    with opened_or_created(path) as project:
-        summary = importing.save_typed(project, new_name, run)
-    output.print_notes(run.notes)
-    output.print_result(as_json, run_json(summary), f"Made “{new_name}”: {run.size:,} entries.")
+
+
+def _published(path: Path, file: Path, kind: str | None, given: dict[str, Any]) -> "Opened":
+    from workbench.actions import importing
+    from workbench.formats.interface import Choices
+
+    if other := sorted(given.keys() - asdict(Choices()).keys()):
+        raise WorkbenchError(
+            f"The setting “{other[0].replace('_', '-')}” is only for a list typed by hand "
+            "(--format pieces or merges). A published tokenizer is imported as it is."
+        )
+    project = open_project(path) if path.exists() else None
+    with progress_bar() as progress:
+        return importing.open_tokenizer(project, file, kind, Choices(**given), progress)
+
+
+def _guess(name: str, value: Any) -> str:
+    if name == "lowercase":
+        casing, flag = ("uncased", "--no-lowercase") if value else ("cased", "--lowercase")
+        return f"It was taken to be {casing}. If it is not, give {flag}."
+    if name == "split":
+        return f"Its split was taken to be {value}. Give --split for another."
+    listed = " ".join(value[:_MOST_SHOWN]) + " …" * (len(value) > _MOST_SHOWN)
+    return f"Its special tokens were taken to be: {listed or 'none'}. Give --special for others."
+
+
+@click.command()
+@json_option
+def cached(as_json: bool) -> None:
+    """List the tokenizers in this computer's Hugging Face cache."""
+    from workbench.formats.hub_cache import cache_folder, list_cached
+
+    found = list_cached()
+    if as_json:
+        output.print_json([asdict(each) | {"path": str(each.path)} for each in found])
+    elif found:
+        output.print_table(["name", "format"], [(each.name, each.format) for each in found])
+    else:
+        output.write_line(f"There is no tokenizer in {cache_folder()}.")
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@json_option
+def formats(path: Path, name: str, as_json: bool) -> None:
+    """Say which formats can hold a tokenizer, and why the others cannot."""
+    from workbench.actions.exporting import offers
+
+    with progress_bar() as progress:
+        found = list(offers(open_run(path, name).tokenizer, progress))
+    listed = [
+        {"format": o.kind.name, "fits": not o.refusal, "reason": o.refusal, "notes": o.notes}
+        for o in found
+    ]
+    if as_json:
+        output.print_json(listed)
+        return
+    output.print_table(
+        ["format", "fits", "about"],
+        [
+            (o.kind.name, "no" if o.refusal else "yes", o.refusal or f"Read by {o.kind.readers}")
+            for o in found
+        ],
+    )
 
 
 @click.command()
@@ -61,27 +159,50 @@ def import_list(
     "kind",
     default="tokenizer-json",
     show_default=True,
-    type=click.Choice(["tokenizer-json"]),
+    type=click.Choice([*KINDS, *TABLES]),
 )
-@click.option("--out", required=True, type=PATH, help="The file to write.")
+@click.option(
+    "--out", required=True, type=PATH, help="A folder for transformers, gpt2 and bert; else a file."
+)
 @json_option
 def export(path: Path, name: str, kind: str, out: Path, as_json: bool) -> None:
-    """Write a tokenizer to a file, and check it in the library that reads it."""
-    from workbench.actions import exporting
+    """Write a tokenizer's files, and check them in the library that reads them."""
+    from workbench.actions import exporting, tables
 
+    project, run = open_project(path), open_run(path, name)
     with progress_bar() as progress:
-        done = exporting.export(open_project(path), open_run(path, name).tokenizer, out, progress)
-    check = done.check
-    output.print_notes(f"The ids differ on: {d.line[:200]}" for d in check.differences[:10])
+        if kind in TABLES:
+            rows = tables.write_table(project, run, kind == "merges-csv", out, progress)
+            done = None
+        else:
+            done = exporting.export(project, run.tokenizer, KINDS[kind], out, progress)
+    if done is None:
+        table = {
+            "files": [str(out)],
+            "format": kind,
+            "rows": rows,
+            "checked_lines": 0,
+            "mismatches": 0,
+        }
+        output.print_result(as_json, table, f"Wrote {counted(rows, 'row')} to {out}.")
+        return
+    check, snippet = done.check, KINDS[kind].snippet(out)
+    output.print_notes(done.notes)
+    output.print_notes(f"They differ on: {d.line[:200]}" for d in check.differences[:_MOST_SHOWN])
+    if len(check.differences) > _MOST_SHOWN and not as_json:
+        output.print_notes(["--json lists every difference."])
     result = {
         "files": list(map(str, done.files)),
         "format": kind,
+        "snippet": snippet,
+        "notes": done.notes,
         "checked_with": check.library,
         "checked_lines": check.lines,
         "mismatches": len(check.differences),
         "differences": list(map(asdict, check.differences)),
     }
-    output.print_result(as_json, result, f"Wrote {out}. {check}")
+    wrote = ", ".join(map(str, done.files))
+    output.print_result(as_json, result, f"Wrote {wrote}. {check}\n\n{snippet}")
 
 
-COMMANDS = [import_list, export]
+COMMANDS = [import_tokenizer, cached, formats, export]

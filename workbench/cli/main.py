@@ -1,5 +1,6 @@
 """The `workbench` command."""
 
+import gc
 import io
 import os
 import sys
@@ -67,4 +68,5 @@ def main() -> None:
     for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+    gc.set_threshold(100_000)  # or a large vocabulary is searched for garbage again and again
     workbench(prog_name="workbench")

@@ -174,7 +174,7 @@ def normalizers(path: Path, name: str, limit: int, as_json: bool, **options: Any
 def examples(path: Path, as_json: bool) -> None:
     """Add the worked examples of papers and textbooks, creating the project if it is missing."""
     from workbench.actions import examples as worked
-    from workbench.actions.adding import opened_or_created
+    from workbench.actions.catalog import opened_or_created
 
     with opened_or_created(path) as project, progress_bar() as progress:
         for example in worked.examples():

@@ -42,11 +42,8 @@ def list_contents(path: Path, as_json: bool) -> None:
     )
     output.write_line("")
     output.print_table(
-        ["tokenizer", "algorithm", "size", "preset", "trained on"],
-        (
-            (r.name, r.algorithm, r.size, r.settings.preset, ", ".join(c.name for c in r.corpora))
-            for r in contents.tokenizers
-        ),
+        ["tokenizer", "algorithm", "size", "preset", "from"],
+        ((r.name, r.algorithm, r.size, r.settings.preset, r.source) for r in contents.tokenizers),
     )
 
 

@@ -56,6 +56,8 @@ def train(
         settings = resolve(given)
     else:
         model = catalog.find_run(project, like)
+        if model.origin.kind == "imported":
+            raise WorkbenchError(f"“{like}” was imported, so its training is not known.")
         settings = resolve_like(model.settings, given)
         weights = weights or catalog.list_contents(project).weights_of(model)
     if (
@@ -111,18 +113,22 @@ def shrink(path: Path, name: str, size: int, new_name: str, as_json: bool) -> No
 def show(path: Path, name: str, as_json: bool) -> None:
     """Show a run's settings, corpora and notes, and Unigram's rounds."""
     from workbench.actions.catalog import find_run
+    from workbench.studies.description import describe
     from workbench.text.display import plain_text
 
     summary, run = find_run(open_project(path), name), open_run(path, name)
     rounds = run.history.rounds
     if as_json:
         facts = {"unicode_version": run.unicode_version, "rounds": list(map(asdict, rounds))}
-        output.print_json(run_json(summary) | facts)
+        stages = {heading.lower(): text for heading, text in describe(run.tokenizer)}
+        output.print_json(run_json(summary) | facts | {"stages": stages})
         return
-    corpora = ", ".join(f"{use.name}:{use.weight:g}" for use in run.corpora) or "a typed list"
-    output.write_line(
-        " ".join([f"{name}: {run.size:,} entries, from {corpora}.", *run.notes, "\n"])
-    )
+    corpora = ", ".join(f"{use.name}:{use.weight:g}" for use in run.corpora)
+    source = corpora or run.origin.source or "a typed list"
+    output.write_line(" ".join([f"{name}: {run.size:,} entries, from {source}.", *run.notes, "\n"]))
+    if run.origin.kind == "imported":
+        output.print_table(["stage", "what it does"], describe(run.tokenizer))
+        return
     settings = asdict(run.settings).items()
     rows = [
         (k, " ".join(map(str, v)) if isinstance(v, tuple) else str(v)) for k, v in settings if v
@@ -145,6 +151,7 @@ def show(path: Path, name: str, as_json: bool) -> None:
 @json_option
 def merges(path: Path, name: str, as_json: bool) -> None:
     """List a run's merges in order."""
+    from workbench.actions.tables import merge_columns
     from workbench.text.display import plain_text
 
     run = open_run(path, name)
@@ -153,27 +160,23 @@ def merges(path: Path, name: str, as_json: bool) -> None:
             f"“{name}” is a {run.settings.algorithm} tokenizer, which has no merges. "
             "The command vocab lists its entries."
         )
-    tokenizer = run.tokenizer
-    fields = ["left", "right", "result", "count", "score", "tied", "twin"]
-    steps = run.history.steps[fields].tolist()
-    if not run.corpora:  # typed by hand, so nothing was counted
-        steps = [(*step[:3], None, None, False, False) for step in steps]
+    columns = merge_columns(run)
+    rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
     if as_json:
-        keys = ("rank", "left", "right", "token", "count", "score", "tied", "twin")
-        rows = ((n, *tokenizer.spell(s[:3]), *s[3:]) for n, s in enumerate(steps, 1))
-        output.print_json([dict(zip(keys, row, strict=True)) for row in rows])
+        output.print_json(rows)
         return
-    scored = run.settings.score != "frequency"
+    tokens = ["left", "right", "token"]
+    figures = ["count", *["score"] * (run.settings.score != "frequency")]
     output.print_table(
-        ["rank", "left", "right", "token", "count", *["score"] * scored, "tied"],
+        ["rank", *tokens, *figures, "tied"],
         (
             (
-                n,
-                *(plain_text(tokenizer.surface(k)) for k in s[:3]),
-                *s[3 : 4 + scored],
-                "tied" * s[5],
+                row["rank"],
+                *(plain_text(run.tokenizer.word_surface(row[key])) for key in tokens),
+                *(row[key] for key in figures),
+                "tied" * row["tied"],
             )
-            for n, s in enumerate(steps, 1)
+            for row in rows
         ),
     )
 

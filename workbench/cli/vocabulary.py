@@ -30,23 +30,13 @@ if TYPE_CHECKING:
 @json_option
 def vocab(path: Path, name: str, search: str, as_regex: bool, as_json: bool) -> None:
     """List a tokenizer's entries."""
-    from workbench.studies.entries import KINDS, entry_table
+    from workbench.actions.tables import entry_columns
+    from workbench.studies.entries import entry_table
     from workbench.text.display import plain_text
 
     run = open_run(path, name)
     table, tokenizer = entry_table(run), run.tokenizer
-    columns: dict[str, Any] = {
-        "id": range(run.size),
-        "token": tokenizer.vocabulary.tokens,
-        "count": [None] * run.size if run.counts is None else run.counts.tolist(),
-        "length": table.lengths.tolist(),
-        "script": [table.script_names[script] for script in table.scripts.tolist()],
-        "kind": [KINDS[kind].lower() for kind in table.kinds.tolist()],
-    }
-    if table.log_probs is not None:
-        columns["log_prob"] = table.log_probs.tolist()
-    elif run.settings.learns_merges:
-        columns["rank"] = [rank or None for rank in table.ranks.tolist()]
+    columns = entry_columns(table)
     found = table.matching(search, as_regex).tolist()
     rows = [row for row in zip(*columns.values(), strict=True) if found[row[0]]]
     if as_json:

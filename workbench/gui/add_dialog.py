@@ -6,8 +6,9 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QWidget
 
-from workbench.actions.adding import Reading, default_name, printable
+from workbench.actions.adding import Reading, default_name
 from workbench.actions.catalog import free_name
+from workbench.base.wording import printable
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import button, column, field, label, row
 from workbench.text.readers import format_of

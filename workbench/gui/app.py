@@ -19,6 +19,7 @@ from workbench.project.file import Project
 # Qt calls back into Python for every cell that it paints, and each call waits this long for
 # the GIL while a worker runs Python.
 _SWITCH_SECONDS = 0.0002
+_NEW_OBJECTS = 700  # before a collection; few, so that each is short
 
 
 def prepare(application: QApplication) -> None:
@@ -35,8 +36,8 @@ def prepare(application: QApplication) -> None:
 
 
 def _collect() -> None:
-    counts, thresholds = gc.get_count(), gc.get_threshold()
-    if counts[0] > thresholds[0]:
+    counts = gc.get_count()
+    if counts[0] > _NEW_OBJECTS:
         gc.collect(2 if counts[2] > 10 else 1 if counts[1] > 10 else 0)
 
 

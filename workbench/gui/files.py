@@ -1,6 +1,6 @@
 """Choosing, opening and leaving projects, and choosing the files that go in and out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from platformdirs import user_data_path, user_documents_path
@@ -10,13 +10,16 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.actions.adding import default_name, opened_or_created
+from workbench.actions.adding import default_name
+from workbench.actions.catalog import opened_or_created
 from workbench.actions.examples import Example, add_example
 from workbench.actions.sample import create_sample
 from workbench.base.paths import APPLICATION_ID
 from workbench.base.progress import Progress
-from workbench.formats.tokenizer_json import refusal
+from workbench.formats.recognise import among
 from workbench.gui.add_dialog import AddDialog
+from workbench.gui.export.dialog import ExportDialog
+from workbench.gui.import_dialog import ImportDialog
 from workbench.gui.session import Session
 from workbench.gui.sidebar import confirm
 from workbench.gui.widgets.basics import ask_save_path
@@ -77,7 +80,9 @@ class Files(QObject):
         if self.may_leave():
             session.open(get, then, kernels=True)
 
-    def new_project(self, files: Sequence[Path] = ()) -> None:
+    def new_project(
+        self, files: Sequence[Path] = (), then: Callable[[], None] | None = None
+    ) -> None:
         suggestion = self._folder / f"{default_name(files) if files else 'untitled'}{SUFFIX}"
         path = ask_save_path(
             self._window,
@@ -87,13 +92,13 @@ class Files(QObject):
             replaces=False,
         )
 
-        def then() -> None:
+        def opened() -> None:
             self.view_wanted.emit("Corpus")
-            if files:
-                self.add_paths(files)
+            if then:
+                then()
 
         if path and self.may_leave():
-            self._session.open(lambda _: Project.create(path), then)
+            self._session.open(lambda _: Project.create(path), opened)
 
     def choose_project(self) -> None:
         kinds = f"Projects (*{SUFFIX});;All files (*)"
@@ -116,26 +121,34 @@ class Files(QObject):
         ):
             self.add_paths([Path(name)])
 
+    def choose_import(self, path: Path | None = None) -> None:
+        if self._session.is_open:
+            ImportDialog(self._window, self._session, path).show()
+        else:
+            self.new_project(then=lambda: self.choose_import(path))
+
     def choose_export(self) -> None:
-        suggestion, kinds = self._folder / "tokenizer.json", {".json": "Hugging Face tokenizer"}
-        if (run := self._session.viewed) is None:
-            return
-        if reason := refusal(run.tokenizer):
-            self._session.told.emit(reason, True)
-        elif path := ask_save_path(self._window, "Export", suggestion, kinds):
-            self._session.export(path)
+        summary, run = self._session.summary, self._session.viewed
+        if summary and run:
+            ExportDialog(self._window, self._session, summary.name, run, self._folder).show()
 
     def add_paths(self, paths: Sequence[Path]) -> None:
         if self._session.is_open:
             AddDialog(self._window, self._session, paths).show()
         else:
-            self.new_project(paths)
+            self.new_project(paths, lambda: self.add_paths(paths))
 
     def take(self, dropped: Sequence[Path]) -> None:
         if len(dropped) == 1 and dropped[0].suffix == SUFFIX:
             self.open_project(dropped[0])
+        elif dropped and not self._session.is_open:
+            self.new_project(dropped, lambda: self.take(dropped))
         elif dropped:
-            self.add_paths(dropped)
+            tokenizers, texts = among(dropped)
+            for path in tokenizers:
+                self.choose_import(path)
+            if texts:
+                self.add_paths(texts)
 
     def _show_first_view(self) -> None:
         self.view_wanted.emit("Train" if self._session.contents.tokenizers else "Corpus")

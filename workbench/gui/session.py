@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.actions import adding, catalog, exporting, importing, training
+from workbench.actions import adding, catalog, importing, training
 from workbench.actions.catalog import Contents, free_name
 from workbench.base.errors import Cancelled, WorkbenchError
 from workbench.base.progress import Progress
@@ -18,7 +18,7 @@ from workbench.project.runs import RunSummary
 from workbench.tokenizer.settings import Settings
 from workbench.training.run import Run, Snapshot
 
-_MOST_TICKED = 2  # by training alone; the user may tick any number
+_MOST_TICKED = 2  # as runs are made; the user may tick any number
 
 
 class Session(QObject):
@@ -196,12 +196,7 @@ class Session(QObject):
         def done(result: tuple[RunSummary, Run] | None = None) -> None:
             self.training = None
             if result:
-                summary, self._runs[result[0].id] = result
-                self.ticked = self.ticked[1 - _MOST_TICKED :]
-                self.summary = summary
-                self._announce_run()  # a first run is selected already, but was not yet loaded
-                self.tick(summary.id, True)
-                self.contents_changed.emit()
+                self._adopt(*result)
             self.training_changed.emit()
 
         self.training = name
@@ -215,26 +210,21 @@ class Session(QObject):
                 self.jobs, name, lambda p: training.keep_prefix(*given, p), self.select_run, True
             )
 
-    def save_typed(self, name: str, run: Run) -> None:
+    def save_run(self, name: str, run: Run) -> None:
+        """One that was typed or imported. It is ticked, to be compared with the others."""
         project = self.project
-        self._change(
-            self.jobs, name, lambda _: importing.save_typed(project, name, run), self.select_run
-        )
 
-    def export(self, path: Path) -> None:
-        def done(result: exporting.Export) -> None:
-            differences = result.check.differences
-            example = f" The first that differs: {differences[0].line[:120]}" if differences else ""
-            self.told.emit(
-                f"Wrote {path}, with {size:,} entries. {result.check}{example}", bool(differences)
-            )
+        def done(summary: RunSummary) -> None:
+            self._adopt(summary, run)
 
-        if self.viewed:
-            given, size = (self.project, self.viewed.tokenizer, path), self.viewed.size
-            self.work_requested.emit()
-            self.jobs.add(
-                Task(lambda p: exporting.export(*given, p), done, title=path.name, kernels=False)
-            )
+        self._change(self.jobs, name, lambda _: importing.save(project, name, run), done)
+
+    def _adopt(self, summary: RunSummary, run: Run) -> None:
+        self._runs[summary.id], self.summary = run, summary
+        self.ticked = self.ticked[1 - _MOST_TICKED :]
+        self._announce_run()  # a first run is selected already, but was not yet loaded
+        self.tick(summary.id, True)
+        self.contents_changed.emit()
 
     def free_run_name(self, algorithm: str, size: int) -> str:
         short = f"-{size // 1000}k" if size % 1000 == 0 else f"-{size}"

@@ -130,7 +130,7 @@ class Sidebar(QWidget):
                 (
                     r.name,
                     f"{r.size:,}",
-                    f"From {', '.join(c.name for c in r.corpora) or 'a typed list'}",
+                    f"From {r.source}",
                     r.id in session.ticked,
                 )
                 for r in runs

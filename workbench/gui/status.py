@@ -9,8 +9,10 @@ from workbench.base.progress import Status
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import ShortLabel, button, label, row, set_role, tip
 
-# Errors name a setting's flag in brackets, which means nothing in the window.
-_FLAG = re.compile(r" \(--[a-z-]+\)")
+
+def without_flags(message: str) -> str:
+    """Errors name a setting's flag in brackets, which means nothing in the window."""
+    return re.sub(r" \(--[a-z-]+( [a-z0-9-]+)?\)", "", message)
 
 
 class Banner(QFrame):
@@ -29,7 +31,7 @@ class Banner(QFrame):
 
     def tell(self, text: str, problem: bool) -> None:
         """Messages add up, so that of several failed files none goes unseen."""
-        text = _FLAG.sub("", text)
+        text = without_flags(text)
         earlier = [] if self.isHidden() else self.text.text().split("\n")
         was_problem = bool(earlier) and self.property("role") == "problem"
         self.text.setText("\n".join(dict.fromkeys([*earlier, text])))

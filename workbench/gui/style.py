@@ -32,6 +32,7 @@ QToolButton::menu-indicator {{ image: none; }}
 QLineEdit[role="field"] {{
     background: {panel}; border: 1px solid {border}; border-radius: 5px; padding: 2px 5px;
 }}
+QPlainTextEdit[role="code"] {{ background: {window}; border: none; border-radius: 5px; }}
 QLineEdit[role="field"]:focus {{ border-color: {accent}; }}
 QComboBox, QAbstractSpinBox {{
     background: {panel}; border: 1px solid {border}; border-radius: 5px; padding: 3px 6px;

@@ -125,5 +125,5 @@ class TypedDialog(QDialog):
         if name in {run.name for run in self._session.contents.tokenizers}:
             self._refuse(f"A tokenizer named “{name}” exists already. Choose another name.")
         elif self._run:
-            self._session.save_typed(name, self._run)
+            self._session.save_run(name, self._run)
             self.accept()

@@ -44,7 +44,7 @@ class Welcome(QWidget):
         )
         advice = label(
             "The sample is one short text in English, Persian, Korean, Japanese, Chinese, German "
-            "and Turkish. To begin with your own, drop text files here.",
+            "and Turkish. To begin with your own, drop text files or a tokenizer here.",
             "muted",
             wrap=True,
         )

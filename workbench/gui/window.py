@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QStackedWidget, QTabWidget
@@ -23,7 +22,7 @@ from workbench.gui.views.steps import StepsView
 from workbench.gui.views.train import TrainView
 from workbench.gui.views.vocabulary import VocabularyView
 from workbench.gui.welcome import Welcome
-from workbench.gui.widgets.basics import column, holder, split
+from workbench.gui.widgets.basics import column, dropped_paths, holder, split
 
 
 class Window(QMainWindow):
@@ -102,6 +101,7 @@ class Window(QMainWindow):
                 lambda: self.show_view("Train"),
                 project=True,
             ),
+            offer(file, "&Import a Tokenizer…", self.files.choose_import, "Ctrl+I"),
             offer(
                 file,
                 "Type a &Vocabulary…",
@@ -109,9 +109,7 @@ class Window(QMainWindow):
                 project=True,
             ),
         ]
-        self.export = offer(
-            file, "&Export tokenizer.json…", self.files.choose_export, "Ctrl+E", True
-        )
+        self.export = offer(file, "&Export…", self.files.choose_export, "Ctrl+E", True)
         file.addSeparator()
         offer(file, "&Quit", self.close, "Ctrl+Q")
         for index in range(self.tabs.count()):
@@ -137,11 +135,11 @@ class Window(QMainWindow):
             action.setEnabled(session.is_open)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if any(url.isLocalFile() for url in event.mimeData().urls()):
+        if dropped_paths(event):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        paths = dropped_paths(event)
         event.acceptProposedAction()
         # Later, so that a dialog does not hold up the program that the files came from.
         self.session.workers.post(lambda: self.files.take(paths))

@@ -16,7 +16,7 @@ from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.serialize import dump_pipeline, load_pipeline, load_settings
 from workbench.tokenizer.settings import Settings
 from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.run import STEP, CorpusUse, History, Round, Run
+from workbench.training.run import STEP, CorpusUse, History, Origin, Round, Run
 
 _ROWS_AT_ONCE = 10_000
 
@@ -33,10 +33,18 @@ class RunSummary:
     stopped: bool
     parent: str | None
     created: str
+    origin: Origin
+
+    @property
+    def source(self) -> str:
+        """What it was made from, in words."""
+        return ", ".join(use.name for use in self.corpora) or self.origin.source or "a typed list"
 
 
 def list_runs(db: Database) -> list[RunSummary]:
-    rows = list(db.table("runs").rows_where(order_by="id"))
+    # Without the pipeline, whose character map may be large.
+    listed = "id, name, algorithm, size, settings, notes, stopped, parent_id, created, origin"
+    rows = list(db.table("runs").rows_where(select=listed, order_by="id"))
     names = {row["id"]: row["name"] for row in rows}
     return [
         RunSummary(
@@ -53,6 +61,7 @@ def list_runs(db: Database) -> list[RunSummary]:
             bool(row["stopped"]),
             names.get(row["parent_id"]),
             row["created"],
+            Origin(**json.loads(row["origin"])),
         )
         for row in rows
     ]
@@ -91,7 +100,8 @@ def save_run(db: Database, name: str, run: Run, parent_id: int | None = None) ->
         "size": run.size,
         "settings": _json(asdict(run.settings)),
         "pipeline": _json(dump_pipeline(tokenizer.pipeline, tokenizer.decoder)),
-        "model": _json(model),
+        "model": _json(model | {"options": tokenizer.model.options}),
+        "origin": _json(asdict(run.origin)),
         "notes": _json(run.notes),
         "stopped": run.stopped,
         "words": history.words,
@@ -129,8 +139,9 @@ def load_run(db: Database, summary: RunSummary) -> Run:
             db, "size, log_likelihood, tokens, pruned", "rounds", summary.id, "round"
         )
     )
-    vocabulary = Vocabulary(tokens, **json.loads(row["model"]))
-    model = make_model(summary.settings, vocabulary, steps, np.array(scores, np.float64))
+    saved = json.loads(row["model"])
+    options, vocabulary = saved.pop("options"), Vocabulary(tokens, **saved)
+    model = make_model(summary.settings, vocabulary, steps, np.array(scores, np.float64), options)
     pipeline, decoder = load_pipeline(json.loads(row["pipeline"]))
     return Run(
         summary.settings,
@@ -142,6 +153,7 @@ def load_run(db: Database, summary: RunSummary) -> Run:
         summary.stopped,
         row["seconds"],
         row["unicode_version"],
+        summary.origin,
     )
 
 

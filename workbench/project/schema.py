@@ -66,6 +66,7 @@ create table runs (
     settings text not null,
     pipeline text not null,
     model text not null,
+    origin text not null,
     notes text not null,
     stopped integer not null,
     words integer not null,

@@ -13,13 +13,13 @@ from workbench.text.scripts import scripts_of
 from workbench.text.strings import Strings
 from workbench.tokenizer.models.bpe import Node
 from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.models.vocabulary import Piece
+from workbench.tokenizer.models.vocabulary import Piece, Vocabulary
 from workbench.tokenizer.spelling import BYTE_TOKENS, SPACE_MARK
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.run import Run
 
-KINDS = ("Learned", "Alphabet", "Byte", "Special")
-_LEARNED, _ALPHABET, _BYTE, _SPECIAL = range(len(KINDS))
+KINDS = ("Learned", "Alphabet", "Byte", "Special", "Gap")
+_LEARNED, _ALPHABET, _BYTE, _SPECIAL, _GAP = range(len(KINDS))
 PARTIAL, SPECIAL = "Partial character", "Special token"
 _MAX_TREE_LEAVES = 200
 
@@ -66,7 +66,7 @@ def _unusual_surfaces(tokenizer: Tokenizer) -> dict[int, Surface]:
     vocabulary = tokenizer.vocabulary
     ids: Iterable[int] = range(len(vocabulary))
     if not (tokenizer.decoder.byte_level or vocabulary.continuation or vocabulary.suffix):
-        ids = [vocabulary.ids[token] for token in BYTE_TOKENS] if vocabulary.byte_fallback else []
+        ids = _byte_entries(vocabulary)
     return {token_id: tokenizer.surface(token_id) for token_id in ids}
 
 
@@ -77,28 +77,49 @@ def entry_table(run: Run) -> EntryTable:
         bodies[token_id] = surface.data.decode(errors="replace")
         partial[token_id] = bodies[token_id].encode() != surface.data
     kinds = np.full(run.size, _LEARNED)
-    kinds[[k for k in range(run.history.start_size) if len(bodies[k]) <= 1]] = _ALPHABET
-    kinds[[vocabulary.ids[token] for token in BYTE_TOKENS if vocabulary.byte_fallback]] = _BYTE
+    kinds[[k for k in range(run.history.start_size) if _is_letter(vocabulary, k)]] = _ALPHABET
+    kinds[_byte_entries(vocabulary)] = _BYTE
+    kinds[[k for k in vocabulary.inert if not vocabulary.tokens[k]]] = _GAP
     kinds[[vocabulary.ids[text] for text in tokenizer.added]] = _SPECIAL
     scripts, names = scripts_of(bodies)
     scripts[partial], scripts[kinds == _SPECIAL] = len(names), len(names) + 1
     used, scripts = np.unique(scripts, return_inverse=True)
     names = [[*names, PARTIAL, SPECIAL][index] for index in used.tolist()]
     lengths = np.array([len(body) - body.startswith((" ", SPACE_MARK)) for body in bodies])
-    ranks, steps = np.zeros(run.size, np.int64), run.history.steps
-    ranks[steps["result"][::-1]] = np.arange(len(steps), 0, -1)
-    ranks[: run.history.start_size] = 0
-    return EntryTable(run, searchable_texts(tokenizer), lengths, kinds, scripts, names, ranks)
+    texts = searchable_texts(tokenizer)
+    return EntryTable(run, texts, lengths, kinds, scripts, names, merge_ranks(run))
+
+
+def _byte_entries(vocabulary: Vocabulary) -> list[int]:
+    tokens = BYTE_TOKENS if vocabulary.byte_fallback else ()
+    return [vocabulary.ids[token] for token in tokens if token in vocabulary.ids]
+
+
+def _is_letter(vocabulary: Vocabulary, token_id: int) -> bool:
+    """Whether an entry is one character, or one byte where bytes are the alphabet."""
+    token = vocabulary.tokens[token_id]
+    body = token.removeprefix(vocabulary.continuation) or token
+    return len(body.removesuffix(vocabulary.suffix)) <= 1
+
+
+def merge_ranks(run: Run) -> Ints:
+    """The first merge that makes each entry, from 1. Imported ids need not follow the merges."""
+    ranks = np.zeros(run.size, np.int64)
+    made, first = np.unique(run.history.steps["result"], return_index=True)
+    ranks[made] = first + 1
+    if run.origin.kind != "imported":  # a merge may respell what training began with
+        ranks[: run.history.start_size] = 0
+    return ranks
 
 
 def build_tree(run: Run, token_id: int) -> Node:
     """The merges that first made an entry. Very long entries are opened only so far."""
-    steps, sizes, start_size = run.history.steps, run.history.sizes, run.history.start_size
+    steps, ranks = run.history.steps, merge_ranks(run)
 
     def node(entry: int, leaves: int) -> Node:
-        if entry < start_size or not len(steps) or leaves < 1:
+        if not ranks[entry] or leaves < 1:
             return Node(Piece(entry, 0, 0))
-        rank = int(np.searchsorted(sizes, entry + 1)) - 1
+        rank = int(ranks[entry]) - 1
         parts = [int(steps[rank][side]) for side in ("left", "right")]
         lengths = [len(run.tokenizer.vocabulary.tokens[part]) for part in parts]
         shares = [(leaves - 1) * length // sum(lengths) for length in lengths]

@@ -1,59 +1,128 @@
-"""Checking an exported file in the library that will read it."""
+"""Comparing an export, as the library that reads it cuts text, with the tokenizer itself."""
 
-from collections.abc import Sequence
+import json
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.paths import PACKAGE
 from workbench.base.progress import Progress
+from workbench.formats.interface import Request
+from workbench.formats.kinds import Kind
+from workbench.formats.segmented import with_joiners
+from workbench.studies import consumers
 from workbench.tokenizer.tokenizer import Tokenizer
 
 AWKWARD_LINES = (
     "  two  spaces, a\ttab and a no-break\u00a0space ",
     "de\u0301compose\u0301 \u1112\u1161\u11ab \u0627\u0653\u0628",
     "می\u200cخوانم क्\u200dष",
-    "👩\u200d🔬 🦊 ሰላም ᏣᎳᎩ ▁ ## </w> <0x41>",
+    "👩\u200d🔬 🦊 ሰላም ᏣᎳᎩ ▁ ## </w>",
 )
-_LINES_AT_ONCE = 100
+OWN_READER = "the workbench's own reader"
+Cut = list[int] | list[str]  # pieces, for the format that has no ids
+_WITH_TEMPLATE = ("tokenizer-json", "transformers", "bert")
+_WITHOUT_SPECIALS = ("sentencepiece", "subword-nmt")
 
 
 @dataclass(frozen=True)
 class Difference:
     line: str
-    ours: list[int]
-    theirs: list[int]
+    ours: Cut
+    theirs: Cut
 
 
 @dataclass(frozen=True)
 class Check:
-    library: str | None  # None where it is not installed
-    lines: int = 0
-    differences: tuple[Difference, ...] = ()
+    library: str  # with its version
+    lines: int
+    differences: tuple[Difference, ...]
+    missing: str = ""  # the library that would have been used, if it is not installed
 
     def __str__(self) -> str:
-        if self.library is None:
-            return "It was not checked, because the tokenizers library is not installed."
-        agreed = self.lines - len(self.differences)
-        return (
-            f"{self.library} loads it and gives the same ids on {agreed:,} of {self.lines:,} lines."
-        )
+        agreed = f"{self.lines - len(self.differences):,} of {self.lines:,} lines"
+        if self.missing:
+            return (
+                f"{self.missing} is not installed, so it was checked only in {OWN_READER}, which "
+                f"agrees on {agreed}."
+            )
+        return f"{self.library} loads it and agrees on {agreed}."
 
 
-def check_tokenizer_json(
-    document: str, tokenizer: Tokenizer, corpus_lines: Sequence[str], progress: Progress
+def installed(library: str) -> str | None:
+    """Its name and version."""
+    try:
+        return f"{library} {metadata.version(library)}"
+    except metadata.PackageNotFoundError:
+        return None
+
+
+def check_export(
+    kind: Kind, path: Path, tokenizer: Tokenizer, corpus_lines: Sequence[str], progress: Progress
 ) -> Check:
-    try:
-        import tokenizers
-    except ImportError:
-        return Check(None)
-    library = f"tokenizers {tokenizers.__version__}"
-    try:
-        theirs = tokenizers.Tokenizer.from_str(document)
-    except Exception as error:  # the library raises no narrower class
-        raise WorkbenchError(f"{library} cannot load this tokenizer: {error}") from error
-    lines, differences = [*AWKWARD_LINES, *corpus_lines], []
-    for first in range(0, len(lines), _LINES_AT_ONCE):
-        progress.update("Checking the export", first / len(lines))
-        for line in lines[first : first + _LINES_AT_ONCE]:
-            ours, ids = tokenizer.encode(line, template=True).ids, theirs.encode(line).ids
-            differences += [Difference(line, ours, ids)] if ours != ids else []
-    return Check(library, len(lines), tuple(differences))
+    lines, library = [*AWKWARD_LINES, *corpus_lines], installed(kind.library)
+    if library is None:
+        reread = kind.format.read(Request(path, progress=progress)).tokenizer
+        ours, theirs = (_cuts(kind, each, lines, progress) for each in (tokenizer, reread))
+    else:
+        with _consumer(kind, path, lines) as (child, answer):
+            ours = _cuts(kind, tokenizer, lines, progress)
+            while child.poll() is None:
+                progress.update(f"Checking in {library}")
+                time.sleep(0.02)
+            told = json.loads(answer.read_bytes()) if not child.returncode else {}
+        if "cuts" not in told:
+            cause = told.get("error", f"it ended with status {child.returncode}")
+            raise WorkbenchError(f"Nothing was written, as {library} cannot use it: {cause}")
+        theirs = told["cuts"]
+    compared = zip(lines, ours, theirs, strict=True)
+    differences = tuple(Difference(*both) for both in compared if both[1] != both[2])
+    return Check(library or OWN_READER, len(lines), differences, "" if library else kind.library)
+
+
+def _cuts(kind: Kind, tokenizer: Tokenizer, lines: list[str], progress: Progress) -> list[Cut]:
+    template, specials = kind.name in _WITH_TEMPLATE, kind.name not in _WITHOUT_SPECIALS
+    cuts: list[Cut] = []
+    for number, line in enumerate(lines):
+        if not number % 50:
+            progress.update("Checking the export", number / len(lines))
+        if kind.name == "subword-nmt":
+            marked = with_joiners(line, tokenizer.place(line, specials=False))
+            cuts.append([piece for piece in marked.split(" ") if piece])
+        else:
+            cuts.append(tokenizer.encode(line, template=template, specials=specials).ids)
+    return cuts
+
+
+@contextmanager
+def _consumer(
+    kind: Kind, path: Path, lines: list[str]
+) -> Iterator[tuple["subprocess.Popen[bytes]", Path]]:
+    with TemporaryDirectory() as folder:
+        asked, answer = Path(folder, "lines.json"), Path(folder, "answer.json")
+        asked.write_text(json.dumps(lines), "ascii")
+        command = [
+            sys.executable,
+            "-m",
+            consumers.__name__,
+            kind.name,
+            path.absolute(),
+            asked,
+            answer,
+        ]
+        quiet = subprocess.DEVNULL
+        child = subprocess.Popen(
+            list(map(str, command)), cwd=PACKAGE.parent, stdin=quiet, stdout=quiet, stderr=quiet
+        )
+        try:
+            yield child, answer
+        finally:
+            child.kill()
+            child.wait()

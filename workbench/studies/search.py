@@ -16,7 +16,8 @@ TIME_LIMIT = 2.0  # seconds for each batch
 _BATCH_BYTES = 1 << 15
 _SHORT = 16  # too few characters to backtrack over for long; a time limit triples the cost
 # What could tell a line in a text from a text of its own: look-arounds, flags and text anchors.
-_SEES_BEYOND = regex.compile(r"\((?:\?(?!:|i\))|\*)|\\[AZzGK]")
+# A look-around for plain letters cannot.
+_SEES_BEYOND = regex.compile(r"\((?:\?(?!:|i\)|<?[=!][\w▁|]+\))|\*)|\\[AZzGK]")
 # What `re` reads otherwise than `regex`: classes by letter, flags, fuzzy, POSIX and set syntax.
 _NOT_FOR_RE = regex.compile(r"\\[A-Za-z]|\(\?[A-Za-z-]|\{[^\d,]|\[[:\[]|--|&&|~~|\|\|")
 _BACK_REFERENCE = regex.compile(r"\\[1-9]")  # slow in one long text

@@ -72,6 +72,10 @@ def trace_stages(tokenizer: Tokenizer, text: str, specials: bool = True) -> Stag
     for character, start in zip(normalized.text, normalized.starts, strict=True):
         columns[bisect_right(ends, start)].normalized += character
         dropped[character] += start not in kept
+    # A space that the split drops is no loss where decoding puts it back.
+    for column, begins in zip(columns, [0, *ends], strict=False):
+        restored = column.normalized[:1] == " " == "".join(column.decoded)[:1]
+        dropped[" "] -= restored and begins not in kept
     losses = [
         *_sentences(
             Counter(_edit(text[start:end], new) for start, end, new in normalized.edits(text))

@@ -19,6 +19,7 @@ from workbench.tokenizer.splitters import (
     BERT_PUNCTUATION,
     DIGITS,
     LETTERS,
+    SINGLE_DIGITS,
     GptSplit,
     PatternSplit,
     RunSplit,
@@ -73,9 +74,11 @@ def assemble(settings: Settings) -> tuple[Pipeline, Decoder]:
         normalizers.append(Prepend(" "))
     join_words = settings.boundary in MARKED_BOUNDARIES and settings.split in _BY_RUNS
     dropped = join_words or (not prefix and settings.split in _DROPS_WHITE_SPACE)
-    splitters = _splitters(settings.split, SPACE_MARK if marked_first else "" if dropped else " ")
+    splitters = splitters_for(
+        settings.split, SPACE_MARK if marked_first else "" if dropped else " "
+    )
     if settings.split_digits:
-        splitters.append(RunSplit(alone=DIGITS))
+        splitters.append(SINGLE_DIGITS)
     pipeline = Pipeline(
         tuple(normalizers),
         tuple(splitters),
@@ -95,7 +98,7 @@ def pipeline_notes(settings: Settings) -> list[str]:
     return ["It keeps no spaces, so decoding runs the words together."] * lost
 
 
-def _splitters(split: str, lead: str) -> list[Splitter]:
+def splitters_for(split: str, lead: str) -> list[Splitter]:
     """`lead` is what a space has become, or nothing where spaces are dropped."""
     dropped = "" if lead else " " if split == "spaces" else r"\s"
     match split:

@@ -9,6 +9,8 @@ from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.pipeline import AddedToken
 from workbench.tokenizer.spelling import BYTE_TOKEN, ESCAPED_MARK, SPACE_MARK, symbols_to_bytes
 
+_CLEAN_UP = [(f" {end}", end) for end in (".", "?", "!", ",", "n't", "'m", "'s", "'ve", "'re")]
+
 
 @dataclass(frozen=True)
 class Decoder:
@@ -17,6 +19,8 @@ class Decoder:
     escaped_marks: bool = False  # U+2000 stands for ▁
     strip_space: bool = False  # the pipeline put a space before the text
     join_words: bool = False  # the pipeline dropped the spaces, so one goes between all words
+    strip_later: bool = True  # with `strip_space`: it did so after each protected string too
+    cleans_up: bool = False  # BERT's decoder takes the space from before some punctuation
 
     def surface(self, token: str, vocabulary: Vocabulary) -> Surface:
         """What an ordinary entry stands for. Its space marks stay marks."""
@@ -61,8 +65,10 @@ class DecodeStream:
         # A protected string is a word of its own, and what follows it a text of its own.
         protected = added is not None and not added.special
         self._first, self._word_ended = False, bool(surface.after) or protected
-        self._strip_space = decoder.strip_space and protected
+        self._strip_space = decoder.strip_space and decoder.strip_later and protected
         text = self._utf8.decode(data)
+        for old, new in _CLEAN_UP if decoder.cleans_up else ():
+            text = text.replace(old, new)
         return text.replace(ESCAPED_MARK, SPACE_MARK) if decoder.escaped_marks else text
 
     def finish(self) -> str:

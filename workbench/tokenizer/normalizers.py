@@ -12,10 +12,10 @@ import regex
 
 from workbench.text.unicode import characters
 from workbench.tokenizer.aligned import Aligned, Edit
+from workbench.tokenizer.patterns import Syntax, compiled, find_spans
 
 # A character with all that can compose with it or be reordered after it.
 _CLUSTER = regex.compile(r"(?s).[\p{M}\p{NFC_QC=M}\u3131-\u318E\uFF9E-\uFFDC]*")
-_WHITE_SPACE = regex.compile(r"\s+")
 _BERT_IDEOGRAPHS = (
     r"\u3400-\u4DBF\u4E00-\u9FFF\uF900-\uFAFF\U00020000-\U0002A6DF\U0002A700-\U0002B81F"
     r"\U0002B920-\U0002CEAF\U0002F800-\U0002FA1F"
@@ -45,7 +45,12 @@ class UnicodeForm(Normalizer):
     def _edits(self, text: str) -> Iterator[Edit]:
         for cluster in _CLUSTER.finditer(text):
             old, new = cluster[0], unicodedata.normalize(self.form, cluster[0])
-            if old != new:
+            if old == new:
+                continue
+            singly = [unicodedata.normalize(self.form, character) for character in old]
+            if "".join(singly) == new:
+                yield from ((at, at + 1, part) for at, part in enumerate(singly, cluster.start()))
+            else:
                 kept = len(os.path.commonprefix([old[:-1], new[:-1]]))  # noqa: RUF071
                 yield cluster.start() + kept, cluster.end(), new[kept:]
 
@@ -75,16 +80,33 @@ class Lowercase(CharacterMap):
 
 @dataclass(frozen=True)
 class StripMarks(CharacterMap):
+    category: Literal["M", "Mn"] = "M"  # BERT strips only the marks that take no room
+
     def build_table(self) -> dict[int, str]:
-        return dict.fromkeys(map(ord, characters(r"\p{M}")), "")
+        return dict.fromkeys(map(ord, characters(rf"\p{{{self.category}}}")), "")
+
+
+@dataclass(frozen=True)
+class NmtClean(CharacterMap):
+    """Deletes control characters, and blanks ZWNJ, ZWJ and other invisible ones."""
+
+    def build_table(self) -> dict[int, str]:
+        blanked = characters(r"\t\n\f\r\u1680\u200B-\u200F\u2028\u2029\u2581\uFEFF\uFFFD")
+        deleted = characters(r"\x01-\x08\x0B\x0E-\x1F\x7F\x8F\x9F")
+        return {ord(c): " " * (c in blanked) for c in blanked + deleted}
 
 
 @dataclass(frozen=True)
 class BertClean(CharacterMap):
     """Deletes control and format characters, blanks white space, sets ideographs apart."""
 
+    cleans: bool = True
+    ideographs: bool = True
+
     def build_table(self) -> dict[int, str]:
-        table = {ord(c): f" {c} " for c in characters(_BERT_IDEOGRAPHS)}
+        table = {ord(c): f" {c} " for c in characters(_BERT_IDEOGRAPHS * self.ideographs)}
+        if not self.cleans:
+            return table
         table |= dict.fromkeys(map(ord, characters(r"\s")), " ")
         deleted = set(characters(r"\p{Cc}\p{Cf}\p{Co}\uFFFD")) - set("\t\n\r")
         return table | dict.fromkeys(map(ord, deleted), "")
@@ -108,15 +130,45 @@ class Replace(Normalizer):
 
 
 @dataclass(frozen=True)
+class ReplacePattern(Normalizer):
+    expression: str
+    new: str
+    syntax: Syntax = "oniguruma"
+
+    def apply(self, text: Aligned, initial: bool = True) -> Aligned:
+        spans = find_spans(self.expression, self.syntax, text.text)
+        return text.edited((*span, self.new) for span in spans) if text.text else text
+
+
+@dataclass(frozen=True)
+class Strip(Normalizer):
+    left: bool
+    right: bool
+    stripped: str = r"\s"  # a character class
+
+    def apply(self, text: Aligned, initial: bool = True) -> Aligned:
+        return text.slice(*self.kept(text.text, initial))
+
+    def kept(self, text: str, initial: bool) -> tuple[int, int]:
+        head = self.left and initial and regex.match(f"[{self.stripped}]+", text)
+        start = head.end() if head else 0
+        tail = self.right and regex.match(f"(?r)[{self.stripped}]+", text, pos=start)
+        return start, tail.start() if tail else len(text)
+
+
+@dataclass(frozen=True)
 class TidySpaces(Normalizer):
     """Any run of white space becomes one space, and none is left at the ends of a line."""
+
+    white: str = r"\s"  # SentencePiece tidies U+0020 only
 
     def apply(self, text: Aligned, initial: bool = True) -> Aligned:
         def edit(start: int, end: int) -> Edit:
             outer = (start == 0 and initial) or end == len(text.text)
             return start, end, "" if outer else " "
 
-        return text.edited(edit(*run.span()) for run in _WHITE_SPACE.finditer(text.text))
+        runs = compiled(f"[{self.white}]+").finditer(text.text)
+        return text.edited(edit(*run.span()) for run in runs)
 
 
 @dataclass(frozen=True)

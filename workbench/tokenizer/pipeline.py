@@ -1,33 +1,29 @@
 """Everything around the model: from text to words, and the facts needed for the way back."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-import regex
-
-from workbench.text.chunks import FRAGILE, MARKS
+from workbench.tokenizer.added import AddedToken, Finder
 from workbench.tokenizer.aligned import Aligned
-from workbench.tokenizer.normalizers import BertClean, Normalizer, Replace, TidySpaces
+from workbench.tokenizer.charsmap import CharsMap
+from workbench.tokenizer.chunking import works_on_chunks
+from workbench.tokenizer.normalizers import Normalizer, Replace
 from workbench.tokenizer.spelling import SPACE_MARK, bytes_to_symbols
-from workbench.tokenizer.splitters import GptSplit, RunSplit, Splitter
+from workbench.tokenizer.splitters import Splitter
 
-_SOLID_TEXT = regex.compile(f"[^{FRAGILE}{MARKS}][^{FRAGILE}]*")
-_HOLDS_SPACE = regex.compile(r"\s")
-
-
-@dataclass(frozen=True)
-class AddedToken:
-    """A string that is taken whole before anything else: a special token or a protected string."""
-
-    text: str
-    special: bool = True
+__all__ = ["AddedToken", "Pipeline", "Word"]
 
 
 class Word(NamedTuple):
     aligned: Aligned
     added: bool = False
+
+
+class Finders(NamedTuple):
+    before: Finder  # in the original text
+    after: Finder  # in the normalized text
 
 
 @dataclass(frozen=True)
@@ -40,40 +36,40 @@ class Pipeline:
     # The template: the special tokens that go around a text on request.
     start: tuple[str, ...] = ()
     end: tuple[str, ...] = ()
+    # An imported template for two texts, kept for export: a token, `$A` or `$B`, with its type id.
+    pair: tuple[tuple[str, int], ...] = ()
+    # Whether offsets leave out a token's outer spaces; `later` spares a text's first space.
+    trims: Literal["", "all", "later"] = ""
 
     def words(self, text: str, initial: bool = True, specials: bool = True) -> list[Word]:
         """With `specials` off, the text of a special token is ordinary text."""
         words: list[Word] = []
-        for segment in self.segments(text, specials):
+        for number, segment in enumerate(self.segments(text, specials)):
             if segment.added:
                 words.append(segment)
-            else:
-                # What follows an added token is normalized as a text of its own.
-                normalized = self.normalize(segment.aligned, initial or bool(words))
-                words += (Word(self.spell(word)) for word in self.split(normalized))
+                continue
+            # What follows an added token is normalized as a text of its own.
+            normalized = self.normalize(segment.aligned, initial or number > 0)
+            for part in _parts(self.finders[specials].after, normalized):
+                if part.added:
+                    words.append(part)
+                else:
+                    words += (Word(self.spell(word)) for word in self.split(part.aligned, initial))
         return words
 
     def segments(self, text: str, specials: bool = True) -> Iterator[Word]:
-        """The added tokens, and the stretches between them."""
-        whole, done = Aligned.of(text), 0
-        finder = self._added_finders[specials]
-        for match in finder.finditer(text) if finder else ():
-            if done < match.start():
-                yield Word(whole.slice(done, match.start()))
-            yield Word(whole.slice(*match.span()), added=True)
-            done = match.end()
-        if done < len(text):
-            yield Word(whole.slice(done, len(text)))
+        """The added tokens of the original text, and the stretches between them."""
+        return _parts(self.finders[specials].before, Aligned.of(text))
 
     def normalize(self, text: Aligned, initial: bool = True) -> Aligned:
         for normalizer in self.normalizers:
             text = normalizer.apply(text, initial)
         return text
 
-    def split(self, text: Aligned) -> list[Aligned]:
+    def split(self, text: Aligned, initial: bool = True) -> list[Aligned]:
         words = [text] if text.text else []
         for splitter in self.splitters:
-            words = [word.slice(*span) for word in words for span in splitter.spans(word.text)]
+            words = [part for word in words for part in splitter.split(word, initial)]
         return words
 
     def spell(self, word: Aligned) -> Aligned:
@@ -89,37 +85,43 @@ class Pipeline:
         )
 
     @cached_property
-    def _added_finders(self) -> "dict[bool, regex.Pattern[str] | None]":
-        def finder(texts: list[str]) -> "regex.Pattern[str] | None":
-            longest_first = sorted(texts, key=len, reverse=True)
-            return regex.compile("|".join(map(regex.escape, longest_first))) if texts else None
+    def finders(self) -> dict[bool, Finders]:
+        """With and without the special tokens."""
 
-        return {
-            True: finder([token.text for token in self.added]),
-            False: finder([token.text for token in self.added if not token.special]),
-        }
+        def sought(token: AddedToken) -> str:
+            return token.text if token.verbatim else self.normalize(Aligned.of(token.text)).text
 
-    @property
+        def both(tokens: list[AddedToken]) -> Finders:
+            before = {token.text: token for token in tokens if not token.normalized}
+            after = {text: t for t in tokens if t.normalized and (text := sought(t))}
+            return Finders(Finder(before), Finder(after))
+
+        tokens = [token for token in self.added if token.in_text]
+        return {True: both(tokens), False: both([t for t in tokens if not t.special])}
+
+    @cached_property
     def works_on_chunks(self) -> bool:
         """Whether a line's chunks give the line's words, for lines without an added token."""
-        if not self.splitters or any(_HOLDS_SPACE.search(token.text) for token in self.added):
-            return False
-        first = self.splitters[0]
-        space, padded = " ", False  # what a space has become; whether more were put beside it
-        for step in self.normalizers:
-            if isinstance(step, Replace) and step.old == space and len(step.new) == 1:
-                space = step.new
-            elif isinstance(step, Replace) and not _stays_in_its_chunk(step, space):
-                return False
-            padded = isinstance(step, BertClean) or (padded and not isinstance(step, TidySpaces))
-        if isinstance(first, RunSplit):
-            dropped = bool(first.dropped and regex.match(f"[{first.dropped}]", space))
-            return dropped or (first.lead == space and not padded)
-        return isinstance(first, GptSplit) and space == " " and not padded
+        return works_on_chunks(self.normalizers, self.splitters, self.added)
+
+    @cached_property
+    def for_offsets(self) -> "Pipeline":
+        """The same words, placed as Hugging Face places them."""
+        steps = tuple(
+            replace(step, by_position=True)
+            if isinstance(step, CharsMap) and step.reading == "hugging-face"
+            else step
+            for step in self.normalizers
+        )
+        return self if steps == self.normalizers else replace(self, normalizers=steps)
 
 
-def _stays_in_its_chunk(step: Replace, space: str) -> bool:
-    """Whether a replacement can neither match across a cut nor blank what stands beside one."""
-    if " " in step.old or space in step.old:
-        return False
-    return bool(_SOLID_TEXT.fullmatch(step.new) or regex.fullmatch(f"[{FRAGILE}]+", step.old))
+def _parts(finder: Finder, text: Aligned) -> Iterator[Word]:
+    if not finder:
+        yield from [Word(text)] * bool(text.text)
+        return
+    for start, end, token in finder.parts(text.text):
+        part = text.slice(start, end)
+        if token and part.text != token.text:
+            part = part.edited([(0, end - start, token.text)])
+        yield Word(part, added=token is not None)

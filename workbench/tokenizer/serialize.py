@@ -6,7 +6,7 @@ Projects hold these type names and field names: add to them, but never rename on
 from dataclasses import asdict
 from typing import Any
 
-from workbench.tokenizer import normalizers, splitters
+from workbench.tokenizer import charsmap, normalizers, splitters
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.pipeline import AddedToken, Pipeline
 from workbench.tokenizer.settings import Settings
@@ -19,6 +19,12 @@ _STEPS: dict[str, type] = {
     "replace": normalizers.Replace,
     "tidy-spaces": normalizers.TidySpaces,
     "prepend": normalizers.Prepend,
+    "nmt-clean": normalizers.NmtClean,
+    "replace-pattern": normalizers.ReplacePattern,
+    "strip": normalizers.Strip,
+    "chars-map": charsmap.CharsMap,
+    "metaspace": splitters.Metaspace,
+    "prefix-space": splitters.PrefixSpace,
     "runs": splitters.RunSplit,
     "gpt": splitters.GptSplit,
     "pattern": splitters.PatternSplit,

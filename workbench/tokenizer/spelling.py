@@ -18,6 +18,7 @@ BYTE_SYMBOLS = {byte: chr(byte) for byte in _PRINTABLE} | {
     byte: chr(256 + rank) for rank, byte in enumerate(_UNPRINTABLE)
 }
 _SYMBOL_BYTES = {ord(symbol): byte for byte, symbol in BYTE_SYMBOLS.items()}
+_ALL_SYMBOLS = frozenset(BYTE_SYMBOLS.values())
 
 
 def bytes_to_symbols(data: bytes) -> str:
@@ -25,4 +26,7 @@ def bytes_to_symbols(data: bytes) -> str:
 
 
 def symbols_to_bytes(symbols: str) -> bytes:
-    return symbols.translate(_SYMBOL_BYTES).encode("latin-1")
+    """A published entry that is not made of symbols stands for its own text."""
+    if _ALL_SYMBOLS.issuperset(symbols):
+        return symbols.translate(_SYMBOL_BYTES).encode("latin-1")
+    return symbols.encode()

@@ -1,25 +1,35 @@
 """Pre-tokenizers: the steps that split text into the words no token may cross."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
 import regex
 
-from workbench.base.errors import WorkbenchError
+from workbench.tokenizer.aligned import Aligned
+from workbench.tokenizer.normalizers import Prepend, Replace
+from workbench.tokenizer.patterns import Span, Syntax, find_spans
+from workbench.tokenizer.spelling import SPACE_MARK
 
 LETTERS = r"\p{L}\p{M}\u200C\u200D"
 DIGITS = r"\p{N}"
 BERT_PUNCTUATION = r"\p{P}!-/:-@\[-`{-~"
-REGEX_SECONDS = 2.0  # for each line, and as much again for each million characters
 
-Span = tuple[int, int]
+Prepending = Literal["always", "first", "never"]
+Behavior = Literal["Isolated", "Removed", "MergedWithPrevious", "MergedWithNext", "Contiguous"]
 
 
 class Splitter(ABC):
+    @abstractmethod
+    def split(self, word: Aligned, initial: bool = True) -> Iterable[Aligned]:
+        """`initial` is false for a chunk that does not begin its line."""
+
+
+class RegexSplitter(Splitter):
+    """One that only cuts, and changes no text."""
+
     @property
     @abstractmethod
     def pattern(self) -> str:
@@ -29,12 +39,15 @@ class Splitter(ABC):
     def _compiled(self) -> "regex.Pattern[str]":
         return regex.compile(self.pattern)
 
-    def spans(self, text: str) -> Iterator[Span]:
+    def spans(self, text: str) -> Iterable[Span]:
         return (word.span() for word in self._compiled.finditer(text, concurrent=False))
+
+    def split(self, word: Aligned, initial: bool = True) -> Iterable[Aligned]:
+        return (word.slice(*span) for span in self.spans(word.text))
 
 
 @dataclass(frozen=True)
-class RunSplit(Splitter):
+class RunSplit(RegexSplitter):
     """A word is a run of characters of one class; what no class names is a class too.
 
     `lead` is a character that joins the word after it. The classes are written without brackets.
@@ -55,44 +68,88 @@ class RunSplit(Splitter):
         return "|".join([*(f"{self.lead}?{word}" for word in words), self.lead])
 
 
+SINGLE_DIGITS, DIGIT_RUNS = RunSplit(alone=DIGITS), RunSplit((DIGITS,))
+WHITE_SPACE = RunSplit(dropped=r"\s")
+BERT_WORDS = RunSplit(alone=BERT_PUNCTUATION, dropped=r"\s")
+AT_MARKS = RunSplit(lead=SPACE_MARK)
+
+
 @dataclass(frozen=True)
-class GptSplit(Splitter):
-    style: Literal["gpt2", "cl100k"]
+class GptSplit(RegexSplitter):
+    style: Literal["gpt2", "cl100k", "qwen"]
 
     @property
     def pattern(self) -> str:
         if self.style == "gpt2":
             return r"'s|'t|'re|'ve|'m|'ll|'d| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+"
         return (
-            r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}{1,3}"
-            r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+            r"(?i:'s|'t|'re|'ve|'m|'ll|'d)|[^\r\n\p{L}\p{N}]?\p{L}+|\p{N}"
+            + ("{1,3}" if self.style == "cl100k" else "")
+            + r"| ?[^\s\p{L}\p{N}]+[\r\n]*|\s*[\r\n]+|\s+(?!\S)|\s+"
         )
 
 
 @dataclass(frozen=True)
-class PatternSplit(Splitter):
-    """A user's regular expression. Each match is a word, and so is the text between matches."""
+class PatternSplit(RegexSplitter):
+    """Any regular expression. By default each match is a word, and so is the text between them.
+
+    `behavior` says what becomes of the matches, or with `invert` of the text between them.
+    """
 
     expression: str
+    behavior: Behavior = "Isolated"
+    invert: bool = False
+    syntax: Syntax = "python"
 
     @property
     def pattern(self) -> str:
         return self.expression
 
-    @cached_property
-    def _compiled(self) -> "regex.Pattern[str]":
-        # `^` and `$` match at every line break in the libraries that read the export.
-        return regex.compile(self.expression, regex.MULTILINE)
+    def spans(self, text: str) -> Iterable[Span]:
+        words: list[Span] = []
+        before = None  # whether the last stretch was a match
+        for start, end, match in self._stretches(text):
+            joins = {
+                "MergedWithPrevious": match and before is False,
+                "MergedWithNext": not match and before is True,
+                "Contiguous": match == before,
+            }
+            if joins.get(self.behavior):
+                words[-1] = (words[-1][0], end)
+            elif not (match and self.behavior == "Removed"):
+                words.append((start, end))
+            before = match
+        return [(start, end) for start, end in words if start < end]
 
-    def spans(self, text: str) -> Iterator[Span]:
-        seconds = REGEX_SECONDS * (1 + len(text) / 1e6)
-        try:
-            matches = self._compiled.finditer(text, timeout=seconds)
-            cuts = [0, *(at for match in matches for at in match.span()), len(text)]
-        except TimeoutError:
-            raise WorkbenchError(
-                f"The regular expression {self.expression} passed its time limit of "
-                f"{seconds:.0f} s on the line that begins “{text[:40]}”. Simplify it: "
-                "a repeat inside a repeat is the usual cause."
-            ) from None
-        return ((start, end) for start, end in pairwise(cuts) if start < end)
+    def _stretches(self, text: str) -> Iterator[tuple[int, int, bool]]:
+        done = 0
+        for start, end in find_spans(self.expression, self.syntax, text):
+            if done < start:
+                yield done, start, self.invert
+            yield start, end, not self.invert
+            done = end
+        if done < len(text):
+            yield done, len(text), self.invert
+
+
+@dataclass(frozen=True)
+class Metaspace(Splitter):
+    """Spaces become ▁, and a word that does not begin with one gets one."""
+
+    prepend: Prepending = "always"  # `first`: only at a text's beginning
+    splits: bool = True  # before each ▁
+
+    def split(self, word: Aligned, initial: bool = True) -> Iterable[Aligned]:
+        word = Replace(" ", SPACE_MARK).apply(word)
+        first = self.prepend == "first" and initial and word.starts[0] == 0
+        if (first or self.prepend == "always") and not word.text.startswith(SPACE_MARK):
+            word = Prepend(SPACE_MARK).apply(word)
+        return AT_MARKS.split(word) if self.splits else [word]
+
+
+@dataclass(frozen=True)
+class PrefixSpace(Splitter):
+    """A word that does not begin with a space gets one."""
+
+    def split(self, word: Aligned, initial: bool = True) -> Iterable[Aligned]:
+        return [word if word.text.startswith(" ") else Prepend(" ").apply(word)]

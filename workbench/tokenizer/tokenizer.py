@@ -8,11 +8,14 @@ from typing import NamedTuple
 from workbench.base.errors import WorkbenchError
 from workbench.text.display import Surface
 from workbench.tokenizer.decoder import Decoder, DecodeStream
+from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Model, Piece, Vocabulary
 from workbench.tokenizer.pipeline import AddedToken, Pipeline, Word
+from workbench.tokenizer.spelling import BYTE_SYMBOLS
 
 Cutter = Callable[[str], list[Piece]]
 _CACHED_WORDS = 1 << 16
+_SPACES = " " + BYTE_SYMBOLS[ord(" ")]
 
 
 @dataclass(frozen=True)
@@ -55,15 +58,29 @@ class Tokenizer:
         cutter: Cutter | None = None,
     ) -> Encoding:
         """`cutter` replaces the model's own cut of each word, as sampling does."""
-        placed = self.place(text, specials=specials, cutter=cutter)
+        words = self.pipeline.for_offsets.words(_valid(text), True, specials)
+        placed = self._placed(words, cutter)
         ids = [token.id for token in placed]
         # Hugging Face gives an inserted mark the offsets of the character after it.
         offsets = [(start, min(max(end, start + 1), len(text))) for _, start, end in placed]
+        if self.pipeline.trims:
+            spelled = zip(self.spell(ids), offsets, strict=True)
+            offsets = [
+                self._trimmed(text[slice(*span)] if token in self.added else token, span)
+                for token, span in spelled
+            ]
         if template:
             start, end = self.template_ids
             ids = [*start, *ids, *end]
             offsets = [(0, 0)] * len(start) + offsets + [(0, 0)] * len(end)
         return Encoding(ids, self.spell(ids), offsets)
+
+    def _trimmed(self, token: str, span: tuple[int, int]) -> tuple[int, int]:
+        start, end = span
+        leading, trailing = (len(token) - len(s(token, _SPACES)) for s in (str.lstrip, str.rstrip))
+        if not (self.pipeline.trims == "later" and start == 0 and leading == 1):
+            start = min(start + leading, end)
+        return start, max(end - trailing, start)
 
     def place(
         self,
@@ -73,18 +90,16 @@ class Tokenizer:
         specials: bool = True,
         cutter: Cutter | None = None,
     ) -> list[Placed]:
-        words = self.words(text, initial=initial, specials=specials)
+        return self._placed(self.words(text, initial=initial, specials=specials), cutter)
+
+    def _placed(self, words: list[Word], cutter: Cutter | None) -> list[Placed]:
+        if cutter is None and isinstance(self.model, Unigram) and self.model.sums_lines:
+            cuts = self.model.cut_line(word.aligned.text for word in words)
+            return [token for pair in zip(words, cuts, strict=True) for token in place(*pair)]
         return [token for word in words for token in place(word, self.cut(word, cutter))]
 
     def words(self, text: str, *, initial: bool = True, specials: bool = True) -> list[Word]:
-        try:
-            text.encode()
-        except UnicodeEncodeError as error:
-            raise WorkbenchError(
-                f"The text is not valid Unicode: character {error.start + 1} is a stray byte or "
-                "half of a surrogate pair."
-            ) from None
-        return self.pipeline.words(text, initial, specials)
+        return self.pipeline.words(_valid(text), initial, specials)
 
     def cut(self, word: Word, cutter: Cutter | None = None) -> list[Piece]:
         text = word.aligned.text
@@ -138,3 +153,14 @@ class Tokenizer:
 def place(word: Word, pieces: Iterable[Piece]) -> list[Placed]:
     """A word's pieces, with their places in the original text."""
     return [Placed(piece.id, *word.aligned.span(piece.start, piece.end)) for piece in pieces]
+
+
+def _valid(text: str) -> str:
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise WorkbenchError(
+            f"The text is not valid Unicode: character {error.start + 1} is a stray byte or "
+            "half of a surrogate pair."
+        ) from None
+    return text

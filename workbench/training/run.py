@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 
@@ -70,6 +71,13 @@ class CorpusUse:
     weight: float = 1.0
 
 
+@dataclass(frozen=True)
+class Origin:
+    kind: Literal["trained", "typed", "imported"] = "trained"
+    source: str = ""  # the file or folder that it was imported from
+    format: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Run:
     settings: Settings
@@ -81,6 +89,7 @@ class Run:
     stopped: bool = False
     seconds: float = 0.0
     unicode_version: str = ""
+    origin: Origin = field(default_factory=Origin)
 
     @property
     def size(self) -> int:
@@ -89,6 +98,8 @@ class Run:
     def prefix(self, size: int) -> "Run":
         """The run as it stood at a smaller size."""
         history = self.history
+        if self.origin.kind == "imported" and size != self.size:
+            raise WorkbenchError("An imported tokenizer has no earlier sizes to go back to.")
         if not self.settings.learns_merges or (size != self.size and not len(history.steps)):
             raise WorkbenchError("Only a run of merges can be cut to a smaller size. Train again.")
         if not history.start_size <= size <= self.size:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.base.wording import counted
-from workbench.gui.methods import method_of
+from workbench.gui.methods import kind_of
 from workbench.gui.session import Session
 from workbench.gui.tasks import Lane, Task
 from workbench.gui.widgets.basics import Panel, ShortLabel, label
@@ -101,7 +101,7 @@ class CutsCard(Card):
 
     def use(self, summary: RunSummary, run: Run) -> None:
         super().use(summary, run)
-        algorithm = method_of(summary.settings).label if run.corpora else "Typed"
+        algorithm = kind_of(run)
         cut = "cut to " if run.size != summary.size else ""
         self._about.setText(f"{algorithm} · {cut}{run.size:,}")
 

@@ -24,6 +24,7 @@ from workbench.studies.concordance import Concordance
 from workbench.studies.entries import build_tree
 from workbench.text.display import display_text, is_right_to_left
 from workbench.text.strings import Strings
+from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.tokenizer import Placed
 from workbench.training.run import Run
@@ -95,13 +96,20 @@ class EntryDetails(QTabWidget):
         self.figure.show_drawing(
             lambda width: draw_trees(tokenizer, [tree], theme().fills[:1], mirrored, width)
         )
+        imported = run.origin.kind == "imported"
         if token in tokenizer.added:
-            self.story.setText("It was given in the settings, and is never cut.")
-        elif not run.corpora:
+            self.story.setText("It is a special token or a protected string, and is never cut.")
+        elif imported and not isinstance(model, Unigram):
+            made = f"Merge {tree.rank + 1:,} makes it." if tree.parts else "No merge makes it."
+            listed = made if isinstance(model, Bpe) else "The file lists it, and tells no more."
+            self.story.setText(listed if token else "The file has no entry with this id.")
+        elif run.origin.kind == "typed":
             self.story.setText(
                 "It was typed by hand, or is a letter or a mark that the list needs."
             )
-        elif token_id < run.history.start_size:
+        elif token_id in tokenizer.vocabulary.inert:
+            self.story.setText("It is never found in a word: it is a byte, or is switched off.")
+        elif token_id < run.history.start_size and not imported:
             self.story.setText("It was there from the start, as a byte or a part of the alphabet.")
         elif tree.parts:
             step = run.history.steps[tree.rank]
@@ -121,9 +129,11 @@ class EntryDetails(QTabWidget):
                     width,
                 )
             )
+            past = "began as a frequent substring and outlasted every pruning, to make up"
+            share = percent(math.exp(min(model.scores[token_id], 0)))
             self.story.setText(
-                f"It began as a frequent substring and outlasted every pruning, to make up "
-                f"{percent(math.exp(model.scores[token_id]))} of all tokens. Against other cuts:"
+                f"It {'is scored as' if imported else past} {share} of all tokens. "
+                "Against other cuts:"
             )
         else:
             self.story.setText("It is among the commonest of its kind in the training text.")

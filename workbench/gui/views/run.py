@@ -4,23 +4,27 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QSpinBox
 
 from workbench.base.wording import counted
-from workbench.gui.methods import method_of
+from workbench.gui.methods import kind_of, method_of
 from workbench.gui.session import Session
 from workbench.gui.views import history as figures
 from workbench.gui.views.base import View, text_of_entry
 from workbench.gui.views.watched import Watched
 from workbench.gui.widgets.basics import (
     Empty,
+    Panel,
     ShortLabel,
     button,
     column,
     holder,
     label,
     row,
+    scrolling,
     split,
 )
 from workbench.gui.widgets.columns import TableData
+from workbench.gui.widgets.facts import Facts
 from workbench.gui.widgets.plot import Plot
+from workbench.studies.description import describe
 from workbench.tokenizer.settings import Settings
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.run import History, Snapshot
@@ -48,7 +52,10 @@ class RunView(View):
         about = "Put this run's settings and corpora above, to train again."
         self.reuse = button("Use its settings", self.reuse_requested.emit, "quiet", about)
         self.export = button(
-            "Export…", self.export_requested.emit, "quiet", "Write a tokenizer.json."
+            "Export…",
+            self.export_requested.emit,
+            "quiet",
+            "Write it in a format that other tools load.",
         )
         self._sizer = holder(
             row(label("Size"), self.slider, self.size_box, self.keep, grow=self.slider)
@@ -56,7 +63,10 @@ class RunView(View):
         heading = row(self.name, self.about, self.reuse, self.export, grow=self.about)
         heading.setContentsMargins(2, 0, 0, 0)
         self._plots = holder(column(self.upper_plot, self.lower_plot))
-        middle = split((self.steps, 4), (self._plots, 3))
+        self.stages, self.facts = Panel("What it does to text"), Facts(stacked=True)
+        self.stages.body.addWidget(scrolling(holder(column(self.facts, None))), 1)
+        self.stages.hide()
+        middle = split((self.steps, 4), (self._plots, 3), (self.stages, 3))
         self.empty = Empty("Nothing trained yet", "")
         self.addWidget(self.empty)
         self.addWidget(
@@ -89,6 +99,7 @@ class RunView(View):
             return
         if run is None:
             self._shown = None
+            self.stages.hide()
             self.about.setText("Starting…" if session.training else "Loading…")
             self.steps.show_data(TableData())
             self.upper_plot.clear()
@@ -113,14 +124,20 @@ class RunView(View):
     def _show_live(self, snapshot: Snapshot) -> None:
         self._live, history = snapshot, snapshot.history
         size = history.rounds[-1].size if history.rounds else int(history.sizes[-1])
-        self.about.setText(_describe(snapshot.settings, history, size))
+        self.about.setText(
+            _describe(method_of(snapshot.settings).label, snapshot.settings, history, size)
+        )
         self._show(snapshot.settings, history, snapshot.speller, live=True)
         self.watched.follow(snapshot.tokenizer_for)
 
     def _show(self, settings: Settings, history: History, tokenizer: Tokenizer, live: bool) -> None:
         self._shown = (settings, history, tokenizer)
         run = None if live else self.session.run
-        self._sizer.setVisible(_by_merges(settings, history))
+        imported = run is not None and run.origin.kind == "imported"
+        self._sizer.setVisible(_by_merges(settings, history) and not imported)
+        self.stages.setVisible(imported)
+        if run and imported:
+            self.facts.show_facts(describe(tokenizer))
         self._plots.setVisible(bool(history.words))
         if run and not (history.rounds or _by_merges(settings, history)):
             self.steps.title.setText("Entries")
@@ -143,7 +160,7 @@ class RunView(View):
         if self.session.training or not (run and viewed):
             return
         cut = viewed is not run
-        text = _describe(viewed.settings, viewed.history, viewed.size)
+        text = _describe(kind_of(viewed), viewed.settings, viewed.history, viewed.size)
         self.about.setText(text if cut or run.seconds < 0.1 else f"{text} · {run.seconds:,.1f} s")
         self.keep.setEnabled(cut)
         self.watched.follow(lambda _: viewed.tokenizer)
@@ -189,11 +206,8 @@ def _by_merges(settings: Settings, history: History) -> bool:
     return merging and bool(history.words or len(history.steps))
 
 
-def _describe(settings: Settings, history: History, size: int) -> str:
-    parts = [
-        method_of(settings).label if history.words else "Typed",
-        counted(size, "entry", "entries"),
-    ]
+def _describe(kind: str, settings: Settings, history: History, size: int) -> str:
+    parts = [kind, counted(size, "entry", "entries")]
     if history.words and (history.rounds or settings.learns_merges):
         last = (
             history.rounds[-1].tokens / history.words

@@ -5,7 +5,9 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QCheckBox, QComboBox
 
-from workbench.base.arrays import Flags
+from workbench.actions import browsing
+from workbench.base.arrays import Flags, Ints
+from workbench.base.progress import Progress
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View, show_rank_frequency, text_of_entry, token_column
@@ -23,6 +25,7 @@ class VocabularyView(View):
         super().__init__(session)
         self.entries: EntryTable | None = None
         self._wanted: int | None = None  # to select once the table is there
+        self._chosen: int | None = None
         self._by_count = np.empty(0, np.int64)
         self._lane = self.lane()
         self.list = self.table("", "Search the entries")
@@ -42,7 +45,7 @@ class VocabularyView(View):
         self.list.header.insertWidget(3, self.as_regex)
         self.list.body.insertLayout(1, row(self.script, self.kind, None, self._shown, gap=6))
         plots = holder(column(self.ranks, self.lengths))
-        advice = "Train a tokenizer, and its entries appear here."
+        advice = "Train or import a tokenizer, and its entries appear here."
         self.addWidget(
             Empty("No vocabulary yet", advice, button("Go to Train", go_train, "primary"))
         )
@@ -56,6 +59,7 @@ class VocabularyView(View):
         self.list.row_selected.connect(self._selected)
         self.ranks.point_clicked.connect(lambda rank: self.reveal(int(self._by_count[rank])))
         session.view_changed.connect(self.invalidate)
+        session.corpus_changed.connect(self._corpus_changed)
         session.entry_requested.connect(self.reveal)
 
     def reveal(self, token_id: int) -> None:
@@ -68,9 +72,13 @@ class VocabularyView(View):
         if self.entries and self.entries.run is self.session.viewed:
             self.list.arrange(allowed=None)
 
+    def _corpus_changed(self) -> None:
+        if self.session.viewed and self.session.viewed.origin.kind == "imported":
+            self.invalidate()
+
     def refresh(self) -> None:
         run, summary = self.session.viewed, self.session.summary
-        self.entries = None
+        self.entries = self._chosen = None
         self._lane.drop()
         self.setCurrentIndex(summary is not None)
         self.list.title.setText(summary.name if summary else "")
@@ -89,12 +97,20 @@ class VocabularyView(View):
             self.script.addItem(entries.script_names[script], script)
         self.script.setCurrentIndex(max(0, self.script.findText(chosen)))
         self.script.view().setMinimumWidth(self.script.view().sizeHintForColumn(0) + 30)
-        data = TableData(run.size, _columns(entries), entries.matching)
-        self.list.show_data(data, allowed=self._allowed())
-        counts = np.zeros(0, np.int64) if run.counts is None else run.counts
-        order = self._by_count = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
-        surface = run.tokenizer.surface
-        show_rank_frequency(self.ranks, counts[order], lambda k: display_text(surface(order[k])))
+        self._show_counts(entries, run.counts, "the encoded training text")
+        if run.origin.kind == "imported" and (corpus := self.session.corpus):
+            project = self.session.project
+
+            def count(progress: Progress) -> Ints:
+                return browsing.entry_counts(project, run.tokenizer, corpus, progress)
+
+            def done(counts: Ints) -> None:
+                if self._wanted is None and len(self.list.model.order) == run.size:
+                    self._wanted = self._chosen
+                self.list.title.setText(f"{self.list.title.text()} on {corpus.name}")
+                self._show_counts(entries, counts, f"“{corpus.name}”, the selected corpus")
+
+            self._lane.add(Task(count, done))
         tally = np.bincount(entries.lengths[entries.kinds <= KINDS.index("Alphabet")])
         lengths = np.flatnonzero(tally)
         self.lengths.name("Lengths", "Characters", "Entries")
@@ -104,6 +120,14 @@ class VocabularyView(View):
             lambda k: f"Length {lengths[k]}: {tally[lengths[k]]:,}",
             bars=True,
         )
+
+    def _show_counts(self, entries: EntryTable, counts: Ints | None, where: str) -> None:
+        data = TableData(entries.run.size, _columns(entries, counts, where), entries.matching)
+        self.list.show_data(data, allowed=self._allowed())
+        uses = np.zeros(0, np.int64) if counts is None else counts
+        order = self._by_count = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
+        surface = entries.run.tokenizer.surface
+        show_rank_frequency(self.ranks, uses[order], lambda k: display_text(surface(order[k])))
 
     def _allowed(self) -> Flags | None:
         entries, script, kind = (
@@ -128,20 +152,21 @@ class VocabularyView(View):
 
     def _selected(self, token_id: int) -> None:
         if self.entries:
+            self._chosen = token_id
             self.details.show_entry(self.entries.run, token_id)
             text = text_of_entry(self.entries.run.tokenizer, token_id)
             if text and self._wanted is None:
                 self.session.inspect_requested.emit(text)
 
 
-def _columns(entries: EntryTable) -> list[Column]:
+def _columns(entries: EntryTable, counts: Ints | None, where: str) -> list[Column]:
     run, names = entries.run, entries.script_names
     columns: list[Column] = [
         Numbers("Id", "Its number in the exported file.", np.arange(run.size), "{}"),
         token_column("Token", "▁ or ␣ stands for a space.", run.tokenizer, entries.texts),
     ]
-    if run.counts is not None:
-        columns.append(Numbers("Count", "Its uses in the encoded training text.", run.counts))
+    if counts is not None:
+        columns.append(Numbers("Count", f"Its uses in {where}.", counts))
     columns += [
         Numbers("Length", "In characters, without the boundary mark.", entries.lengths),
         Words(

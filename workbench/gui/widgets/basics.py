@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QPainter, QPaintEvent, QTextLayout
+from PySide6.QtGui import QAction, QDropEvent, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QSplitter,
     QToolButton,
+    QTreeWidget,
     QVBoxLayout,
     QWidget,
 )
@@ -250,3 +251,16 @@ def ask_save_path(
         if replaces and completed.exists()
         else completed
     )
+
+
+def plain_list(name: str) -> QTreeWidget:
+    widget = QTreeWidget()
+    widget.setAccessibleName(name)
+    widget.setHeaderHidden(True)
+    widget.setIndentation(0)
+    widget.setUniformRowHeights(True)
+    return widget
+
+
+def dropped_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

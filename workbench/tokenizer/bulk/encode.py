@@ -1,7 +1,7 @@
 """Encoding many texts: each distinct word is cut once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,7 @@ from workbench.tokenizer.models.grams import Ngrams, WholeWords
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Model
 from workbench.tokenizer.models.wordpiece import WordPiece
+from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.tokenizer import Tokenizer
 
 WordEncoder = Callable[[Strings], tuple[Ids, Ints]]
@@ -97,7 +98,10 @@ class BulkEncoder:
         self._encode = _ENCODERS[type(tokenizer.model)](tokenizer.model)
 
     def encode(self, texts: Texts, progress: Progress) -> EncodedTexts:
-        counter = WordCounter(self._tokenizer.pipeline)
+        return self._encode_texts(self._tokenizer.pipeline, texts, progress)
+
+    def _encode_texts(self, pipeline: Pipeline, texts: Texts, progress: Progress) -> EncodedTexts:
+        counter = WordCounter(pipeline)
         numbers, lengths = [], []
         for rows, found, owners in counter.add(texts):
             numbers.append(found.astype(np.int32))
@@ -105,6 +109,12 @@ class BulkEncoder:
             progress.update("Splitting words", rows.stop / len(texts))
         ids = self.encode_words(counter.words, counter.added, progress)
         return EncodedTexts(counter.words, counter.counts, Rows.join(numbers, lengths), ids)
+
+    def line_ids(self, lines: Strings) -> Rows:
+        tokenizer, model = self._tokenizer, self._tokenizer.model
+        whole = isinstance(model, Unigram) and model.sums_lines
+        pipeline = replace(tokenizer.pipeline, splitters=()) if whole else tokenizer.pipeline
+        return self._encode_texts(pipeline, Texts.of_lines(lines), Progress()).ids()
 
     def encode_words(self, words: Strings, added: Flags, progress: Progress) -> Rows:
         """The ids of words that are split but not yet respelled."""

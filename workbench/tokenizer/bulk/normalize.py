@@ -11,11 +11,15 @@ from workbench.base.kernel import kernel
 from workbench.text.string_kernels import Translation, count_members, pack, replace_rows
 from workbench.text.strings import Strings
 from workbench.text.unicode import characters, members
+from workbench.tokenizer.aligned import Aligned
+from workbench.tokenizer.charsmap import CLUSTERING, CharsMap
 from workbench.tokenizer.normalizers import (
     CharacterMap,
     Normalizer,
     Prepend,
     Replace,
+    ReplacePattern,
+    Strip,
     TidySpaces,
     UnicodeForm,
     table_of,
@@ -32,6 +36,12 @@ def normalize(step: Normalizer, texts: Strings, initial: Flags) -> Strings:
         case Replace(old, new) if len(old) > 1:
             touched = pack(texts).containing(old.encode())
             return _rewrite(texts, touched, lambda text: text.replace(old, new))
+        case CharsMap():
+            return _map_characters(step, texts)
+        case ReplacePattern():
+            return Strings.of(step.apply(Aligned.of(text)).text for text in texts)
+        case Strip():
+            return _strip(step, texts, initial)
         case Prepend(prefix):
             return pack(texts, prefix, initial & (texts.lengths > 0))
         case TidySpaces():
@@ -50,6 +60,27 @@ def _rewrite(texts: Strings, touched: Flags, rewrite: Callable[[str], str]) -> S
     return replace_rows(texts, rows, Strings.of(map(rewrite, texts.take(rows))))
 
 
+def _map_characters(step: CharsMap, texts: Strings) -> Strings:
+    """A table does for all texts but those in which a rule could take several characters."""
+    hard = count_members(texts, step.rules.followers) > 0
+    if step.reading == "hugging-face":
+        clustered = count_members(texts, members(CLUSTERING)) > 0
+        hard |= clustered & (count_members(texts, step.rules.ruled) > 0)
+    rows, mapped = np.flatnonzero(hard), _translation(step)(texts)
+    return replace_rows(mapped, rows, Strings.of(map(step.rewrite, texts.take(rows))))
+
+
+def _strip(step: Strip, texts: Strings, initial: Flags) -> Strings:
+    # An outer byte that no stripped character has in that place rules a text out.
+    stripped, texts = [c.encode() for c in characters(step.stripped)], pack(texts, " ", after=True)
+    texts = Strings(texts.data, texts.starts, texts.ends - 1)
+    outer = np.isin(texts.data[texts.starts], [c[0] for c in stripped if step.left])
+    outer |= np.isin(texts.data[texts.ends - 1], [c[-1] for c in stripped if step.right])
+    rows = np.flatnonzero(outer)
+    kept = zip(texts.take(rows), initial[rows].tolist(), strict=True)
+    return replace_rows(texts, rows, Strings.of(t[slice(*step.kept(t, i))] for t, i in kept))
+
+
 @lru_cache(32)
 def _translation(step: Normalizer) -> Translation:
     if isinstance(step, CharacterMap):
@@ -57,7 +88,9 @@ def _translation(step: Normalizer) -> Translation:
     if isinstance(step, Replace):
         return Translation({ord(step.old): step.new})
     if isinstance(step, TidySpaces):
-        return Translation(dict.fromkeys(map(ord, characters(r"\s")), " "))
+        return Translation(dict.fromkeys(map(ord, characters(step.white)), " "))
+    if isinstance(step, CharsMap):
+        return Translation(step.rules.single)
     raise TypeError(step)
 
 

@@ -1,55 +1,81 @@
 """The pre-tokenizers, for many texts at once: a table gives each character's class."""
 
 from functools import lru_cache
-from itertools import accumulate
+from typing import cast
 
 import numpy as np
 
-from workbench.base.arrays import Bytes, Ints
+from workbench.base.arrays import Bytes, Flags, Ints
 from workbench.base.kernel import helper, kernel, read_character
+from workbench.text.string_kernels import pack
 from workbench.text.strings import Strings
 from workbench.text.unicode import class_table
-from workbench.tokenizer.splitters import GptSplit, RunSplit, Splitter
+from workbench.tokenizer.bulk.normalize import normalize
+from workbench.tokenizer.normalizers import Replace
+from workbench.tokenizer.spelling import SPACE_MARK
+from workbench.tokenizer.splitters import (
+    AT_MARKS,
+    GptSplit,
+    Metaspace,
+    PrefixSpace,
+    RegexSplitter,
+    RunSplit,
+    Splitter,
+)
 
 # Classes for `RunSplit`; its own runs are numbered after these.
 _LEAD, _DROPPED, _ALONE, _REST = range(4)
 # Classes for `GptSplit`. The last three are white space.
 _LETTER, _NUMBER, _OTHER, _SPACE, _NEWLINE, _WHITE = range(6)
-_RUNS, _GPT2, _CL100K = range(3)
+_RUNS, _GPT2, _CL100K, _QWEN = range(4)
+_STYLES = {"gpt2": _GPT2, "cl100k": _CL100K, "qwen": _QWEN}
 _END = 255  # the class past the end of a text
 _APOSTROPHE, _LONG_S = 0x27, 0x17F
 
 
-def split(splitter: Splitter, texts: Strings) -> tuple[Strings, Ints]:
-    """The words, and the text that each came from."""
+def split(splitter: Splitter, texts: Strings, first: Flags) -> tuple[Strings, Ints]:
+    """The words, and the text that each came from. `first` marks the texts that begin a line."""
+    if isinstance(splitter, PrefixSpace):
+        return pack(texts, " ", ~_begin_with(texts, " ")), np.arange(len(texts))
+    if isinstance(splitter, Metaspace):
+        marked = normalize(Replace(" ", SPACE_MARK), texts, first)
+        wanted = first if splitter.prepend == "first" else splitter.prepend == "always"
+        marked = pack(marked, SPACE_MARK, wanted & ~_begin_with(marked, SPACE_MARK))
+        return (
+            split(AT_MARKS, marked, first) if splitter.splits else (marked, np.arange(len(texts)))
+        )
     if isinstance(splitter, RunSplit | GptSplit):
         spans = np.empty((3, int(texts.lengths.sum())), np.int64)
         size = _split(texts.data, texts.starts, texts.ends, *_rules(splitter), spans)
         starts, ends, owners = spans[:, :size]
     else:
-        starts, ends, owners = _split_in_python(splitter, texts)
+        starts, ends, owners = _split_in_python(cast(RegexSplitter, splitter), texts)
     return Strings(texts.data, starts, ends), owners
 
 
-def _split_in_python(splitter: Splitter, texts: Strings) -> Ints:
-    starts: list[int] = []
-    ends: list[int] = []
-    owners: list[int] = []
-    for row, (text, first) in enumerate(zip(texts, texts.starts.tolist(), strict=True)):
-        sizes = (len(text[start:end].encode()) for start, end in splitter.spans(text))
-        bounds = list(accumulate(sizes, initial=first))
-        starts += bounds[:-1]
-        ends += bounds[1:]
-        owners += [row] * (len(bounds) - 1)
-    return np.array([starts, ends, owners], np.int64)
+def _begin_with(texts: Strings, character: str) -> Flags:
+    flags = np.ones(len(texts), np.bool_)
+    for offset, byte in enumerate(character.encode() if len(texts) else b""):
+        flags &= texts.data.take(texts.starts + offset, mode="clip") == byte
+    return flags
+
+
+def _split_in_python(splitter: RegexSplitter, texts: Strings) -> Ints:
+    rows: list[tuple[int, int, int]] = []
+    for row, (text, at) in enumerate(zip(texts, texts.starts.tolist(), strict=True)):
+        done = 0
+        for start, end in splitter.spans(text):
+            begins = at + len(text[done:start].encode())
+            at, done = begins + len(text[start:end].encode()), end
+            rows.append((begins, at, row))
+    return np.array(rows, np.int64).reshape(-1, 3).T.copy()
 
 
 @lru_cache(16)
 def _rules(splitter: RunSplit | GptSplit) -> tuple[int, Bytes]:
     if isinstance(splitter, GptSplit):
         classes = [(r"\p{L}", _LETTER), (r"\p{N}", _NUMBER), (" ", _SPACE), (r"\r\n", _NEWLINE)]
-        style = _GPT2 if splitter.style == "gpt2" else _CL100K
-        return style, class_table([*classes, (r"\s", _WHITE)], _OTHER)
+        return _STYLES[splitter.style], class_table([*classes, (r"\s", _WHITE)], _OTHER)
     classes = [(splitter.lead, _LEAD), (splitter.dropped, _DROPPED), (splitter.alone, _ALONE)]
     classes += [(run, _REST + 1 + number) for number, run in enumerate(splitter.runs)]
     return _RUNS, class_table(classes, _REST)
@@ -115,7 +141,8 @@ def _white_word(data: Bytes, at: int, end: int, classes: Bytes, to_newline: bool
 
 
 @helper
-def _gpt_word(data: Bytes, at: int, end: int, classes: Bytes, cl100k: bool) -> int:
+def _gpt_word(data: Bytes, at: int, end: int, classes: Bytes, style: int) -> int:
+    cl100k = style != _GPT2  # Qwen's pattern differs from it only in its single digits
     stop = _contraction(data, at, end, cl100k)
     if stop > at:
         return stop
@@ -125,7 +152,7 @@ def _gpt_word(data: Bytes, at: int, end: int, classes: Bytes, cl100k: bool) -> i
         if kind == _SPACE and following <= _OTHER:
             kind = following
     elif kind == _NUMBER:
-        if following != _NUMBER:
+        if following != _NUMBER or style == _QWEN:
             return after
         third, last = _class_at(data, later, end, classes)
         return last if third == _NUMBER else later
@@ -146,7 +173,7 @@ def _split(data: Bytes, starts: Ints, ends: Ints, style: int, classes: Bytes, sp
             if style == _RUNS:
                 stop = _run_word(data, at, end, classes)
             else:
-                stop = _gpt_word(data, at, end, classes, style == _CL100K)
+                stop = _gpt_word(data, at, end, classes, style)
             if style != _RUNS or _class_at(data, at, end, classes)[0] != _DROPPED:
                 spans[0, size], spans[1, size], spans[2, size] = at, stop, row
                 size += 1

@@ -1,5 +1,7 @@
 """Unigram for many words: Viterbi along a trie."""
 
+from typing import Any, cast
+
 import numpy as np
 
 from workbench.base.arrays import Bytes, Floats, Ids, Ints
@@ -15,13 +17,18 @@ _START, _ENTRY = range(2)
 class UnigramEncoder:
     def __init__(self, model: Unigram) -> None:
         vocabulary = model.vocabulary
-        scores = np.array(model.scores, np.float64)
-        fallback = (model.unknown_score, byte_ids(vocabulary), vocabulary.unknown_id)
-        self._rules = (*build_trie(vocabulary.tokens), scores, *fallback)
+        self._precision: Any = np.float32 if model.sums_lines else np.float64
+        scores: Floats = np.array(model.scores, self._precision)
+        fallback = (
+            cast(float, self._precision(model.unknown_score)),
+            byte_ids(vocabulary),
+            vocabulary.unknown_id,
+        )
+        self._rules = (*build_trie(vocabulary.findable_tokens), scores, *fallback)
 
     def __call__(self, words: Strings) -> tuple[Ids, Ints]:
         positions = int(words.lengths.max(initial=0)) + 1
-        best, last = np.empty(positions), np.empty((positions, 2), np.int64)
+        best, last = np.empty(positions, self._precision), np.empty((positions, 2), np.int64)
         ids = np.empty(int(words.lengths.sum()), np.int32)
         bounds = np.zeros(len(words) + 1, np.int64)
         _encode(words.data, words.starts, words.ends, *self._rules, best, last, ids, bounds)

@@ -18,7 +18,13 @@ class WordPieceEncoder:
         # No piece ends inside </w>, nor just before it where it is fused to the last character.
         closed = len(vocabulary.suffix) - vocabulary.separate_suffix
         longest = (1 << 62) if model.max_word is None else model.max_word + len(vocabulary.suffix)
-        self._rules = (*build_trie(vocabulary.tokens), mark, closed, longest, vocabulary.unknown_id)
+        self._rules = (
+            *build_trie(vocabulary.findable_tokens),
+            mark,
+            closed,
+            longest,
+            vocabulary.unknown_id,
+        )
 
     def __call__(self, words: Strings) -> tuple[Ids, Ints]:
         codes, bounds = code_points(

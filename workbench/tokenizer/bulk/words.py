@@ -1,7 +1,7 @@
 """From many texts to their words, and to the counts of the distinct ones."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -12,10 +12,12 @@ from workbench.text.chunks import Texts
 from workbench.text.interner import Interner
 from workbench.text.string_kernels import Translation, pack
 from workbench.text.strings import Strings
+from workbench.tokenizer.added import Finder
 from workbench.tokenizer.bulk.normalize import normalize
 from workbench.tokenizer.bulk.split import split
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.spelling import BYTE_SYMBOLS, SPACE_MARK
+from workbench.tokenizer.splitters import Metaspace
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,42 +28,79 @@ class Words:
     owners: Ints
     added: Flags
 
+    @property
+    def ordinary(self) -> Strings:
+        return self.strings.take(~self.added)
+
+    @property
+    def leading(self) -> Flags:
+        """Which are the first of their text."""
+        return np.diff(self.owners, prepend=-1) > 0
+
+    def with_ordinary(self, strings: Strings, sources: Ints) -> "Words":
+        """Each new string stands in the place of the ordinary one that its source counts to."""
+        if not self.added.any():
+            return Words(strings, self.owners[sources], self.added[sources])
+        places = np.append(np.flatnonzero(~self.added)[sources], np.flatnonzero(self.added))
+        order = np.argsort(places, kind="stable")
+        strings = Strings.join([strings, self.strings.take(self.added)]).take(order)
+        return Words(strings, self.owners[places[order]], self.added[places[order]])
+
 
 def split_words(pipeline: Pipeline, texts: Texts) -> Words:
-    segments, initial = _segments(pipeline, pack(texts.strings), texts.initial)
-    ordinary = np.flatnonzero(~segments.added)
-    strings = segments.strings.take(ordinary)
+    if _needs_offsets(pipeline):
+        return _split_one_by_one(pipeline, texts)
+    finders, rows = pipeline.finders[True], np.arange(len(texts))
+    parts = _cut_out(finders.before, Words(pack(texts.strings), rows, np.zeros(len(rows), bool)))
+    # What follows an added token is normalized as a text of its own.
+    strings, initial = parts.ordinary, (texts.initial[parts.owners] | ~parts.leading)[~parts.added]
     for step in pipeline.normalizers:
-        strings = normalize(step, strings, initial[ordinary])
-    filled = strings.lengths > 0
-    strings, sources = strings.take(filled), ordinary[filled]
+        strings = normalize(step, strings, initial)
+    filled = np.flatnonzero(strings.lengths)
+    parts = _cut_out(finders.after, parts.with_ordinary(strings.take(filled), filled))
+    strings, first = parts.ordinary, (texts.initial[parts.owners] & parts.leading)[~parts.added]
+    sources = np.arange(len(strings))
     for splitter in pipeline.splitters:
-        strings, owners = split(splitter, strings)
+        strings, owners = split(splitter, strings, first[sources])
         sources = sources[owners]
-    if segments.added.any():
-        sources = np.concatenate([sources, np.flatnonzero(segments.added)])
-        order = np.argsort(sources, kind="stable")
-        strings = Strings.join([strings, segments.strings.take(segments.added)]).take(order)
-        sources = sources[order]
-    return Words(strings, segments.owners[sources], segments.added[sources])
+    return parts.with_ordinary(strings, sources)
 
 
-def _segments(pipeline: Pipeline, texts: Strings, initial: Flags) -> tuple[Words, Flags]:
-    """The texts cut around their added tokens, and which parts count as beginning a line."""
-    needles = [token.text.encode() for token in pipeline.added]
-    matches = [(start, -len(n)) for n in needles for start in texts.find(n)[1].tolist()]
-    starts, ends = [], [0]
-    for start, minus_length in sorted(matches):
-        if start >= ends[-1]:
-            starts.append(start)
-            ends.append(start - minus_length)
-    if not starts:
-        return Words(texts, np.arange(len(texts)), np.zeros(len(texts), np.bool_)), initial
-    bounds = np.unique(np.concatenate([texts.starts, texts.ends, starts, ends]))
-    segments = Strings.between(texts.data, bounds)
-    owners = np.searchsorted(texts.ends, segments.starts, "right")
-    begins = initial[owners] | (segments.starts > texts.starts[owners])
-    return Words(segments, owners, np.isin(segments.starts, starts)), begins
+def _needs_offsets(pipeline: Pipeline) -> bool:
+    """Whether only the offsets can tell that a word still begins its line."""
+    steps = (*pipeline.normalizers, *pipeline.splitters)
+    return any(isinstance(step, Metaspace) and step.prepend == "first" for step in steps[1:])
+
+
+def _split_one_by_one(pipeline: Pipeline, texts: Texts) -> Words:
+    plain = replace(pipeline, respell="")
+    found = list(map(plain.words, texts.strings, texts.initial.tolist()))
+    return Words(
+        Strings.of(word.aligned.text for words in found for word in words),
+        np.repeat(np.arange(len(found)), list(map(len, found))),
+        np.array([word.added for words in found for word in words], np.bool_),
+    )
+
+
+def _cut_out(finder: Finder, parts: Words) -> Words:
+    """Python cuts the few parts that may hold an added token."""
+    if not finder:
+        return parts
+    strings = pack(parts.strings)
+    cut = finder.suspects(strings) & ~parts.added
+    if not cut.any():
+        return parts
+    rows, whole = np.flatnonzero(cut), np.flatnonzero(~cut)
+    pieces = [
+        (token.text if token else text[start:end], row, token is not None)
+        for row, text in zip(rows.tolist(), strings.take(rows), strict=True)
+        for start, end, token in finder.parts(text)
+    ]
+    sources = np.append(whole, [row for _, row, _ in pieces]).astype(np.int64)
+    added = np.append(parts.added[whole], [flag for _, _, flag in pieces]).astype(np.bool_)
+    strings = Strings.join([strings.take(whole), Strings.of(text for text, _, _ in pieces)])
+    order = np.argsort(sources, kind="stable")
+    return Words(strings.take(order), parts.owners[sources[order]], added[order])
 
 
 def respell(pipeline: Pipeline, words: Strings) -> Strings:

@@ -1,10 +1,11 @@
 """Byte-pair encoding: apply the earliest merge that fits, leftmost first, until none does."""
 
 import heapq
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from workbench.base.arrays import Ids
 from workbench.tokenizer.models.vocabulary import Model, Piece
@@ -22,6 +23,18 @@ class Node(NamedTuple):
 class Bpe(Model):
     algorithm = "bpe"
     merges: Ids  # a row for each merge: the ids of left, right and result
+    ignore_merges: bool = False  # a word that is an entry is taken whole
+    fuse_unknown: bool = False  # a run of unknown characters is one token
+    # By merge, where SentencePiece scores several alike; of those, the leftmost goes first.
+    tiers: Ids | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return super().options | {"tiered": self.tiers is not None}
+
+    @cached_property
+    def priorities(self) -> Sequence[int]:
+        return range(len(self.merges)) if self.tiers is None else self.tiers.tolist()
 
     @cached_property
     def ranks(self) -> dict[tuple[int, int], int]:
@@ -35,10 +48,17 @@ class Bpe(Model):
 
     def symbols(self, word: str) -> list[Piece]:
         """The pieces before any merge."""
-        vocabulary, pieces = self.vocabulary, []
+        vocabulary, pieces, fusing = self.vocabulary, list[Piece](), False
+        fuses = self.fuse_unknown and vocabulary.unknown and not vocabulary.byte_fallback
         for at in range(len(word)):
-            known = vocabulary.ids.get(vocabulary.spell(word, at, at + 1))
-            pieces += vocabulary.fallback(word, at) if known is None else [Piece(known, at, at + 1)]
+            known = vocabulary.findable.get(vocabulary.spell(word, at, at + 1))
+            if known is not None:
+                pieces.append(Piece(known, at, at + 1))
+            elif fusing:
+                pieces[-1] = pieces[-1]._replace(end=at + 1)
+            else:
+                pieces += vocabulary.fallback(word, at)
+            fusing = bool(fuses) and known is None
         if vocabulary.separate_suffix:
             pieces.append(Piece(vocabulary.ids[vocabulary.suffix], len(word), len(word)))
         return pieces
@@ -55,6 +75,14 @@ class Bpe(Model):
         With dropout (Provilkov et al. 2019), each step passes over every candidate with that
         probability, applies the best that is left, and stops when none is.
         """
+        whole = self.vocabulary.findable.get(word) if self.ignore_merges and not dropout else None
+        built = self._merge(word, dropout, random)
+        if whole is None or [node.piece.id for node in built] == [whole]:
+            return built
+        return [Node(Piece(whole, 0, len(word)))]
+
+    def _merge(self, word: str, dropout: float, random: Random | None) -> list[Node]:
+        priorities = self.priorities
         nodes = dict(enumerate(map(Node, self.symbols(word))))
         following = list(range(1, len(nodes) + 1))
         preceding = list(range(-1, len(nodes)))
@@ -64,10 +92,12 @@ class Bpe(Model):
                 return None
             return self.ranks.get((nodes[at].piece.id, nodes[following[at]].piece.id))
 
-        queue = sorted((rank, at) for at in nodes if (rank := rank_at(at)) is not None)
-        dropped: list[tuple[int, int]] = []
+        def candidates(places: Iterable[int]) -> list[tuple[int, int, int]]:
+            return [(priorities[r], at, r) for at in places if (r := rank_at(at)) is not None]
+
+        queue, dropped = sorted(candidates(nodes)), []
         while queue:
-            rank, at = candidate = heapq.heappop(queue)
+            _, at, rank = candidate = heapq.heappop(queue)
             if rank_at(at) != rank:
                 continue
             if random and random.random() < dropout:
@@ -78,8 +108,7 @@ class Bpe(Model):
             nodes[at] = Node(merged, rank, (left, right))
             following[at] = following[following[at]]
             preceding[following[at]] = at
-            fresh = [(new, k) for k in (preceding[at], at) if (new := rank_at(k)) is not None]
-            for candidate in dropped + fresh:
+            for candidate in dropped + candidates((preceding[at], at)):
                 heapq.heappush(queue, candidate)
             dropped.clear()
         return list(nodes.values())

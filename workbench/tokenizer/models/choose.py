@@ -1,5 +1,8 @@
 """The model that a run's settings call for."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 from workbench.base.arrays import Floats, Records
@@ -16,19 +19,33 @@ def make_model(
     vocabulary: Vocabulary,
     steps: Records | None = None,
     scores: Floats | None = None,
+    options: Mapping[str, Any] | None = None,
 ) -> Model:
-    """BPE needs `steps` with the ids `left`, `right` and `result`; Unigram needs `scores`."""
+    """BPE needs `steps` with the ids `left`, `right` and `result`; Unigram needs `scores`.
+
+    `options` are those of a saved model. With `tiered`, the steps' scores are its `tiers`.
+    """
+    options = dict(_usual_options(settings) if options is None else options)
     match settings.algorithm:
         case "bpe" if steps is not None:
-            return Bpe(
-                vocabulary, np.stack([steps[k] for k in ("left", "right", "result")], axis=1)
-            )
+            merges = np.stack([steps[k] for k in ("left", "right", "result")], axis=1)
+            tiers = steps["score"].astype(np.int32) if options.pop("tiered", False) else None
+            return Bpe(vocabulary, merges, tiers=tiers, **options)
         case "unigram" if scores is not None:
-            return Unigram(vocabulary, scores)
+            return Unigram(vocabulary, scores, **options)
         case "wordpiece":
-            return WordPiece(vocabulary, BERT_MAX_WORD if settings.split == "bert" else None)
+            return WordPiece(vocabulary, **options)
         case "word":
             return WholeWords(vocabulary)
         case "ngram":
-            return Ngrams(vocabulary, settings.ngram)
+            return Ngrams(vocabulary, **options)
     raise ValueError(f"Too little is given for a {settings.algorithm} model.")
+
+
+def _usual_options(settings: Settings) -> dict[str, Any]:
+    by_algorithm: dict[str, dict[str, Any]] = {
+        "bpe": {"fuse_unknown": settings.preset == "sentencepiece"},
+        "wordpiece": {"max_word": BERT_MAX_WORD if settings.split == "bert" else None},
+        "ngram": {"n": settings.ngram},
+    }
+    return by_algorithm.get(settings.algorithm, {})

@@ -66,9 +66,9 @@ def _expand(model: Bpe, starts: int, state: _State, p: float, level: dict[int, _
     for at, (left, right) in enumerate(pairwise(pieces)):
         later &= later - 1
         if (rank := model.ranks.get((left.id, right.id))) is not None:
-            candidates.append((rank, at, starts ^ (later & -later)))
+            candidates.append((model.priorities[rank], at, rank, starts ^ (later & -later)))
     rest = state.probability
-    for rank, at, merged in sorted(candidates):
+    for _, at, rank, merged in sorted(candidates):
         taken, rest = rest * (1 - p), rest * p
         if merged in level:
             level[merged].probability += taken

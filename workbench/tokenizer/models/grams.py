@@ -20,7 +20,7 @@ class WholeWords(Model):
     def _piece(self, word: str, start: int, end: int) -> Piece:
         vocabulary = self.vocabulary
         return Piece(
-            vocabulary.ids.get(vocabulary.spell(word, start, end), vocabulary.unknown_id),
+            vocabulary.findable.get(vocabulary.spell(word, start, end), vocabulary.unknown_id),
             start,
             end,
         )
@@ -34,7 +34,7 @@ class Ngrams(WholeWords):
     n: int = 2
 
     def cut(self, word: str) -> list[Piece]:
-        if self.vocabulary.spell(word, 0, len(word)) in self.vocabulary.ids:
+        if self.vocabulary.spell(word, 0, len(word)) in self.vocabulary.findable:
             return super().cut(word)
         cuts = [0, *range(word.startswith(LEADS) + self.n, len(word), self.n), len(word)]
         return [self._piece(word, start, end) for start, end in pairwise(cuts)]

@@ -2,17 +2,20 @@
 
 import heapq
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from random import Random
 from typing import NamedTuple
+
+import numpy as np
 
 from workbench.base.arrays import Floats
 from workbench.tokenizer.models.vocabulary import Model, Piece
 
 UNKNOWN = -1
 UNKNOWN_PENALTY = 10.0
+_ROUNDING = 2.0**-22  # more than two 32-bit sums can be off by, relative to their size
 
 
 class Edge(NamedTuple):
@@ -28,19 +31,46 @@ class Edge(NamedTuple):
 class Unigram(Model):
     algorithm = "unigram"
     scores: Floats  # the log probability of each entry
+    # SentencePiece sums a whole line in 32 bits, so the words before can decide a near tie.
+    sums_lines: bool = False
 
     @cached_property
     def unknown_score(self) -> float:
-        return float(self.scores.min(initial=0)) - UNKNOWN_PENALTY
+        return (
+            float(np.delete(self.scores, list(self.vocabulary.inert)).min(initial=0))
+            - UNKNOWN_PENALTY
+        )
 
     def cut(self, word: str) -> list[Piece]:
         return self.lattice(word).best(1)[0][0]
+
+    def cut_line(self, words: Iterable[str]) -> Iterator[list[Piece]]:
+        """With `sums_lines`: the pieces of each word."""
+        total = 0.0
+        for word in words:
+            path, pieces, margin = self._best_and_margin(word)
+            if margin <= len(word) * _ROUNDING * (abs(total) - len(word) * self.unknown_score):
+                lattice = self.lattice(word)
+                path = lattice.best_after(total)
+                pieces = lattice.pieces(path)
+            for edge in path:
+                total = _rounded(total + edge.score)
+            yield pieces
+
+    @cached_property
+    def _best_and_margin(self) -> Callable[[str], tuple[list[Edge], list[Piece], float]]:
+        def find(word: str) -> tuple[list[Edge], list[Piece], float]:
+            lattice = self.lattice(word)
+            (path, score), *second = lattice.best_paths(2)
+            return path, lattice.pieces(path), score - second[0][1] if second else math.inf
+
+        return lru_cache(1 << 16)(find)
 
     def sample(self, word: str, alpha: float, random: Random) -> list[Piece]:
         return self.lattice(word, alpha).sample(random)
 
     def lattice(self, word: str, alpha: float = 1.0) -> "Lattice":
-        ids, longest = self.vocabulary.ids, self.vocabulary.longest
+        ids, longest = self.vocabulary.findable, self.vocabulary.longest
         ending: list[list[Edge]] = [[]]
         for end in range(1, len(word) + 1):
             edges = [
@@ -69,7 +99,7 @@ class Lattice:
 
     def best(self, count: int) -> list[tuple[list[Piece], float]]:
         """The highest-scoring segmentations with their scores."""
-        return [(self._pieces(path), score) for path, score in self.best_paths(count)]
+        return [(self.pieces(path), score) for path, score in self.best_paths(count)]
 
     def best_paths(self, count: int) -> list[tuple[list[Edge], float]]:
         # For each position: (cost, which edge, which path before it). Among equals the longest
@@ -92,6 +122,18 @@ class Lattice:
             found.append((path[::-1], -cost))
         return found
 
+    def best_after(self, total: float) -> list[Edge]:
+        """The best path when scores are added to `total` and rounded to 32 bits."""
+        totals, lasts = [total], []
+        for edges in self.ending[1:]:
+            sums = [_rounded(totals[edge.start] + edge.score) for edge in edges]
+            totals.append(max(sums))
+            lasts.append(edges[sums.index(totals[-1])])
+        path = [lasts[-1]]
+        while path[-1].start:
+            path.append(lasts[path[-1].start - 1])
+        return path[::-1]
+
     def probability(self, score: float) -> float:
         """The probability of a segmentation with this score, among all segmentations."""
         return math.exp(self.alpha * score - self._forward[-1])
@@ -113,7 +155,7 @@ class Lattice:
             logs = [forward[edge.start] + self.alpha * edge.score - forward[at] for edge in edges]
             path += random.choices(edges, [math.exp(log) for log in logs])
             at = path[-1].start
-        return self._pieces(path[::-1])
+        return self.pieces(path[::-1])
 
     @cached_property
     def _forward(self) -> list[float]:
@@ -131,7 +173,7 @@ class Lattice:
             sums[edge.start] = _log_sum([sums[edge.start], onward])
         return sums
 
-    def _pieces(self, path: Iterable[Edge]) -> list[Piece]:
+    def pieces(self, path: Iterable[Edge]) -> list[Piece]:
         """Unknown characters become bytes, or one unknown token for each run of them."""
         vocabulary = self.model.vocabulary
         pieces: list[Piece] = []
@@ -150,3 +192,7 @@ class Lattice:
 def _log_sum(logs: list[float]) -> float:
     top = max(logs)
     return top + math.log(sum(math.exp(log - top) for log in logs))
+
+
+def _rounded(score: float) -> float:
+    return float(np.float32(score))

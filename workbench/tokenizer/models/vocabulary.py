@@ -1,9 +1,10 @@
 """The entries of a model, and what every model does with them."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from workbench.tokenizer.spelling import BYTE_TOKENS, CONTINUATION, END_OF_WORD
 
@@ -22,6 +23,7 @@ class Vocabulary:
     unknown: str | None = None
     byte_fallback: bool = False
     boundary: str = "none"
+    inert: Sequence[int] = ()  # entries that the model never finds in a word
 
     def __len__(self) -> int:
         return len(self.tokens)
@@ -29,6 +31,20 @@ class Vocabulary:
     @cached_property
     def ids(self) -> dict[str, int]:
         return {token: token_id for token_id, token in enumerate(self.tokens)}
+
+    @cached_property
+    def findable_tokens(self) -> list[str]:
+        """By id, with the inert ones empty, as are the ids that a published file leaves out."""
+        inert = set(self.inert)
+        if not inert:
+            return self.tokens
+        return ["" if token_id in inert else token for token_id, token in enumerate(self.tokens)]
+
+    @cached_property
+    def findable(self) -> dict[str, int]:
+        if not self.inert:
+            return self.ids
+        return {token: token_id for token_id, token in enumerate(self.findable_tokens)}
 
     @cached_property
     def longest(self) -> int:
@@ -48,7 +64,7 @@ class Vocabulary:
 
     @property
     def unknown_id(self) -> int:
-        """-1 where the vocabulary holds every byte and so needs no unknown token."""
+        """-1 where there is none: with every byte, a vocabulary does not need one."""
         return -1 if self.unknown is None else self.ids[self.unknown]
 
     def spell(self, word: str, start: int, end: int) -> str:
@@ -57,16 +73,22 @@ class Vocabulary:
         return (self.continuation if start else "") + word[start:end] + (self.suffix * fused)
 
     def fallback(self, word: str, at: int) -> list[Piece]:
-        """What stands for a character that has no entry: its bytes, or the unknown token."""
+        """What stands for a character that has no entry: its bytes, unknown, or nothing."""
         if self.byte_fallback:
             return [Piece(self.ids[BYTE_TOKENS[byte]], at, at + 1) for byte in word[at].encode()]
-        return [Piece(self.unknown_id, at, at + 1)]
+        return [] if self.unknown is None else [Piece(self.unknown_id, at, at + 1)]
 
 
 @dataclass(frozen=True, eq=False)
 class Model(ABC):
     algorithm: ClassVar[str]
     vocabulary: Vocabulary
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Its switches and limits, by field."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {name: value for name, value in values.items() if isinstance(value, int)}
 
     @abstractmethod
     def cut(self, word: str) -> list[Piece]:

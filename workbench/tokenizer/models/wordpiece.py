@@ -55,8 +55,8 @@ class WordPiece(Model):
             fitting = [end for end in ends if start < end <= last_inner or end == len(text)]
             for end in fitting or [len(text)]:
                 token = mark + text[start:end]
-                yield Attempt(token, vocabulary.ids.get(token), start, min(end, size))
-                if token in vocabulary.ids:
+                yield Attempt(token, vocabulary.findable.get(token), start, min(end, size))
+                if token in vocabulary.findable:
                     start = end
                     break
             else:

@@ -1,0 +1,34 @@
+"""Tokenizer files written and read without a command."""
+
+from workbench.actions import catalog, importing
+from workbench.actions.catalog import opened_or_created
+from workbench.base.progress import Progress
+from workbench.formats.interface import Choices
+from workbench.formats.kinds import KINDS
+
+
+def dumps(tokenizer):
+    return KINDS["tokenizer-json"].format.write(tokenizer, Progress()).files[""].decode()
+
+
+def write(tokenizer, kind, out):
+    """Unchecked. Returns `out`."""
+    if KINDS[kind].is_folder:
+        out.mkdir()
+    for name, content in KINDS[kind].format.write(tokenizer, Progress()).files.items():
+        path = out / name if KINDS[kind].is_folder else out.with_name(out.name + name)
+        path.write_bytes(content)
+    return out
+
+
+def read(path, kind=None, **choices):
+    return importing.open_tokenizer(None, path, kind, Choices(**choices), Progress()).run.tokenizer
+
+
+def read_and_keep(path, folder):
+    """The tokenizer as it comes back from a project file."""
+    opened = importing.open_tokenizer(None, path, None, Choices(), Progress())
+    with opened_or_created(folder / "kept.workbench") as project:
+        name = f"kept-{len(catalog.list_contents(project).tokenizers)}"
+        importing.save(project, name, opened.run)
+    return catalog.load_run(project, name).tokenizer

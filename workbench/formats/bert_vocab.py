@@ -1,0 +1,86 @@
+"""BERT's vocab.txt: an entry on each line. It does not say whether text is lowercased."""
+
+import re
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
+from workbench.base.wording import counted
+from workbench.formats import configuration, fitting
+from workbench.formats.entries import unfindable, with_extra
+from workbench.formats.interface import Choices, Imported, Request, Unfit, Written
+from workbench.formats.reading import check_size, quoted, read_lines
+from workbench.formats.tokenizer_json.normalizers import bert_flags, bert_steps
+from workbench.text.unicode import characters
+from workbench.tokenizer.added import AddedToken
+from workbench.tokenizer.decoder import Decoder
+from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.tokenizer.models.wordpiece import BERT_MAX_WORD, WordPiece
+from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.splitters import BERT_WORDS
+from workbench.tokenizer.tokenizer import Tokenizer
+
+NAME = "vocab.txt"
+_ROLES = {f"{name.lower()}_token": f"[{name}]" for name in ("PAD", "UNK", "CLS", "SEP", "MASK")}
+_CAPITALISED = re.compile(r"(?:##)?[A-Za-z]*[A-Z][A-Za-z]*")
+
+
+def read(request: Request) -> Imported:
+    path = request.path / NAME if request.path.is_dir() else request.path
+    white, choices = "".join(characters(r"\s")), request.choices
+    tokens = [line.rstrip(white) for line in read_lines(path)]
+    check_size(path, len(tokens))
+    settings = configuration.read_configuration(path.parent)
+    roles = {name: configuration.role(settings, name, usual) for name, usual in _ROLES.items()}
+    vocabulary = Vocabulary(tokens, roles["unk_token"], False, "continuation", unfindable(tokens))
+    if vocabulary.unknown not in vocabulary.ids:
+        raise WorkbenchError(
+            f"{path}: none of its {counted(len(tokens), 'line')} is the unknown token "
+            f"{quoted(roles['unk_token'])}. It is not a BERT vocabulary, or it was cut short."
+        )
+    added = {text: AddedToken(text) for text in roles.values() if text in vocabulary.ids}
+    added |= {token.text: token for token in configuration.added_tokens(settings).values()}
+    if choices.specials is not None:
+        added = {text: added.get(text, AddedToken(text)) for text in choices.specials}
+    vocabulary, lowers = with_extra(vocabulary, added), choices.lowercase
+    if choices.specials is None:
+        configuration.check_ids(settings, vocabulary)
+    if lowers is None:
+        cased = any(map(_CAPITALISED.fullmatch, tokens))
+        lowers = settings["do_lower_case"].of(bool, not cased)
+    ideographs = settings["tokenize_chinese_chars"].of(bool, True)
+    steps = bert_steps(True, ideographs, settings["strip_accents"].of(bool, lowers), lowers)
+    start, end = ((roles[n],) * (roles[n] in vocabulary.ids) for n in ("cls_token", "sep_token"))
+    pipeline = Pipeline(tuple(steps), (BERT_WORDS,), "", tuple(added.values()), start, end)
+    decoder = Decoder(
+        join_words=True, cleans_up=settings["clean_up_tokenization_spaces"].of(bool, True)
+    )
+    lost = counted(len(unfindable(tokens)), "line")
+    notes = (f"Blank or repeated, and so never used: {lost}.",) * bool(unfindable(tokens))
+    tokenizer = Tokenizer(pipeline, WordPiece(vocabulary, BERT_MAX_WORD), decoder)
+    return Imported(tokenizer, Choices(lowercase=lowers, specials=tuple(added)), notes)
+
+
+def write(tokenizer: Tokenizer, progress: Progress) -> Written:
+    model, pipeline, vocabulary = tokenizer.model, tokenizer.pipeline, tokenizer.vocabulary
+    if not isinstance(model, WordPiece) or not vocabulary.continuation or pipeline.respell:
+        raise Unfit("It holds only WordPiece over characters, with ##.")
+    flags = bert_flags(pipeline.normalizers)
+    if not flags or not flags["clean_text"]:
+        raise Unfit("Its readers always clean text as BERT does, and know no other normalizer.")
+    if pipeline.splitters != (BERT_WORDS,) or model.max_word != BERT_MAX_WORD:
+        raise Unfit("Its readers always split text as BERT does, and by nothing else.")
+    if not len(pipeline.start) == len(pipeline.end) == 1:
+        raise Unfit("Its readers always add one start token and one end token.")
+    fitting.none_match(vocabulary.tokens, r"\n|\s\Z", "holds a line break or ends in a space")
+    settings = configuration.write_configuration(
+        tokenizer,
+        "BertTokenizer",
+        do_lower_case=flags["lowercase"],
+        strip_accents=flags["strip_accents"],
+        tokenize_chinese_chars=flags["handle_chinese_chars"],
+        unk_token=vocabulary.unknown,
+        cls_token=pipeline.start[0],
+        sep_token=pipeline.end[0],
+    )
+    entries = "".join(f"{token}\n" for token in vocabulary.tokens)
+    return Written({NAME: entries.encode(), configuration.NAME: settings})

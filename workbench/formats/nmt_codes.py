@@ -1,0 +1,126 @@
+"""subword-nmt's codes: a merge on each line. Version 0.2 fuses </w> to a word's last character.
+
+Codes have no ids, so an export lists its entries in a file beside them.
+"""
+
+from pathlib import Path
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
+from workbench.base.wording import counted
+from workbench.formats import fitting
+from workbench.formats.entries import listed_ids, read_vocab, resolve_merges, unfindable
+from workbench.formats.interface import Imported, Request, Unfit, Written, json_bytes
+from workbench.formats.kinds import SETTINGS_SUFFIX, settings_path
+from workbench.formats.reading import at_line, check_size, filled_lines, quoted, read_json
+from workbench.tokenizer.added import AddedToken
+from workbench.tokenizer.decoder import Decoder
+from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.spelling import END_OF_WORD
+from workbench.tokenizer.splitters import RunSplit
+from workbench.tokenizer.tokenizer import Tokenizer
+
+Pairs = dict[tuple[str, str], int]  # with their lines
+_SPLIT = (RunSplit(dropped=" "),)
+_BOUNDARIES = {"0.1": "suffix-separate", "0.2": "suffix"}
+_OWN_IDS = (
+    "Codes have no ids or alphabet. The entries are the characters of the codes and of the "
+    "project's corpora, then the merges; any other character is unknown."
+)
+
+
+def read(request: Request) -> Imported:
+    path, lines = request.path, filled_lines(request.path)
+    version = "0.1"
+    if lines and lines[0][1].startswith("#version:"):
+        version = lines.pop(0)[1].removeprefix("#version:").strip()
+    if version not in _BOUNDARIES:
+        raise at_line(path, 1, f"the version is {quoted(version)}. Only 0.1 and 0.2 are known.")
+    pairs, beside = _read_pairs(path, lines, fused=version == "0.2"), settings_path(path)
+    repeats = len(lines) - len(pairs)
+    notes = [f"{counted(repeats, 'repeated merge')} left out: the first counts."] * bool(repeats)
+    if beside.is_file():
+        vocabulary, specials = _stored_entries(beside, _BOUNDARIES[version])
+    else:
+        vocabulary, specials = _new_entries(request, pairs, _BOUNDARIES[version]), []
+        notes.append(_OWN_IDS)
+    numbers = list(pairs.values())
+    merges = resolve_merges(
+        pairs,
+        vocabulary,
+        lambda at, cause: at_line(path, numbers[at], f"by {beside.name}, {cause}"),
+    )
+    pipeline = Pipeline((), _SPLIT, added=tuple(map(AddedToken, specials)))
+    tokenizer = Tokenizer(pipeline, Bpe(vocabulary, merges), Decoder(join_words=True))
+    return Imported(tokenizer, notes=tuple(notes))
+
+
+def _read_pairs(path: Path, lines: list[tuple[int, str]], fused: bool) -> Pairs:
+    pairs, made = Pairs(), set() if fused else {END_OF_WORD}
+    for number, line in lines:
+        parts = line.strip("\r ").split(" ")
+        if len(parts) != 2:
+            raise at_line(path, number, "a merge is two parts with a space between them.")
+        for part in parts:
+            # subword-nmt merges all of a pair's occurrences at once, which only this order hides.
+            if part not in made and len(part.removesuffix(END_OF_WORD * fused)) != 1:
+                raise at_line(path, number, f"no earlier merge makes {quoted(part)}.")
+        pairs.setdefault((parts[0], parts[1]), number)
+        made.add("".join(parts))
+    if not pairs:
+        raise WorkbenchError(f"{path} has no merges.")
+    return pairs
+
+
+def _new_entries(request: Request, pairs: Pairs, boundary: str) -> Vocabulary:
+    bodies = {part.removesuffix(END_OF_WORD) for pair in pairs for part in pair}
+    letters = ({body for body in bodies if len(body) == 1} | set(request.characters())) - {" "}
+    ends = {letter + END_OF_WORD for letter in letters} if boundary == "suffix" else {END_OF_WORD}
+    tokens, unknown = [*sorted(letters | ends), *map("".join, pairs)], "<unk>"
+    while unknown in tokens:
+        unknown = f"<{unknown}>"
+    check_size(request.path, len(tokens) + 1)
+    return Vocabulary([unknown, *dict.fromkeys(tokens)], unknown, False, boundary)
+
+
+def _stored_entries(path: Path, boundary: str) -> tuple[Vocabulary, list[str]]:
+    settings = read_json(path)
+    tokens, unknown = read_vocab(settings["vocab"]), settings["unk_token"].of(str)
+    vocabulary = Vocabulary(tokens, unknown, False, boundary, unfindable(tokens))
+    specials = [node.of(str) for node in settings["special_tokens"].items()]
+    for token in (unknown, *specials, *[END_OF_WORD] * vocabulary.separate_suffix):
+        if not token or token not in vocabulary.ids:
+            raise settings["vocab"].error(f"{quoted(token)} is not among the entries.")
+    return vocabulary, specials
+
+
+def write(tokenizer: Tokenizer, progress: Progress) -> Written:
+    model, vocabulary = tokenizer.model, tokenizer.vocabulary
+    if not isinstance(model, Bpe) or not vocabulary.suffix or tokenizer.pipeline.respell:
+        raise Unfit("It holds only BPE over characters, with </w>.")
+    fitting.none_match(tokenizer.spell(model.results), r"[ \r\n]", "holds a space or a line break")
+    fitting.no_normalizer(tokenizer)
+    fitting.no_protected_strings(tokenizer)
+    if tokenizer.pipeline.splitters != _SPLIT:
+        raise Unfit("subword-nmt splits text at ordinary spaces, and nowhere else.")
+    if not len(model.merges):
+        raise Unfit("subword-nmt cannot load a file without merges.")
+    if (
+        vocabulary.byte_fallback
+        or not vocabulary.unknown
+        or model.fuse_unknown
+        or model.ignore_merges
+    ):
+        raise Unfit(
+            "subword-nmt cuts by its merges alone, and leaves each other character a piece."
+        )
+    settings = {
+        "unk_token": vocabulary.unknown,
+        "special_tokens": list(tokenizer.added),
+        "vocab": listed_ids(vocabulary),
+    }
+    codes = fitting.merge_lines(model, header=not vocabulary.separate_suffix)
+    notes = (fitting.NO_SPECIALS,) * bool(tokenizer.added) + fitting.template_notes(tokenizer)
+    return Written({"": codes, SETTINGS_SUFFIX: json_bytes(settings)}, notes)

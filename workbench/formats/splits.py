@@ -1,0 +1,78 @@
+"""Splits that files give as regular expressions, and those that a user chooses for a file."""
+
+from functools import cache
+
+from workbench.base.errors import WorkbenchError
+from workbench.tokenizer.assemble import splitters_for
+from workbench.tokenizer.patterns import Syntax, compiled
+from workbench.tokenizer.settings import REGEX_PREFIX
+from workbench.tokenizer.spelling import SPACE_MARK
+from workbench.tokenizer.splitters import (
+    DIGIT_RUNS,
+    SINGLE_DIGITS,
+    Behavior,
+    GptSplit,
+    PatternSplit,
+    RegexSplitter,
+    RunSplit,
+    Splitter,
+)
+
+WHOLE_TEXT = r"[\s\S]+"
+_CONTRACTION = "(?i:'s|'t|'re|'ve|'m|'ll|'d)?"
+_UPPER, _LOWER = r"[\p{Lu}\p{Lt}\p{Lm}\p{Lo}\p{M}]", r"[\p{Ll}\p{Lm}\p{Lo}\p{M}]"
+_O200K = (
+    rf"[^\r\n\p{{L}}\p{{N}}]?{_UPPER}*{_LOWER}+{_CONTRACTION}"
+    rf"|[^\r\n\p{{L}}\p{{N}}]?{_UPPER}+{_LOWER}*{_CONTRACTION}"
+    r"|\p{N}{1,3}| ?[^\s\p{L}\p{N}]+[\r\n/]*|\s*[\r\n]+|\s+(?!\S)|\s+"
+)
+# For files of bytes that do not say how text is split.
+NAMED: dict[str, tuple[str, tuple[Splitter, ...]]] = {
+    "gpt2": ("GPT-2, RoBERTa", (GptSplit("gpt2"),)),
+    "cl100k": ("GPT-4, Llama 3", (GptSplit("cl100k"),)),
+    "qwen": ("Qwen", (GptSplit("qwen"),)),
+    "o200k": ("GPT-4o", (PatternSplit(_O200K, syntax="fancy"),)),
+    "none": ("No split", ()),
+}
+
+
+@cache
+def _with_kernels() -> dict[str, RegexSplitter]:
+    names, leads = ("words", "spaces", "whitespace", "bert"), ("", " ", SPACE_MARK)
+    own = [splitter for name in names for lead in leads for splitter in splitters_for(name, lead)]
+    known = [
+        *own,
+        SINGLE_DIGITS,
+        DIGIT_RUNS,
+        GptSplit("gpt2"),
+        GptSplit("cl100k"),
+        GptSplit("qwen"),
+    ]
+    return {s.pattern: s for s in known if isinstance(s, RegexSplitter)}
+
+
+def drops(splitter: Splitter) -> bool:
+    return isinstance(splitter, RunSplit) and bool(splitter.dropped)
+
+
+def splitter_of(expression: str, behavior: Behavior, invert: bool, syntax: Syntax) -> Splitter:
+    """A pattern that has a kernel is recognised, which changes only the speed."""
+    known = _with_kernels().get(expression)
+    keeps_matches = behavior == "Removed" and invert
+    if known and (keeps_matches or (behavior == "Isolated" and not drops(known))):
+        return known
+    compiled(expression, syntax)
+    return PatternSplit(expression, behavior, invert, syntax)
+
+
+def chosen_splitters(split: str, behavior: Behavior, syntax: Syntax) -> tuple[Splitter, ...]:
+    if split in NAMED:
+        return NAMED[split][1]
+    expression = split.removeprefix(REGEX_PREFIX)
+    if expression == split or not expression:
+        raise WorkbenchError(
+            f"The split of this format is one of {', '.join(NAMED)} or {REGEX_PREFIX}PATTERN."
+        )
+    if expression == WHOLE_TEXT:
+        return ()
+    return (splitter_of(expression, behavior, behavior == "Removed", syntax),)

@@ -1,0 +1,115 @@
+"""The `pre_tokenizer` of a tokenizer.json, with what version 2.0 has moved out of it."""
+
+from typing import Literal, cast, get_args
+
+from workbench.formats.interface import Json, Unfit
+from workbench.formats.reading import Node, quoted
+from workbench.formats.splits import drops, splitter_of
+from workbench.formats.tokenizer_json.parts import (
+    byte_level,
+    flattened,
+    for_oniguruma,
+    read_pattern,
+)
+from workbench.tokenizer import splitters as steps
+from workbench.tokenizer.patterns import literal
+from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.spelling import SPACE_MARK
+from workbench.tokenizer.splitters import Behavior, Metaspace, PatternSplit, Prepending, Splitter
+
+Respelling = Literal["", "bytes", "spaces"]
+_BY_NAME: dict[str, Splitter] = {
+    "WhitespaceSplit": steps.WHITE_SPACE,
+    "BertPreTokenizer": steps.BERT_WORDS,
+    "Whitespace": steps.RunSplit((r"\w",), dropped=r"\s"),
+}
+_NAMES = {splitter: name for name, splitter in _BY_NAME.items()}
+_GPT2, _ONLY_MARKS = steps.GptSplit("gpt2"), Metaspace("never", splits=False)
+
+
+def read_pre_tokenizers(document: Node) -> tuple[list[Splitter], Respelling]:
+    found, in_bytes = list[Splitter](), False
+    for kind, node in flattened(document["pre_tokenizer"], "pretokenizers"):
+        if in_bytes:
+            raise node.unsupported(f"the pre-tokenizer {quoted(kind)} after ByteLevel")
+        found += _read(kind, node)
+        in_bytes = kind == "ByteLevel"
+    found = _around(found, document["piece_normalizer"])
+    if in_bytes or document["model"]["byte_level"].of(bool, False):
+        return found, "bytes"
+    return (found[:-1], "spaces") if found[-1:] == [_ONLY_MARKS] else (found, "")
+
+
+def _read(kind: str, node: Node) -> list[Splitter]:
+    if kind in _BY_NAME:
+        return [_BY_NAME[kind]]
+    behavior = node["behavior"].one_of(*get_args(Behavior), default="Isolated")
+    match kind:
+        case "ByteLevel":
+            spaced, cuts = node["add_prefix_space"].of(bool), node["use_regex"].of(bool, True)
+            return [*[steps.PrefixSpace()] * spaced, *[_GPT2] * cuts]
+        case "Metaspace":
+            return [Metaspace(read_prepending(node), node["split"].of(bool, True))]
+        case "Digits":
+            return [steps.SINGLE_DIGITS if node["individual_digits"].of(bool) else steps.DIGIT_RUNS]
+        case "Punctuation":
+            return [PatternSplit(f"[{steps.BERT_PUNCTUATION}]", behavior, syntax="oniguruma")]
+        case "CharDelimiterSplit":
+            return [PatternSplit(literal(node["delimiter"].of(str)), "Removed", syntax="oniguruma")]
+        case "Split":
+            expression, syntax = read_pattern(node["pattern"])
+            return [splitter_of(expression, behavior, node["invert"].of(bool, False), syntax)]
+    raise node.unsupported(f"the pre-tokenizer {quoted(kind)}")
+
+
+def read_prepending(metaspace: Node) -> Prepending:
+    metaspace["replacement"].one_of(SPACE_MARK)
+    scheme = metaspace["prepend_scheme"] or metaspace["prepend"]
+    usual = "always" if metaspace["add_prefix_space"].of(bool, True) else "never"
+    return cast(Prepending, scheme.one_of(*get_args(Prepending), default=usual))
+
+
+def _around(splitters: list[Splitter], node: Node) -> list[Splitter]:
+    """Version 2.0 marks the spaces of a text before it splits it."""
+    if not node:
+        return splitters
+    if node["type"].one_of("Metaspace", "PrefixSpace") == "PrefixSpace":
+        return [steps.PrefixSpace(), *splitters]
+    at_marks = splitters[:1] == [PatternSplit(SPACE_MARK, "MergedWithNext", syntax="oniguruma")]
+    white = node["whitespace_match"].one_of("only_space", "any_unicode", default="only_space")
+    marking = Metaspace(read_prepending(node), at_marks)
+    if white == "only_space":
+        return [marking, *splitters[at_marks:]]
+    if marking != Metaspace():
+        raise node.unsupported("this Metaspace for any white space")
+    return [steps.WHITE_SPACE, marking, *splitters[at_marks:]]
+
+
+def write_pre_tokenizers(pipeline: Pipeline) -> list[Json]:
+    splitters = [*pipeline.splitters, *[_ONLY_MARKS] * (pipeline.respell == "spaces")]
+    if pipeline.respell != "bytes":
+        return list(map(_write, splitters))
+    # ByteLevel itself can add the space and apply GPT-2's pattern.
+    cuts = splitters[-1:] == [_GPT2] and (len(splitters) == 1 or steps.PrefixSpace() in splitters)
+    splitters = splitters[: len(splitters) - cuts]
+    spaced = splitters[-1:] == [steps.PrefixSpace()]
+    return [*map(_write, splitters[: len(splitters) - spaced]), byte_level(cuts, spaced)]
+
+
+def _write(splitter: Splitter) -> Json:
+    def split(expression: str, behavior: str, invert: bool) -> Json:
+        pattern = {"Regex": expression}
+        return {"type": "Split", "pattern": pattern, "behavior": behavior, "invert": invert}
+
+    match splitter:
+        case _ if splitter in _NAMES:
+            return {"type": _NAMES[splitter]}
+        case Metaspace(prepend, splits):
+            options = {"replacement": SPACE_MARK, "prepend_scheme": prepend, "split": splits}
+            return {"type": "Metaspace", **options}
+        case PatternSplit(expression, behavior, invert, syntax):
+            return split(for_oniguruma(expression, syntax), behavior, invert)
+        case steps.RegexSplitter():
+            removes = drops(splitter)
+            return split(splitter.pattern, "Removed" if removes else "Isolated", removes)
+    raise Unfit("A tokenizer.json 1.0 can add a leading space only as its last step.")

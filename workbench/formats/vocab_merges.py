@@ -1,0 +1,107 @@
+"""GPT-2's vocab.json and merges.txt. They store no split, normalizer or special tokens."""
+
+import re
+from pathlib import Path
+
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
+from workbench.base.wording import counted
+from workbench.formats import configuration, fitting
+from workbench.formats.entries import listed_ids, read_vocab, resolve_merges, unfindable, with_extra
+from workbench.formats.interface import Choices, Imported, Request, Unfit, Written, json_bytes
+from workbench.formats.reading import at_line, filled_lines, read_json
+from workbench.formats.splits import chosen_splitters
+from workbench.tokenizer.added import AddedToken
+from workbench.tokenizer.decoder import Decoder
+from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.spelling import BYTE_SYMBOLS, END_OF_WORD
+from workbench.tokenizer.splitters import GptSplit, PrefixSpace
+from workbench.tokenizer.tokenizer import Tokenizer
+
+VOCAB, MERGES = "vocab.json", "merges.txt"
+_PAIRS = ((VOCAB, MERGES), ("encoder.json", "vocab.bpe"))
+_LOOKS_SPECIAL = re.compile(r"<.+>|\[.+\]")
+_SYMBOLS = frozenset(BYTE_SYMBOLS.values())
+_MOST_UNMADE = 0.02  # of the entries; published vocabularies have a handful
+
+
+def pair_at(path: Path) -> tuple[Path, Path] | None:
+    """Both files, given one of them or their folder. Their names may share a prefix."""
+    for names in _PAIRS:
+        if path.is_dir() and all((path / name).is_file() for name in names):
+            return path / names[0], path / names[1]
+        for name in filter(path.name.endswith, names):
+            vocab, merges = (path.with_name(path.name.removesuffix(name) + n) for n in names)
+            if vocab.is_file() and merges.is_file():
+                return vocab, merges
+    return None
+
+
+def read(request: Request) -> Imported:
+    if not (paths := pair_at(request.path)):
+        raise WorkbenchError(f"{request.path}: this format needs both {VOCAB} and {MERGES}.")
+    tokens, choices = read_vocab(read_json(paths[0])), request.choices
+    if len(_SYMBOLS.intersection(tokens)) < 200 or any(
+        t[:-4] in _SYMBOLS for t in tokens if t.endswith(END_OF_WORD)
+    ):
+        raise WorkbenchError(
+            f"{paths[0]} is not a plain vocabulary of bytes as GPT-2's is, and it does not say how "
+            "its text is prepared. Import the model's tokenizer.json instead."
+        )
+    vocabulary = Vocabulary(tokens, inert=unfindable(tokens))
+    lines = [line for line in filled_lines(paths[1]) if not line[1].startswith("#version")]
+    merges = resolve_merges(
+        (line.split(" ") for _, line in lines),
+        vocabulary,
+        lambda at, cause: at_line(paths[1], lines[at][0], cause),
+    )
+    settings, made = configuration.read_configuration(paths[0].parent), set(merges[:, 2].tolist())
+    added = {token.text: token for token in configuration.added_tokens(settings).values()}
+    unmade = [t for k, t in enumerate(tokens) if len(t) > 1 and k not in made and t not in added]
+    specials = [t for t in unmade if _LOOKS_SPECIAL.fullmatch(t)]
+    if (idle := len(unmade) - len(specials)) > max(3, _MOST_UNMADE * len(tokens)):
+        raise at_line(
+            paths[1],
+            lines[-1][0] if lines else 1,
+            f"the file ends here, but no merge makes {idle:,} of the entries. It was cut short.",
+        )
+    if choices.specials is not None:
+        added = {text: added.get(text, AddedToken(text)) for text in choices.specials}
+    elif not added:
+        added = {text: AddedToken(text) for text in specials}
+    vocabulary = with_extra(vocabulary, added)
+    if choices.specials is None:
+        configuration.check_ids(settings, vocabulary)
+    split = choices.split or "gpt2"
+    spaced = [PrefixSpace()] * settings["add_prefix_space"].of(bool, False)
+    splitters = (*spaced, *chosen_splitters(split, "Isolated", "python"))
+    pipeline = Pipeline((), splitters, "bytes", tuple(added.values()))
+    notes = (f"Never used, as no merge makes them: {counted(idle, 'entry', 'entries')}.",) * bool(
+        idle
+    )
+    tokenizer = Tokenizer(pipeline, Bpe(vocabulary, merges), Decoder(byte_level=True))
+    return Imported(tokenizer, Choices(split, specials=tuple(added)), notes)
+
+
+def write(tokenizer: Tokenizer, progress: Progress) -> Written:
+    if isinstance(tokenizer.model, Bpe):
+        made = tokenizer.spell(tokenizer.model.results)
+        fitting.none_match(made, r"[ \r\n]", "holds a space or a line break")
+    model, splitters = fitting.byte_bpe(tokenizer), tokenizer.pipeline.splitters
+    spaced = splitters[:1] == (PrefixSpace(),)
+    if splitters[spaced:] != (GptSplit("gpt2"),):
+        raise Unfit("Its readers always split text by GPT-2's pattern, and by nothing else.")
+    if model.ignore_merges:
+        raise Unfit("It cannot say that a word which is an entry is taken whole.")
+    if model.vocabulary.unknown and not _SYMBOLS.issubset(model.vocabulary.ids):
+        raise Unfit("It has no unknown token for the bytes that this vocabulary lacks.")
+    files = {
+        VOCAB: json_bytes(listed_ids(model.vocabulary)),
+        MERGES: fitting.merge_lines(model, header=True),
+        configuration.NAME: configuration.write_configuration(
+            tokenizer, "GPT2Tokenizer", add_prefix_space=spaced
+        ),
+    }
+    return Written(files, fitting.template_notes(tokenizer))

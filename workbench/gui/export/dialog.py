@@ -1,0 +1,144 @@
+"""Choosing what to export and where."""
+
+import re
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import (
+    QDialog,
+    QFileDialog,
+    QStackedWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
+from shiboken6 import isValid
+
+from workbench.actions import exporting
+from workbench.base.errors import Cancelled
+from workbench.base.progress import Progress
+from workbench.formats.kinds import KINDS, TABLES
+from workbench.gui.export.pages import FormatPage, Outcome, Page, SegmentedPage, TablePage
+from workbench.gui.session import Session
+from workbench.gui.sidebar import confirm
+from workbench.gui.status import without_flags
+from workbench.gui.tasks import Lane, Task
+from workbench.gui.widgets.basics import button, column, field, label, plain_list, row, tip
+from workbench.render.theme import theme
+from workbench.training.run import Run
+
+
+class ExportDialog(QDialog):
+    def __init__(
+        self, parent: QWidget, session: Session, name: str, run: Run, folder: Path
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Export “{name}”, {run.size:,} entries")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(900, 560)
+        self._session, self._folder, self._busy = session, folder, False
+        self._stem = re.sub(r'[\\/:*?"<>|\s]+', "-", name).strip(".-") or "tokenizer"
+        self.formats = {name: FormatPage(session, run, kind) for name, kind in KINDS.items()}
+        others = [*(TablePage(session, run, name) for name in TABLES), SegmentedPage(session, run)]
+        self.pages: list[Page] = [*self.formats.values(), *others]
+        self.list, self._stack = plain_list("Formats"), QStackedWidget()
+        self.list.setFixedWidth(self.fontMetrics().height() * 12)
+        for page in self.pages:
+            QTreeWidgetItem(self.list, [page.title.text()])
+            self._stack.addWidget(page)
+        self.out, self._where = field("Where to write it", False), label()
+        self.export = button("Export", self._export, "primary")
+        self.export.setProperty("default", True)
+        browse, close = button("Choose…", self._browse), button("Close", self.reject)
+        both = row(self.list, self._stack, grow=self._stack, gap=12)
+        closing = row(self._where, self.out, browse, close, self.export, grow=self.out)
+        self.setLayout(column(both, closing, grow=both, gap=12, margin=16))
+        self.list.currentItemChanged.connect(self._turn)
+        self.out.textChanged.connect(self._refresh)
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        session.project_changed.connect(self.reject)
+        self._find_offers(run)
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self._stack.currentIndex()]
+
+    @property
+    def _path(self) -> Path:
+        typed = Path(self.out.text().strip())
+        return (
+            Path.home().joinpath(*typed.parts[1:])
+            if typed.parts[:1] == ("~",)
+            else self._folder / typed
+        )
+
+    def _find_offers(self, run: Run) -> None:
+        workers, lane = self._session.workers, Lane(self._session.workers, self)
+
+        def work(progress: Progress) -> None:
+            for offer in exporting.offers(run.tokenizer, progress):
+                workers.post(partial(self._take, offer))
+
+        self.finished.connect(lane.drop)
+        lane.add(Task(work, kernels=False))
+
+    def _take(self, offer: exporting.Offer) -> None:
+        if isValid(self):
+            self.formats[offer.kind.name].take(offer)
+            self._refresh()
+
+    def _turn(self, item: QTreeWidgetItem) -> None:
+        self._folder = self._path.parent if self.out.text().strip() else self._folder
+        self._stack.setCurrentIndex(self.list.indexOfTopLevelItem(item))
+        page = self.page
+        ending = (
+            page.suffix or f"-{page.kind.name}" if isinstance(page, FormatPage) else page.suffix
+        )
+        self._where.setText("File" if page.suffix else "Folder")
+        self.out.setText(str(self._folder / f"{self._stem}{ending}"))
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for index, page in enumerate(self.pages):
+            if page.refusal and (item := self.list.topLevelItem(index)):
+                item.setForeground(0, QColor(theme().muted))
+                item.setText(0, f"{page.title.text()}  ✕")
+                item.setToolTip(0, tip(without_flags(page.refusal)))
+        self.page.aim_at(self._path)
+        ready = self.page.refusal == "" and bool(self.out.text().strip())
+        self.export.setEnabled(ready and not self._busy)
+
+    def _browse(self) -> None:
+        if self.page.suffix:
+            asks = QFileDialog.Option.DontConfirmOverwrite
+            name, _ = QFileDialog.getSaveFileName(self, "Export", str(self._path), "", "", asks)
+        else:
+            name = QFileDialog.getExistingDirectory(self, "Export into", str(self._path.parent))
+        if name:
+            self.out.setText(name)
+
+    def _export(self) -> None:
+        page, out, session = self.page, self._path, self._session
+        there = [path.name for path in page.paths(out) if path.is_file()]
+        if there and not confirm(self, f"Replace {', '.join(there)}?", "Replace"):
+            return
+
+        def tell(outcome: Outcome, problem: bool = False) -> None:
+            problem |= bool(outcome.differences)
+            if isValid(self) and self.isVisible():
+                self._busy = False
+                page.tell(outcome, problem)
+                self._refresh()
+            else:
+                session.told.emit(outcome.text, problem)
+
+        def failed(error: Exception) -> None:
+            stopped = isinstance(error, Cancelled)
+            tell(Outcome("Stopped. Nothing was written." if stopped else str(error)), not stopped)
+
+        self._busy = True
+        page.tell(Outcome("Exporting…"), False)
+        self._refresh()
+        session.work_requested.emit()
+        session.jobs.add(Task(page.work(out), tell, failed, title=out.name, kernels=page.kernels))

@@ -1,0 +1,85 @@
+"""What a tokenizer does to text, stage by stage, in words."""
+
+from workbench.base.wording import counted
+from workbench.formats.reading import quoted
+from workbench.tokenizer import normalizers as rewriting
+from workbench.tokenizer import splitters as splitting
+from workbench.tokenizer.charsmap import CharsMap
+from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.settings import CHOICES
+from workbench.tokenizer.tokenizer import Tokenizer
+
+_SPLITS: dict[splitting.Splitter, str] = {
+    splitting.GptSplit("gpt2"): "by GPT-2's pattern",
+    splitting.GptSplit("cl100k"): "by GPT-4's pattern",
+    splitting.GptSplit("qwen"): "by Qwen's pattern",
+    splitting.WHITE_SPACE: "at white space",
+    splitting.RunSplit(dropped=" "): "at spaces",
+    splitting.BERT_WORDS: "at white space and around punctuation",
+    splitting.AT_MARKS: "before each ▁",
+    splitting.SINGLE_DIGITS: "around each digit",
+    splitting.DIGIT_RUNS: "around numbers",
+    splitting.PrefixSpace(): "after adding a leading space",
+}
+_MOST_NAMED = 6
+
+
+def describe(tokenizer: Tokenizer) -> list[tuple[str, str]]:
+    """Headings with their text."""
+    pipeline, added = tokenizer.pipeline, list(tokenizer.added)
+    more = f" and {len(added) - _MOST_NAMED:,} more" * (len(added) > _MOST_NAMED)
+    framed = " ".join([*pipeline.start, "…", *pipeline.end])
+    return [
+        ("Model", _model(tokenizer)),
+        ("Normalizes", "; ".join(map(_normalizer, pipeline.normalizers)) or "nothing"),
+        ("Splits", "; ".join(map(_splitter, pipeline.splitters)) or "nowhere"),
+        ("Special tokens", " ".join(added[:_MOST_NAMED]) + more or "none"),
+        ("Template", framed if pipeline.start or pipeline.end else "none"),
+    ]
+
+
+def _model(tokenizer: Tokenizer) -> str:
+    model, vocabulary = tokenizer.model, tokenizer.vocabulary
+    base = "bytes" if tokenizer.pipeline.respell == "bytes" else "characters"
+    parts = [f"{CHOICES['algorithm'][model.algorithm].label} over {base}"]
+    parts.append(counted(len(vocabulary), "entry", "entries"))
+    parts += [counted(len(model.merges), "merge")] if isinstance(model, Bpe) else []
+    return ", ".join(parts + ["byte fallback"] * vocabulary.byte_fallback)
+
+
+def _normalizer(step: rewriting.Normalizer) -> str:
+    match step:
+        case rewriting.UnicodeForm(form):
+            return form
+        case rewriting.Lowercase():
+            return "lowercases"
+        case rewriting.StripMarks():
+            return "strips accents and vowel signs"
+        case rewriting.NmtClean():
+            return "deletes controls and blanks joiners"
+        case rewriting.BertClean(cleans, ideographs):
+            done = ["deletes joiners and controls"] * cleans + [
+                "spaces out ideographs"
+            ] * ideographs
+            return "; ".join(done)
+        case rewriting.Replace(old, new) | rewriting.ReplacePattern(old, new):
+            shown = "a space" if old == " " else quoted(old)
+            return f"turns {shown} into {quoted(new)}" if new else f"deletes {shown}"
+        case rewriting.Strip():
+            return "trims the text"
+        case rewriting.TidySpaces():
+            return "tidies white space"
+        case rewriting.Prepend(prefix):
+            return f"puts {quoted(prefix)} first"
+        case CharsMap():
+            blanks = step.rules.single.get(0x200C) == " "
+            return "by SentencePiece's character map" + ", which turns ZWNJ into a space" * blanks
+    raise TypeError(step)
+
+
+def _splitter(step: splitting.Splitter) -> str:
+    if isinstance(step, splitting.Metaspace):
+        return "marks spaces with ▁" + " and cuts before each" * step.splits
+    if step not in _SPLITS and isinstance(step, splitting.RegexSplitter):
+        return f"by the pattern {step.pattern[:80]}{'…' * (len(step.pattern) > 80)}"
+    return _SPLITS[step]
