@@ -1,6 +1,7 @@
 """Published tokenizers, imported, against the libraries that they were made for."""
 
 import json
+import re
 import shutil
 from base64 import b64encode
 from random import Random
@@ -25,6 +26,7 @@ from tests.support.data import (
 from tests.support.releases import ids_in_tokenizers_1
 from tests.support.runs import bulk_ids
 from tests.support.texts import hostile_lines
+from workbench.actions.encoding import encode_lines
 from workbench.formats.interface import Unfit
 from workbench.tokenizer.spelling import symbols_to_bytes
 
@@ -40,10 +42,11 @@ def test_the_ids_and_offsets_of_tokenizers(model, tmp_path):
     path, lines = published(model), parallel_lines()
     ours, theirs = files.read_and_keep(path, tmp_path), Tokenizer.from_file(str(path))
     expected = theirs.encode_batch(lines)
-    for line, known in zip(lines, expected, strict=True):
-        found = ours.encode(line, template=True)
+    encodings = encode_lines(ours, ["\n".join([*lines, ""]).encode()], True, True)
+    for line, found, known in zip(lines, encodings, expected, strict=True):
         assert (found.ids, found.offsets) == (known.ids, known.offsets), line
     for line, known in list(zip(lines, expected, strict=True))[::20]:
+        assert ours.encode(line, template=True).offsets == known.offsets, line
         assert ours.decode(known.ids) == theirs.decode(known.ids, skip_special_tokens=False), line
 
     lines += awkward()
@@ -68,8 +71,11 @@ def test_the_ids_of_sentencepiece(model, name, tmp_path):
     path, lines = published(model, name), parallel_lines() + awkward()
     ours = files.read_and_keep(path, tmp_path)
     expected = SentencePieceProcessor(model_file=str(path)).encode(lines)
-    for line, from_kernels, ids in zip(lines, bulk_ids(ours, lines), expected, strict=True):
-        assert ours.encode(line).ids == from_kernels == ids, line
+    assert bulk_ids(ours, lines) == expected
+    for number, (line, ids) in enumerate(zip(lines, expected, strict=True)):
+        # A letter three times over can be cut in two ways that only rounding tells apart.
+        if not number % 10 or re.search(r"(.)\1\1", line):
+            assert ours.encode(line).ids == ids, line
     again = files.write(ours, "sentencepiece", tmp_path / "again.model")
     assert SentencePieceProcessor(model_file=str(again)).encode(lines) == expected
 

@@ -29,4 +29,5 @@ def test_warming_compiles_each_kernel_for_one_signature(tmp_path):
     printed = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True)
     signatures = dict(map(str.split, printed.stdout.splitlines()))
     assert len(signatures) > 15
+    assert signatures.pop("workbench.tokenizer.bulk.unigram._encode") == "2"  # 64 and 32 bits
     assert {name: count for name, count in signatures.items() if count != "1"} == {}

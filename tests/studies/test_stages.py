@@ -34,7 +34,7 @@ def test_each_stage_and_each_loss_is_shown(cli):
     assert found["with_template"] == ["[CLS]", *found["tokens"], "[SEP]"]
     assert (found["tokens"], found["decoded"]) == (["ab", "[UNK]", "!"], "ab [UNK] !")
     assert [column["original"] for column in found["columns"]] == ["", "A\u200cb", " z", "!", ""]
-    losses = ["turned “A” into “a”", "normalizer deleted", "split dropped", "no entry for “z”"]
+    losses = ["turned “A” into “a”", "normalizer deleted", "no entry for “z”"]
     assert all(loss in sentence for loss, sentence in zip(losses, found["losses"], strict=True))
 
 
@@ -57,4 +57,4 @@ def test_a_replacement_that_holds_the_space_mark_is_a_loss_too(row):
 def test_a_space_that_decoding_puts_back_is_no_loss():
     tokenizer = train_lines(["a b"], preset="bert", merges=0).tokenizer
     assert trace_stages(tokenizer, "a b a").losses == []
-    assert len(trace_stages(tokenizer, "a  b").losses) == 1
+    assert trace_stages(tokenizer, "a  b").losses == ["The split dropped “␣”."]

@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.runs import bulk_ids, train_lines
 from tests.support.texts import SPECIALS, hostile_lines, random_settings
+from workbench.text.strings import Strings
+from workbench.tokenizer.bulk.encode import BulkEncoder
 from workbench.tokenizer.settings import CHOICES
 
 
@@ -32,8 +34,10 @@ def test_longest_match_and_the_baselines_at_every_boundary(algorithm, boundary):
 def check(random, given):
     tokenizer = train_lines(hostile_lines(random, 150), size=700, **given).tokenizer
     lines = hostile_lines(random, 120, extra=[*SPECIALS, *"Щ語\n\r\0"])
+    cutter = BulkEncoder(tokenizer).cutter_for(Strings.of(lines))
     for line, ids in zip(lines, bulk_ids(tokenizer, lines), strict=True):
         assert ids == tokenizer.encode(line).ids, (given, line)
+        assert tokenizer.place(line, cutter=cutter) == tokenizer.place(line), (given, line)
 
 
 @pytest.mark.parametrize(

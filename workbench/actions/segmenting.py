@@ -43,16 +43,18 @@ def write_segmented(
 def _segmenter(
     tokenizer: Tokenizer, style: str, cutter: Cutter | None
 ) -> Callable[[Strings], Iterator[str]]:
-    if style == "joiners":
-        return lambda lines: (with_joiners(t, tokenizer.place(t, cutter=cutter)) for t in lines)
-    tokens = tokenizer.vocabulary.tokens
+    tokens, encoder = tokenizer.vocabulary.tokens, BulkEncoder(tokenizer)
     spell = cache(lambda token_id: str(token_id) if style == "ids" else as_piece(tokens[token_id]))
-    encoder = None if cutter else BulkEncoder(tokenizer)
 
-    def ids_of(lines: Strings) -> Iterator[list[int]]:
-        if encoder is None:
-            return ([token.id for token in tokenizer.place(line, cutter=cutter)] for line in lines)
-        rows = encoder.line_ids(lines)
-        return (rows[row] for row in range(len(rows)))
+    def segment(lines: Strings) -> Iterator[str]:
+        if style == "joiners":
+            cut = cutter or encoder.cutter_for(lines)
+            return (with_joiners(line, tokenizer.place(line, cutter=cut)) for line in lines)
+        if cutter:
+            ids = ([token.id for token in tokenizer.place(line, cutter=cutter)] for line in lines)
+        else:
+            rows = encoder.line_ids(lines)
+            ids = (rows[row] for row in range(len(rows)))
+        return (" ".join(map(spell, each)) for each in ids)
 
-    return lambda lines: (" ".join(map(spell, ids)) for ids in ids_of(lines))
+    return segment

@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -94,7 +94,7 @@ def encode(
     as_json: bool,
 ) -> None:
     """Encode each line of a file, or of standard input."""
-    from workbench.actions.encoding import encode_ids
+    from workbench.actions.encoding import encode_ids, encode_lines
     from workbench.tokenizer.alternatives import Randomness
 
     tokenizer = open_run(path, name).tokenizer
@@ -114,8 +114,13 @@ def encode(
             for ids in encode_ids(tokenizer, stream):
                 write(start + ids + end)
             return
-        for line in stream.lines():
-            encoding = tokenizer.encode(line, template=template, specials=specials, cutter=cutter)
+        one = partial(tokenizer.encode, template=template, specials=specials, cutter=cutter)
+        found = (
+            map(one, stream.lines())
+            if cutter
+            else encode_lines(tokenizer, stream, template, specials)
+        )
+        for encoding in found:
             if as_json:
                 output.print_json(vars(encoding))
             else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -20,10 +21,10 @@ from workbench.tokenizer.bulk.words import WordCounter, respell
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.grams import Ngrams, WholeWords
 from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.models.vocabulary import Model
+from workbench.tokenizer.models.vocabulary import Model, Piece
 from workbench.tokenizer.models.wordpiece import WordPiece
 from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.tokenizer.tokenizer import Cutter, Tokenizer
 
 WordEncoder = Callable[[Strings], tuple[Ids, Ints]]
 _ENCODERS: dict[type[Model], Callable[[Any], WordEncoder]] = {
@@ -115,6 +116,29 @@ class BulkEncoder:
         whole = isinstance(model, Unigram) and model.sums_lines
         pipeline = replace(tokenizer.pipeline, splitters=()) if whole else tokenizer.pipeline
         return self._encode_texts(pipeline, Texts.of_lines(lines), Progress()).ids()
+
+    def cutter_for(self, lines: Strings) -> Cutter | None:
+        """The model's own cut, with the words of these lines cut beforehand by the kernels."""
+        tokenizer, model = self._tokenizer, self._tokenizer.model
+        if isinstance(model, Unigram) and model.sums_lines:
+            return None
+        encoded = self.encode(Texts.of_lines(lines), Progress())
+        rows = {word: row for row, word in enumerate(respell(tokenizer.pipeline, encoded.words))}
+        tokens, mark = model.vocabulary.findable_tokens, len(model.vocabulary.continuation)
+
+        @cache
+        def cut(word: str) -> list[Piece]:
+            pieces, start = [], 0
+            for token_id in encoded.ids_of_word[rows[word]] if word in rows else ():
+                end = min(start + len(tokens[token_id]) - mark * bool(start), len(word))
+                if model.vocabulary.spell(word, start, end) != tokens[token_id]:
+                    return model.cut(word)  # an unknown token or a byte does not show its place
+                pieces.append(Piece(token_id, start, end))
+                start = end
+            plain = start == len(word) and word not in tokenizer.added
+            return pieces if plain else model.cut(word)
+
+        return cut
 
     def encode_words(self, words: Strings, added: Flags, progress: Progress) -> Rows:
         """The ids of words that are split but not yet respelled."""
