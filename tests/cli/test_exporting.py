@@ -153,3 +153,11 @@ def test_segmented_text(cli, options):
         chance = ("--alpha" if "unigram" in options else "--dropout", 0.2)
         assert segmented(*chance) == segmented(*chance) != segmented(*chance, "--seed", 1)
         assert segmented(*chance).replace("@@ ", "") == TEXT + "\n"
+
+
+def test_a_pattern_that_misses_text_loses_none_in_tiktoken(cli):
+    cli.train("t", "--preset", "gpt2", "--split", r"regex:\p{L}+", "--size", 500)
+    out = cli.folder / "t.tiktoken"
+    assert cli.json("export", "t", "--format", "tiktoken", "--out", out)["mismatches"] == 0
+    cli.run("import", out, "--name", "again")
+    assert cli.run("encode", "again", stdin=TEXT) == cli.run("encode", "t", stdin=TEXT)

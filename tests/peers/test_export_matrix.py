@@ -16,7 +16,7 @@ from workbench import load_tokenizer
 
 
 def batch(tokenizer, lines):
-    return [each.ids for each in tokenizer.encode_batch(lines, add_special_tokens=False)]
+    return [each.ids for each in tokenizer.encode_batch_fast(lines, add_special_tokens=False)]
 
 
 def in_tokenizers(out, lines):
@@ -26,18 +26,18 @@ def in_tokenizers(out, lines):
 def in_transformers(out, lines):
     from transformers import AutoTokenizer
 
-    return [AutoTokenizer.from_pretrained(out)(lines, add_special_tokens=False)["input_ids"]]
+    return [batch(AutoTokenizer.from_pretrained(out).backend_tokenizer, lines)]
 
 
 def in_gpt2(out, lines):
     bare = ByteLevelBPETokenizer(str(out / "vocab.json"), str(out / "merges.txt"))
-    return [batch(bare, lines), *in_transformers(out, lines)]
+    return [batch(bare._tokenizer, lines), *in_transformers(out, lines)]
 
 
 def in_bert(out, lines):
     lowers = json.loads((out / "tokenizer_config.json").read_bytes())["do_lower_case"]
     bare = BertWordPieceTokenizer(str(out / "vocab.txt"), lowercase=lowers, strip_accents=False)
-    return [batch(bare, lines), *in_transformers(out, lines)]
+    return [batch(bare._tokenizer, lines), *in_transformers(out, lines)]
 
 
 def in_sentencepiece(out, lines):
@@ -63,7 +63,6 @@ ROWS = {
     "default": ("", "tokenizer-json transformers sentencepiece"),
     "byte-bpe": ("--preset gpt2", "tokenizer-json gpt2 tiktoken"),
     "cl100k": ("--preset gpt2 --split cl100k", "tiktoken"),
-    "own-pattern": (r"--preset gpt2 --split regex:\p{L}+", "tiktoken"),
     "unigram": ("--preset sentencepiece", "tokenizer-json sentencepiece"),
     "marked-bpe": (
         "--preset sentencepiece --algorithm bpe --no-byte-fallback",

@@ -49,13 +49,16 @@ def test_the_ids_and_offsets_of_tokenizers(model, tmp_path):
         assert ours.encode(line, template=True).offsets == known.offsets, line
         assert ours.decode(known.ids) == theirs.decode(known.ids, skip_special_tokens=False), line
 
-    lines += awkward()
+    start, end = ours.template_ids
+    assert [start + ids + end for ids in bulk_ids(ours, lines)] == [each.ids for each in expected]
+
+    lines = awkward()
     bare = [each.ids for each in theirs.encode_batch_fast(lines, add_special_tokens=False)]
     assert bulk_ids(ours, lines) == bare
-    assert [ours.encode(line).ids for line in lines[-1500:]] == bare[-1500:]
+    assert [ours.encode(line).ids for line in lines] == bare
 
     again = Tokenizer.from_str(files.dumps(ours))
-    for line in lines[::40] + lines[-300:]:
+    for line in parallel_lines()[::80] + lines[::8]:
         before, after = theirs.encode(line, "two"), again.encode(line, "two")
         assert (after.ids, after.type_ids, after.offsets) == (
             before.ids,

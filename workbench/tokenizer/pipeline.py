@@ -77,6 +77,8 @@ class Pipeline:
             return Replace(" ", SPACE_MARK).apply(word)
         if self.respell != "bytes":
             return word
+        if word.text.isascii():
+            return Aligned(bytes_to_symbols(word.text.encode()), word.starts, word.ends)
         sources = [at for at, character in enumerate(word.text) for _ in character.encode()]
         return Aligned(
             bytes_to_symbols(word.text.encode()),

@@ -62,7 +62,9 @@ class Tokenizer:
         placed = self._placed(words, cutter)
         ids = [token.id for token in placed]
         # Hugging Face gives an inserted mark the offsets of the character after it.
-        offsets = [(start, min(max(end, start + 1), len(text))) for _, start, end in placed]
+        offsets = [
+            (start, end if start < end else min(start + 1, len(text))) for _, start, end in placed
+        ]
         if self.pipeline.trims:
             spelled = zip(self.spell(ids), offsets, strict=True)
             offsets = [
@@ -76,6 +78,8 @@ class Tokenizer:
         return Encoding(ids, self.spell(ids), offsets)
 
     def _trimmed(self, token: str, span: tuple[int, int]) -> tuple[int, int]:
+        if len(token.strip(_SPACES)) == len(token):
+            return span
         start, end = span
         leading, trailing = (len(token) - len(s(token, _SPACES)) for s in (str.lstrip, str.rstrip))
         if not (self.pipeline.trims == "later" and start == 0 and leading == 1):
@@ -152,7 +156,13 @@ class Tokenizer:
 
 def place(word: Word, pieces: Iterable[Piece]) -> list[Placed]:
     """A word's pieces, with their places in the original text."""
-    return [Placed(piece.id, *word.aligned.span(piece.start, piece.end)) for piece in pieces]
+    starts, ends = word.aligned.starts, word.aligned.ends
+    return [
+        Placed(k, starts[start], ends[end - 1])
+        if start < end
+        else Placed(k, *word.aligned.span(start, end))
+        for k, start, end in pieces
+    ]
 
 
 def _valid(text: str) -> str:
