@@ -98,7 +98,6 @@ def make_environment() -> None:
 def install(extras: Sequence[str]) -> None:
     say("Installing Python packages; later launches skip this.")
     pip = [str(PYTHON), "-P", "-m", "pip", "install", "--disable-pip-version-check"]
-    pip.append("--no-compile")  # most of transformers is never imported
     if not succeeds([*pip, "-c", str(CONSTRAINTS), "-e", f"{ROOT}[{','.join(extras)}]"]):
         raise SetupError("pip failed; see above. Set-up needs the network. Run again to retry.")
 

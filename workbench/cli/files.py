@@ -93,7 +93,8 @@ def _published(path: Path, file: Path, kind: str | None, given: dict[str, Any]) 
     if other := sorted(given.keys() - asdict(Choices()).keys()):
         raise WorkbenchError(
             f"The setting “{other[0].replace('_', '-')}” is only for a list typed by hand "
-            "(--format pieces or merges). A published tokenizer is imported as it is."
+            "(--format pieces or merges). A published tokenizer takes only --split, --special "
+            "and --lowercase, where its format leaves them open."
         )
     project = open_project(path) if path.exists() else None
     with progress_bar() as progress:
