@@ -27,6 +27,12 @@ def read(page):
     return (MANUAL / page).read_text(encoding="utf-8")
 
 
+def reference():
+    """The commands' page, and the sections of other pages that it sends the reader to."""
+    pages = [read(page) for page in links(MANUAL / "command-line.md")]
+    return read("command-line.md") + "".join(text.partition("\n## Commands\n")[2] for text in pages)
+
+
 def flags_in(text):
     return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
 
@@ -50,14 +56,13 @@ def links(page):
 
 
 def test_every_command_is_described():
-    described = re.findall(
-        r"^(?:###|\|) `([a-z]+)(?: \[?P\b|` \|)", read("command-line.md"), re.MULTILINE
-    )
+    listed = re.findall(r"^\| `([a-z]+)(?: \[?P\b|` \|)", read("command-line.md"), re.MULTILINE)
+    described = listed + re.findall(r"^### `([a-z]+) [\[(]?(?:P\b|--)", reference(), re.MULTILINE)
     assert set(described) == set(workbench.commands)
 
 
 def test_every_flag_is_described():
-    assert all_flags() - flags_in(read("command-line.md")) == set()
+    assert all_flags() - flags_in(reference()) == set()
 
 
 @each_page

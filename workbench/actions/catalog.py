@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
-from workbench.project import corpora, runs
+from workbench.project import corpora, gold, runs
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
+from workbench.project.gold import GoldSet
 from workbench.project.runs import RunSummary
 from workbench.training.run import Run
 
@@ -17,6 +18,7 @@ from workbench.training.run import Run
 class Contents:
     corpora: tuple[Corpus, ...] = ()
     tokenizers: tuple[RunSummary, ...] = ()
+    gold_sets: tuple[GoldSet, ...] = ()
 
     def training_corpora_of(self, run: Run | RunSummary) -> list[Corpus | None]:
         """Found by their text, whatever they are now called; None for one that was removed."""
@@ -56,7 +58,9 @@ def opened_or_created(path: Path) -> Iterator[Project]:
 
 def list_contents(project: Project) -> Contents:
     with project.read() as db:
-        return Contents(tuple(corpora.list_corpora(db)), tuple(runs.list_runs(db)))
+        return Contents(
+            tuple(corpora.list_corpora(db)), tuple(runs.list_runs(db)), tuple(gold.list_gold(db))
+        )
 
 
 def find_corpus(project: Project, name: str) -> Corpus:

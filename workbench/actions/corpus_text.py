@@ -1,5 +1,9 @@
 """A corpus's text in the cheapest form that gives a pipeline the words of its lines."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Literal
+
 import numpy as np
 
 from workbench.base.progress import Progress
@@ -12,11 +16,45 @@ from workbench.text.strings import Strings
 from workbench.tokenizer.added import Finder
 from workbench.tokenizer.pipeline import Pipeline
 
+# All of an evaluation corpus is held out, and none of a table of counts.
+Part = Literal["all", "held-out"]
+_Side = Literal["both", "training", "held-out"]  # of the one line in twenty
+
 
 def load_texts(
     project: Project, corpus: Corpus, pipeline: Pipeline, hold_out: bool, progress: Progress
 ) -> Texts:
     """Counted texts, to be summed: a count may be zero or negative."""
+    return _load(project, corpus, pipeline, "training" if hold_out else "both", progress)
+
+
+def load_part(
+    project: Project, corpus: Corpus, pipeline: Pipeline, part: Part, progress: Progress
+) -> Texts:
+    """Like `load_texts`, for measuring."""
+    if corpus.counts_table and _side_of(corpus, part) == "held-out":
+        return Texts.join([])
+    return _load(project, corpus, pipeline, _side_of(corpus, part), progress)
+
+
+def part_lines(project: Project, corpus: Corpus, part: Part) -> Iterator[Strings]:
+    """About a megabyte at a time. A table of counts has none."""
+    with project.read() as db:
+        yield from (_on_side(lines, _side_of(corpus, part)) for lines in read_lines(db, corpus))
+
+
+def part_words(corpus: Corpus, part: Part) -> int:
+    whole = _side_of(corpus, part) == "both"
+    return corpus.sizes.words if whole else corpus.sizes.held_out_words
+
+
+def _side_of(corpus: Corpus, part: Part) -> _Side:
+    return "both" if part == "all" or corpus.evaluation else "held-out"
+
+
+def _load(
+    project: Project, corpus: Corpus, pipeline: Pipeline, side: _Side, progress: Progress
+) -> Texts:
     progress.update("Loading the corpus")
     with project.read() as db:
         if corpus.counts_table:
@@ -25,9 +63,13 @@ def load_texts(
             parts = []
             for lines in read_lines(db, corpus):
                 progress.check()
-                parts.append(Texts.of_lines(_for_training(lines, hold_out)))
+                parts.append(Texts.of_lines(_on_side(lines, side)))
             return Texts.join(parts)
-        chunks = read_chunks(db, corpus).for_training(hold_out)
+        counted = read_chunks(db, corpus)
+        chunks = counted.for_training(side == "training")
+        if side == "held-out":
+            chunks = replace(chunks, counts=counted.held_out).take(counted.held_out > 0)
+            chunks = replace(chunks, strings=pack(chunks.strings))
         # An added token changes the chunk after it, so its lines take the place of their chunks.
         parts = [chunks]
         finders = [f for f in pipeline.finders[True] if _holds_token(f, chunks.strings, progress)]
@@ -35,15 +77,15 @@ def load_texts(
             progress.check()
             found = np.any([finder.suspects(lines) for finder in finders], axis=0)
             if found.any():
-                whole = pack(_for_training(lines.take(found), hold_out))
+                whole = pack(_on_side(lines.take(found), side))
                 cut = cut_lines(whole)
                 undone = Texts(cut.chunks, cut.initial, np.full(len(cut.chunks), -1))
                 parts += [undone, Texts.of_lines(whole)]
         return Texts.join(parts)
 
 
-def _for_training(lines: Strings, hold_out: bool) -> Strings:
-    return lines.take(~held_out(lines)) if hold_out else lines
+def _on_side(lines: Strings, side: _Side) -> Strings:
+    return lines if side == "both" else lines.take(held_out(lines) == (side == "held-out"))
 
 
 def _holds_token(finder: Finder, chunks: Strings, progress: Progress) -> bool:

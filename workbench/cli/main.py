@@ -11,7 +11,20 @@ import click
 
 from workbench.base.errors import Cancelled, WorkbenchError
 from workbench.base.version import VERSION
-from workbench.cli import corpora, encoding, files, methods, project, training, vocabulary
+from workbench.cli import (
+    audit,
+    comparing,
+    corpora,
+    encoding,
+    files,
+    mending,
+    methods,
+    morphology,
+    project,
+    training,
+    verdicts,
+    vocabulary,
+)
 
 
 class _Group(click.Group):
@@ -59,7 +72,8 @@ def open_window(project: Path | None = None) -> None:
     sys.exit(run(opened))
 
 
-for _module in (corpora, project, training, vocabulary, encoding, methods, files):
+_BUILDING = (corpora, project, training, vocabulary, encoding, methods, files)
+for _module in (*_BUILDING, audit, morphology, comparing, verdicts, mending):
     for _command in _module.COMMANDS:
         workbench.add_command(_command)
 

@@ -33,6 +33,10 @@ class Session(QObject):
     inspect_requested = Signal(str)
     entry_requested = Signal(int)
     concordance_requested = Signal(str)
+    gold_changed = Signal()  # a gold set was added, corrected or removed
+    verdicts_changed = Signal()
+    removal_requested = Signal(object)  # ids of the selected run, to be previewed in Mend
+    class_requested = Signal(str)  # a class of the health check, to filter the vocabulary by
     work_requested = Signal()
     leaving = Signal()  # the last moment to `remember` something in this project
     told = Signal(str, bool)  # a message, and whether it is a problem
@@ -41,7 +45,7 @@ class Session(QObject):
         super().__init__()
         self.workers = Workers()
         self.jobs = Lane(self.workers, self)  # the long work that the status bar shows
-        self._edits = Lane(self.workers, self, keeps_work=True)
+        self.edits = Lane(self.workers, self, keeps_work=True)
         self._loading, self._cutting = Lane(self.workers, self), Lane(self.workers, self)
         self.workers.error.connect(self.complain)
         self._newest: Snapshot | None = None
@@ -82,6 +86,15 @@ class Session(QObject):
         runs = self._runs | ({self.summary.id: cut} if self.summary and cut else {})
         return [(s, runs[s.id]) for s in self._wanted() if s.id in runs]
 
+    def loader(self) -> Callable[[RunSummary], Run]:
+        """For another thread: gives any saved run, without reading those that are loaded."""
+        project, loaded = self.project, dict(self._runs)
+        return lambda summary: loaded.get(summary.id) or catalog.load_run(project, summary.name)
+
+    def find_in(self, corpus: Corpus, text: str) -> None:
+        self.select_corpus(corpus)
+        self.concordance_requested.emit(text)
+
     def complain(self, error: Exception) -> None:
         if isinstance(error, WorkbenchError):
             self.told.emit(str(error), True)
@@ -116,7 +129,7 @@ class Session(QObject):
     def stop_work(self) -> None:
         self.jobs.drop()
         if self.jobs.busy and self.is_open:  # what it still saves must be listed
-            self._change(self.jobs, "Stopping", lambda _: None)
+            self.change(self.jobs, "Stopping", lambda _: None)
         if self.training:
             self.training = None
             self.training_changed.emit()
@@ -124,7 +137,7 @@ class Session(QObject):
     def remember(self, key: str, value: Any) -> None:
         if self.is_open and self.preferences.get(key) != value:
             project, self.preferences[key] = self.project, value
-            self._edits.add(Task(lambda _: project.set_preference(key, value), kernels=False))
+            self.edits.add(Task(lambda _: project.set_preference(key, value), kernels=False))
 
     def select_corpus(self, corpus: Corpus | None) -> None:
         if corpus != self.corpus:
@@ -157,8 +170,8 @@ class Session(QObject):
     def edit(self, action: Callable[..., None], *arguments: Any, title: str = "") -> None:
         """Run one of the catalog's actions; one with a title is long work."""
         project = self.project
-        self._change(
-            self.jobs if title else self._edits, title, lambda _: action(project, *arguments)
+        self.change(
+            self.jobs if title else self.edits, title, lambda _: action(project, *arguments)
         )
 
     def add_corpus(
@@ -176,7 +189,7 @@ class Session(QObject):
             if added.notes:
                 self.told.emit(" ".join(added.notes), False)
 
-        self._change(self.jobs, f"Adding {name or adding.default_name(paths)}", work, done, True)
+        self.change(self.jobs, f"Adding {name or adding.default_name(paths)}", work, done, True)
 
     def train(self, name: str, settings: Settings, weights: training.Weights) -> None:
         project = self.project
@@ -196,17 +209,17 @@ class Session(QObject):
         def done(result: tuple[RunSummary, Run] | None = None) -> None:
             self.training = None
             if result:
-                self._adopt(*result)
+                self.adopt(*result)
             self.training_changed.emit()
 
         self.training = name
         self.training_changed.emit()
-        self._change(self.jobs, name, work, done, True, ended=done)
+        self.change(self.jobs, name, work, done, True, ended=done)
 
     def keep_viewed(self, name: str) -> None:
         if self.summary and self.viewed:
             given = (self.project, self.summary.name, self.viewed.size, name)
-            self._change(
+            self.change(
                 self.jobs, name, lambda p: training.keep_prefix(*given, p), self.select_run, True
             )
 
@@ -215,11 +228,11 @@ class Session(QObject):
         project = self.project
 
         def done(summary: RunSummary) -> None:
-            self._adopt(summary, run)
+            self.adopt(summary, run)
 
-        self._change(self.jobs, name, lambda _: importing.save(project, name, run), done)
+        self.change(self.jobs, name, lambda _: importing.save(project, name, run), done)
 
-    def _adopt(self, summary: RunSummary, run: Run) -> None:
+    def adopt(self, summary: RunSummary, run: Run) -> None:
         self._runs[summary.id], self.summary = run, summary
         self.ticked = self.ticked[1 - _MOST_TICKED :]
         self._announce_run()  # a first run is selected already, but was not yet loaded
@@ -232,7 +245,7 @@ class Session(QObject):
             algorithm + short * bool(size), {run.name for run in self.contents.tokenizers}
         )
 
-    def _change(
+    def change(
         self,
         lane: Lane,
         title: str,

@@ -60,6 +60,10 @@ QTabBar::tab {{
     padding: 4px 2px; margin: 0 14px 6px 2px;
 }}
 QFrame[role="panel"] QTabBar::tab {{ margin: 0 0 0 8px; }}
+QTabBar[role="pages"]::tab {{
+    border: none; border-radius: 5px; padding: 3px 10px; margin: 0 4px 6px 0; font-weight: normal;
+}}
+QTabBar[role="pages"]::tab:selected {{ background: {selection}; }}
 QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTableView, QTreeView, QTextBrowser {{ border: none; background: {panel}; }}

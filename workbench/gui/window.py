@@ -16,7 +16,10 @@ from workbench.gui.session import Session
 from workbench.gui.sidebar import Sidebar
 from workbench.gui.status import Banner, WorkBar
 from workbench.gui.typed_dialog import TypedDialog
+from workbench.gui.views.audit.view import AuditView
+from workbench.gui.views.compare.view import CompareView
 from workbench.gui.views.corpus import CorpusView
+from workbench.gui.views.mend.view import MendView
 from workbench.gui.views.pipeline import PipelineView
 from workbench.gui.views.steps import StepsView
 from workbench.gui.views.train import TrainView
@@ -37,6 +40,8 @@ class Window(QMainWindow):
         self.corpus, self.train = CorpusView(session, self.files.choose_files), TrainView(session)
         self.vocabulary = VocabularyView(session, lambda: self.show_view("Train"))
         self.steps, self.pipeline = StepsView(session), PipelineView(session)
+        self.audit, self.compare = AuditView(session), CompareView(session)
+        self.mend = MendView(session)
         self.tabs, self.inspector = QTabWidget(), Inspector(session)
         for view, title in (
             (self.corpus, "Corpus"),
@@ -44,6 +49,9 @@ class Window(QMainWindow):
             (self.steps, "Steps"),
             (self.vocabulary, "Vocabulary"),
             (self.pipeline, "Pipeline"),
+            (self.audit, "Audit"),
+            (self.compare, "Compare"),
+            (self.mend, "Mend"),
         ):
             self.tabs.addTab(view, title)
         self._make_menus()
@@ -70,6 +78,8 @@ class Window(QMainWindow):
         session.project_changed.connect(self._project_changed)
         session.view_changed.connect(lambda: self.export.setEnabled(session.viewed is not None))
         session.entry_requested.connect(lambda: self.show_view("Vocabulary"))
+        session.class_requested.connect(lambda: self.show_view("Vocabulary"))
+        session.removal_requested.connect(lambda: self.show_view("Mend"))
         session.concordance_requested.connect(lambda: self.show_view("Corpus"))
         self._project_changed()
 

@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = 0x53574B42  # "SWKB"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 migrations = Migrations("workbench")
 
@@ -125,3 +125,60 @@ def version_1(db: Database) -> None:
         db.execute(statement)
     db.execute(f"pragma application_id = {APPLICATION_ID}")
     db.execute("pragma user_version = 1")
+
+
+_VERSION_2 = """
+alter table sources add column sha256 text not null default '';
+create table parallel_corpora (
+    corpus_id integer primary key references corpora (id) on delete cascade,
+    position integer not null
+);
+create table gold_sets (
+    id integer primary key autoincrement,
+    name text not null unique,
+    corrections integer not null,
+    source text not null,
+    created text not null
+);
+create table gold_words (
+    gold_id integer not null references gold_sets (id) on delete cascade,
+    position integer not null,
+    word text not null,
+    morphemes text not null,
+    primary key (gold_id, position)
+) without rowid;
+create index gold_words_by_word on gold_words (word);
+create table guides (
+    run_id integer primary key references runs (id) on delete cascade,
+    name text not null
+);
+create table guide_words (
+    run_id integer not null references runs (id) on delete cascade,
+    word text not null,
+    morphemes text not null,
+    primary key (run_id, word)
+) without rowid;
+create table verdicts (
+    text blob not null,
+    place text not null,
+    verdict text not null,
+    note text not null,
+    updated text not null,
+    primary key (text, place)
+)
+"""
+# What is made from a guided tokenizer has seen the same words, and may outlive its parent.
+_INHERIT_GUIDE = """
+create trigger inherit_guide after insert on runs begin
+    insert into guides select new.id, name from guides where run_id = new.parent_id;
+    insert into guide_words
+        select new.id, word, morphemes from guide_words where run_id = new.parent_id;
+end
+"""
+
+
+@migrations()
+def version_2(db: Database) -> None:
+    for statement in [*_VERSION_2.split(";"), _INHERIT_GUIDE]:
+        db.execute(statement)
+    db.execute("pragma user_version = 2")

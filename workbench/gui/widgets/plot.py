@@ -13,6 +13,7 @@ from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSizeF, Qt, Signa
 from PySide6.QtGui import QAction, QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from workbench.base.arrays import Ints
 from workbench.base.errors import WorkbenchError
 from workbench.base.paths import replacing
 from workbench.gui.widgets.basics import Panel, ask_save_path, menu_button
@@ -109,29 +110,39 @@ class Plot(Panel):
         self, x: NDArray[Any], y: NDArray[Any], describe: Callable[[int], str], bars: bool = False
     ) -> None:
         """A long curve is thinned, more towards its end. `describe` words a point by its index."""
-        self._indices, self._describe = np.arange(len(x)), describe
+        indices = np.arange(len(x))
         if len(x) > _MOST_POINTS:
-            self._indices = np.unique(np.geomspace(1, len(x), _MOST_POINTS).round()).astype(int) - 1
-        drawn = []
-        for axis, values in zip(self._axes.values(), (x, y), strict=True):
-            axis.whole, thinned = values.dtype.kind == "i", values[self._indices].astype(float)
-            axis.setStyle(showValues=bool(len(x)))  # or an empty plot would keep the last scale
-            drawn.append(np.log10(np.maximum(thinned, 1e-9)) if axis.logarithmic else thinned)
-        self.points = np.array(drawn)
+            indices = np.unique(np.geomspace(1, len(x), _MOST_POINTS).round()).astype(int) - 1
+        self._set_points(x, y, indices, describe)
         nothing = np.empty((2, 0))
         self._curve.setData(*(nothing if bars else self.points))
         self._dots.setData(*(self.points if len(x) <= 40 and not bars else nothing))
-        self._bars.setVisible(bars and bool(len(x)))
         if len(x):
-            low, high = self.points.min(axis=1), self.points.max(axis=1)
             if bars:
                 self._bars.setOpts(x=self.points[0], height=self.points[1])
-                low, high = np.array([low[0] - 0.5, 0]), high + np.array([0.5, 0])
-            pad = np.where(high > low, (high - low) * 0.04, 0.5)
-            low, high = low - pad * (1, not bars), high + pad
-            self.canvas.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
+                self._bars.show()
+            self._frame(bars)
+
+    def _set_points(
+        self, x: NDArray[Any], y: NDArray[Any], indices: Ints, describe: Callable[[int], str]
+    ) -> None:
+        self._indices, self._describe, drawn = indices, describe, []
+        for axis, values in zip(self._axes.values(), (x, y), strict=True):
+            axis.whole, thinned = values.dtype.kind == "i", values[indices].astype(float)
+            axis.setStyle(showValues=bool(len(x)))  # or an empty plot would keep the last scale
+            drawn.append(np.log10(np.maximum(thinned, 1e-9)) if axis.logarithmic else thinned)
+        self.points = np.array(drawn)
+        self._bars.hide()
         self.mark(None)
         self._hover(None)
+
+    def _frame(self, bars: bool) -> None:
+        low, high = self.points.min(axis=1), self.points.max(axis=1)
+        if bars:
+            low, high = np.array([low[0] - 0.5, 0]), high + np.array([0.5, 0])
+        pad = np.where(high > low, (high - low) * 0.04, 0.5)
+        low, high = low - pad * (1, not bars), high + pad
+        self.canvas.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
 
     def mark(self, x: float | None) -> None:
         self._marker.setVisible(x is not None)
@@ -184,7 +195,10 @@ class Plot(Panel):
             or not box.sceneBoundingRect().contains(position)
         ):
             return None
-        return int(np.abs(self.points[0] - box.mapSceneToView(position).x()).argmin())
+        return int(self._distances(box.mapSceneToView(position)).argmin())
+
+    def _distances(self, position: QPointF) -> NDArray[Any]:
+        return np.asarray(np.abs(self.points[0] - position.x()))
 
     def _hover(self, position: QPointF | None) -> None:
         point = self._nearest(position)

@@ -1,0 +1,31 @@
+"""The plot of several series."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPointF, Qt
+
+from workbench.gui.widgets.series_plot import Series, SeriesPlot
+
+
+@pytest.mark.parametrize("bars", [True, False])
+def test_a_click_names_its_series_and_gaps_are_left_out(application, qtbot, tmp_path, bars):
+    plot, x = SeriesPlot(), np.array([10, 20])
+    qtbot.addWidget(plot)
+    plot.resize(500, 300)
+    plot.show()
+    series = [Series("<s>", np.array([1.0, 2.0]), x), Series("b", np.array([np.nan, 5.0]), x)]
+    if bars:
+        plot.show_bars(["fa", "ko"], series, lambda *point: str(point))
+    else:
+        plot.show_curves(series, lambda *point: str(point))
+    application.processEvents()
+    assert plot.points[1].tolist() == [1, 2, 5]
+    assert "<s>" in plot.legend.toPlainText()
+    at = plot.canvas.mapFromScene(
+        plot.canvas.getViewBox().mapViewToScene(QPointF(*plot.points.T[2]))
+    )
+    with qtbot.waitSignal(plot.series_clicked) as click:
+        qtbot.mouseClick(plot.canvas.viewport(), Qt.MouseButton.LeftButton, pos=at)
+    assert click.args == [1, 1]
+    plot.save(tmp_path / "plot.svg")
+    assert "&lt;s&gt;" in (tmp_path / "plot.svg").read_text("utf-8")

@@ -1,0 +1,1 @@
+"""Measuring how well a tokenizer serves a text, and why."""

@@ -1,0 +1,148 @@
+"""How closely a tokenizer's cuts follow gold morphology: boundary and morpheme scores."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.audit.morphology_cuts import Attempt, as_written, cut_everywhere, cut_words, paced
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
+from workbench.base.wording import counted, percent
+from workbench.text.boundaries import between_spaces, boundaries, why_unplaced
+from workbench.text.gold import Analysis
+from workbench.tokenizer.tokenizer import Tokenizer
+
+_SHREDDING = 1.5  # cuts for each gold boundary
+_MANY_UNKNOWN = 0.05
+
+
+@dataclass(frozen=True)
+class Score:
+    """Counts summed over all words. The shares run from 0 to 1."""
+
+    matches: int = 0
+    predicted: int = 0
+    gold: int = 0
+
+    @property
+    def precision(self) -> float:
+        return self.matches / max(self.predicted, 1)
+
+    @property
+    def recall(self) -> float:
+        return self.matches / max(self.gold, 1)
+
+    @property
+    def f1(self) -> float:
+        return 2 * self.matches / max(self.predicted + self.gold, 1)
+
+
+@dataclass(frozen=True)
+class Scores:
+    boundaries: Score  # on the rows whose morphemes spell their word
+    morphemes: Score  # on all rows
+    rows: int
+    left_out: int  # of the boundary score
+    unknown: int  # rows with an unknown token
+    places: int  # where a cut could have gone, in the rows of the boundary score
+
+
+def score_tokenizer(
+    tokenizer: Tokenizer, analyses: Sequence[Analysis], progress: Progress
+) -> Scores:
+    return score(cut_words(tokenizer, analyses, progress), progress)
+
+
+def score_baseline(analyses: Sequence[Analysis], progress: Progress) -> Scores:
+    """What a cut between all characters scores."""
+    return score([cut_everywhere(row) for row in paced(analyses, progress)], progress)
+
+
+def pair_predictions(gold: Sequence[Analysis], predictions: Sequence[Analysis]) -> list[Attempt]:
+    """Rows are paired by position, as in SIGMORPHON 2022."""
+    if len(gold) != len(predictions):
+        raise WorkbenchError(
+            f"The gold has {counted(len(gold), 'row')} and the predictions have "
+            f"{len(predictions):,}. They are paired by position, so give one for each gold word."
+        )
+    return [as_written(row, guess) for row, guess in zip(gold, predictions, strict=True)]
+
+
+def score(attempts: Sequence[Attempt], progress: Progress) -> Scores:
+    right = made = wanted = same = pieces = morphemes = left_out = unknown = places = 0
+    for attempt in paced(attempts, progress):
+        gold = between_spaces(attempt.analysis.morphemes)
+        same += common_length(gold, attempt.pieces)
+        pieces += len(attempt.pieces)
+        morphemes += len(gold)
+        unknown += attempt.unknown
+        if attempt.gold is None:
+            left_out += 1
+            continue
+        right += attempt.right
+        made += len(attempt.cuts)
+        wanted += len(attempt.gold)
+        places += sum(len(part) - 1 for part in attempt.analysis.word.split())
+    cuts, parts = Score(right, made, wanted), Score(same, pieces, morphemes)
+    return Scores(cuts, parts, len(attempts), left_out, unknown, places)
+
+
+def left_out_reasons(analyses: Sequence[Analysis], progress: Progress) -> dict[str, int]:
+    """Why rows have no boundaries to score, the commonest reason first."""
+    rows = paced(analyses, progress)
+    return dict(Counter(why_unplaced(r) for r in rows if boundaries(r) is None).most_common())
+
+
+def warnings(scores: Scores) -> list[str]:
+    """Where the figures would mislead."""
+    found, cuts = [], scores.boundaries
+    # Cuts made at random find as large a share of the boundaries as they take of the places.
+    chance = min(1.0, cuts.predicted / max(scores.places, 1))
+    if cuts.matches and cuts.predicted >= _SHREDDING * cuts.gold and 2 * chance >= cuts.recall:
+        found.append(
+            f"Its recall is bought by shredding: it makes {cuts.predicted / cuts.gold:.1f} cuts "
+            f"for each gold boundary. As many cuts made at random would find {percent(chance)} "
+            f"of the boundaries; it finds {percent(cuts.recall)}."
+        )
+    if scores.unknown >= _MANY_UNKNOWN * scores.rows > 0:
+        found.append(
+            f"It cannot read all of {percent(scores.unknown / scores.rows)} of these words, so "
+            "its scores say little about morphology."
+        )
+    return found
+
+
+def mean_distance(attempts: Sequence[Attempt], progress: Progress) -> float:
+    """SIGMORPHON's distance: edits between the two analyses, each written with `|`."""
+    total = sum(
+        edit_distance("|".join(between_spaces(a.analysis.morphemes)), "|".join(a.pieces))
+        for a in paced(attempts, progress)
+    )
+    return total / max(len(attempts), 1)
+
+
+def common_length(first: Sequence[str], second: Sequence[str]) -> int:
+    """The length of the longest common subsequence."""
+    lengths = [0] * (len(second) + 1)
+    for item in first:
+        if item in second:
+            before = lengths.copy()
+            for at, other in enumerate(second):
+                grown = before[at] + (item == other)
+                lengths[at + 1] = max(grown, lengths[at], before[at + 1])
+    return lengths[-1]
+
+
+def edit_distance(first: str, second: str) -> int:
+    """Levenshtein's, with a column of its table in the bits of two numbers (Myers 1999)."""
+    places: dict[str, int] = {}
+    for at, character in enumerate(first):
+        places[character] = places.get(character, 0) | 1 << at
+    rises, falls = -1, 0
+    for character in second:
+        match = places.get(character, 0) | falls
+        same = (((match & rises) + rises) ^ rises) | match
+        up, down = (falls | ~(same | rises)) << 1 | 1, (rises & same) << 1
+        rises, falls = down | ~(same | up), up & same
+    column = (1 << len(first)) - 1
+    return len(second) + (rises & column).bit_count() - (falls & column).bit_count()

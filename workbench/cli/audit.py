@@ -1,0 +1,5 @@
+"""Commands that measure tokenizers on corpora."""
+
+import click
+
+COMMANDS: list[click.Command] = []

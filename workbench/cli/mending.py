@@ -1,0 +1,5 @@
+"""Commands that repair a vocabulary."""
+
+import click
+
+COMMANDS: list[click.Command] = []

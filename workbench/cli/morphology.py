@@ -1,0 +1,5 @@
+"""Commands around gold morphology."""
+
+import click
+
+COMMANDS: list[click.Command] = []

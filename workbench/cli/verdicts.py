@@ -1,0 +1,5 @@
+"""Commands that judge a vocabulary's entries."""
+
+import click
+
+COMMANDS: list[click.Command] = []

@@ -1,0 +1,1 @@
+"""The Mend view."""

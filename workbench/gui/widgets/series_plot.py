@@ -1,0 +1,143 @@
+"""A plot of several named series with a legend: curves, or bars in groups."""
+
+import html
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF
+from PySide6.QtWidgets import QGraphicsTextItem
+
+from workbench.gui.widgets.plot import Plot
+from workbench.render.fonts import font_for
+from workbench.render.theme import SERIES, faded, theme
+
+Describe = Callable[[int, int], str]  # words a point, by its series and its index in that
+_LINES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
+_GROUP_WIDTH = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """A `y` that is NaN is left out. Bars need no `x`, and a `doubtful` one is drawn hollow."""
+
+    name: str
+    y: NDArray[Any]
+    x: NDArray[Any] | None = None
+    doubtful: Sequence[bool] = ()
+
+
+class SeriesPlot(Plot):
+    series_clicked = Signal(int, int)
+
+    def __init__(self) -> None:
+        self.series: Sequence[Series] = ()
+        self._groups: Sequence[str] = ()
+        self._items: list[Any] = []
+        self._owners: list[tuple[int, int]] = []  # of each point
+        self.legend = QGraphicsTextItem()
+        super().__init__()
+        self.legend.setParentItem(self.canvas.getPlotItem())
+        self.canvas.sigDeviceRangeChanged.connect(self._fit)
+        self.point_clicked.connect(lambda point: self.series_clicked.emit(*self._owners[point]))
+
+    def clear(self) -> None:
+        self.show_curves((), lambda *_: "")
+
+    def show_curves(self, series: Sequence[Series], describe: Describe) -> None:
+        """Each series has its own `x`. Every point is drawn, so thin long curves first."""
+        self._show(series, (), [np.asarray(each.x) for each in series], describe)
+
+    def show_bars(
+        self, groups: Sequence[str], series: Sequence[Series], describe: Describe
+    ) -> None:
+        """Each series has one bar in each group."""
+        shifts = (np.arange(len(series)) + 0.5) / max(1, len(series)) - 0.5
+        places = [np.arange(len(groups)) + shift * _GROUP_WIDTH for shift in shifts]
+        self._show(series, groups, places, describe)
+
+    def _show(
+        self,
+        series: Sequence[Series],
+        groups: Sequence[str],
+        places: Sequence[NDArray[Any]],
+        describe: Describe,
+    ) -> None:
+        self.series, self._groups = series, groups
+        kept = [np.flatnonzero(np.isfinite(each.y)) for each in series]
+        self._owners = [(number, k) for number, rows in enumerate(kept) for k in rows.tolist()]
+        x = np.array([places[number][k] for number, k in self._owners])
+        y = np.array([series[number].y[k] for number, k in self._owners])
+        self._set_points(x, y, np.arange(len(x)), lambda point: describe(*self._owners[point]))
+        if groups:
+            top = float(self.points[1].max(initial=0)) or 1
+            self.canvas.setRange(
+                xRange=(-0.5, len(groups) - 0.5), yRange=(0, top * 1.06), padding=0
+            )
+        elif len(x):
+            self._frame(bars=False)
+        self._restyle()
+
+    def _restyle(self) -> None:
+        super()._restyle()
+        for item in self._items:
+            self.canvas.removeItem(item)
+        self._items = [self._item(number) for number in range(len(self.series))]
+        for item in self._items:
+            item.setZValue(-1)
+            self.canvas.addItem(item, ignoreBounds=True)
+        self._axes["bottom"].setGrid(False if self._groups else 110)
+        self._axes["bottom"].showLabel(bool(self._labels[0]))
+        self.legend.setFont(font_for(scale=0.86))
+        self.legend.setDefaultTextColor(QColor(theme().text))
+        keys = (
+            f"<span style='color:{_colour(k)}'>■</span>&nbsp;<nobr>{html.escape(each.name)}</nobr>"
+            for k, each in enumerate(self.series)
+        )
+        self.legend.setHtml("&nbsp;&nbsp;&nbsp; ".join(keys))
+        self._fit()
+
+    def _item(self, number: int) -> Any:
+        colour, doubtful = _colour(number), self.series[number].doubtful
+        own = [point for point, owner in enumerate(self._owners) if owner[0] == number]
+        x, y = self.points[:, own]
+        if not self._groups or not own:
+            pen = pg.mkPen(colour, width=2, style=_LINES[number // len(SERIES) % len(_LINES)])
+            dots = {"symbolSize": 6, "symbolBrush": colour, "symbolPen": theme().panel}
+            symbol = "o" if len(own) <= 40 else None
+            return pg.PlotDataItem(x, y, pen=pen, antialias=True, symbol=symbol, **dots)
+        hollow = [bool(doubtful and doubtful[self._owners[point][1]]) for point in own]
+        return pg.BarGraphItem(
+            x=x,
+            height=y,
+            width=_GROUP_WIDTH / len(self.series) * 0.86,
+            brushes=[faded(colour, 0.18 if faint else 1) for faint in hollow],
+            pen=pg.mkPen(colour),
+        )
+
+    def _fit(self, *_: object) -> None:
+        """Make room for the legend, and shorten the groups' names to their share of the width."""
+        left = self._axes["left"].width()
+        room = max(40.0, self.canvas.width() - left - 10)
+        self.legend.setTextWidth(room)
+        self.legend.setPos(left, -4)
+        top = self.legend.boundingRect().height() if self.series else 4
+        self.canvas.getPlotItem().layout.setContentsMargins(0, top, 10, 0)
+        metrics, share = QFontMetricsF(self.legend.font()), room / max(1, len(self._groups)) - 4
+        names = [metrics.elidedText(g, Qt.TextElideMode.ElideMiddle, share) for g in self._groups]
+        self._axes["bottom"].setTicks([list(enumerate(names))] if names else None)
+
+    def _distances(self, position: QPointF) -> NDArray[Any]:
+        if self._groups:
+            return super()._distances(position)
+        across, up = self.canvas.getViewBox().viewPixelSize()
+        x, y = self.points
+        return np.asarray(np.hypot((x - position.x()) / across, (y - position.y()) / up))
+
+
+def _colour(number: int) -> str:
+    return SERIES[number % len(SERIES)]

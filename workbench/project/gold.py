@@ -1,0 +1,112 @@
+"""Gold sets in the project file, and the guides that runs were trained with."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlite_utils import Database
+
+from workbench.base.errors import unknown_name
+from workbench.base.progress import Progress
+from workbench.project.file import check_name, insert_columns, insert_row, now
+from workbench.text.gold import Analysis
+
+_ROWS_AT_ONCE = 2000
+
+
+@dataclass(frozen=True)
+class GoldSet:
+    id: int
+    name: str
+    corrections: bool  # the user's own, made word by word
+    source: str
+    rows: int
+
+
+def list_gold(db: Database) -> list[GoldSet]:
+    size = "select count(*) from gold_words where gold_id = id"
+    query = f"select id, name, corrections, source, ({size}) from gold_sets order by id"
+    return [GoldSet(r[0], r[1], bool(r[2]), r[3], r[4]) for r in db.execute(query).fetchall()]
+
+
+def find_gold(db: Database, name: str) -> GoldSet:
+    sets = {gold.name: gold for gold in list_gold(db)}
+    if name not in sets:
+        raise unknown_name("gold set", name, sets)
+    return sets[name]
+
+
+def create_gold(db: Database, name: str, source: str, corrections: bool = False) -> GoldSet:
+    check_name(db, "gold_sets", "gold set", name)
+    row = {"name": name, "corrections": corrections, "source": source, "created": now()}
+    return GoldSet(insert_row(db, "gold_sets", row), name, corrections, source, 0)
+
+
+def rename_gold(db: Database, name: str, new_name: str) -> None:
+    gold = find_gold(db, name)
+    check_name(db, "gold_sets", "gold set", new_name)
+    db.table("gold_sets").update(gold.id, {"name": new_name})
+
+
+def remove_gold(db: Database, name: str) -> None:
+    db.table("gold_sets").delete(find_gold(db, name).id)
+
+
+def append_analyses(
+    db: Database, gold: GoldSet, analyses: Sequence[Analysis], progress: Progress
+) -> None:
+    query = "select coalesce(max(position) + 1, 0) from gold_words where gold_id = ?"
+    first = db.execute(query, [gold.id]).fetchone()[0]
+    for words, morphemes in _in_columns(analyses, progress):
+        positions = range(first, first := first + len(words))
+        insert_columns(db, "gold_words", [[gold.id] * len(words), positions, words, morphemes])
+
+
+def remove_word(db: Database, gold: GoldSet, word: str) -> bool:
+    """Returns whether it was there."""
+    query = "delete from gold_words where gold_id = ? and word = ?"
+    return bool(db.execute(query, [gold.id, word]).rowcount)
+
+
+def read_analyses(db: Database, gold: GoldSet) -> list[Analysis]:
+    query = "select word, morphemes from gold_words where gold_id = ? order by position"
+    return [_analysis(*row) for row in db.execute(query, [gold.id])]
+
+
+def look_up(db: Database, word: str) -> list[tuple[GoldSet, Analysis]]:
+    """Each different analysis that each gold set has of a word."""
+    query = "select distinct gold_id, morphemes from gold_words where word = ? order by gold_id"
+    rows = db.execute(query, [word]).fetchall()
+    sets = {gold.id: gold for gold in list_gold(db)} if rows else {}
+    return [(sets[gold_id], _analysis(word, morphemes)) for gold_id, morphemes in rows]
+
+
+def save_guide(db: Database, run_id: int, name: str, analyses: Sequence[Analysis]) -> None:
+    insert_row(db, "guides", {"run_id": run_id, "name": name})
+    for words, morphemes in _in_columns(analyses, Progress()):
+        insert_columns(db, "guide_words", [[run_id] * len(words), words, morphemes])
+
+
+def guide_names(db: Database) -> dict[int, str]:
+    """By the id of the run that was guided."""
+    return dict(db.execute("select run_id, name from guides").fetchall())
+
+
+def read_guide(db: Database, run_id: int) -> list[Analysis]:
+    query = "select word, morphemes from guide_words where run_id = ?"
+    return [_analysis(*row) for row in db.execute(query, [run_id])]
+
+
+def _analysis(word: str, morphemes: str) -> Analysis:
+    return Analysis(word, tuple(json.loads(morphemes)))
+
+
+def _in_columns(
+    analyses: Sequence[Analysis], progress: Progress
+) -> Iterator[tuple[list[str], list[Any]]]:
+    spell = json.JSONEncoder(ensure_ascii=False).encode
+    for start in range(0, len(analyses), _ROWS_AT_ONCE):
+        progress.update("Saving", start / len(analyses))
+        rows = analyses[start : start + _ROWS_AT_ONCE]
+        yield [row.word for row in rows], [spell(row.morphemes) for row in rows]
