@@ -1,13 +1,18 @@
 """Gold morphology: words with their morphemes, from SIGMORPHON files, tables and CoNLL-U."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
+from workbench.base.wording import counted, printable
+from workbench.text.conllu import Token, looks_like_conllu, sentences
 from workbench.text.decoding import TextStream, open_file
 
 SIGMORPHON_SEPARATOR = " @@"
+_SEPARATORS = ("@@ ", " ##", " + ", " - ", " | ", "+", "|", "-", "·", "/", "=", "_", ".", " ")
 
 
 class Analysis(NamedTuple):
@@ -25,7 +30,72 @@ def read_gold(
     path: Path, progress: Progress, separator: str | None = None, encoding: str | None = None
 ) -> Gold:
     """Without a `separator` between morphemes, it is recognised from the file."""
+    name, lines = printable(str(path)), list[str]()
     with open_file(path) as file:
-        rows = (line.split("\t") for line in TextStream(file, str(path), encoding).lines())
-        mark = separator or SIGMORPHON_SEPARATOR
-        return Gold([Analysis(row[0], tuple(row[1].split(mark))) for row in rows])
+        for block in TextStream(file, name, encoding):
+            progress.update("Reading the gold file")
+            lines += block.decode().split("\n")[:-1]
+    gold = _treebank(lines, name) if looks_like_conllu(lines) else _table(lines, name, separator)
+    if not gold.analyses:
+        raise WorkbenchError(f"{name} is empty: it holds no words with their morphemes.")
+    return gold
+
+
+def _table(lines: Iterable[str], name: str, separator: str | None) -> Gold:
+    rows = list(_rows(lines, name))
+    mark = separator or _recognise_separator(rows)
+    told = () if separator or mark == SIGMORPHON_SEPARATOR else (f"“{mark}” parts the morphemes.",)
+    return Gold([Analysis(word, tuple(cut.split(mark))) for word, cut in rows], told)
+
+
+def _rows(lines: Iterable[str], name: str) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            if "\t" not in line:
+                raise WorkbenchError(
+                    f"{name}, line {number:,}: expected a word, a tab and its morphemes."
+                )
+            word, cut, *_ = line.split("\t")
+            yield word, cut
+
+
+def _recognise_separator(rows: Sequence[tuple[str, str]]) -> str:
+    """The mark that analyses have more of than their words."""
+    if any(SIGMORPHON_SEPARATOR in cut for _, cut in rows):
+        return SIGMORPHON_SEPARATOR
+    return max(
+        (SIGMORPHON_SEPARATOR, *_SEPARATORS),
+        key=lambda mark: sum(cut.count(mark) > word.count(mark) for word, cut in rows),
+    )
+
+
+def _treebank(lines: Iterable[str], name: str) -> Gold:
+    tokens = [token for sentence in sentences(lines, name) for token in sentence.tokens]
+    # Where lemmas spell out morphemes, a word without `+` is known to have one.
+    analysed = sum(len(_lemma_parts(token)) > 1 for token in tokens) > len(tokens) / 20
+    found = [
+        Analysis(token.form, tuple(token.parts) or _lemma_parts(token))
+        for token in tokens
+        if token.parts or (analysed and any(map(str.isalpha, token.form)))
+    ]
+    if not found:
+        raise WorkbenchError(
+            f"{name} is a treebank without morphemes: it has no multiword tokens, and no lemmas "
+            "joined by “+”."
+        )
+    distinct = list(dict.fromkeys(found))
+    source = (
+        "words with “+” between the morphemes of their lemmas" if analysed else "multiword tokens"
+    )
+    rest = "punctuation and numbers" if analysed else "the treebank does not cut them"
+    note = (
+        f"Read {len(found):,} {source}, of which {len(distinct):,} differ. "
+        f"Left out {counted(len(tokens) - len(found), 'other token')}: {rest}."
+    )
+    return Gold(distinct, (note,))
+
+
+def _lemma_parts(token: Token) -> tuple[str, ...]:
+    parts = (token.note("OrigLemma") or token.lemma).split("+")
+    uncut = len(parts) == 1 or "+" in token.form or not all(parts)
+    return (token.form,) if uncut else tuple(parts)

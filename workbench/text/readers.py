@@ -11,6 +11,7 @@ import numpy as np
 
 from workbench.base.errors import WorkbenchError
 from workbench.text.chunks import Texts
+from workbench.text.conllu import sentences
 from workbench.text.decoding import MAX_LINE_BYTES, PACKED_SUFFIXES, TextStream
 from workbench.text.strings import Strings
 
@@ -119,28 +120,7 @@ def _column(stream: TextStream, names: list[str], field: str | None) -> int:
 
 
 def _conllu(stream: TextStream, field: str | None) -> Iterator[Texts]:
-    def sentences() -> Iterator[tuple[str, int]]:
-        text, forms, covered = None, "", 0
-        for number, line in enumerate(stream.lines(), 1):
-            if line.startswith("#"):
-                key, _, value = line[1:].partition("=")
-                text = value.strip() if key.strip() == "text" else text
-            elif line.strip():
-                cells = line.split("\t")
-                first, _, last = cells[0].strip().partition("-")
-                if len(cells) < 10 or not (first + last).replace(".", "").isdecimal():
-                    raise _error(stream, number, "expected CoNLL-U's ten tab-separated columns.")
-                # A multiword token stands for its parts, and an empty node has no text.
-                if first.isdecimal() and int(first) > covered:
-                    forms += cells[1] + ("" if "SpaceAfter=No" in cells[9] else " ")
-                    covered = int(last if last.isdecimal() else first)
-            elif forms:
-                yield text or forms.rstrip(" "), 1
-                text, forms, covered = None, "", 0
-        if forms:
-            yield text or forms.rstrip(" "), 1
-
-    return _batched(sentences())
+    return _batched((sentence.text, 1) for sentence in sentences(stream.lines(), stream.name))
 
 
 READERS: dict[str, Callable[[TextStream, str | None], Iterator[Texts]]] = {
