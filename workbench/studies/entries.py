@@ -35,6 +35,11 @@ class EntryTable:
     scripts: Ints
     script_names: list[str]
     ranks: Ints  # the merge that made it, from 1; 0 for none
+    bodies: list[str]  # without ## and </w>, and with U+FFFD for stray bytes
+    partial: Flags
+
+    def of_kind(self, *kinds: str) -> Flags:
+        return np.isin(self.kinds, [KINDS.index(kind) for kind in kinds])
 
     def matching(self, query: str, as_regex: bool) -> Flags:
         """A space in the query stands for ▁. Byte-level entries are found as spelled, too."""
@@ -87,7 +92,7 @@ def entry_table(run: Run) -> EntryTable:
     names = [[*names, PARTIAL, SPECIAL][index] for index in used.tolist()]
     lengths = np.array([len(body) - body.startswith((" ", SPACE_MARK)) for body in bodies])
     texts = searchable_texts(tokenizer)
-    return EntryTable(run, texts, lengths, kinds, scripts, names, merge_ranks(run))
+    return EntryTable(run, texts, lengths, kinds, scripts, names, merge_ranks(run), bodies, partial)
 
 
 def _byte_entries(vocabulary: Vocabulary) -> list[int]:

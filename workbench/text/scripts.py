@@ -26,6 +26,7 @@ SPACE, DIGITS, PUNCTUATION, SYMBOLS = "White space", "Digits", "Punctuation", "S
 JOINERS, MARKS, INVISIBLE, OTHER = "Joiners", "Marks", "Invisible", "Other scripts"
 # Shared by all scripts, from the most telling to the least.
 NEUTRAL = (DIGITS, SYMBOLS, PUNCTUATION, MARKS, JOINERS, INVISIBLE, SPACE)
+JOINED = " + "  # between the scripts of one text
 
 _MARK = regex.compile(r"\p{M}")
 _CLASSES = [
@@ -104,4 +105,32 @@ def scripts_of(texts: Sequence[str]) -> tuple[Ints, list[str]]:
 
 
 def _label(names: list[str]) -> str:
-    return " + ".join(sorted(name for name in names if name not in NEUTRAL)) or names[0]
+    return JOINED.join(sorted(name for name in names if name not in NEUTRAL)) or names[0]
+
+
+def characters_of(texts: Sequence[str]) -> tuple[Ints, Ints]:
+    """All the code points in one array, and the text that each belongs to."""
+    codes = np.frombuffer("".join(texts).encode("utf-32-le"), "<u4").astype(np.int64)
+    return codes, np.repeat(np.arange(len(texts)), np.fromiter(map(len, texts), np.int64))
+
+
+def main_scripts(texts: Sequence[str]) -> tuple[Ints, list[str]]:
+    """Each text's index into a list of single scripts.
+
+    It is the script of most of its letters, or among equals the one that it starts with. A text
+    without letters goes by its most telling character.
+    """
+    codes, owners = characters_of(texts)
+    scripts = classify(map(chr, np.flatnonzero(np.bincount(codes))))
+    names = list(dict.fromkeys([*NEUTRAL, *scripts.values()]))
+    table = np.zeros(CODE_POINTS, np.int64)
+    table[list(map(ord, scripts))] = list(map(names.index, scripts.values()))
+    pairs, first, counts = np.unique(
+        owners * len(names) + table[codes], return_index=True, return_counts=True
+    )
+    owners, found = np.divmod(pairs, len(names))
+    order = np.lexsort((first, np.where(found < len(NEUTRAL), found, -counts), owners))
+    best = order[np.diff(owners[order], prepend=-1) > 0]
+    main = np.full(len(texts), names.index(SPACE))
+    main[owners[best]] = found[best]
+    return main, names

@@ -1,0 +1,192 @@
+"""The health check of a vocabulary: its classes of entries, and its scripts against a corpus's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from workbench.actions.corpus_text import load_texts
+from workbench.audit import health as rules
+from workbench.audit.health import CLASSES
+from workbench.audit.health_reach import unreachable
+from workbench.audit.health_scripts import ScriptShare, script_shares
+from workbench.base.arrays import Flags, Ints
+from workbench.base.errors import WorkbenchError, unknown_name
+from workbench.base.progress import Progress
+from workbench.project.corpora import Corpus, read_chunks
+from workbench.project.file import Project
+from workbench.studies.entries import PARTIAL, EntryTable, entry_table
+from workbench.text.scripts import main_scripts
+from workbench.text.string_kernels import character_counts
+from workbench.text.unicode import CODE_POINTS
+from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.run import Run
+
+EXAMPLES = 12
+_BEYOND_CHANCE = 10  # uses as a part, in a text that the merges were not learned from
+_NO_CORPUS = "It takes a corpus to tell. Add one to the project."
+
+
+@dataclass(frozen=True, eq=False)
+class Members:
+    """The entries of one class."""
+
+    key: str
+    title: str
+    meaning: str
+    flags: Flags  # by id
+    examples: list[int]  # the most telling first
+    why_unknown: str = ""  # if it could not be checked
+
+    @property
+    def count(self) -> int | None:
+        return None if self.why_unknown else int(self.flags.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Health:
+    size: int
+    corpora: tuple[str, ...]
+    classes: dict[str, Members]
+    scripts: list[ScriptShare]
+    _spelling: "_Spelling"
+
+    def in_class(self, key: str) -> Flags:
+        found = self.classes[check_class(key)]
+        if found.why_unknown:
+            raise WorkbenchError(f"{found.title}: {found.why_unknown}")
+        return found.flags
+
+    def in_script(self, script: str) -> Flags:
+        """The entries that its share counts."""
+        spelling = self._spelling
+        wanted: Flags = np.array([name == script for name in spelling.script_names])
+        return spelling.listed & wanted[spelling.scripts]
+
+
+@dataclass(frozen=True, eq=False)
+class _Spelling:
+    """All that no corpus changes."""
+
+    flags: dict[str, Flags]
+    twins: Ints
+    ranks: Ints
+    listed: Flags
+    scripts: Ints
+    script_names: list[str]
+
+
+_spellings = WeakKeyDictionary[Tokenizer, _Spelling]()
+
+
+def check_class(key: str) -> str:
+    if key not in CLASSES:
+        raise unknown_name("class of entries", key, CLASSES)
+    return key
+
+
+def check_health(
+    project: Project, run: Run, corpora: Sequence[Corpus], progress: Progress
+) -> Health:
+    """The corpora are pooled, held-out lines included. There may be none."""
+    progress.update("Reading the entries")
+    tokenizer, encoder = run.tokenizer, BulkEncoder(run.tokenizer)
+    if tokenizer not in _spellings:
+        _spellings[tokenizer] = _spelling_of(entry_table(run), encoder, progress)
+    spelling = _spellings[tokenizer]
+    uses, characters = np.zeros(run.size, np.int64), np.zeros(CODE_POINTS, np.int64)
+    for corpus in corpora:
+        texts = load_texts(project, corpus, tokenizer.pipeline, False, progress)
+        uses += encoder.encode(texts, progress).entry_counts(run.size)
+        characters += _characters(project, corpus, progress)
+    scripts = script_shares(
+        spelling.scripts[spelling.listed],
+        spelling.script_names,
+        uses[spelling.listed] > 0 if corpora else None,
+        characters if corpora else None,
+    )
+    classes = _classes(run, spelling, uses, bool(corpora))
+    return Health(run.size, tuple(corpus.name for corpus in corpora), classes, scripts, spelling)
+
+
+def _spelling_of(table: EntryTable, encoder: BulkEncoder, progress: Progress) -> _Spelling:
+    bodies, ordinary = table.bodies, table.of_kind("Learned", "Alphabet")
+    whole, tokenizer = ordinary & ~table.partial, table.run.tokenizer
+    twins = rules.twins(_marked_texts(tokenizer), np.flatnonzero(whole), progress)
+    mixed = np.array([rules.is_mixed(label) for label in table.script_names])
+    flags = {
+        "partial": table.partial,
+        "unreachable": unreachable(tokenizer, encoder, bodies, whole, progress),
+        "mixed-script": ordinary & mixed[table.scripts],
+        "glued": ordinary & rules.glued(bodies),
+        "mark-first": ordinary & rules.mark_first(bodies),
+        "duplicate": np.bincount(twins)[twins] > 1,
+    }
+    progress.update("Sorting the entries by script")
+    scripts, names = main_scripts(bodies)
+    scripts[table.partial] = len(names)
+    listed = ordinary | table.of_kind("Byte")
+    return _Spelling(flags, twins, table.ranks, listed, scripts, [*names, PARTIAL])
+
+
+def _marked_texts(tokenizer: Tokenizer) -> list[str]:
+    tokens = tokenizer.vocabulary.tokens
+    if not tokenizer.decoder.byte_level:
+        return tokens
+    return [s.before + s.text + s.after for s in map(tokenizer.word_surface, tokens)]
+
+
+def _characters(project: Project, corpus: Corpus, progress: Progress) -> Ints:
+    progress.update("Counting characters")
+    with project.read() as db:
+        chunks = read_chunks(db, corpus).chunks
+    return character_counts(chunks.strings, chunks.counts)
+
+
+def _classes(run: Run, spelling: _Spelling, uses: Ints, measured: bool) -> dict[str, Members]:
+    trained = run.origin.kind == "trained"
+    own = run.counts if trained and run.counts is not None else uses
+    longest, twins = run.tokenizer.vocabulary.longest, spelling.twins
+    as_part = rules.uses_as_part(run.history.steps, spelling.ranks, own, longest)
+    steps = (spelling.ranks > 0) & rules.scaffold(own, as_part, _BEYOND_CHANCE * (own is uses))
+    flags = spelling.flags | {
+        # A table of replacements can produce an entry from text that looks nothing like it.
+        "unreachable": spelling.flags["unreachable"] & (uses == 0) & (own == 0),
+        "scaffold": steps,
+        "unused": spelling.listed & (uses == 0) & measured,
+    }
+    unknown = {} if measured else {"unused": _NO_CORPUS}
+    if not spelling.ranks.any():
+        unknown["scaffold"] = "Only merges leave scaffolding, and this tokenizer has none."
+    elif own is uses and not measured:
+        unknown["scaffold"] = _NO_CORPUS
+    weights = {"scaffold": as_part, "unused": own}
+
+    def examples(key: str) -> list[int]:
+        ids = np.flatnonzero(flags[key])
+        if key == "duplicate":
+            return _pairs(ids, twins, uses)
+        return _most_telling(ids, weights.get(key, uses))
+
+    return {
+        key: Members(key, *CLASSES[key], flags[key], examples(key), unknown.get(key, ""))
+        for key in CLASSES
+    }
+
+
+def _most_telling(ids: Ints, weights: Ints) -> list[int]:
+    """The weightiest, and after them some from all over the vocabulary."""
+    heavy, rest = ids[weights[ids] > 0], ids[weights[ids] <= 0]
+    heavy = heavy[np.argsort(-weights[heavy], kind="stable")[:EXAMPLES]]
+    wanted = min(EXAMPLES - len(heavy), len(rest))
+    spread = ((np.arange(wanted) + 0.5) * len(rest) / max(1, wanted)).astype(np.int64)
+    return [*heavy.tolist(), *rest[spread].tolist()]
+
+
+def _pairs(ids: Ints, twins: Ints, uses: Ints) -> list[int]:
+    """Duplicates side by side. A pair tells most if the corpus needs both of its forms."""
+    later = ids[twins[ids] != ids]
+    chosen = _most_telling(later, np.minimum(uses, uses[twins]))
+    return list(dict.fromkeys(k for each in chosen for k in (int(twins[each]), each)))[:EXAMPLES]
