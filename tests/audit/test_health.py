@@ -89,7 +89,7 @@ def test_unreachable_pieces_and_merges_are_those_that_no_short_text_gives(bounda
     [
         {"algorithm": "unigram", "size": 16, "max_length": 3},
         {"algorithm": "wordpiece", "size": 24, "max_length": 3},
-        {"algorithm": "ngram", "ngram": 2, "boundary": "continuation"},
+        {"algorithm": "ngram", "ngram": 2, "size": 30, "boundary": "continuation"},
         {"algorithm": "bpe", "size": 24, "max_length": 3, "split": "none"},
     ],
     ids=lambda given: given["algorithm"],
