@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from workbench.actions.catalog import list_contents
+from workbench.actions.gold import guide_of
 from workbench.actions.training import prepare
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
@@ -34,5 +35,6 @@ def replay(project: Project, run: Run, progress: Progress, best: int = CANDIDATE
         raise WorkbenchError(refusal)
     merges = int((~run.history.steps["twin"]).sum())
     settings = replace(run.settings, size=None, merges=merges)
-    start = prepare(project, settings, list_contents(project).weights_of(run), progress)
+    weights, guide = list_contents(project).weights_of(run), guide_of(project, run)
+    start = prepare(project, settings, weights, progress, guide)
     return Replay(Stepper(start, best), merges)

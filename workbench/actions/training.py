@@ -9,7 +9,9 @@ from workbench.base.errors import WorkbenchError, unknown_name
 from workbench.base.progress import Progress
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
+from workbench.project.gold import save_guide
 from workbench.project.runs import RunSummary, check_run_name, save_run
+from workbench.text.boundaries import Guide, united
 from workbench.text.chunks import Texts
 from workbench.tokenizer.assemble import assemble
 from workbench.tokenizer.bulk.encode import BulkEncoder
@@ -31,24 +33,35 @@ def train(
     weights: Weights,
     progress: Progress,
     observe: training.Observer | None = None,
+    guide: Guide | None = None,
 ) -> tuple[RunSummary, Run]:
     check_target(settings)
     with project.read() as db:
         check_run_name(db, name)
     chosen = choose_corpora(project, weights)
-    run = training.train(settings, _sources(project, chosen, settings, progress), progress, observe)
+    sources = _sources(project, chosen, settings, progress)
+    run = training.train(settings, sources, progress, observe, guide)
     uses = tuple(CorpusUse(corpus.name, corpus.sha256, weight) for corpus, weight in chosen)
     run = replace(run, corpora=uses)
     progress.resume()  # a Stop that comes this late must not lose the finished run
     progress.update("Saving")
     with project.write() as db:
-        return save_run(db, name, run), run
+        summary = save_run(db, name, run)
+        if guide:
+            save_guide(db, summary.id, guide.name, united(guide.analyses))
+        return summary, run
 
 
-def prepare(project: Project, settings: Settings, weights: Weights, progress: Progress) -> Start:
+def prepare(
+    project: Project,
+    settings: Settings,
+    weights: Weights,
+    progress: Progress,
+    guide: Guide | None = None,
+) -> Start:
     """The words and the alphabet that a run with these settings would start from."""
     sources = _sources(project, choose_corpora(project, weights), settings, progress)
-    return start.prepare(settings, sources, progress)
+    return start.prepare(settings, sources, progress, guide)
 
 
 def keep_prefix(

@@ -14,6 +14,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 
 _SHREDDING = 1.5  # cuts for each gold boundary
 _MANY_UNKNOWN = 0.05
+_FEW_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -58,14 +59,27 @@ def score_baseline(analyses: Sequence[Analysis], progress: Progress) -> Scores:
     return score([cut_everywhere(row) for row in paced(analyses, progress)], progress)
 
 
-def pair_predictions(gold: Sequence[Analysis], predictions: Sequence[Analysis]) -> list[Attempt]:
+def pair_predictions(
+    gold: Sequence[Analysis], predictions: Sequence[Analysis], progress: Progress
+) -> list[Attempt]:
     """Rows are paired by position, as in SIGMORPHON 2022."""
     if len(gold) != len(predictions):
         raise WorkbenchError(
             f"The gold has {counted(len(gold), 'row')} and the predictions have "
             f"{len(predictions):,}. They are paired by position, so give one for each gold word."
         )
-    return [as_written(row, guess) for row, guess in zip(gold, predictions, strict=True)]
+    pairs = zip(paced(gold, progress), predictions, strict=True)
+    return [as_written(row, guess) for row, guess in pairs]
+
+
+def pairing_warnings(gold: Sequence[Analysis], predictions: Sequence[Analysis]) -> list[str]:
+    pairs = enumerate(zip(gold, predictions, strict=True))
+    others = [at for at, (row, guess) in pairs if row.word != guess.word]
+    return [
+        f"Rows are paired by position, but in {counted(len(others), 'row')} the two files have "
+        f"different words, first in row {at + 1:,}: “{gold[at].word}” and “{predictions[at].word}”."
+        for at in others[:1]
+    ]
 
 
 def score(attempts: Sequence[Attempt], progress: Progress) -> Scores:
@@ -93,7 +107,30 @@ def left_out_reasons(analyses: Sequence[Analysis], progress: Progress) -> dict[s
     return dict(Counter(why_unplaced(r) for r in rows if boundaries(r) is None).most_common())
 
 
-def warnings(scores: Scores) -> list[str]:
+def worst_words(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Each analysis that is cut wrongly, once. Of equally bad ones, those with least right."""
+    wrong = {a.analysis: a for a in attempts if a.gold is not None and a.errors}
+    return sorted(wrong.values(), key=lambda attempt: (-attempt.errors, attempt.right))
+
+
+def gold_warnings(baseline: Scores, reasons: dict[str, int]) -> list[str]:
+    """What to know about a gold set before reading any score against it."""
+    found = []
+    if baseline.left_out:
+        why = "; ".join(f"{reason}: {count:,}" for reason, count in reasons.items())
+        found.append(
+            f"Boundary scores leave out {baseline.left_out:,} of {counted(baseline.rows, 'row')} "
+            f"whose morphemes do not spell the word ({why}). Morpheme scores keep them, so no "
+            "tokenizer can reach 100."
+        )
+    if not baseline.boundaries.gold:
+        found.append("No row has a boundary inside its word, so the boundary scores are all zero.")
+    elif baseline.rows < _FEW_ROWS:
+        found.append(f"With only {counted(baseline.rows, 'row')}, one word can move a score far.")
+    return found
+
+
+def warnings(scores: Scores, baseline: Scores) -> list[str]:
     """Where the figures would mislead."""
     found, cuts = [], scores.boundaries
     # Cuts made at random find as large a share of the boundaries as they take of the places.
@@ -109,6 +146,8 @@ def warnings(scores: Scores) -> list[str]:
             f"It cannot read all of {percent(scores.unknown / scores.rows)} of these words, so "
             "its scores say little about morphology."
         )
+    elif not found and cuts.f1 < baseline.boundaries.f1:
+        found.append("Its boundary F1 is below that of simply cutting between all characters.")
     return found
 
 

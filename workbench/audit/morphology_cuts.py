@@ -10,6 +10,7 @@ import numpy as np
 from workbench.base.progress import Progress
 from workbench.text.boundaries import between_spaces, boundaries
 from workbench.text.chunks import Texts
+from workbench.text.display import Surface
 from workbench.text.gold import Analysis
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.encode import BulkEncoder
@@ -36,12 +37,25 @@ class Attempt(NamedTuple):
     unknown: bool = False
 
     @property
+    def readable_pieces(self) -> list[str]:
+        """With the bytes of a divided character in hex."""
+        return [Surface(piece.encode(errors="surrogateescape")).readable for piece in self.pieces]
+
+    @property
     def right(self) -> int:
         return sum(at in self.cuts for at in self.gold or ())
 
     @property
+    def missed(self) -> int:
+        return len(self.gold or ()) - self.right
+
+    @property
+    def extra(self) -> int:
+        """Cuts where there is no boundary."""
+        return len(self.cuts) - self.right
+
+    @property
     def errors(self) -> int:
-        """Boundaries missed, and cuts where there is none."""
         return len(self.gold or ()) + len(self.cuts) - 2 * self.right
 
 

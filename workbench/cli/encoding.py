@@ -13,6 +13,7 @@ import click
 from workbench.base.errors import WorkbenchError
 from workbench.base.wording import counted, percent
 from workbench.cli import output
+from workbench.cli.morphology import analysis_json, with_bars
 from workbench.cli.output import (
     PATH,
     json_option,
@@ -223,6 +224,7 @@ def inspect(
     as_json: bool,
 ) -> None:
     """Explain how a word or a sentence is cut, and how else it could be."""
+    from workbench.actions.gold import look_up
     from workbench.studies.inspection import Explanation, explain, sample_cuts
     from workbench.text.display import plain_text
     from workbench.tokenizer.alternatives import Randomness, alternatives
@@ -238,6 +240,7 @@ def inspect(
     ]
     why = Explanation() if cutter else explain(tokenizer, words, randomness)
     ranked = [([token.id for token in other.tokens], other) for other in others.likeliest]
+    gold = look_up(output.open_project(path), word.strip())
     if as_json:
         listed = [
             {
@@ -254,6 +257,7 @@ def inspect(
         result["attempts"] = [
             [{"token": a.token, "found": a.id is not None} for a in tried] for tried in why.attempts
         ]
+        result["gold"] = [{"gold": each.name} | analysis_json(row) for each, row in gold]
         output.print_json(result | {"trees": [tree_json(tokenizer, tree) for tree in why.trees]})
         return
 
@@ -261,6 +265,8 @@ def inspect(
         return " ".join(plain_text(tokenizer.surface(token_id)) for token_id in ids)
 
     output.write_line(f"tokens  {shown(encoding.ids)}\nids     {' '.join(map(str, encoding.ids))}")
+    for each, row in gold:
+        output.write_line(f"gold    {with_bars(row.morphemes)}  ({each.name})")
     if why.trees:
         output.write_line("merges  " + " ".join(tree_text(tokenizer, tree) for tree in why.trees))
     for tried in why.attempts:

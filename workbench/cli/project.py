@@ -9,29 +9,41 @@ import click
 from workbench.base.errors import WorkbenchError
 from workbench.cli import output
 from workbench.cli.corpora import corpus_json
+from workbench.cli.morphology import gold_json
 from workbench.cli.output import json_option, open_project, progress_bar, project_argument
 
 if TYPE_CHECKING:
+    from workbench.project.file import Project
     from workbench.project.runs import RunSummary
 
-_kind_argument = click.argument("kind", type=click.Choice(["corpus", "tokenizer"]))
+_kind_argument = click.argument("kind", type=click.Choice(["corpus", "tokenizer", "gold"]))
 
 
 def run_json(run: "RunSummary") -> dict[str, Any]:
     return {key: value for key, value in asdict(run).items() if key != "id"}
 
 
+def saved_json(project: "Project", *runs: "RunSummary") -> list[dict[str, Any]]:
+    """Each with the name of its guide, if it had one."""
+    from workbench.actions.gold import guide_names
+
+    guides = guide_names(project)
+    return [run_json(run) | {"guide": guides.get(run.id)} for run in runs]
+
+
 @click.command("list")
 @project_argument
 @json_option
 def list_contents(path: Path, as_json: bool) -> None:
-    """List a project's corpora and tokenizers."""
+    """List a project's corpora, tokenizers and gold sets."""
     from workbench.actions import catalog
 
-    contents = catalog.list_contents(open_project(path))
+    project = open_project(path)
+    contents = catalog.list_contents(project)
     if as_json:
-        corpora, runs = map(corpus_json, contents.corpora), map(run_json, contents.tokenizers)
-        output.print_json({"corpora": list(corpora), "tokenizers": list(runs)})
+        corpora, gold = map(corpus_json, contents.corpora), map(gold_json, contents.gold_sets)
+        runs = saved_json(project, *contents.tokenizers)
+        output.print_json({"corpora": list(corpora), "tokenizers": runs, "gold": list(gold)})
         return
     output.print_table(
         ["corpus", "use", "lines", "words"],
@@ -45,6 +57,12 @@ def list_contents(path: Path, as_json: bool) -> None:
         ["tokenizer", "algorithm", "size", "preset", "from"],
         ((r.name, r.algorithm, r.size, r.settings.preset, r.source) for r in contents.tokenizers),
     )
+    if contents.gold_sets:
+        output.write_line("")
+        output.print_table(
+            ["gold set", "rows", "from"],
+            ((g.name, g.rows, g.source or "your corrections") for g in contents.gold_sets),
+        )
 
 
 @click.command()
@@ -54,11 +72,11 @@ def list_contents(path: Path, as_json: bool) -> None:
 @click.argument("new_name")
 @json_option
 def rename(path: Path, kind: str, name: str, new_name: str, as_json: bool) -> None:
-    """Rename a corpus or a tokenizer."""
-    from workbench.actions import catalog
+    """Rename a corpus, a tokenizer or a gold set."""
+    from workbench.actions import catalog, gold
 
-    action = catalog.rename_corpus if kind == "corpus" else catalog.rename_run
-    action(open_project(path), name, new_name)
+    actions = {"corpus": catalog.rename_corpus, "tokenizer": catalog.rename_run}
+    actions.get(kind, gold.rename_gold)(open_project(path), name, new_name)
     output.print_result(as_json, {"name": new_name}, f"Renamed “{name}” to “{new_name}”.")
 
 
@@ -68,10 +86,11 @@ def rename(path: Path, kind: str, name: str, new_name: str, as_json: bool) -> No
 @click.argument("name")
 @json_option
 def remove(path: Path, kind: str, name: str, as_json: bool) -> None:
-    """Remove a corpus or a tokenizer from the project."""
-    from workbench.actions import catalog
+    """Remove a corpus, a tokenizer or a gold set from the project."""
+    from workbench.actions import catalog, gold
 
-    (catalog.remove_corpus if kind == "corpus" else catalog.remove_run)(open_project(path), name)
+    actions = {"corpus": catalog.remove_corpus, "tokenizer": catalog.remove_run}
+    actions.get(kind, gold.remove_gold)(open_project(path), name)
     output.print_result(as_json, {"name": name}, f"Removed “{name}”.")
 
 

@@ -17,7 +17,7 @@ from workbench.cli.output import (
     project_argument,
     tokenizer_argument,
 )
-from workbench.cli.project import run_json
+from workbench.cli.project import saved_json
 from workbench.cli.settings import given_settings, settings_options
 from workbench.tokenizer.settings import PRESETS
 
@@ -36,6 +36,13 @@ if TYPE_CHECKING:
     help="A corpus to train on; by default every training corpus. Repeat it for each.",
 )
 @click.option("--like", metavar="TOKENIZER", help="Start from that run's settings and corpora.")
+@click.option(
+    "--guide",
+    "source",
+    metavar="GOLD",
+    help="A gold file, or a gold set's name. No entry is learned across its boundaries.",
+)
+@click.option("--no-guide", is_flag=True, help="With --like: leave out that run's guide.")
 @settings_options()
 @json_option
 def train(
@@ -43,15 +50,20 @@ def train(
     new_name: str,
     corpora: tuple[str, ...],
     like: str | None,
+    source: str | None,
+    no_guide: bool,
     as_json: bool,
     **options: Any,
 ) -> None:
     """Train a tokenizer. Ctrl-C stops the run and keeps what there is."""
-    from workbench.actions import catalog, training
+    from workbench.actions import catalog, gold, training
+    from workbench.text.boundaries import Guide
     from workbench.tokenizer.resolve import resolve, resolve_like
 
     project, given = open_project(path), given_settings(options)
-    weights = parse_weights(project, corpora)
+    weights, guide = parse_weights(project, corpora), None
+    if source is not None and no_guide:
+        raise WorkbenchError("Give either --guide or --no-guide, not both.")
     if like is None:
         settings = resolve(given)
     else:
@@ -60,6 +72,7 @@ def train(
             raise WorkbenchError(f"“{like}” was imported, so its training is not known.")
         settings = resolve_like(model.settings, given)
         weights = weights or catalog.list_contents(project).weights_of(model)
+        guide = None if no_guide else gold.load_guide(project, model)
     if (
         "algorithm" not in given
         and "preset" in given
@@ -67,9 +80,16 @@ def train(
     ):
         output.print_notes([f"The algorithm is {settings.algorithm}, to fit the settings given."])
     with progress_bar() as progress:
-        summary, run = training.train(project, new_name, settings, weights, progress)
+        if source is not None:
+            guide_name, read = gold.find_gold(project, source, progress)
+            guide = Guide(guide_name, read.analyses)
+            output.print_notes(read.notes)
+        summary, run = training.train(project, new_name, settings, weights, progress, guide=guide)
     output.print_notes(run.notes)
-    result = run_json(summary) | {"merges": len(run.history.steps), "seconds": run.seconds}
+    result = saved_json(project, summary)[0] | {
+        "merges": len(run.history.steps),
+        "seconds": run.seconds,
+    }
     output.print_result(as_json, result, f"Trained “{new_name}”: {run.size:,} entries.")
 
 
@@ -101,9 +121,11 @@ def shrink(path: Path, name: str, size: int, new_name: str, as_json: bool) -> No
     """Keep the first merges of a run as a new tokenizer."""
     from workbench.actions.training import keep_prefix
 
+    project = open_project(path)
     with progress_bar() as progress:
-        summary = keep_prefix(open_project(path), name, size, new_name, progress)
-    output.print_result(as_json, run_json(summary), f"Saved “{new_name}”: {size:,} entries.")
+        summary = keep_prefix(project, name, size, new_name, progress)
+    (result,) = saved_json(project, summary)
+    output.print_result(as_json, result, f"Saved “{new_name}”: {size:,} entries.")
 
 
 @click.command()
@@ -121,7 +143,7 @@ def show(path: Path, name: str, as_json: bool) -> None:
     if as_json:
         facts = {"unicode_version": run.unicode_version, "rounds": list(map(asdict, rounds))}
         stages = {heading.lower(): text for heading, text in describe(run.tokenizer)}
-        output.print_json(run_json(summary) | facts | {"stages": stages})
+        output.print_json(saved_json(open_project(path), summary)[0] | facts | {"stages": stages})
         return
     corpora = ", ".join(f"{use.name}:{use.weight:g}" for use in run.corpora)
     source = corpora or run.origin.source or "a typed list"

@@ -10,6 +10,7 @@ from sqlite_utils import Database
 from workbench.base.errors import unknown_name
 from workbench.base.progress import Progress
 from workbench.project.file import check_name, insert_columns, insert_row, now
+from workbench.text.boundaries import Guide
 from workbench.text.gold import Analysis
 
 _ROWS_AT_ONCE = 2000
@@ -93,9 +94,17 @@ def guide_names(db: Database) -> dict[int, str]:
     return dict(db.execute("select run_id, name from guides").fetchall())
 
 
-def read_guide(db: Database, run_id: int) -> list[Analysis]:
+def guided_run(db: Database, notes: Sequence[str], seconds: float) -> int | None:
+    """A guided run's id, by what it shares only with the runs that were cut from it."""
+    query = "select id, notes from runs join guides on run_id = id where seconds = ?"
+    rows = db.execute(query, [seconds]).fetchall()
+    return next((run_id for run_id, saved in rows if json.loads(saved) == list(notes)), None)
+
+
+def read_guide(db: Database, run_id: int | None) -> Guide | None:
+    name = db.execute("select name from guides where run_id = ?", [run_id]).fetchone()
     query = "select word, morphemes from guide_words where run_id = ?"
-    return [_analysis(*row) for row in db.execute(query, [run_id])]
+    return name and Guide(name[0], [_analysis(*row) for row in db.execute(query, [run_id])])
 
 
 def _analysis(word: str, morphemes: str) -> Analysis:

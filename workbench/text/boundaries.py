@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 import regex
@@ -9,6 +10,15 @@ import regex
 from workbench.text.gold import Analysis
 
 _UNSEEN = regex.compile(r"[\s\p{Cf}]")
+_IRREGULAR = str.maketrans("İıΣς", "iiσσ")
+
+
+@dataclass(frozen=True)
+class Guide:
+    """The gold set that a run is to respect."""
+
+    name: str
+    analyses: Sequence[Analysis]
 
 
 def boundaries(analysis: Analysis) -> list[int] | None:
@@ -23,6 +33,20 @@ def cut_at(word: str, cuts: Iterable[int]) -> Analysis:
     """`cut_at("unkind", [2])` has the morphemes `un` and `kind`."""
     edges = [0, *sorted(set(cuts)), len(word)]
     return Analysis(word, tuple(word[start:end] for start, end in pairwise(edges)))
+
+
+def united(analyses: Iterable[Analysis]) -> list[Analysis]:
+    """Each word once, cut wherever any row cuts it. Rows that do not spell their word are gone."""
+    cuts: dict[str, list[int]] = {}
+    for row in analyses:
+        if (found := boundaries(row)) is not None:
+            cuts.setdefault(row.word, []).extend(found)
+    return [cut_at(word, found) for word, found in cuts.items()]
+
+
+def caseless(word: str) -> str:
+    """In small letters, each in the place of its capital. Turkish and Greek pairs fall together."""
+    return word.translate(_IRREGULAR).lower()
 
 
 def between_spaces(morphemes: Sequence[str]) -> list[str]:

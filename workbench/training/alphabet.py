@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints, bounds_of
+from workbench.base.arrays import Ids, Ints, bounds_of, sum_by
 from workbench.base.errors import WorkbenchError
 from workbench.base.wording import counted
+from workbench.text.interner import Interner
 from workbench.text.string_kernels import character_counts, code_points
+from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.symbols import MISSING, Symbolizer
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.pipeline import Pipeline
@@ -19,6 +21,7 @@ from workbench.tokenizer.spelling import (
     END_OF_WORD,
     SPACE_MARK,
 )
+from workbench.training.guide import positions
 from workbench.training.transliteration import TO_LATIN
 from workbench.training.words import TrainingWords
 
@@ -52,7 +55,10 @@ class Alphabet:
 
 @dataclass(frozen=True, eq=False)
 class SpelledWords:
-    """Word i is `symbols[bounds[i]:bounds[i + 1]]`. A character left out splits its word."""
+    """Word i is `symbols[bounds[i]:bounds[i + 1]]`.
+
+    A character that is left out splits its word, and so does a gold boundary.
+    """
 
     symbols: Ids
     bounds: Ints
@@ -99,13 +105,24 @@ def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords
 def spell_words(alphabet: Alphabet, words: TrainingWords) -> SpelledWords:
     symbols, bounds = Symbolizer(alphabet.vocabulary, fallback=False)(words.strings)
     missing = np.flatnonzero(symbols == MISSING)
-    if not len(missing):
+    if not len(missing) and words.cuts is None:
         return SpelledWords(symbols, bounds, words.counts)
-    cuts = np.union1d(bounds, missing)
+    gold = missing[:0] if words.cuts is None else positions(words.cuts, bounds)
+    cuts = np.union1d(bounds, np.append(missing, gold))
     lengths = np.diff(cuts) - (symbols[cuts[:-1]] == MISSING)
     owners = np.searchsorted(bounds, cuts[:-1], "right")[lengths > 0] - 1
     known = np.delete(symbols, missing)
-    return SpelledWords(known, bounds_of(lengths[lengths > 0]), words.counts[owners])
+    parts = SpelledWords(known, bounds_of(lengths[lengths > 0]), words.counts[owners])
+    return _distinct(parts) if len(gold) else parts
+
+
+def _distinct(words: SpelledWords) -> SpelledWords:
+    """Many words share a morpheme. It is kept once, where it first stood, with all its count."""
+    interner, width = Interner(), words.symbols.itemsize
+    numbers = interner.add(Strings.between(words.symbols.view(np.uint8), words.bounds * width))
+    kept = interner.strings
+    counts = sum_by(numbers, words.counts, len(kept))
+    return SpelledWords(kept.data.view(np.int32), bounds_of(kept.lengths // width), counts)
 
 
 def _covering(tally: Ints, coverage: float) -> set[str]:

@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from workbench.base.arrays import Ints, with_room
+from workbench.base.arrays import Flags, Ints, with_room
 from workbench.base.progress import Progress
 from workbench.text.interner import Interner
+from workbench.text.string_kernels import code_points
 from workbench.text.strings import Strings
+from workbench.tokenizer.bulk.encode import Rows
 from workbench.tokenizer.bulk.grams import WHOLE, spell_grams
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.settings import Settings
+from workbench.training.guide import positions
 from workbench.training.words import TrainingWords
 
 
@@ -20,7 +23,7 @@ def commonest_entries(
     least = settings.min_count * words.scale
 
     def take(n: int, which: Ints, limit: int) -> None:
-        grams, counts = _count(start, words.strings.take(which), words.counts[which], n, progress)
+        grams, counts = _count(start, words, which, n, progress)
         ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= least)]
         for token in grams.take(ranked[:size]):
             if len(tokens) < limit:
@@ -39,14 +42,26 @@ def commonest_entries(
 
 
 def _count(
-    vocabulary: Vocabulary, words: Strings, weights: Ints, n: int, progress: Progress
+    vocabulary: Vocabulary, words: TrainingWords, which: Ints, n: int, progress: Progress
 ) -> tuple[Strings, Ints]:
     grams, counts = Interner(), np.zeros(0, np.int64)
-    for rows in words.batches():
-        progress.update("Counting", rows.start / len(words))
-        part = words.take(rows)
+    for batch in words.strings.take(which).batches():
+        progress.update("Counting", batch.start / len(which))
+        rows = which[batch]
+        part = words.strings.take(rows)
         spelled, owners = spell_grams(vocabulary, part, n, np.zeros(len(part), np.bool_))
+        if words.cuts is not None:
+            allowed = _within_morphemes(part, words.cuts.take(rows), n)
+            spelled, owners = spelled.take(allowed), owners[allowed]
         numbers = grams.add(spelled)
         counts = with_room(counts, len(grams))
-        np.add.at(counts, numbers, weights[rows][owners])
+        np.add.at(counts, numbers, words.counts[rows][owners])
     return grams.strings, counts[: len(grams)]
+
+
+def _within_morphemes(words: Strings, cuts: Rows, n: int) -> Flags:
+    """Which of the words' n-grams hold no gold boundary."""
+    unmarked, _ = spell_grams(Vocabulary([]), words, n, np.zeros(len(words), np.bool_))
+    edges, gold = code_points(unmarked)[1], positions(cuts, code_points(words)[1])
+    allowed: Flags = np.searchsorted(gold, edges[:-1], "right") == np.searchsorted(gold, edges[1:])
+    return allowed

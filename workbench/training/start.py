@@ -7,13 +7,15 @@ import numpy as np
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
+from workbench.text.boundaries import Guide
 from workbench.text.scripts import stripped_marks_warning
 from workbench.text.string_kernels import Translation, character_counts
 from workbench.tokenizer.assemble import assemble, pipeline_notes
 from workbench.tokenizer.models.vocabulary import Model
-from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.settings import SUBWORD, Settings
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.alphabet import Alphabet, choose_alphabet
+from workbench.training.guide import GoldCuts
 from workbench.training.run import History
 from workbench.training.transliteration import TO_LATIN
 from workbench.training.words import Source, TrainingWords, count_words
@@ -40,9 +42,12 @@ class Start:
         return History(self.words.running_words, len(self.alphabet.vocabulary), tokens)
 
 
-def prepare(settings: Settings, sources: Sequence[Source], progress: Progress) -> Start:
+def prepare(
+    settings: Settings, sources: Sequence[Source], progress: Progress, guide: Guide | None = None
+) -> Start:
     pipeline, _ = assemble(settings)
-    words = count_words(pipeline, sources, settings.word_counts, progress)
+    gold = GoldCuts(guide, pipeline, progress) if guide else None
+    words = count_words(pipeline, sources, settings.word_counts, progress, gold)
     if not len(words.strings):
         remedy = " Train without holding lines out." if settings.hold_out else ""
         raise WorkbenchError(f"The training text is empty: it has no words to learn from.{remedy}")
@@ -54,6 +59,10 @@ def prepare(settings: Settings, sources: Sequence[Source], progress: Progress) -
         ]
         notes += filter(None, [stripped_marks_warning(np.sum(tallies, axis=0))])
     notes += pipeline_notes(settings)
+    if gold and words.cuts is not None:
+        notes += gold.notes(words.cuts)
+        if settings.algorithm not in SUBWORD and len(words.cuts.values):
+            notes.append("A baseline cannot cut at a boundary, so what would span one is unknown.")
     if settings.transliterate:
         words = replace(words, strings=Translation(TO_LATIN)(words.strings), weighted=True)
     return Start(settings, words, alphabet, tuple(notes))

@@ -12,7 +12,9 @@ from workbench.base.errors import Cancelled
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.text import unicode
-from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.text.boundaries import Guide
+from workbench.tokenizer.bulk.bpe import BpeEncoder
+from workbench.tokenizer.bulk.encode import BulkEncoder, Rows
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.choose import make_model
 from workbench.tokenizer.models.vocabulary import Model
@@ -46,11 +48,12 @@ def train(
     sources: Sequence[Source],
     progress: Progress,
     observe: Observer | None = None,
+    guide: Guide | None = None,
 ) -> Run:
     """Cancelling while the vocabulary is being learned stops the run and keeps what there is."""
     check_target(settings)
     began = time.monotonic()
-    start = prepare(settings, sources, progress)
+    start = prepare(settings, sources, progress, guide)
     start.alphabet.check_fits(settings)
     learned = _LEARNERS[settings.algorithm](start, progress, observe)
     if learned.stopped:
@@ -111,6 +114,8 @@ def _learn_merges(start: Start, progress: Progress, observe: Observer | None) ->
         stopped = True
     last = snapshot()
     history, model = last.history, last.speller.model
+    if start.words.cuts is not None and isinstance(model, Bpe):
+        history = _as_encoded(start, history, model)
     outcome = Outcome.REACHED if twins and twins.full else outcome
     shortfall = {
         Outcome.NO_PAIR: _nothing_left("pair", settings),
@@ -127,11 +132,28 @@ def _in_plain_units(start: Start, steps: Records) -> Records:
     return steps
 
 
+def _as_encoded(start: Start, history: History, model: Bpe) -> History:
+    """The text's true length after each merge: in use, merges apply across gold boundaries too."""
+    words, steps, size = start.words, history.steps.copy(), len(model.vocabulary)
+    if history.start_size + len(steps) != size or start.settings.transliterate:
+        return history  # an entry that two merges make cannot be traced back to one
+    uses = Rows(*BpeEncoder(model)(words.strings)).totals(words.counts, size).tolist()
+    lengths = [sum(uses) + words.added_tokens]
+    for left, right in steps[["left", "right"]][:0:-1].tolist():
+        undone = uses.pop()
+        uses[left] += undone
+        uses[right] += undone
+        lengths.append(lengths[-1] + undone)
+    steps["tokens"] = (np.array(lengths[::-1]) + words.scale // 2) // words.scale
+    return replace(history, steps=steps)
+
+
 def _known_counts(start: Start, trainer: MergeTrainer, model: Model) -> Ints | None:
     """BPE cuts the training words as training left them, so their counts are already there."""
     words = start.words
     respelled = trainer.size - trainer.done != len(start.alphabet.vocabulary)
-    if words.weighted or start.alphabet.fallback_tokens or respelled or not isinstance(model, Bpe):
+    altered = words.weighted or words.cuts is not None or start.alphabet.fallback_tokens
+    if altered or respelled or not isinstance(model, Bpe):
         return None
     counts = trainer.totals
     for row in np.flatnonzero(words.plain_added).tolist():

@@ -14,8 +14,10 @@ from workbench.base.progress import Progress
 from workbench.base.wording import counted, file_size
 from workbench.text.chunks import Texts
 from workbench.text.strings import Strings
+from workbench.tokenizer.bulk.encode import Rows
 from workbench.tokenizer.bulk.words import WordCounter, respell
 from workbench.tokenizer.pipeline import Pipeline
+from workbench.training.guide import GoldCuts
 
 WEIGHT_PRECISION = 1000
 _MAX_TOTAL = 1 << 53  # scores are floats, which hold counts exactly up to here
@@ -47,10 +49,15 @@ class TrainingWords:
     plain_added: Flags
     plain_counts: Ints
     weighted: bool  # whether `counts` differ from the plain ones
+    cuts: Rows | None = None  # in a guided run: where in each word nothing may be joined
 
 
 def count_words(
-    pipeline: Pipeline, sources: Sequence[Source], word_counts: str, progress: Progress
+    pipeline: Pipeline,
+    sources: Sequence[Source],
+    word_counts: str,
+    progress: Progress,
+    gold: GoldCuts | None = None,
 ) -> TrainingWords:
     weights = [Fraction(round(s.weight * WEIGHT_PRECISION), WEIGHT_PRECISION) for s in sources]
     scale = math.lcm(*(weight.denominator for weight in weights))
@@ -77,8 +84,9 @@ def count_words(
         counts = with_room(counts, size)[:size] + own * int(weight * scale)
     usable = np.flatnonzero((counts > 0) & ~counter.added)
     kept, notes = _within_budget(counter.words.lengths[usable], counts[usable])
+    words = counter.words.take(usable[kept])
     return TrainingWords(
-        strings=respell(pipeline, counter.words.take(usable[kept])),
+        strings=respell(pipeline, words),
         counts=counts[usable[kept]],
         scale=scale,
         running_words=round(running),
@@ -88,6 +96,7 @@ def count_words(
         plain_added=counter.added,
         plain_counts=counter.counts,
         weighted=bool(notes) or not np.array_equal(counts, counter.counts),
+        cuts=gold.find(words, progress) if gold else None,
     )
 
 

@@ -1,0 +1,122 @@
+"""Gold sets, scores, corrections and guides on the command line."""
+
+import json
+
+import pytest
+
+from tests.support.cli import invoke
+
+GOLD = "unkind\tun @@kind\nkinds\tkind @@s\ninks\tink @@s\ntries\ttry @@s\n"
+
+
+@pytest.fixture
+def gold(cli):
+    cli.add("unkind unkind unkind kinds kinds inks kind tries\n")
+    return cli.write("words.tsv", GOLD)
+
+
+def test_a_gold_set_from_adding_to_removing(cli, gold):
+    table = cli.write("table.txt", "unkind\tun+kind\n=1\t=+1\n")
+    assert cli.json("gold", gold)["rows"] == 4
+    cli.run("gold", table, "--name", "mine", "--separator", "+")
+    assert "exists already" in cli.refused("gold", gold)
+    cli.run("rename", "gold", "words", "english")
+    assert [(g["name"], g["rows"]) for g in cli.json("list")["gold"]] == [
+        ("english", 4),
+        ("mine", 2),
+    ]
+    assert [row["left_out"] for row in cli.json("analyses", "english")][2:] == [
+        None,
+        "underlying forms",
+    ]
+    cli.run("analyses", "english", "--out", cli.folder / "out.tsv")
+    assert (cli.folder / "out.tsv").read_text() == GOLD
+    assert "names a project" in cli.refused("analyses", "english", "--out", cli.project)
+    cli.run("remove", "gold", "english")
+    assert "mine" in cli.run("list") and "english" not in cli.run("list")
+
+
+def test_scores_worst_words_and_blame(cli, gold):
+    cli.run(
+        "import",
+        cli.write("merges.txt", "n k\ni n\nin d\nk ind\n"),
+        "--name",
+        "t",
+        "--format",
+        "merges",
+        "--alphabet",
+        "unkidstre",
+    )
+    # u|nk|ind, kind|s, i|nk|s; and t|r|i|e|s, whose morphemes do not spell it
+    found = cli.json("morphology", "t", "--gold", gold)
+    assert found["boundaries"] == pytest.approx(
+        {"precision": 2 / 5, "recall": 2 / 3, "f1": 0.5, "matches": 2, "predicted": 5, "gold": 3}
+    )
+    assert [found["morphemes"][key] for key in ("matches", "predicted", "gold")] == [4, 13, 8]
+    assert found["baseline"]["boundaries"]["precision"] == 3 / 12
+    assert found["left_out_reasons"] == {"underlying forms": 1}
+    assert [(w["word"], w["missed"], w["extra"]) for w in found["worst"]] == [
+        ("unkind", 1, 2),
+        ("inks", 0, 1),
+    ]
+    (culprit,) = found["blame"]
+    assert [culprit[key] for key in ("left", "right", "rank", "share")] == ["n", "k", 1, 0.5]
+    assert "un|kind" in cli.run("morphology", "t", "--gold", gold)
+    assert "neither a file nor a gold set" in cli.refused("morphology", "t", "--gold", "none")
+    assert "either" in cli.refused("morphology", "t", "--gold", gold, "--predictions", gold)
+
+
+def test_predictions_need_no_project(cli):
+    gold, command = cli.write("gold.tsv", GOLD), ("morphology", "--json", "--gold")
+    guesses = "unkind\t @@un @@kind\nkinds\tKind @@s\ninky\tinks\ntries\ttry @@s\n"
+    result = invoke(*command, gold, "--predictions", cli.write("guesses.tsv", guesses))
+    found = json.loads(result.stdout)
+    assert (found["morphemes"]["matches"], found["morphemes"]["predicted"]) == (5, 8)
+    assert (found["boundaries"]["precision"], found["boundaries"]["recall"]) == (1, 0.5)
+    assert found["left_out_reasons"]["the prediction does not spell the word"] == 1
+    assert "first in row 3" in result.stderr
+    short = invoke(*command, gold, "--predictions", cli.write("short.tsv", "a\ta\n"))
+    assert short.exit_code and "paired by position" in short.stderr
+
+
+def test_corrections_form_a_gold_set(cli, gold):
+    cli.train("t", "--merges", 0)
+    cli.run("correct", "unk", "ind")
+    cli.run("correct", "کتاب\u200c", "ها")
+    assert cli.json("correct", "un", "kind")["rows"] == 2
+    assert cli.json("inspect", "t", " Unkind")["gold"] == [
+        {"gold": "corrections", "word": "unkind", "morphemes": ["un", "kind"], "boundaries": [2]}
+    ]
+    assert cli.json("morphology", "t", "--gold", "corrections")["boundaries"]["matches"] == 2
+    assert "at least one character" in cli.refused("correct", "un", "")
+    assert "tab" in cli.refused("correct", "a\tb")
+    assert "not been corrected" in cli.refused("correct", "kinds", "--undo")
+    cli.run("correct", "unkind", "--undo")
+    cli.run("analyses", "corrections", "--out", cli.folder / "out.tsv")
+    assert (cli.folder / "out.tsv").read_text("utf-8") == "کتاب\u200cها\tکتاب\u200c @@ها\n"
+
+
+def test_a_guided_run_keeps_its_guide(cli, gold):
+    def merges(name):
+        return [(row["left"], row["right"], row["count"]) for row in cli.json("merges", name)]
+
+    cli.run("gold", gold, "--name", "set")
+    assert cli.train("by-file", "--merges", 7, "--guide", gold)["guide"] == "words"
+    size = cli.train("guided", "--merges", 7, "--guide", "set")["size"]
+    cli.run("remove", "gold", "set")
+    cli.train("again", "--like", "guided")
+    assert cli.train("free", "--like", "guided", "--no-guide")["guide"] is None
+    assert merges("by-file") == merges("guided") == merges("again") != merges("free")
+    assert cli.json("shrink", "guided", "--size", size - 1, "--name", "small")["guide"] == "set"
+    for rank, merge in enumerate(merges("small"), 1):
+        best = cli.json("step", "small", "--at", rank)["candidates"][0]
+        assert (best["left"], best["right"], best["count"]) == merge
+    test = cli.write("test.tsv", "Unkind\tUn @@kind\nunkinds\tun @@kind @@s\n")
+    found = cli.json("morphology", "small", "--gold", test)
+    assert (found["guided"]["rows"], found["guided"]["others"]["boundaries"]["gold"]) == (1, 2)
+    assert any("guided by 1 of these 2 words" in warning for warning in found["warnings"])
+    assert cli.json("morphology", "free", "--gold", test)["guided"] is None
+    exported = cli.json(
+        "export", "guided", "--format", "tokenizer-json", "--out", cli.folder / "t.json"
+    )
+    assert exported["checked_lines"] and not exported["mismatches"]
