@@ -50,10 +50,15 @@ class RunUsage:
     usage: Usage
 
 
+def usual_corpora(project: Project, run: Run) -> list[Corpus]:
+    """The run's training corpora; failing those, all corpora."""
+    contents = list_contents(project)
+    return [c for c in contents.training_corpora_of(run) if c] or list(contents.corpora)
+
+
 def index_usage(project: Project, run: Run, progress: Progress) -> RunUsage:
-    """The run's training corpora, held-out lines included; failing those, all corpora."""
-    contents, pipeline = list_contents(project), run.tokenizer.pipeline
-    corpora = [c for c in contents.training_corpora_of(run) if c] or list(contents.corpora)
+    """In its usual corpora, held-out lines included."""
+    corpora, pipeline = usual_corpora(project, run), run.tokenizer.pipeline
     texts = Texts.join([load_texts(project, c, pipeline, False, progress) for c in corpora])
     return RunUsage(corpora, Usage.of(run.tokenizer, texts, progress))
 

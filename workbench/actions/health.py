@@ -88,13 +88,17 @@ def check_class(key: str) -> str:
 
 
 def check_health(
-    project: Project, run: Run, corpora: Sequence[Corpus], progress: Progress
+    project: Project,
+    run: Run,
+    corpora: Sequence[Corpus],
+    progress: Progress,
+    table: EntryTable | None = None,
 ) -> Health:
-    """The corpora are pooled, held-out lines included. There may be none."""
+    """The corpora, if any, are pooled, with their held-out lines. The run's `table` saves time."""
     progress.update("Reading the entries")
     tokenizer, encoder = run.tokenizer, BulkEncoder(run.tokenizer)
     if tokenizer not in _spellings:
-        _spellings[tokenizer] = _spelling_of(entry_table(run), encoder, progress)
+        _spellings[tokenizer] = _spelling_of(table or entry_table(run), encoder, progress)
     spelling = _spellings[tokenizer]
     uses, characters = np.zeros(run.size, np.int64), np.zeros(CODE_POINTS, np.int64)
     for corpus in corpora:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from workbench.actions.exporting import guard_project
+from workbench.actions.verdicts import MarkedEntry, marked_entries
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.project.file import Project
@@ -16,7 +17,7 @@ from workbench.training.run import Run
 Columns = dict[str, Sequence[Any]]
 
 
-def entry_columns(table: EntryTable) -> Columns:
+def entry_columns(table: EntryTable, marked: Sequence[MarkedEntry] = ()) -> Columns:
     """Tokens are spelled as in a tokenizer.json."""
     run = table.run
     columns: Columns = {
@@ -31,7 +32,11 @@ def entry_columns(table: EntryTable) -> Columns:
         columns["log_prob"] = table.log_probs.tolist()
     elif run.settings.learns_merges:
         columns["rank"] = [rank or None for rank in table.ranks.tolist()]
-    return columns
+    verdicts: list[str | None] = [None] * run.size
+    notes = verdicts.copy()
+    for entry in marked:
+        verdicts[entry.id], notes[entry.id] = entry.verdict or None, entry.note or None
+    return columns | {"verdict": verdicts, "note": notes}
 
 
 def merge_columns(run: Run) -> Columns:
@@ -58,7 +63,10 @@ def write_table(project: Project, run: Run, merges: bool, out: Path, progress: P
     if merges and why_no_merges(run):
         raise WorkbenchError(f"{why_no_merges(run)} Export its vocabulary instead.")
     progress.update("Listing the entries")
-    columns = merge_columns(run) if merges else entry_columns(entry_table(run))
+    if merges:
+        columns = merge_columns(run)
+    else:
+        columns = entry_columns(entry_table(run), marked_entries(project, run.tokenizer))
     tokens = columns["token"]
 
     def rows() -> Iterator[Iterable[object]]:

@@ -1,4 +1,4 @@
-"""Commands that list a vocabulary."""
+"""Commands that list a vocabulary and check its health."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from workbench.base.errors import WorkbenchError
+from workbench.base.wording import counted, percent
 from workbench.cli import output
+from workbench.cli.entry_choice import (
+    Filters,
+    corpora_option,
+    filter_options,
+    find_entries,
+    health_in,
+)
 from workbench.cli.output import (
     json_option,
     open_project,
@@ -18,6 +25,7 @@ from workbench.cli.output import (
 )
 
 if TYPE_CHECKING:
+    from workbench.actions.health import Health
     from workbench.tokenizer.models.bpe import Node
     from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -25,25 +33,82 @@ if TYPE_CHECKING:
 @click.command()
 @project_argument
 @tokenizer_argument
-@click.option("--search", default="", metavar="TEXT", help="Only the entries that hold this text.")
-@click.option("--regex", "as_regex", is_flag=True, help="The search is a regular expression.")
+@filter_options
 @json_option
-def vocab(path: Path, name: str, search: str, as_regex: bool, as_json: bool) -> None:
+def vocab(path: Path, name: str, as_json: bool, **filters: Any) -> None:
     """List a tokenizer's entries."""
     from workbench.actions.tables import entry_columns
+    from workbench.actions.verdicts import marked_entries
     from workbench.studies.entries import entry_table
     from workbench.text.display import plain_text
 
-    run = open_run(path, name)
+    project, run = open_project(path), open_run(path, name)
     table, tokenizer = entry_table(run), run.tokenizer
-    columns = entry_columns(table)
-    found = table.matching(search, as_regex).tolist()
+    marked = marked_entries(project, tokenizer)
+    columns = entry_columns(table, marked)
+    found = Filters(**filters).passing(project, table).tolist()
+    if not (as_json or marked):
+        del columns["verdict"], columns["note"]
     rows = [row for row in zip(*columns.values(), strict=True) if found[row[0]]]
     if as_json:
         output.print_json([dict(zip(columns, row, strict=True)) for row in rows])
     else:
         shown = ((row[0], plain_text(tokenizer.surface(row[0])), *row[2:]) for row in rows)
         output.print_table(list(columns), shown)
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@corpora_option
+@json_option
+def health(path: Path, name: str, corpora: tuple[str, ...], as_json: bool) -> None:
+    """Count the classes of entries, and set the vocabulary's scripts against a corpus's."""
+    project, run = open_project(path), open_run(path, name)
+    found = health_in(project, run, corpora)
+    if not as_json:
+        _print_health(run.tokenizer, found)
+        return
+    tokens = run.tokenizer.vocabulary.tokens
+    classes = [
+        {
+            "class": each.key,
+            "count": each.count,
+            "meaning": each.meaning,
+            "examples": [{"id": k, "token": tokens[k]} for k in each.examples],
+            "why_unknown": each.why_unknown or None,
+        }
+        for each in found.classes.values()
+    ]
+    scripts = list(map(asdict, found.scripts))
+    output.print_json(
+        {"size": found.size, "corpora": found.corpora, "classes": classes, "scripts": scripts}
+    )
+
+
+def _print_health(tokenizer: "Tokenizer", found: "Health") -> None:
+    from workbench.text.display import plain_text
+
+    def share(value: float | None) -> str:
+        return percent(value or 0).rjust(6)
+
+    against = f", against {', '.join(found.corpora)}" if found.corpora else ""
+    output.write_line(f"{counted(found.size, 'entry', 'entries')}{against}\n")
+    for each in found.classes.values():
+        count = each.count
+        figure = "not checked" if count is None else f"{count:,} ({percent(count / found.size)})"
+        output.write_line(f"{each.key}: {figure}\n  {each.why_unknown or each.meaning}")
+        if each.examples:
+            shown = (plain_text(tokenizer.surface(k)) for k in each.examples)
+            output.write_line(f"  {'  '.join(shown)}")
+    output.write_line("")
+    headings = ["script", "entries", " share", "used", "characters", " share"]
+    rows = [
+        (s.script, s.entries, share(s.entry_share), s.used, s.characters, share(s.character_share))
+        for s in found.scripts
+    ]
+    width = len(headings) if found.corpora else headings.index("used")
+    output.print_table(headings[:width], [row[:width] for row in rows])
 
 
 @click.command()
@@ -63,13 +128,7 @@ def entry(path: Path, name: str, token: str, by_id: bool, limit: int, as_json: b
 
     project, run = open_project(path), open_run(path, name)
     tokenizer = run.tokenizer
-    number = int(token) if token.isdecimal() else -1
-    token_id = number if by_id else tokenizer.vocabulary.ids.get(token, -1)
-    if token_id < 0 and not by_id:  # as the tables show it
-        shown = (k for k in range(run.size) if plain_text(tokenizer.surface(k)) == token)
-        token_id = next(shown, -1)
-    if not 0 <= token_id < run.size:
-        raise WorkbenchError(f"“{name}” has no entry “{token}”. Look for it with vocab --search.")
+    (token_id,) = find_entries(tokenizer, name, [token], by_id)
     with progress_bar() as progress:
         index = browsing.index_usage(project, run, progress)
         lines = browsing.entry_lines(project, index, token_id, limit, progress)
@@ -106,4 +165,4 @@ def tree_text(tokenizer: "Tokenizer", node: "Node") -> str:
     return f"({' '.join(tree_text(tokenizer, part) for part in node.parts)}){rank}"
 
 
-COMMANDS = [vocab, entry]
+COMMANDS = [vocab, entry, health]

@@ -14,7 +14,7 @@ from workbench.text.strings import Strings
 from workbench.tokenizer.models.bpe import Node
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Piece, Vocabulary
-from workbench.tokenizer.spelling import BYTE_TOKENS, SPACE_MARK
+from workbench.tokenizer.spelling import BYTE_TOKEN, BYTE_TOKENS, ESCAPED_MARK, SPACE_MARK
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.run import Run
 
@@ -60,8 +60,12 @@ class EntryTable:
 
 def searchable_texts(tokenizer: Tokenizer) -> Strings:
     """Each entry as one would type it: spaces as ▁, stray bytes as ‹D8›."""
+    return _searchable(tokenizer, _unusual_surfaces(tokenizer))
+
+
+def _searchable(tokenizer: Tokenizer, surfaces: dict[int, Surface]) -> Strings:
     texts = list(tokenizer.vocabulary.tokens)
-    for token_id, surface in _unusual_surfaces(tokenizer).items():
+    for token_id, surface in surfaces.items():
         texts[token_id] = surface.before + surface.readable + surface.after
     return Strings.of([text.replace(" ", SPACE_MARK) for text in texts])
 
@@ -78,7 +82,8 @@ def _unusual_surfaces(tokenizer: Tokenizer) -> dict[int, Surface]:
 def entry_table(run: Run) -> EntryTable:
     tokenizer, vocabulary = run.tokenizer, run.tokenizer.vocabulary
     bodies, partial = list(vocabulary.tokens), np.zeros(run.size, np.bool_)
-    for token_id, surface in _unusual_surfaces(tokenizer).items():
+    surfaces = _unusual_surfaces(tokenizer)
+    for token_id, surface in surfaces.items():
         bodies[token_id] = surface.data.decode(errors="replace")
         partial[token_id] = bodies[token_id].encode() != surface.data
     kinds = np.full(run.size, _LEARNED)
@@ -91,8 +96,28 @@ def entry_table(run: Run) -> EntryTable:
     used, scripts = np.unique(scripts, return_inverse=True)
     names = [[*names, PARTIAL, SPECIAL][index] for index in used.tolist()]
     lengths = np.array([len(body) - body.startswith((" ", SPACE_MARK)) for body in bodies])
-    texts = searchable_texts(tokenizer)
+    texts = _searchable(tokenizer, surfaces)
     return EntryTable(run, texts, lengths, kinds, scripts, names, merge_ranks(run), bodies, partial)
+
+
+def identity_of(tokenizer: Tokenizer, token: str) -> tuple[bytes, str]:
+    """A token's bytes and its place in a word, which `Ġthe`, `▁the` and BERT's `the` share."""
+    vocabulary, decoder = tokenizer.vocabulary, tokenizer.decoder
+    if token in tokenizer.added and tokenizer.added[token].special:
+        return token.encode(), "special"
+    surface = tokenizer.word_surface(token)
+    data = surface.data
+    if vocabulary.byte_fallback and BYTE_TOKEN.fullmatch(token):
+        return data, "byte" if data.isascii() else "inside"  # <0x41> is not the entry A
+    if decoder.marked_spaces:
+        data = data.replace(SPACE_MARK.encode(), b" ")
+    if decoder.escaped_marks:
+        data = data.replace(ESCAPED_MARK.encode(), SPACE_MARK.encode())
+    if surface.after:
+        return data, "end"
+    if vocabulary.continuation:
+        return data, "inside" if surface.before else "start"
+    return (data[1:], "start") if data.startswith(b" ") else (data, "inside")
 
 
 def _byte_entries(vocabulary: Vocabulary) -> list[int]:

@@ -1,0 +1,107 @@
+"""How commands choose entries: by their spelling, by their ids, or by filters."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from workbench.base.errors import WorkbenchError
+from workbench.cli.output import progress_bar
+
+if TYPE_CHECKING:
+    from workbench.actions.health import Health
+    from workbench.base.arrays import Flags
+    from workbench.project.file import Project
+    from workbench.studies.entries import EntryTable
+    from workbench.tokenizer.tokenizer import Tokenizer
+    from workbench.training.run import Run
+
+corpora_option = click.option(
+    "--corpus",
+    "corpora",
+    multiple=True,
+    metavar="NAME",
+    help="The text that uses are counted in. Without it: the training corpora, or else all.",
+)
+_FILTERS = (
+    click.option(
+        "--search", default="", metavar="TEXT", help="Only the entries that hold this text."
+    ),
+    click.option("--regex", "as_regex", is_flag=True, help="The search is a regular expression."),
+    click.option(
+        "--class",
+        "classes",
+        multiple=True,
+        metavar="CLASS",
+        help="Only the entries of this class, as `health` names it.",
+    ),
+    corpora_option,
+    click.option("--verdict", metavar="VERDICT", help="Only the entries that are marked so."),
+)
+
+
+def filter_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """They arrive as the fields of `Filters`."""
+    for option in reversed(_FILTERS):
+        command = option(command)
+    return command
+
+
+@dataclass(frozen=True)
+class Filters:
+    search: str
+    as_regex: bool
+    classes: tuple[str, ...]
+    corpora: tuple[str, ...]
+    verdict: str | None
+
+    def __post_init__(self) -> None:
+        if self.corpora and not self.classes:
+            raise WorkbenchError("--corpus only says where --class counts uses. Name a class too.")
+
+    @property
+    def given(self) -> bool:
+        return bool(self.search or self.classes) or self.verdict is not None
+
+    def passing(self, project: "Project", table: "EntryTable") -> "Flags":
+        from workbench.actions.verdicts import marked_as
+
+        found = table.matching(self.search, self.as_regex)
+        if self.verdict is not None:
+            found &= marked_as(project, table.run.tokenizer, self.verdict)
+        if self.classes:
+            from workbench.actions.health import check_class
+
+            keys = list(map(check_class, self.classes))
+            health = health_in(project, table.run, self.corpora)
+            for key in keys:
+                found &= health.in_class(key)
+        return found
+
+
+def health_in(project: "Project", run: "Run", names: Sequence[str]) -> "Health":
+    from workbench.actions.browsing import usual_corpora
+    from workbench.actions.catalog import find_corpus
+    from workbench.actions.health import check_health
+
+    corpora = [find_corpus(project, name) for name in dict.fromkeys(names)]
+    with progress_bar() as progress:
+        return check_health(project, run, corpora or usual_corpora(project, run), progress)
+
+
+def find_entries(tokenizer: "Tokenizer", name: str, given: Sequence[str], by_id: bool) -> list[int]:
+    """A token is spelled as in a tokenizer.json, or as the tables show it."""
+    from workbench.text.display import plain_text
+
+    size, ids = len(tokenizer.vocabulary), tokenizer.vocabulary.ids
+    if by_id:
+        ids = {text: int(text) for text in given if text.isdecimal() and len(text) < 20}
+    elif not all(token in ids for token in given):
+        ids = {plain_text(tokenizer.surface(k)): k for k in reversed(range(size))} | ids
+    for token in given:
+        if ids.get(token, size) >= size:
+            raise WorkbenchError(
+                f"“{name}” has no entry “{token}”. Look for it with vocab --search."
+            )
+    return [ids[token] for token in given]
