@@ -32,6 +32,8 @@ def launch(application, qtbot, tmp_path, monkeypatch):
     for folder in ("user_data_path", "user_documents_path"):
         monkeypatch.setattr(f"workbench.gui.files.{folder}", lambda *_: tmp_path / "home")
     monkeypatch.setattr("workbench.actions.warming.user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr("workbench.gui.sharing.user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr("workbench.gui.faults.user_log_path", lambda _: tmp_path / "log")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     users, threads = [], set(threading.enumerate())
 

@@ -1,17 +1,23 @@
 """Listing, loading, renaming and removing what a project holds. None of it needs a kernel."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from workbench.base.errors import WorkbenchError
-from workbench.project import corpora, gold, runs
+from workbench.base.shapes import shaped
+from workbench.project import corpora, gold, runs, soundness
+from workbench.project.connection import interruptible
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
 from workbench.project.gold import GoldSet
 from workbench.project.runs import RunSummary
 from workbench.training.run import Run
+
+_PREFERENCES = {"ticked": list[int], "size": int, "watched": list[str], "inspected": str}
 
 
 @dataclass(frozen=True)
@@ -44,23 +50,27 @@ class Contents:
 
 @contextmanager
 def opened_or_created(path: Path) -> Iterator[Project]:
-    """A project that was created for the block is removed again if the block fails."""
-    if path.exists():
+    """A new project appears only when the block has ended well."""
+    if os.path.exists(path):  # noqa: PTH110 (`Path.exists` raises in a folder that is closed to us)
         yield Project.open(path)
         return
-    project = Project.create(path)
-    try:
+    with Project.building(path) as project:
         yield project
-    except BaseException:
-        path.unlink()
-        raise
 
 
 def list_contents(project: Project) -> Contents:
     with project.read() as db:
-        return Contents(
-            tuple(corpora.list_corpora(db)), tuple(runs.list_runs(db)), tuple(gold.list_gold(db))
-        )
+        listed = tuple(map(soundness.checked_summary, runs.list_runs(db)))
+        return Contents(tuple(corpora.list_corpora(db)), listed, tuple(gold.list_gold(db)))
+
+
+def preferences(project: Project) -> dict[str, Any]:
+    """Without those of the wrong kind, which a damaged file may hold."""
+    sound = {}
+    for key, value in project.preferences().items():
+        with suppress(ValueError):
+            sound[key] = shaped(_PREFERENCES.get(key, object), value)
+    return sound
 
 
 def find_corpus(project: Project, name: str) -> Corpus:
@@ -75,7 +85,7 @@ def find_run(project: Project, name: str) -> RunSummary:
 
 def load_run(project: Project, name: str) -> Run:
     with project.read() as db:
-        return runs.load_run(db, runs.find_run(db, name))
+        return soundness.load_checked(db, runs.find_run(db, name))
 
 
 def rename_corpus(project: Project, name: str, new_name: str) -> None:
@@ -90,7 +100,7 @@ def mark_corpus(project: Project, name: str, evaluation: bool) -> None:
 
 def remove_corpus(project: Project, name: str) -> None:
     """Tokenizers that were trained on it stay."""
-    with project.write() as db:
+    with project.write() as db, interruptible(db):
         corpora.remove_corpus(db, name)
     project.give_back_space()
 
@@ -101,7 +111,7 @@ def rename_run(project: Project, name: str, new_name: str) -> None:
 
 
 def remove_run(project: Project, name: str) -> None:
-    with project.write() as db:
+    with project.write() as db, interruptible(db):
         runs.remove_run(db, name)
     project.give_back_space()
 

@@ -1,16 +1,28 @@
 """Where the product's own files are, and how it writes the user's."""
 
+import errno
 import os
+import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.scratch import scratch_folder
 
 APPLICATION = "Subword Workbench"
 APPLICATION_ID = "subword-workbench"
 PACKAGE = Path(__file__).resolve().parent.parent
+_FULL = "the disk is full. Free some space and try again"
+_READ_ONLY = "it or its folder is read-only. Choose a folder of your own"
+_CAUSES = {
+    errno.ENOSPC: _FULL,
+    errno.EDQUOT: _FULL,
+    errno.EFBIG: "the disk is full, or cannot hold so large a file. Choose another disk",
+    errno.EACCES: _READ_ONLY,
+    errno.EPERM: _READ_ONLY,
+    errno.EROFS: _READ_ONLY,
+}
 
 
 def resource(*parts: str) -> Path:
@@ -22,15 +34,8 @@ def resource(*parts: str) -> Path:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch path that becomes `path` once the block has written it without error."""
-    _check_place(path, folder=False)
-    scratch = path.with_name(f".{path.stem}.{os.getpid()}.partial{path.suffix}")
-    try:
+    with staging(path, folder=False) as scratch:
         yield scratch
-        _put(scratch, path)
-    except OSError as error:
-        raise WorkbenchError(f"Cannot write {path}: {error.strerror}.") from error
-    finally:
-        scratch.unlink(missing_ok=True)
 
 
 @contextmanager
@@ -39,24 +44,50 @@ def staging(path: Path, folder: bool) -> Iterator[Path]:
 
     A new folder appears whole. In one that exists, each file is replaced and the others stay.
     """
-    _check_place(path, folder)
-    target = path.resolve() if folder else path.parent
-    near = target if target.is_dir() else target.parent
-    try:
-        with TemporaryDirectory(".partial", ".", near) as scratch:
-            staged = Path(scratch, "files")
+    with _writing(path):
+        _check_place(path, folder)
+        target = path.resolve() if folder else path.parent
+        near = target if target.is_dir() else target.parent
+        with scratch_folder(near) as scratch:
+            staged = scratch / "files"
             staged.mkdir()
             yield staged if folder else staged / path.name
             files = sorted(staged.iterdir(), key=lambda file: file.name == path.name)
+            # All that can fail or take time comes first, so that the files change together.
             for file in files:
-                if (target / file.name).is_dir():
-                    raise WorkbenchError(f"Cannot write {target / file.name}: it is a folder.")
-            for file in files:
-                _put(file, target / file.name if near == target else file)
+                _prepare(file, target / file.name)
             if near != target:
                 staged.rename(target)
+                return
+            for file in files:
+                file.replace(target / file.name)
+
+
+@contextmanager
+def creating(path: Path) -> Iterator[Path]:
+    """Like `replacing`, but a file that has come to be there meanwhile is never replaced."""
+    with _writing(path):
+        _check_place(path, folder=False)
+        with scratch_folder(path.parent) as scratch:
+            yield (staged := scratch / path.name)
+            _prepare(staged, path)
+            try:
+                path.hardlink_to(staged)
+            except OSError:  # it is there, or the disk knows no links
+                if os.path.lexists(path):
+                    raise WorkbenchError(
+                        f"Another program created {path} meanwhile. Try again."
+                    ) from None
+                staged.rename(path)
+
+
+@contextmanager
+def _writing(path: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
-        raise WorkbenchError(f"Cannot write {path}: {error.strerror}.") from error
+        cause = _CAUSES.get(error.errno or 0, error.strerror or error)
+        raise WorkbenchError(f"Cannot write {path}: {cause}.") from error
 
 
 def _check_place(path: Path, folder: bool) -> None:
@@ -67,8 +98,17 @@ def _check_place(path: Path, folder: bool) -> None:
         raise WorkbenchError(f"Cannot write {path}: the folder {path.parent} does not exist.")
 
 
-def _put(written: Path, path: Path) -> None:
+def _prepare(written: Path, path: Path) -> None:
+    """Make a file ready to take the place of `path`."""
     # Without the flush, a power cut could leave the new name on an empty file.
     with written.open("ab") as file:
         os.fsync(file.fileno())
-    written.replace(path)
+    if not path.exists():
+        return
+    if not path.is_file():
+        found = "a folder" if path.is_dir() else "not an ordinary file"
+        raise WorkbenchError(f"Cannot write {path}: it is {found}.")
+    if not os.access(path, os.W_OK):
+        raise WorkbenchError(f"Cannot write {path}: it is read-only. Choose another name.")
+    with suppress(OSError):  # some disks keep no permissions
+        shutil.copymode(path, written)

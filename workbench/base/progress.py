@@ -2,12 +2,18 @@
 
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import islice
+from typing import TypeVar
 
 from workbench.base.errors import Cancelled
 from workbench.base.wording import duration
 
+T = TypeVar("T")
+_ITEMS_BETWEEN_CHECKS = 2000
 _SETTLING_SECONDS = 0.3  # an earlier estimate of the time left is noise
 
 
@@ -33,6 +39,7 @@ class Progress:
         self._cancelled = threading.Event()
         self._phase = ""
         self._phase_began = 0.0
+        self.keeping = False  # whether there is a result that must not be lost
 
     def cancel(self) -> None:
         self._cancelled.set()
@@ -40,6 +47,20 @@ class Progress:
     def resume(self) -> None:
         """Forget a cancellation, so that work which was stopped can still be saved."""
         self._cancelled.clear()
+        self.keeping = True
+
+    @contextmanager
+    def running(self) -> Iterator["Progress"]:
+        """Make this the handle of the code in the block that is not given one."""
+        token = _CURRENT.set(self)
+        try:
+            yield self
+        finally:
+            _CURRENT.reset(token)
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
 
     def check(self) -> None:
         if self._cancelled.is_set():
@@ -58,3 +79,21 @@ class Progress:
         if fraction and elapsed > _SETTLING_SECONDS:
             left = elapsed * max(0.0, 1 - fraction) / fraction
         self._report(Status(phase, fraction, detail, left))
+
+
+_CURRENT: ContextVar[Progress | None] = ContextVar("progress", default=None)
+
+
+def current_progress() -> Progress:
+    """For code that is usually instant, and so takes no handle: a lock, or one word's cut."""
+    return _CURRENT.get() or Progress()
+
+
+def cancellable(items: Iterable[T]) -> Iterator[T]:
+    """The items, but a long run of them ends when the current work is cancelled."""
+    iterator = iter(items)
+    while batch := list(islice(iterator, _ITEMS_BETWEEN_CHECKS)):
+        yield from batch
+        if len(batch) < _ITEMS_BETWEEN_CHECKS:
+            return
+        current_progress().check()

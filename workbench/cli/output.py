@@ -1,6 +1,7 @@
 """What commands share: arguments, tables and JSON on stdout, progress and notes on stderr."""
 
 import json
+import logging
 import signal
 import sys
 import threading
@@ -26,6 +27,16 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print only J
 specials_option = click.option(
     "--specials/--no-specials", default=True, help="Whether special-token text is recognised."
 )
+
+
+class _Notes(logging.Handler):
+    """What the layers below have to tell, whichever command called them."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print_notes([record.getMessage()])
+
+
+logging.getLogger("workbench.project").addHandler(_Notes())
 
 
 def open_project(path: Path) -> "Project":
@@ -95,7 +106,7 @@ def progress_bar() -> Iterator[Progress]:
                 signal.signal(signal.SIGINT, signal.default_int_handler)
 
             stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, cancel))
-        yield progress
+        yield stack.enter_context(progress.running())
 
 
 @contextmanager

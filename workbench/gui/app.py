@@ -3,15 +3,13 @@
 import gc
 import signal
 import sys
-import traceback
-from types import TracebackType
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from workbench.base.errors import WorkbenchError
 from workbench.base.paths import APPLICATION, APPLICATION_ID, resource
+from workbench.gui.faults import Faults
 from workbench.gui.style import follow_system
 from workbench.gui.window import Window
 from workbench.project.file import Project
@@ -46,21 +44,11 @@ def run(project: Project | None) -> int:
     prepare(application)
     window = Window()
     window.session.workers.compile_kernels()
-
-    def report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        if isinstance(error, WorkbenchError):
-            window.banner.tell(str(error), True)
-        else:
-            traceback.print_exception(kind, error, trace)
-            window.banner.tell(f"Something went wrong ({kind.__name__}: {error}).", True)
-
-    sys.excepthook = report
+    Faults(window, window.session).install()
     signal.signal(signal.SIGINT, lambda *_: window.close())
     window.resize(application.primaryScreen().availableSize().boundedTo(QSize(1440, 900)))
     window.show()
     if project:
-        window.files.open_project(project.path)
+        window.files.show_project(lambda _: project)
     gc.freeze()
     return application.exec()

@@ -43,8 +43,11 @@ class Files(QObject):
         return documents if documents.is_dir() else Path.home()
 
     def open_project(self, path: Path) -> None:
+        self.show_project(lambda _: Project.open(path))
+
+    def show_project(self, get: Callable[[Progress], Project]) -> None:
         if self.may_leave():
-            self._session.open(lambda _: Project.open(path), self._show_first_view)
+            self._session.open(get, self._show_first_view)
 
     def open_sample(self) -> None:
         path = _own_project("Sample")

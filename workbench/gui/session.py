@@ -11,6 +11,7 @@ from workbench.actions import adding, catalog, importing, training
 from workbench.actions.catalog import Contents, free_name
 from workbench.base.errors import Cancelled, WorkbenchError
 from workbench.base.progress import Progress
+from workbench.gui.sharing import Claim, Watcher
 from workbench.gui.tasks import Lane, Task, Workers
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
@@ -19,6 +20,10 @@ from workbench.tokenizer.settings import Settings
 from workbench.training.run import Run, Snapshot
 
 _MOST_TICKED = 2  # as runs are made; the user may tick any number
+_READ_ONLY = (
+    "This project is read-only: you can look at everything, but change nothing. "
+    "To work in it, copy it to a folder of your own."
+)
 
 
 class Session(QObject):
@@ -52,10 +57,14 @@ class Session(QObject):
         self._pace = QTimer(self, singleShot=True)
         self._pace.timeout.connect(self._show_newest)
         self.training_changed.connect(self._pace.stop)
+        self._claim: Claim | None = None
+        self._watcher = Watcher(self, self.workers, (self.jobs, self.edits), self._catch_up)
+        self.workers.closed.connect(lambda: self._take(None, None))
         self._reset(None)
 
     def _reset(self, project: Project | None) -> None:
         self._project = project
+        self.read_only = project is not None and project.read_only
         self.contents = Contents()
         self.preferences: dict[str, Any] = {}
         self.corpus: Corpus | None = None
@@ -109,22 +118,42 @@ class Session(QObject):
 
         def work(progress: Progress) -> tuple[Project, Contents, dict[str, Any]]:
             project = get(progress)
-            return project, catalog.list_contents(project), project.preferences()
+            return project, catalog.list_contents(project), catalog.preferences(project)
 
         def done(opened: tuple[Project, Contents, dict[str, Any]]) -> None:
+            project = opened[0]
+            try:
+                claim = Claim.of(project.path, self._claim)
+            except WorkbenchError as error:
+                self.complain(error)
+                return
             self.leaving.emit()
             self.workers.drop_all()
+            self._take(project, claim)
             self._reset(opened[0])
             self.preferences = opened[2]
             self.ticked = list(self.preferences.get("ticked", []))
             self.project_changed.emit()
             self.training_changed.emit()
             self._show(opened[1], announce=True)
+            for note in project.notes + [_READ_ONLY] * self.read_only:
+                self.told.emit(note, False)
             if then:
                 then()
 
         self.work_requested.emit()
         self.jobs.add(Task(work, done, title="Opening", kernels=kernels))
+
+    def _take(self, project: Project | None, claim: Claim | None) -> None:
+        if self._claim and self._claim is not claim:
+            self._claim.release()
+        self._claim = claim
+        self._watcher.watch(project)
+
+    def _catch_up(self, contents: Contents) -> None:
+        """With what a command has done to the project meanwhile."""
+        if contents != self.contents:
+            self._show(contents)
 
     def stop_work(self) -> None:
         self.jobs.drop()
@@ -135,7 +164,7 @@ class Session(QObject):
             self.training_changed.emit()
 
     def remember(self, key: str, value: Any) -> None:
-        if self.is_open and self.preferences.get(key) != value:
+        if self.is_open and not self.read_only and self.preferences.get(key) != value:
             project, self.preferences[key] = self.project, value
             self.edits.add(Task(lambda _: project.set_preference(key, value), kernels=False))
 

@@ -65,7 +65,11 @@ class WorkBar(QWidget):
             self.bar.setRange(0, 0)
             self.text.setText(f"{task.title}…")
         elif session.is_open:
-            self.text.setText(f"Everything is saved in {session.project.path.name}")
+            name = session.project.path.name
+            saved = (
+                f"{name} is read-only" if session.read_only else f"Everything is saved in {name}"
+            )
+            self.text.setText(saved)
             self.text.setToolTip(tip(str(session.project.path)))
         else:
             self.text.setText("")

@@ -1,5 +1,6 @@
 """Work on other threads. Callbacks always run on the window's thread, and never once dropped."""
 
+import logging
 import subprocess
 import sys
 import threading
@@ -17,6 +18,8 @@ from workbench.base.progress import Progress, Status
 
 T = TypeVar("T")
 _REPORT_SECONDS = 0.05
+_DOUBLE_CLICK_SECONDS = 1.0
+_log = logging.getLogger(__name__)
 
 
 class Task(Generic[T]):
@@ -34,12 +37,14 @@ class Task(Generic[T]):
         self.title, self.kernels = title, kernels
         self.progress = Progress()
         self.dropped = False
+        self.stopped_at: float | None = None
 
 
 class Workers(QObject):
     """Owns the lanes, and the child process that compiles the kernels on a first launch."""
 
     error = Signal(object)
+    closed = Signal()
     _posted = Signal(object)
 
     def __init__(self) -> None:
@@ -80,6 +85,7 @@ class Workers(QObject):
         if self._compiler:
             self._compiler.terminate()
             self._compiler.wait()
+        self.closed.emit()
 
 
 class Lane(QObject):
@@ -117,15 +123,21 @@ class Lane(QObject):
 
     def stop(self) -> None:
         """Ask the running task to end; it still reports how it did."""
-        if self.current:
-            self.current.progress.cancel()
+        if not (task := self.current):
+            return
+        # A stopped run goes on to save what it has, and a second request would throw that away.
+        hasty = task.stopped_at and time.monotonic() - task.stopped_at < _DOUBLE_CLICK_SECONDS
+        if not (hasty and task.progress.keeping):
+            task.stopped_at = time.monotonic()
+            task.progress.cancel()
 
     def drop(self) -> None:
         for task in [*self._waiting, *filter(None, [self.current])]:
             task.dropped = True
         if not self._keeps_work:
             self._waiting.clear()
-            self.stop()
+            if self.current and self.current.stopped_at is None:
+                self.stop()
 
     def join(self) -> None:
         if self._thread:
@@ -157,7 +169,8 @@ class Lane(QObject):
         try:
             if task.kernels:
                 self._workers.wait_for_kernels(task.progress)
-            result = task.work(task.progress)
+            with task.progress.running():
+                result = task.work(task.progress)
         except Exception as caught:
             error = caught
         self._workers.post(lambda: self._finish(task, result, error))
@@ -166,6 +179,7 @@ class Lane(QObject):
         self.current = None
         try:
             if task.dropped:
+                self._note_unseen(task, error)
                 return
             if error is None and task.done:
                 task.done(result)
@@ -177,3 +191,12 @@ class Lane(QObject):
                 raise error
         finally:
             self._next()
+
+    def _note_unseen(self, task: Task[Any], error: Exception | None) -> None:
+        """Dropped work shows nothing, unless it failed to save what the user was promised."""
+        if error is None or isinstance(error, Cancelled):
+            return
+        if isinstance(error, WorkbenchError) and task.progress.keeping:
+            self._workers.error.emit(error)
+        elif not isinstance(error, WorkbenchError):
+            _log.error("Work that was no longer wanted failed.", exc_info=error)

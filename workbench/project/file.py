@@ -5,11 +5,12 @@ write-ahead log into the file when the last connection closes: an idle project i
 """
 
 import json
+import logging
+import os
 import sqlite3
-import threading
+import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -18,106 +19,185 @@ import regex
 from sqlite_utils import Database
 
 from workbench.base.errors import WorkbenchError
-from workbench.base.paths import replacing
+from workbench.base.paths import creating
+from workbench.base.progress import current_progress
+from workbench.base.scratch import scratch_folder, sweep
+from workbench.project import upgrade
+from workbench.project.connection import connected, is_read_only, side_file, transaction
+from workbench.project.damage import Damaged, check_schema, decoding
 from workbench.project.schema import APPLICATION_ID, FORMAT_VERSION, migrations
 
 SUFFIX = ".workbench"
-_BUSY_SECONDS = 30
 _ROWS_PER_STATEMENT = 100
-# Our own writers wait for each other for as long as it takes; only other programs time out.
-_ONE_WRITER = threading.RLock()
-_CAUSES = {
-    "SQLITE_BUSY": "another program is writing to it. Try again when that has finished",
-    "SQLITE_FULL": "the disk is full. Free some space and try again",
-    "SQLITE_READONLY": "it or its folder is read-only. Copy it to a folder of your own",
-    "SQLITE_CANTOPEN": "it or its folder cannot be opened for writing",
-    "SQLITE_CORRUPT": "the file is damaged. Go back to a copy of it",
-    "SQLITE_NOTADB": "it is not a Subword Workbench project",
-    "SQLITE_IOERR": "the disk reported an error, or is full",
-}
+_PAGES_AT_ONCE = 2000
+_READ_ONLY = "is read-only, so nothing can be changed. Copy it to a folder of your own."
+_log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
 class Project:
-    path: Path
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.notes: list[str] = []  # what the user should know about its opening
+        self._shown = path  # in messages
+        self._stand_in: Path | None = None  # an up-to-date copy of an old, read-only file
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Project) and self.path == other.path
+
+    def __hash__(self) -> int:
+        return hash(self._shown)
 
     @classmethod
     def open(cls, path: Path) -> "Project":
-        if not path.exists():
-            raise WorkbenchError(f"The project {path} does not exist. Adding a corpus creates one.")
-        if not _is_project(path):
-            raise WorkbenchError(
-                f"{path} is not a Subword Workbench project, and was left as it is. "
-                f"Name a {SUFFIX} file; text files go in as corpora."
-            )
+        _check_is_project(path)
         project = cls(path.absolute())
+        sweep(project.path.parent)
         with project.read() as db:
-            known = {m.name for m in migrations.applied(db)} <= _migration_names()
-            if not known or db.execute("pragma user_version").fetchone()[0] > FORMAT_VERSION:
-                raise WorkbenchError(
-                    f"{path} was saved by a newer version of Subword Workbench. Update to open it."
-                )
-            outdated = bool(migrations.pending(db))
-        if outdated:
-            with project._connect() as db:
-                migrations.apply(db)
+            version = project._version(db)
+            check_schema(db, version)
+            applied = {migration.name for migration in migrations.applied(db)}
+            if len(applied) + len(migrations.pending(db)) > FORMAT_VERSION:
+                raise project._newer()
+            if len(applied) != version or not applied:
+                raise Damaged("its format version does not fit its tables")
+        if version < FORMAT_VERSION:
+            project._upgrade()
         return project
 
     @classmethod
     def create(cls, path: Path) -> "Project":
-        if path.exists():
+        with cls.building(path) as project:
+            return project
+
+    @classmethod
+    @contextmanager
+    def building(cls, path: Path) -> Iterator["Project"]:
+        """A new project, which lies in a scratch folder until the block has filled it."""
+        if os.path.lexists(path):
             raise WorkbenchError(f"{path} exists already. Open it, or choose another name.")
-        with replacing(path) as scratch, cls(scratch)._connect(create=True, shown=path) as db:
-            db.execute("pragma page_size = 16384")
-            db.execute("pragma auto_vacuum = incremental")
-            migrations.apply(db)
-            db.enable_wal()
-        return cls(path.absolute())
+        project = cls(path.absolute())
+        with creating(path) as project.path:
+            with connected(project.path, path, create=True) as db:
+                db.execute("pragma page_size = 16384")
+                db.execute("pragma auto_vacuum = incremental")
+                with db.atomic():
+                    migrations.apply(db)
+                db.enable_wal()
+            yield project
+            # Closing does the same, but says nothing when the disk is full.
+            with project._connect() as db:
+                db.execute("pragma wal_checkpoint(truncate)").fetchall()
+            # SQLite would apply the log of a deleted project of this name to the new one.
+            for ending in () if path.exists() else ("-wal", "-shm"):
+                side_file(path, ending).unlink(missing_ok=True)
+        project.path = project._shown
+
+    @property
+    def read_only(self) -> bool:
+        return self._stand_in is not None or is_read_only(self.path)
+
+    @property
+    def stamp(self) -> tuple[int, ...]:
+        """It changes when any program has written to the project."""
+        stamp = list[int]()
+        for path in (self.path, side_file(self.path, "-wal")):
+            with suppress(OSError):
+                facts = path.stat()
+                stamp += (facts.st_size, facts.st_mtime_ns) if facts.st_size else ()
+        return tuple(stamp)
 
     @contextmanager
     def read(self) -> Iterator[Database]:
         """One consistent view of the file, whatever is written meanwhile."""
-        with self._connect() as db, db.atomic():
+        with self._connect() as db, db.atomic(), decoding():
             yield db
 
     @contextmanager
     def write(self) -> Iterator[Database]:
         """One transaction: an error or a cancellation leaves the file as it was."""
-        with _ONE_WRITER, self._connect() as db:
-            db.execute("pragma foreign_keys = on")
-            db.conn.execute("begin immediate")
+        if self.read_only:
+            raise WorkbenchError(f"The project {self._shown} {_READ_ONLY}")
+        with self._connect() as db, transaction(db):
+            self._version(db)  # a newer release may have opened it meanwhile
             yield db
-            db.commit()
 
     def give_back_space(self) -> None:
-        with _ONE_WRITER, self._connect() as db:
-            db.conn.executescript("pragma incremental_vacuum")
+        """In small steps, to be stopped at any time. What is left is used for the next corpus."""
+        progress = current_progress()
+        with suppress(WorkbenchError), self._connect() as db:
+            db.execute("pragma busy_timeout = 0")
+            free = db.execute("pragma freelist_count").fetchone()[0]
+            for _ in range(0, free, _PAGES_AT_ONCE):
+                if not progress.cancelled:
+                    db.conn.executescript(f"pragma incremental_vacuum({_PAGES_AT_ONCE})")
 
     def preferences(self) -> dict[str, Any]:
+        """One that cannot be read is forgotten: it is no reason to refuse a project."""
         with self.read() as db:
             rows = db.execute("select key, value from preferences").fetchall()
-        return {key: json.loads(value) for key, value in rows}
+        found = {}
+        for key, value in rows:
+            with suppress(ValueError, RecursionError):
+                found[key] = json.loads(value)
+        return found
 
     def set_preference(self, key: str, value: Any) -> None:
         with self.write() as db:
             db.execute("replace into preferences values (?, ?)", [key, json.dumps(value)])
 
     @contextmanager
-    def _connect(self, create: bool = False, shown: Path | None = None) -> Iterator[Database]:
-        address = f"{self.path.absolute().as_uri()}?mode={'rwc' if create else 'rw'}"
-        connection = None
-        try:
-            connection = sqlite3.connect(address, _BUSY_SECONDS, uri=True)
-            yield Database(connection, execute_plugins=False)
-        except sqlite3.DatabaseError as error:
-            name = getattr(error, "sqlite_errorname", "")
-            cause = next((c for code, c in _CAUSES.items() if name.startswith(code)), error)
-            raise WorkbenchError(
-                f"Cannot use the project {shown or self.path}: {cause}."
-            ) from error
-        finally:
-            if connection is not None:
-                connection.close()
+    def _connect(self) -> Iterator[Database]:
+        with connected(self._stand_in or self.path, self._shown) as db:
+            if self._stand_in:
+                db.execute("pragma query_only = on")
+            yield db
+
+    def _version(self, db: Database) -> int:
+        version: int = db.execute("pragma user_version").fetchone()[0]
+        if version > FORMAT_VERSION:
+            raise self._newer()
+        return version
+
+    def _newer(self) -> WorkbenchError:
+        return WorkbenchError(
+            f"{self._shown} was saved by a newer version of Subword Workbench. Update to open it."
+        )
+
+    def _upgrade(self) -> None:
+        if self.read_only:
+            self._use_stand_in()
+        elif backup := upgrade.upgrade(self.path):
+            self.notes.append(
+                f"{self.path.name} was updated to this version's format. "
+                f"A backup in the old format is at {backup}"
+            )
+            _log.warning(self.notes[-1])
+
+    def _use_stand_in(self) -> None:
+        cleanup = ExitStack()
+        weakref.finalize(self, cleanup.close)
+        stand_in = cleanup.enter_context(scratch_folder()) / self.path.name
+        with self._connect() as db:
+            upgrade.copy(db, stand_in)
+        with connected(stand_in, self.path) as db, db.atomic():
+            migrations.apply(db)
+        self._stand_in = stand_in
+
+
+def _check_is_project(path: Path) -> None:
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        raise WorkbenchError(
+            f"The project {path} does not exist. Adding a corpus creates one."
+        ) from None
+    except OSError as error:
+        raise WorkbenchError(f"Cannot open the project {path}: {error.strerror}.") from None
+    if not _is_project(path):
+        raise WorkbenchError(
+            f"{path} is not a Subword Workbench project, and was left as it is. "
+            f"Name a {SUFFIX} file; text files go in as corpora."
+        )
 
 
 def _is_project(path: Path) -> bool:
@@ -132,17 +212,14 @@ def _is_project(path: Path) -> bool:
         return error.sqlite_errorname != "SQLITE_NOTADB"
 
 
-def _migration_names() -> set[str]:
-    with closing(sqlite3.connect(":memory:")) as empty:
-        return {m.name for m in migrations.pending(Database(empty, execute_plugins=False))}
-
-
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def check_name(db: Database, table: str, kind: str, name: str) -> None:
-    """Refuse a name that is empty, unprintable or taken."""
+    """Refuse a name that is empty, unprintable or taken, before any work is spent on it."""
+    if db.execute("pragma query_only").fetchone()[0]:
+        raise WorkbenchError(f"This project {_READ_ONLY}")
     if not name.strip() or regex.search(r"[\p{Cc}\p{Cs}]", name):
         raise WorkbenchError(f"A {kind} needs a name of printable characters.")
     if db.table(table).count_where("name = ?", [name]):

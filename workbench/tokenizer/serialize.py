@@ -6,9 +6,10 @@ Projects hold these type names and field names: add to them, but never rename on
 from dataclasses import asdict
 from typing import Any
 
+from workbench.base.shapes import shaped
 from workbench.tokenizer import charsmap, normalizers, splitters
 from workbench.tokenizer.decoder import Decoder
-from workbench.tokenizer.pipeline import AddedToken, Pipeline
+from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.settings import Settings
 
 _STEPS: dict[str, type] = {
@@ -45,23 +46,14 @@ def dump_pipeline(pipeline: Pipeline, decoder: Decoder) -> dict[str, Any]:
 
 def load_pipeline(data: dict[str, Any]) -> tuple[Pipeline, Decoder]:
     def step(saved: dict[str, Any]) -> Any:
-        values = _frozen(saved)
-        return _STEPS[values.pop("type")](**values)
+        values = dict(saved)
+        return shaped(_STEPS[values.pop("type")], values)
 
-    values = _frozen(data)
-    values["normalizers"] = tuple(map(step, data["normalizers"]))
-    values["splitters"] = tuple(map(step, data["splitters"]))
-    values["added"] = tuple(AddedToken(**token) for token in data["added"])
-    decoder = Decoder(**values.pop("decoder"))
-    return Pipeline(**values), decoder
+    values = data | {stage: list(map(step, data[stage])) for stage in ("normalizers", "splitters")}
+    decoder = shaped(Decoder, values.pop("decoder"))
+    return shaped(Pipeline, values), decoder
 
 
 def load_settings(data: dict[str, Any]) -> Settings:
-    return Settings(**_frozen(data))
-
-
-def _frozen(data: dict[str, Any]) -> dict[str, Any]:
-    def freeze(value: Any) -> Any:
-        return tuple(map(freeze, value)) if isinstance(value, list) else value
-
-    return {name: freeze(value) for name, value in data.items()}
+    settings: Settings = shaped(Settings, data)
+    return settings

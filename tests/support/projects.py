@@ -1,0 +1,51 @@
+"""The frozen version 1 project, and what a project file holds."""
+
+import sqlite3
+from contextlib import closing
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from workbench.project.file import Project
+
+VERSION_1 = Path(__file__).parents[1] / "robustness" / "version_1"
+_VARYING = {"created", "updated", "seconds", "applied_at"}
+
+
+def version_1_project(path):
+    path.write_bytes(_files()[0])
+    return path
+
+
+def current_project(path):
+    """The same project, after its migration."""
+    path.write_bytes(_files()[1])
+    return path
+
+
+@cache
+def _files():
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "old.workbench")
+        run_sql(path, (VERSION_1 / "project.sql").read_text(encoding="utf-8"))
+        old = path.read_bytes()
+        Project.open(path)
+        return old, path.read_bytes()
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+def rows_of(path):
+    """Every row of a sound file by table, without times."""
+    with closing(sqlite3.connect(path)) as db:
+        assert db.execute("pragma integrity_check").fetchall() == [("ok",)]
+        assert db.execute("pragma foreign_key_check").fetchall() == []
+        found = {"version": db.execute("pragma user_version").fetchone()[0]}
+        for (table,) in db.execute("select name from sqlite_master where type='table'").fetchall():
+            columns = [row[1] for row in db.execute(f"pragma table_info({table})")]
+            wanted = ", ".join(column for column in columns if column not in _VARYING)
+            found[table] = db.execute(f"select {wanted} from {table}").fetchall()
+        return found

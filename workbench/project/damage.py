@@ -1,0 +1,159 @@
+"""A project from a stranger is data: what is read is checked before a kernel relies on it."""
+
+import json
+import sqlite3
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+from sqlite_utils import Database
+
+from workbench.base.shapes import shaped
+from workbench.project.schema import migrations
+
+# Their rows are many, and are checked as they are read.
+_LARGE_TABLES = {
+    "blocks",
+    "chunks",
+    "chunk_cache",
+    "entries",
+    "merges",
+    "gold_words",
+    "guide_words",
+}
+DECODING_ERRORS = (
+    ArithmeticError,
+    AttributeError,
+    LookupError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+_Column = tuple[str, str, int]  # its name, its type, and whether it is never null
+
+
+class Damaged(Exception):
+    """What is wrong with the file's contents. The connection turns it into a message."""
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """An error of this package's own readers, in the block, means that the rows are unsound."""
+    try:
+        yield
+    except DECODING_ERRORS as error:
+        frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+        readers = [
+            f for f in frames if _is_reader(f.f_globals.get("__name__", ""), f.f_code.co_name)
+        ]
+        if not readers:
+            raise
+        part = readers[0].f_globals["__name__"].rpartition(".")[2]
+        raise Damaged(f"in its {part}: {str(error)[:200]}") from error
+
+
+def _is_reader(module: str, function: str) -> bool:
+    """Not the context managers, which every error passes through."""
+    return module.startswith("workbench.project.") and function not in ("decoding", "read")
+
+
+def check_schema(db: Database, version: int) -> None:
+    """Our tables must be as we made them. A user's own tables, views and indexes do no harm."""
+    tables, triggers = _expected(version)
+    for name, columns in tables.items():
+        if _columns(db, name) != columns:
+            raise Damaged(f"its table {name} is missing or changed")
+    if _triggers(db) != triggers:
+        raise Damaged("its triggers were changed")
+    for name in tables.keys() - _LARGE_TABLES:
+        wrong = " or ".join(
+            f"typeof({column}) not in ('{kind}'{'' if filled else ', ' + repr('null')})"
+            for column, kind, filled in tables[name]
+        )
+        if db.execute(f"select 1 from {name} where {wrong} limit 1").fetchone():
+            raise Damaged(f"its table {name} holds a value of the wrong kind")
+
+
+@cache
+def _expected(version: int) -> tuple[dict[str, list[_Column]], set[str]]:
+    with closing(sqlite3.connect(":memory:")) as connection:
+        db = Database(connection, execute_plugins=False)
+        for migration in migrations.pending(db)[:version]:
+            migration.fn(db)
+        names = [name for name in db.table_names() if not name.startswith("sqlite_")]
+        return {name: _columns(db, name) for name in names}, _triggers(db)
+
+
+def _columns(db: Database, table: str) -> list[_Column]:
+    query = """select c.name, lower(c.type), c."notnull"
+        from sqlite_master t, pragma_table_xinfo(t.name) c
+        where t.name = ? and t.type = 'table' and t.rootpage > 0 and not c.hidden order by c.cid"""
+    return db.execute(query, [table]).fetchall()
+
+
+def _triggers(db: Database) -> set[str]:
+    rows = db.execute("select sql from sqlite_master where type = 'trigger'").fetchall()
+    return {" ".join(sql.lower().split()) for (sql,) in rows}
+
+
+def _check_block(text: bytes, inner_breaks: str | None) -> None:
+    breaks = shaped(tuple[int, ...], json.loads(inner_breaks)) if inner_breaks else ()
+    if not text.decode().endswith("\n") or not all(0 <= at < len(text) - 1 for at in breaks):
+        raise ValueError("a block of text does not end with its last line")
+
+
+def _check_packed_chunks(
+    text: bytes, lengths: bytes, line_initial: bytes, counts: bytes, held_out: bytes
+) -> None:
+    sizes, data = np.frombuffer(lengths, "<i4"), np.frombuffer(text, np.uint8)
+    whole, held = np.frombuffer(counts, "<i8"), np.frombuffer(held_out, "<i8")
+    initial = np.frombuffer(line_initial, np.uint8)
+    if not len(sizes) == len(initial) == len(whole) == len(held) or (sizes < 0).any():
+        raise ValueError("the packed word counts do not fit together")
+    text.decode()
+    starts = (np.cumsum(sizes, dtype=np.int64) - sizes)[sizes > 0]
+    if sizes.sum(dtype=np.int64) != len(data) or (data[starts] & 0xC0 == 0x80).any():
+        raise ValueError("the packed words do not fit their lengths")
+    if (held < 0).any() or (held > whole).any() or (initial > 1).any():
+        raise ValueError("a word has an impossible count")
+
+
+def _check_chunk(count: int, held_out: int) -> None:
+    if not 0 <= held_out <= count:
+        raise ValueError("a word has an impossible count")
+
+
+def _check_analysis(morphemes: str) -> None:
+    shaped(tuple[str, ...], json.loads(morphemes))
+
+
+# Each check applies to any query that selects all of these columns.
+_ROW_CHECKS: dict[tuple[str, ...], Callable[..., None]] = {
+    ("text", "inner_breaks"): _check_block,
+    ("text", "lengths", "line_initial", "counts", "held_out"): _check_packed_chunks,
+    ("count", "held_out"): _check_chunk,
+    ("morphemes",): _check_analysis,
+}
+
+
+class CheckedDatabase(Database):
+    """Checks the rows that hold packed data, whoever reads them."""
+
+    def execute(self, sql: str, parameters: Any = None) -> sqlite3.Cursor:
+        cursor = super().execute(sql, parameters)
+        names = [column[0] for column in cursor.description or ()]
+        for columns, check in _ROW_CHECKS.items():
+            if set(columns).issubset(names):
+                cursor.row_factory = partial(_checked, check, list(map(names.index, columns)))
+        return cursor
+
+
+def _checked(check: Callable[..., None], places: list[int], _: object, row: Any) -> Any:
+    try:
+        check(*[row[place] for place in places])
+    except DECODING_ERRORS as error:
+        raise Damaged(str(error)[:200]) from error
+    return row
