@@ -16,7 +16,11 @@ MEANINGS: dict[Exposure, str] = {
 
 
 def exposure(run: Run | RunSummary, corpus: Corpus, part: Part) -> Exposure:
-    if any(use.sha256 == corpus.sha256 for use in run.corpora):
-        spared = run.settings.hold_out and part == "held-out" and not corpus.evaluation
-        return "held out" if spared else "seen"
+    """An edit that consulted a corpus has seen it, just as training has."""
+    edits = run.origin.edits
+    trained = run.corpora[: edits[0].inherited] if edits else run.corpora
+    spared = [run.settings.hold_out for use in trained if use.sha256 == corpus.sha256]
+    spared += [read.hold_out for e in edits for read in e.corpora if read.sha256 == corpus.sha256]
+    if spared and not (all(spared) and part == "held-out" and not corpus.evaluation):
+        return "seen"
     return "unknown" if run.origin.kind == "imported" else "held out"

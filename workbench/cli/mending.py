@@ -1,5 +1,197 @@
 """Commands that repair a vocabulary."""
 
+from collections.abc import Callable
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
 import click
 
-COMMANDS: list[click.Command] = []
+from workbench.base.errors import WorkbenchError
+from workbench.cli import output, previews
+from workbench.cli.output import (
+    json_option,
+    open_project,
+    open_run,
+    progress_bar,
+    project_argument,
+    tokenizer_argument,
+)
+from workbench.cli.project import run_json
+from workbench.studies.repairs.request import SCOPES, Repair
+from workbench.tokenizer.settings import MAX_VOCABULARY
+
+
+def _outcome_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.option("--name", "new_name", help="The new tokenizer's name."),
+        click.option("--preview", "only_preview", is_flag=True, help="Save nothing."),
+        click.option(
+            "--limit",
+            default=10,
+            show_default=True,
+            type=click.IntRange(0),
+            help="Entries to print, and changed words to list for each corpus.",
+        ),
+        json_option,
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _mend(
+    path: Path,
+    name: str,
+    repair: Repair,
+    new_name: str | None,
+    only_preview: bool,
+    limit: int,
+    as_json: bool,
+) -> None:
+    from workbench.actions import catalog, mending
+
+    project, saved = open_project(path), None
+    parent = catalog.find_run(project, name)
+    if new_name is not None:
+        mending.check_name(project, new_name)
+    elif not only_preview:
+        raise WorkbenchError("Give the new tokenizer a --name, or ask for a --preview.")
+    with progress_bar() as progress:
+        preview = mending.preview(project, parent, open_run(path, name), repair, progress)
+        if new_name is not None and not only_preview:
+            saved, _ = mending.save(project, new_name, preview, progress)
+    harm = [f"It harms {', '.join(preview.harmed)}."] * bool(preview.harmed)
+    output.print_notes([*preview.notes, *harm])
+    if as_json:
+        output.print_json(
+            (run_json(saved) if saved else {})
+            | previews.as_json(preview, limit)
+            | {"saved": bool(saved)}
+        )
+        return
+    previews.print_preview(preview, limit)
+    summary = preview.run.origin.edits[-1].summary
+    outcome = f"Saved “{saved.name}”" if saved else "Nothing was saved. It would be"
+    output.write_line(f"{outcome}{',' * bool(saved)} an edit of “{name}”: {summary}.")
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@click.option(
+    "--corpus",
+    "corpora",
+    multiple=True,
+    required=True,
+    metavar="NAME",
+    help="A corpus whose training lines to learn from. Repeat it for each.",
+)
+@click.option(
+    "--add",
+    "budget",
+    required=True,
+    metavar="COUNT",
+    type=click.IntRange(1, MAX_VOCABULARY),
+    help="How many entries to add.",
+)
+@click.option(
+    "--scope",
+    default="own",
+    show_default=True,
+    type=click.Choice(list(SCOPES)),
+    help=" ".join(f"{name}: {choice.meaning}" for name, choice in SCOPES.items()),
+)
+@click.option(
+    "--min-count",
+    default=2,
+    show_default=True,
+    type=click.IntRange(1),
+    help="No entry but a character is learned from fewer occurrences.",
+)
+@click.option("--skip", multiple=True, metavar="ENTRY", help="An entry not to suggest.")
+@_outcome_options
+def extend(
+    path: Path,
+    name: str,
+    corpora: tuple[str, ...],
+    budget: int,
+    scope: str,
+    min_count: int,
+    skip: tuple[str, ...],
+    **outcome: Any,
+) -> None:
+    """Add the entries that remove the most unknowns from a corpus, and then the most tokens."""
+    repair = Repair(learn_from=corpora, budget=budget, scope=scope, min_count=min_count, skip=skip)
+    _mend(path, name, repair, **outcome)
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@click.option("--add", multiple=True, metavar="ENTRY", help="Add it, with the merges it needs.")
+@click.option("--add-from", type=output.PATH, metavar="FILE", help="Add the entries that it lists.")
+@click.option(
+    "--characters", default="", metavar="TEXT", help="Add each, for every place in a word."
+)
+@click.option("--missing-in", multiple=True, metavar="CORPUS", help="Add the characters it needs.")
+@click.option("--remove", multiple=True, metavar="ENTRY", help="Remove it.")
+@click.option("--remove-id", "remove_ids", multiple=True, type=int, metavar="ID", help="Remove it.")
+@click.option(
+    "--remove-from", type=output.PATH, metavar="FILE", help="Remove the entries it lists."
+)
+@click.option(
+    "--knock-out", multiple=True, nargs=2, metavar="LEFT RIGHT", help="Remove this merge."
+)
+@click.option("--with-dependents", is_flag=True, help="Also remove what is built on those.")
+@click.option("--prune", multiple=True, metavar="CORPUS", help="Remove what these never use.")
+@click.option("--hold-out", is_flag=True, help="--prune and --missing-in read only training lines.")
+@click.option("--renumber", is_flag=True, help="Close the gaps in the ids.")
+@_outcome_options
+def edit(
+    path: Path, name: str, add_from: Path | None, remove_from: Path | None, **given: Any
+) -> None:
+    """Add, remove or prune entries by hand, as a new tokenizer.
+
+    Write an entry as the command vocab shows it: ▁ is the space before a word, and [ZWNJ] or
+    \\u200c a joiner. Options that name an entry, a merge or a corpus can be repeated.
+    """
+    outcome = {key: given.pop(key) for key in ("new_name", "only_preview", "limit", "as_json")}
+    given["add"] += _listed(add_from)
+    given["remove"] += _listed(remove_from)
+    if not any(value for key, value in given.items() if key not in ("with_dependents", "hold_out")):
+        raise WorkbenchError("Say what to change, such as --add, --remove, --prune or --renumber.")
+    _mend(path, name, Repair(**given), **outcome)
+
+
+def _listed(file: Path | None) -> tuple[str, ...]:
+    from workbench.actions.importing import read_list
+    from workbench.studies.repairs.spelling import split_typed
+
+    return tuple(split_typed(read_list(file))) if file else ()
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@json_option
+def changes(path: Path, name: str, as_json: bool) -> None:
+    """List the edits that made a tokenizer, and every entry that the last one touched."""
+    from workbench.studies.repairs.listing import Listing
+
+    run = open_run(path, name)
+    if not run.origin.edits:
+        raise WorkbenchError(f"“{name}” was {run.origin.kind}, and has not been edited.")
+    rows = list(Listing.of(run).rows())
+    if as_json:
+        output.print_json({"edits": list(map(asdict, run.origin.edits)), "entries": rows})
+        return
+    for each in run.origin.edits:
+        output.write_line(f"From “{each.parent}”: {each.summary}.")
+    if rows:
+        output.write_line("")
+        keys = ("id", "text", "action", "reason")
+        output.print_table(["id", "entry", *keys[2:]], ([row[k] for k in keys] for row in rows))
+
+
+COMMANDS = [extend, edit, changes]

@@ -16,6 +16,7 @@ from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.serialize import dump_pipeline, load_pipeline, load_settings
 from workbench.tokenizer.settings import Settings
 from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.edits import Change, CorpusRead, Edit
 from workbench.training.run import STEP, CorpusUse, History, Origin, Round, Run
 
 _ROWS_AT_ONCE = 10_000
@@ -38,6 +39,8 @@ class RunSummary:
     @property
     def source(self) -> str:
         """What it was made from, in words."""
+        if self.origin.edits:
+            return f"an edit of {self.parent or self.origin.edits[-1].parent}"
         return ", ".join(use.name for use in self.corpora) or self.origin.source or "a typed list"
 
 
@@ -61,10 +64,18 @@ def list_runs(db: Database) -> list[RunSummary]:
             bool(row["stopped"]),
             names.get(row["parent_id"]),
             row["created"],
-            Origin(**json.loads(row["origin"])),
+            _origin(json.loads(row["origin"])),
         )
         for row in rows
     ]
+
+
+def _origin(saved: dict[str, Any]) -> Origin:
+    edits = tuple(
+        Edit(**edit | {"corpora": tuple(CorpusRead(**read) for read in edit["corpora"])})
+        for edit in saved.get("edits", ())
+    )
+    return Origin(**saved | {"edits": edits})
 
 
 def find_run(db: Database, name: str) -> RunSummary:
@@ -93,6 +104,8 @@ def save_run(db: Database, name: str, run: Run, parent_id: int | None = None) ->
     tokenizer, history = run.tokenizer, run.history
     vocabulary = tokenizer.vocabulary
     model = {f.name: getattr(vocabulary, f.name) for f in fields(vocabulary) if f.name != "tokens"}
+    if run.changes:  # not with the origin, which is read whenever runs are listed
+        model["changes"] = run.changes
     row = {
         "name": name,
         "parent_id": parent_id,
@@ -140,6 +153,7 @@ def load_run(db: Database, summary: RunSummary) -> Run:
         )
     )
     saved = json.loads(row["model"])
+    changes = tuple(Change(*change) for change in saved.pop("changes", ()))
     options, vocabulary = saved.pop("options"), Vocabulary(tokens, **saved)
     model = make_model(summary.settings, vocabulary, steps, np.array(scores, np.float64), options)
     pipeline, decoder = load_pipeline(json.loads(row["pipeline"]))
@@ -154,6 +168,7 @@ def load_run(db: Database, summary: RunSummary) -> Run:
         row["seconds"],
         row["unicode_version"],
         summary.origin,
+        changes,
     )
 
 

@@ -12,6 +12,7 @@ from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.choose import make_model
 from workbench.tokenizer.settings import Settings
 from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.edits import Change, Edit
 
 # One merge. `tokens` is the length of the training text after it.
 STEP = np.dtype(
@@ -76,6 +77,17 @@ class Origin:
     kind: Literal["trained", "typed", "imported"] = "trained"
     source: str = ""  # the file or folder that it was imported from
     format: str = ""
+    edits: tuple[Edit, ...] = ()  # since then, the oldest first
+
+    @property
+    def why_no_history(self) -> str:
+        """Why an edited tokenizer has no earlier sizes or steps; nothing for any other."""
+        if not self.edits:
+            return ""
+        return (
+            f"This tokenizer is an edit of “{self.edits[-1].parent}”, so it has no earlier sizes "
+            "or steps of its own."
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +102,7 @@ class Run:
     seconds: float = 0.0
     unicode_version: str = ""
     origin: Origin = field(default_factory=Origin)
+    changes: tuple[Change, ...] = ()  # the entries that its last edit touched
 
     @property
     def size(self) -> int:
@@ -98,6 +111,8 @@ class Run:
     def prefix(self, size: int) -> "Run":
         """The run as it stood at a smaller size."""
         history = self.history
+        if self.origin.edits and size != self.size:
+            raise WorkbenchError(f"{self.origin.why_no_history} Prune it, or remove entries.")
         if self.origin.kind == "imported" and size != self.size:
             raise WorkbenchError("An imported tokenizer has no earlier sizes to go back to.")
         if not self.settings.learns_merges or (size != self.size and not len(history.steps)):

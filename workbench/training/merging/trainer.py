@@ -84,7 +84,9 @@ class MergeTrainer:
         words: SpelledWords,
         scale: int,
         progress: Progress,
+        lengths: Ints | None = None,
     ) -> None:
+        """To continue a vocabulary, give it as the alphabet, with the `lengths` of its entries."""
         self._alphabet = alphabet.vocabulary
         self._tokens = list(alphabet.vocabulary.tokens)
         self._size = settings.size or MAX_VOCABULARY
@@ -105,7 +107,7 @@ class MergeTrainer:
             heap.Heap(
                 np.empty(0, heap.ITEM),
                 np.array([(0, heap.TIE_RULES[settings.ties])], heap.HEAP_FACTS),
-                _spell(alphabet, symbols),
+                _spell(alphabet, symbols, lengths),
             ),
             np.array([rules], queue.RULES),
             floors=np.zeros(symbols, np.int64),
@@ -219,10 +221,12 @@ def _lay_out(words: SpelledWords, symbols: int) -> Cells:
     return text
 
 
-def _spell(alphabet: Alphabet, symbols: int) -> Entries:
+def _spell(alphabet: Alphabet, symbols: int, given: Ints | None) -> Entries:
     vocabulary = alphabet.vocabulary
     codes, bounds = code_points(Strings.of(vocabulary.tokens))
     lengths = np.ones(symbols, np.int64)
+    if given is not None:
+        lengths[: len(given)] = given
     if vocabulary.separate_suffix:
         lengths[vocabulary.ids[vocabulary.suffix]] = 0
     facts = (0, 0, alphabet.reserved, len(vocabulary.continuation), vocabulary.byte_fallback)

@@ -1,0 +1,211 @@
+"""Mending a tokenizer: make the edit, preview it, and save it as a new tokenizer."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.actions.catalog import find_corpus, list_contents
+from workbench.actions.corpus_text import Part, load_part, load_texts, part_lines, part_words
+from workbench.actions.exposure import Exposure, exposure
+from workbench.actions.gold import load_gold
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
+from workbench.project import gold
+from workbench.project.corpora import Corpus
+from workbench.project.file import Project
+from workbench.project.runs import RunSummary, check_run_name, list_runs, save_run
+from workbench.studies.repairs import adding, record, removing, spelling
+from workbench.studies.repairs.draft import Addition, Draft
+from workbench.studies.repairs.effects import Both, Comparison, GoldEffect, TextEffect
+from workbench.studies.repairs.request import Repair
+from workbench.studies.repairs.scope import Scope
+from workbench.studies.repairs.suggesting import Suggester
+from workbench.text.chunks import Texts
+from workbench.text.string_kernels import character_counts
+from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.training.edits import CorpusRead
+from workbench.training.run import Run
+from workbench.training.words import Source, TrainingWords, count_words
+
+
+@dataclass(frozen=True, eq=False)
+class OnCorpus:
+    name: str
+    part: Part  # all of it, where it has no held-out lines
+    exposure: Exposure
+    effect: TextEffect
+
+    @property
+    def remark(self) -> str:
+        found = {"harm": self.effect.harm, "all lines": self.part == "all"}
+        return ", ".join(
+            k for k, true in (found | {"seen": self.exposure == "seen"}).items() if true
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class OnGold:
+    name: str
+    guided: bool  # its words guided the training
+    effect: GoldEffect
+
+    @property
+    def remark(self) -> str:
+        return ", ".join(["harm"] * self.effect.harm + ["guided"] * self.guided)
+
+
+@dataclass(frozen=True, eq=False)
+class Preview:
+    """An edit that is not yet saved."""
+
+    parent: RunSummary
+    before: Run
+    run: Run
+    additions: Mapping[str, Addition]
+    notes: tuple[str, ...]
+    corpora: list[OnCorpus]
+    gold_sets: list[OnGold]
+
+    @property
+    def measured(self) -> list[OnCorpus | OnGold]:
+        return [*self.corpora, *self.gold_sets]
+
+    @property
+    def harmed(self) -> list[str]:
+        return [each.name for each in self.measured if each.effect.harm]
+
+
+def preview(
+    project: Project, parent: RunSummary, run: Run, repair: Repair, progress: Progress
+) -> Preview:
+    """`run` is the parent, loaded."""
+    draft = _carry_out(project, Draft.of(run), repair, progress)
+    learned = _read(project, repair.missing_in, repair.hold_out)
+    learned += _read(project, repair.learn_from, True)
+    pruned = _read(project, repair.prune, repair.hold_out)
+    edited = record.finish(draft, parent.name, learned, pruned)
+    comparison = Comparison(Both(run.tokenizer, edited.tokenizer), draft.new_ids)
+    contents = list_contents(project)
+    corpora = [_on_corpus(project, comparison, edited, c, progress) for c in contents.corpora]
+    if edited.origin.edits[-1].removed:
+        _check_encodable(corpora)
+    with project.read() as db:
+        guide = {row.word for row in gold.read_guide(db, parent.id)}
+    gold_sets = []
+    for each in contents.gold_sets:
+        analyses = load_gold(project, each.name)
+        guided = any(row.word in guide for row in analyses)
+        gold_sets.append(OnGold(each.name, guided, comparison.on_gold(analyses, progress)))
+    notes = (*draft.notes, *edited.notes[1:])
+    return Preview(parent, run, edited, draft.additions, notes, corpora, gold_sets)
+
+
+def check_name(project: Project, name: str) -> None:
+    with project.read() as db:
+        check_run_name(db, name)
+
+
+def save(
+    project: Project, name: str, previewed: Preview, progress: Progress
+) -> tuple[RunSummary, Run]:
+    """Exactly the tokenizer that was previewed."""
+    check_name(project, name)
+    run, parent_id = previewed.run, previewed.parent.id
+    corpora = list_contents(project).training_corpora_of(run)
+    if corpora and None not in corpora:
+        texts = Texts.join(
+            [_texts(project, run, c, run.settings.hold_out, progress) for c in corpora if c]
+        )
+        run = replace(
+            run, counts=BulkEncoder(run.tokenizer).encode(texts, progress).entry_counts(run.size)
+        )
+    progress.update("Saving")
+    with project.write() as db:
+        there = any(each.id == parent_id for each in list_runs(db))
+        summary = save_run(db, name, run, parent_id if there else None)
+        if guide := gold.guide_names(db).get(parent_id):
+            gold.save_guide(db, summary.id, guide, gold.read_guide(db, parent_id))
+        return summary, run
+
+
+def _carry_out(project: Project, draft: Draft, repair: Repair, progress: Progress) -> Draft:
+    run = draft.parent
+    if repair.remove or repair.remove_ids or repair.knock_out:
+        ids = [*repair.remove_ids, *(spelling.find_entry(run.tokenizer, t) for t in repair.remove)]
+        draft = removing.remove(draft, ids, repair.knock_out, repair.with_dependents, progress)
+    if repair.prune:
+        texts = Texts.join(_load(project, run, repair.prune, repair.hold_out, progress))
+        counts = BulkEncoder(draft.tokenizer).encode(texts, progress).entry_counts(run.size)
+        if not counts.any():
+            raise WorkbenchError("That text has no words, so it would prune everything.")
+        draft = removing.prune(draft, counts, progress)
+    if repair.characters:
+        characters = "".join(map(spelling.read_text, repair.characters.split()))
+        draft = adding.add_characters(draft, characters, progress)
+    if repair.missing_in:
+        corpora = _load(project, run, repair.missing_in, repair.hold_out, progress)
+        found = _characters(_words(run, corpora, progress))
+        draft = adding.add_characters(draft, found, progress, strict=False)
+    if repair.add:
+        draft = adding.add_entries(draft, repair.add, progress)
+    if repair.learn_from:
+        corpora = _load(project, run, repair.learn_from, True, progress)
+        skipped = {spelling.spell_typed(run.tokenizer, text) for text in repair.skip}
+        words, scope = _words(run, corpora, progress), Scope.of(repair.scope, corpora)
+        suggester = Suggester(words, scope, repair.min_count, skipped, progress)
+        draft = suggester.extend(draft, repair.budget)
+    return draft.renumbered() if repair.renumber else draft
+
+
+def _texts(project: Project, run: Run, corpus: Corpus, hold_out: bool, progress: Progress) -> Texts:
+    return load_texts(project, corpus, run.tokenizer.pipeline, hold_out, progress)
+
+
+def _load(
+    project: Project, run: Run, names: Sequence[str], hold_out: bool, progress: Progress
+) -> list[Texts]:
+    corpora = [find_corpus(project, name) for name in dict.fromkeys(names)]
+    return [_texts(project, run, corpus, hold_out, progress) for corpus in corpora]
+
+
+def _words(run: Run, corpora: list[Texts], progress: Progress) -> TrainingWords:
+    words = count_words(run.tokenizer.pipeline, [Source(t, 0) for t in corpora], "raw", progress)
+    if not len(words.strings):
+        raise WorkbenchError("The corpus has no words to learn from. Choose a larger one.")
+    return words
+
+
+def _characters(words: TrainingWords) -> Iterator[str]:
+    """After normalizing, the commonest first."""
+    tally = character_counts(words.plain, words.plain_counts * ~words.plain_added)
+    present = np.flatnonzero(tally)
+    return map(chr, present[np.argsort(-tally[present], kind="stable")].tolist())
+
+
+def _read(project: Project, names: Sequence[str], hold_out: bool) -> list[CorpusRead]:
+    return [CorpusRead(name, find_corpus(project, name).sha256, hold_out) for name in names]
+
+
+def _on_corpus(
+    project: Project, comparison: Comparison, run: Run, corpus: Corpus, progress: Progress
+) -> OnCorpus:
+    # An evaluation corpus that was learned from is no longer held out whole.
+    ordinary = replace(corpus, evaluation=False)
+    if exposure(run, corpus, "held-out") == "seen" != exposure(run, ordinary, "held-out"):
+        corpus = ordinary
+    has_lines = part_words(corpus, "held-out") and not corpus.counts_table
+    part: Part = "held-out" if has_lines else "all"
+    texts = load_part(project, corpus, run.tokenizer.pipeline, part, progress)
+    effect = comparison.on_text(texts, part_lines(project, corpus, part), progress)
+    return OnCorpus(corpus.name, part, exposure(run, corpus, part), effect)
+
+
+def _check_encodable(corpora: list[OnCorpus]) -> None:
+    """WordPiece never goes back, so a removal can lead it into a dead end in a longer word."""
+    for each in corpora:
+        if len(each.effect.lost):
+            raise WorkbenchError(
+                f"The word “{each.effect.lost[0][:60]}” of “{each.name}” could then no longer be "
+                "encoded. Add the characters that it lacks first."
+            )

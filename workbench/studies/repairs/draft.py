@@ -1,0 +1,168 @@
+"""A tokenizer in the middle of an edit. Each step gives a new draft; the parent never changes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.base.arrays import Flags, Floats, Ints, Records
+from workbench.base.errors import WorkbenchError
+from workbench.formats.entries import GAP
+from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.choose import make_model
+from workbench.tokenizer.models.unigram import Unigram
+from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.tokenizer.settings import MAX_VOCABULARY, SUBWORD
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.edits import Change
+from workbench.training.run import STEP, Run
+
+SIDES = ("left", "right", "result")
+
+
+class Addition(NamedTuple):
+    """An entry to add. In BPE its `parts` become a merge, even if the entry is there already."""
+
+    token: str
+    reason: str
+    parts: tuple[str, ...] = ()
+    score: float = 0.0  # for Unigram
+    # In the text that it was learned from: how often it occurs, and what it saves.
+    occurrences: int = 0
+    unknowns: int = 0
+    tokens: int = 0
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    parent: Run
+    tokenizer: Tokenizer
+    steps: Records
+    new_ids: Ints  # by the parent's id; -1 for an entry that is gone
+    changes: tuple[Change, ...] = ()
+    additions: Mapping[str, Addition] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, run: Run) -> "Draft":
+        if refusal := why_not(run):
+            raise WorkbenchError(refusal)
+        return cls(run, run.tokenizer, run.history.steps, np.arange(run.size))
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.tokenizer.vocabulary
+
+    @property
+    def scores(self) -> Floats:
+        model = self.tokenizer.model
+        return model.scores if isinstance(model, Unigram) else np.zeros(len(self.vocabulary))
+
+    def noting(self, *notes: str) -> "Draft":
+        return replace(self, notes=(*self.notes, *filter(None, notes)))
+
+    def extended(self, additions: Sequence[Addition]) -> "Draft":
+        """New entries take the ids after the last, and new merges come after all others."""
+        if not additions:
+            return self
+        old, new = self.vocabulary, dict[str, Addition]()
+        for addition in additions:
+            if addition.token not in old.ids:
+                new.setdefault(addition.token, addition)
+        if len(old) + len(new) > MAX_VOCABULARY:
+            raise WorkbenchError(
+                f"A vocabulary is limited to {MAX_VOCABULARY:,} entries, and this one has "
+                f"{len(old):,} ids. Add fewer."
+            )
+        vocabulary = replace(old, tokens=[*old.tokens, *new])
+        steps = np.concatenate([self.steps, self._merges(additions, vocabulary)])
+        scores = np.append(self.scores, [addition.score for addition in new.values()])
+        touched: dict[str, dict[str, None]] = {}
+        for token, *_ in additions:
+            touched.setdefault(new[token].reason if token in new else "rejoined", {})[token] = None
+        changes = [
+            Change(reason, [vocabulary.ids[token] for token in tokens], list(tokens))
+            for reason, tokens in touched.items()
+        ]
+        return replace(
+            self._with(vocabulary, steps, scores),
+            changes=(*self.changes, *changes),
+            additions={**self.additions, **new},
+        )
+
+    def _merges(self, additions: Sequence[Addition], vocabulary: Vocabulary) -> Records:
+        model, ids = self.tokenizer.model, vocabulary.ids
+        if not isinstance(model, Bpe):
+            return np.zeros(0, STEP)
+        merged = [addition for addition in additions if addition.parts]
+        steps = np.zeros(len(merged), STEP)
+        for index, side in enumerate(SIDES):
+            steps[side] = [ids[(*each.parts, each.token)[index]] for each in merged]
+        steps["count"] = [each.occurrences for each in merged]
+        if model.tiers is not None:
+            steps["score"] = model.tiers.max(initial=-1) + 1 + np.arange(len(steps))
+        elif self.parent.settings.score == "frequency":
+            steps["score"] = steps["count"]
+        return steps
+
+    def without(self, by_reason: Mapping[str, Ints], merges: Flags | None = None) -> "Draft":
+        """Entries leave gaps at their ids, and take the merges that name them along."""
+        old, spell = self.vocabulary, self.tokenizer.spell
+        changes = [
+            Change(reason, ids.tolist(), spell(ids.tolist()))
+            for reason, ids in by_reason.items()
+            if len(ids)
+        ]
+        gone, tokens = np.zeros(len(old), np.bool_), list(old.tokens)
+        for change in (change for change in changes if change.action == "removed"):
+            gone[change.ids] = True
+            for token_id in change.ids:
+                tokens[token_id] = GAP
+        lost = np.any([gone[self.steps[side]] for side in SIDES], axis=0)
+        inert = np.union1d(np.array(old.inert, np.int64), np.flatnonzero(gone)).tolist()
+        shrunk = self._with(
+            replace(old, tokens=tokens, inert=inert),
+            self.steps[~(lost if merges is None else lost | merges)],
+            np.where(gone, 0.0, self.scores),
+        )
+        new_ids = np.where(gone[self.new_ids], -1, self.new_ids)
+        return replace(shrunk, new_ids=new_ids, changes=(*self.changes, *changes))
+
+    def renumbered(self) -> "Draft":
+        """With the gaps closed, and the entries in the same order."""
+        old = self.vocabulary
+        kept = np.array([token != GAP for token in old.tokens])
+        if kept.all():
+            return self.noting("Its ids have no gaps, so there was nothing to renumber.")
+        moved = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
+        steps, inert = self.steps.copy(), moved[np.array(old.inert, np.int64)]
+        for side in SIDES:
+            steps[side] = moved[steps[side]]
+        vocabulary = replace(
+            old, tokens=list(filter(None, old.tokens)), inert=inert[inert >= 0].tolist()
+        )
+        changes = tuple(
+            change
+            if change.action == "removed"
+            else change._replace(ids=moved[change.ids].tolist())
+            for change in self.changes
+        )
+        closed = self._with(vocabulary, steps, self.scores[kept])
+        return replace(closed, new_ids=moved[self.new_ids], changes=changes)
+
+    def _with(self, vocabulary: Vocabulary, steps: Records, scores: Floats) -> "Draft":
+        """The model is made as the project file will make it again."""
+        options = self.tokenizer.model.options
+        model = make_model(self.parent.settings, vocabulary, steps, scores, options)
+        return replace(self, tokenizer=replace(self.tokenizer, model=model), steps=steps)
+
+
+def why_not(run: Run) -> str:
+    """Why a tokenizer cannot be mended, if it cannot."""
+    if run.settings.algorithm in SUBWORD:
+        return ""
+    return (
+        "A tokenizer of whole words or n-grams has no subwords to mend. Train it again with "
+        "another size, or choose BPE, WordPiece or Unigram."
+    )

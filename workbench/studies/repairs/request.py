@@ -1,0 +1,37 @@
+"""What a user can ask of an edit. This loads quickly, for `--help`."""
+
+from dataclasses import dataclass
+
+from workbench.tokenizer.settings import Choice
+
+SCOPES = {
+    "own": Choice(
+        "Its own scripts",
+        "Each entry holds a letter of the corpus's own scripts, or a badly served character.",
+    ),
+    "non-ascii": Choice(
+        "All but ASCII", "Each entry holds a character beyond ASCII, so English is cut as before."
+    ),
+    "any": Choice("Anything", "Any entry may be suggested, even if it changes other languages."),
+}
+
+
+@dataclass(frozen=True)
+class Repair:
+    """Carried out from top to bottom. Entries are as typed, and corpora are given by name."""
+
+    remove: tuple[str, ...] = ()
+    remove_ids: tuple[int, ...] = ()
+    knock_out: tuple[tuple[str, str], ...] = ()
+    with_dependents: bool = False
+    prune: tuple[str, ...] = ()
+    characters: str = ""
+    missing_in: tuple[str, ...] = ()
+    hold_out: bool = False  # `prune` and `missing_in` read only the training lines
+    add: tuple[str, ...] = ()
+    learn_from: tuple[str, ...] = ()  # always their training lines
+    budget: int = 0
+    scope: str = "own"
+    min_count: int = 2
+    skip: tuple[str, ...] = ()
+    renumber: bool = False

@@ -1,0 +1,162 @@
+"""Suggested entries for a corpus: first those that remove unknowns, then those that save tokens."""
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.base.arrays import Flags, Ints
+from workbench.base.progress import Progress
+from workbench.base.wording import counted
+from workbench.studies.repairs.continuing import further_merges, stretches
+from workbench.studies.repairs.draft import Addition, Draft
+from workbench.studies.repairs.missing import missing_symbols
+from workbench.studies.repairs.scope import Scope
+from workbench.studies.repairs.scoring import Scorer
+from workbench.studies.repairs.spelling import is_reserved
+from workbench.tokenizer.bulk.encode import BulkEncoder, Rows
+from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.unigram import Unigram
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.words import TrainingWords
+
+# WordPiece and Unigram need no parts, so they choose among more candidates than they can keep.
+_POOL, _SMALLEST_SURPLUS = 2, 16
+_SURPLUS_LEFT = (0.6, 0.3, 0.1, 0.0)  # after each round
+
+
+@dataclass(frozen=True, eq=False)
+class Suggester:
+    words: TrainingWords
+    scope: Scope
+    min_count: int
+    skipped: Collection[str]  # spellings that the user has turned down
+    progress: Progress
+
+    def extend(self, draft: Draft, budget: int) -> Draft:
+        cuts = self._cut(draft.tokenizer)
+        characters = self._characters(draft, cuts)
+        # With byte fallback nothing is unknown, so characters compete with all other entries.
+        urgent = [] if draft.vocabulary.byte_fallback else characters[:budget]
+        grown = draft.extended(urgent)
+        if room := budget - len(urgent):
+            rivals = characters[len(urgent) :]
+            grown = grown.extended(self._savers(grown, rivals, room, None if characters else cuts))
+        found = len(grown.vocabulary) - len(draft.vocabulary)
+        short = (
+            f"Only {counted(found, 'entry', 'entries')} of {budget:,} could be suggested: no "
+            f"other candidate occurs {counted(self.min_count, 'time')} in the training lines."
+        )
+        return grown.noting(
+            *self.words.notes, self.scope.note * bool(found), short * (found < budget)
+        )
+
+    def _cut(self, tokenizer: Tokenizer) -> Rows:
+        words = self.words.strings  # respelled already
+        plain = replace(tokenizer, pipeline=replace(tokenizer.pipeline, respell=""))
+        return BulkEncoder(plain).encode_words(words, np.zeros(len(words), np.bool_), self.progress)
+
+    def _characters(self, draft: Draft, cuts: Rows) -> list[Addition]:
+        tokenizer, words = draft.tokenizer, self.words
+
+        def admits(symbols: Sequence[str]) -> Flags:
+            wanted = np.array([symbol not in self.skipped for symbol in symbols], np.bool_)
+            return wanted & self.scope.admits(tokenizer, symbols, set(symbols))
+
+        found = missing_symbols(tokenizer, words.strings, words.counts, cuts, admits, self.progress)
+        if not isinstance(tokenizer.model, Unigram) or not found:
+            return found
+        scorer = Scorer(tokenizer, tokenizer.model)
+        total = int(words.strings.lengths @ words.counts)
+        return [
+            each._replace(score=scorer.give(each.token, math.log(each.occurrences / total)))
+            for each in found
+        ]
+
+    def _savers(
+        self, draft: Draft, characters: list[Addition], room: int, cuts: Rows | None
+    ) -> list[Addition]:
+        """`cuts` are those of the draft with all the characters, if they are known."""
+        whole, by_merges = draft.extended(characters), isinstance(draft.tokenizer.model, Bpe)
+        cuts = self._cut(whole.tokenizer) if cuts is None else cuts
+        uses = cuts.totals(self.words.counts, len(whole.vocabulary))
+        wanted = room if by_merges else _POOL * room + _SMALLEST_SURPLUS
+        merges = self._merges(whole, cuts, uses, wanted)
+        if isinstance(whole.tokenizer.model, Unigram):
+            merges = _scored(whole.tokenizer, whole.tokenizer.model, merges, uses)
+        candidates = _first_entries(_by_saving(characters, merges), wanted)
+        return candidates if by_merges else self._best(draft, candidates, room)
+
+    def _merges(self, draft: Draft, cuts: Rows, uses: Ints, wanted: int) -> list[Addition]:
+        tokenizer, used = draft.tokenizer, np.flatnonzero(uses)
+        tokens = tokenizer.spell(used.tolist())
+        in_scope, barred = np.zeros((2, len(uses)), np.bool_)
+        in_scope[used] = self.scope.admits(tokenizer, tokens, draft.additions)
+        barred[used] = [is_reserved(tokenizer, token) for token in tokens]
+        words = stretches(cuts, self.words.counts, in_scope, barred)
+        limits = (wanted, self.min_count, draft.parent.settings.max_length, self.skipped)
+        return further_merges(draft.vocabulary, words, *limits, self.progress)
+
+    def _best(self, draft: Draft, candidates: list[Addition], room: int) -> list[Addition]:
+        """Cut the words with the candidates, drop those that save least, and do so again."""
+        pool = {each.token: each for each in reversed(candidates)}
+        kept, surplus = list(pool.values())[::-1], max(len(pool) - room, 0)
+        for share in _SURPLUS_LEFT if surplus else ():
+            kept = self._measured(draft, kept, pool)[: room + int(surplus * share)]
+        return [each for each in self._measured(draft, kept, pool) if each.occurrences]
+
+    def _measured(
+        self, draft: Draft, kept: list[Addition], pool: dict[str, Addition]
+    ) -> list[Addition]:
+        """Each with the tokens that its parts would take in its place; the most first."""
+        trial, present = draft.extended(kept), {each.token for each in kept}
+        uses = self._cut(trial.tokenizer).totals(self.words.counts, len(trial.vocabulary))
+        costs: dict[str, int] = {}
+        for each in sorted(pool.values(), key=lambda each: (bool(each.parts), len(each.token))):
+            pieces = (1 if part in present else costs.get(part, 1) for part in each.parts)
+            costs[each.token] = sum(pieces) or len(each.token.encode())
+        measured = [
+            each._replace(occurrences=count, tokens=count * (costs[each.token] - 1))
+            for each, count in zip(kept, uses[len(draft.vocabulary) :].tolist(), strict=True)
+        ]
+        return sorted(measured, key=lambda each: -each.tokens)
+
+
+def _by_saving(characters: list[Addition], merges: list[Addition]) -> list[Addition]:
+    """The merges in order, with each character before the first that saves less or needs it."""
+    waiting = {each.token: each for each in sorted(characters, key=lambda each: each.tokens)}
+    ordered: list[Addition] = []
+    for merge in merges:
+        while waiting and next(reversed(waiting.values())).tokens >= merge.tokens:
+            ordered.append(waiting.popitem()[1])
+        ordered += [waiting.pop(part) for part in merge.parts if part in waiting]
+        ordered.append(merge)
+    return ordered + [each for each in reversed(waiting.values()) if each.tokens]
+
+
+def _first_entries(additions: list[Addition], count: int) -> list[Addition]:
+    """A merge that respells an entry costs nothing."""
+    seen = set[str]()
+    for at, addition in enumerate(additions):
+        seen.add(addition.token)
+        if len(seen) > count:
+            return additions[:at]
+    return additions
+
+
+def _scored(
+    tokenizer: Tokenizer, model: Unigram, merges: list[Addition], uses: Ints
+) -> list[Addition]:
+    """A piece takes the share of its part's probability that it takes of the part's uses."""
+    scorer, ids = Scorer(tokenizer, model), model.vocabulary.ids
+    counts = {merge.token: merge.occurrences for merge in merges}
+
+    def estimate(merge: Addition, part: str) -> float:
+        share = merge.occurrences / (counts.get(part) or uses.item(ids[part]))
+        return (scorer.of(part) or 0.0) + math.log(share)
+
+    return [
+        merge._replace(score=scorer.give(merge.token, min(estimate(merge, p) for p in merge.parts)))
+        for merge in merges
+    ]
