@@ -7,7 +7,7 @@ from typing import NamedTuple
 import regex
 
 from workbench.base.errors import WorkbenchError
-from workbench.text.display import SPACE_SIGN, isolated, name_of, plain_text
+from workbench.text.display import SPACE_SIGN, is_right_to_left, isolated, name_of, plain_text
 from workbench.text.unicode import unescape
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.spelling import (
@@ -111,7 +111,7 @@ def find_entry(tokenizer: Tokenizer, typed: str) -> int:
     spaced = spell_typed(tokenizer, " " + typed)
     remedy = f"Did you mean {named(tokenizer, [spaced])}?" if spaced in ids else ""
     raise WorkbenchError(
-        f"There is no entry “{isolated(typed)}”. {remedy or 'Look it up in the vocabulary.'}"
+        f"There is no entry “{_upright(typed)}”. {remedy or 'Look it up in the vocabulary.'}"
     )
 
 
@@ -123,7 +123,11 @@ def named(tokenizer: Tokenizer, tokens: Collection[str]) -> str:
 
 def _quoted(tokenizer: Tokenizer, tokens: Iterable[str]) -> str:
     texts = (plain_text(tokenizer.word_surface(token))[:60] for token in tokens)
-    return ", ".join(f"“{text if text.isascii() else isolated(text)}”" for text in texts)
+    return ", ".join(f"“{_upright(text)}”" for text in texts)
+
+
+def _upright(text: str) -> str:
+    return isolated(text) if is_right_to_left(text) else text
 
 
 def why_unfound(tokenizer: Tokenizer, token: str) -> str:

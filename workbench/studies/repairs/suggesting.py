@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.base.arrays import Flags, Ints
+from workbench.base.arrays import Flags, Ints, sum_by
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.studies.repairs.continuing import further_merges, stretches
@@ -102,25 +102,40 @@ class Suggester:
         """Cut the words with the candidates, drop those that save least, and do so again."""
         pool = {each.token: each for each in reversed(candidates)}
         kept, surplus = list(pool.values())[::-1], max(len(pool) - room, 0)
+        lengths = self._cut(draft.tokenizer).lengths
         for share in _SURPLUS_LEFT if surplus else ():
-            kept = self._measured(draft, kept, pool)[: room + int(surplus * share)]
-        return [each for each in self._measured(draft, kept, pool) if each.occurrences]
+            kept = self._measured(draft, lengths, kept, pool)[: room + int(surplus * share)]
+        return [each for each in self._measured(draft, lengths, kept, pool) if each.tokens > 0]
 
     def _measured(
-        self, draft: Draft, kept: list[Addition], pool: dict[str, Addition]
+        self, draft: Draft, lengths: Ints, kept: list[Addition], pool: dict[str, Addition]
     ) -> list[Addition]:
-        """Each with the tokens that its parts would take in its place; the most first."""
-        trial, present = draft.extended(kept), {each.token for each in kept}
-        uses = self._cut(trial.tokenizer).totals(self.words.counts, len(trial.vocabulary))
-        costs: dict[str, int] = {}
-        for each in sorted(pool.values(), key=lambda each: (bool(each.parts), len(each.token))):
-            pieces = (1 if part in present else costs.get(part, 1) for part in each.parts)
-            costs[each.token] = sum(pieces) or len(each.token.encode())
+        """Each with the tokens that it saves, the most first. `lengths` are without any of them.
+
+        A piece saves what its parts would take in its place. But it also moves the cuts around
+        it, so in each word that estimate is scaled to what the word really saves.
+        """
+        cuts, first = self._cut(draft.extended(kept).tokenizer), len(draft.vocabulary)
+        new = cuts.values >= first
+        pieces, owners = cuts.values[new] - first, np.repeat(np.arange(len(cuts)), cuts.lengths)[new]
+        alone, together = _savings(kept, pool, ()), _savings(kept, pool, {k.token for k in kept})
+        expected = sum_by(owners, alone[pieces], len(cuts))
+        real = self.words.counts * (lengths - cuts.lengths) / np.maximum(expected, 1)
+        saved = np.bincount(pieces, real[owners], len(kept)) * together
         measured = [
-            each._replace(occurrences=count, tokens=count * (costs[each.token] - 1))
-            for each, count in zip(kept, uses[len(draft.vocabulary) :].tolist(), strict=True)
+            each._replace(tokens=round(tokens))
+            for each, tokens in zip(kept, saved.tolist(), strict=True)
         ]
         return sorted(measured, key=lambda each: -each.tokens)
+
+
+def _savings(kept: list[Addition], pool: dict[str, Addition], present: Collection[str]) -> Ints:
+    """For one occurrence, when only the `present` candidates can stand in for it."""
+    costs: dict[str, int] = {}
+    for each in sorted(pool.values(), key=lambda each: (bool(each.parts), len(each.token))):
+        pieces = (1 if part in present else costs.get(part, 1) for part in each.parts)
+        costs[each.token] = sum(pieces) or len(each.token.encode())
+    return np.array([costs[each.token] - 1 for each in kept], np.int64)
 
 
 def _by_saving(characters: list[Addition], merges: list[Addition]) -> list[Addition]:
