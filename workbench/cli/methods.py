@@ -39,6 +39,8 @@ def step(path: Path, name: str, rank: int, best: int, as_json: bool) -> None:
     from workbench.text.display import plain_text
 
     run = open_run(path, name)
+    if run.origin.edits:
+        raise WorkbenchError(run.origin.why_no_history)
     # Ranks are those that `merges` lists, where a transliterated twin has one of its own.
     twins = [*run.history.steps["twin"].tolist(), False]
     with progress_bar() as progress:

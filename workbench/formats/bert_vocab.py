@@ -6,7 +6,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.formats import configuration, fitting
-from workbench.formats.entries import unfindable, with_extra
+from workbench.formats.entries import gap_notes, unfindable, with_extra
 from workbench.formats.interface import Choices, Imported, Request, Unfit, Written
 from workbench.formats.reading import check_size, quoted, read_lines
 from workbench.formats.tokenizer_json.normalizers import bert_flags, bert_steps
@@ -83,4 +83,4 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
         sep_token=pipeline.end[0],
     )
     entries = "".join(f"{token}\n" for token in vocabulary.tokens)
-    return Written({NAME: entries.encode(), configuration.NAME: settings})
+    return Written({NAME: entries.encode(), configuration.NAME: settings}, gap_notes(vocabulary))

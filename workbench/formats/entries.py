@@ -72,5 +72,14 @@ def merge_rows(rows: Iterable[tuple[int, int, int]]) -> Ids:
     return np.array(list(rows), np.int32).reshape(-1, 3)
 
 
+def gap_notes(vocabulary: Vocabulary) -> tuple[str, ...]:
+    """For the formats whose readers count entries, not ids."""
+    note = (
+        f"Its ids have gaps, so the library may count too few. A model needs {len(vocabulary):,} "
+        "embeddings. Renumber it before adding tokens there, or they may take ids that are in use."
+    )
+    return (note,) * (GAP in vocabulary.ids)
+
+
 def listed_ids(vocabulary: Vocabulary) -> Mapping[str, int]:
     return {token: token_id for token, token_id in vocabulary.ids.items() if token != GAP}

@@ -7,7 +7,14 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.formats import configuration, fitting
-from workbench.formats.entries import listed_ids, read_vocab, resolve_merges, unfindable, with_extra
+from workbench.formats.entries import (
+    gap_notes,
+    listed_ids,
+    read_vocab,
+    resolve_merges,
+    unfindable,
+    with_extra,
+)
 from workbench.formats.interface import Choices, Imported, Request, Unfit, Written, json_bytes
 from workbench.formats.reading import at_line, filled_lines, read_json
 from workbench.formats.splits import chosen_splitters
@@ -104,4 +111,4 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
             tokenizer, "GPT2Tokenizer", add_prefix_space=spaced
         ),
     }
-    return Written(files, fitting.template_notes(tokenizer))
+    return Written(files, fitting.template_notes(tokenizer) + gap_notes(model.vocabulary))

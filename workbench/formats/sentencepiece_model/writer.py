@@ -7,7 +7,7 @@ from sentencepiece import sentencepiece_model_pb2 as schema
 
 from workbench.base.progress import Progress
 from workbench.formats import any_split, fitting
-from workbench.formats.entries import unfindable
+from workbench.formats.entries import GAP, unfindable
 from workbench.formats.interface import Unfit, Written
 from workbench.formats.reading import quoted
 from workbench.formats.sentencepiece_model import charsmaps
@@ -15,6 +15,7 @@ from workbench.formats.sentencepiece_model.reader import TIDYING, TRIMMING, Piec
 from workbench.tokenizer.charsmap import CharsMap
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.unigram import Unigram
+from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.normalizers import Normalizer, Prepend, Replace, TidySpaces
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.spelling import BYTE_TOKENS, ESCAPED_MARK, SPACE_MARK
@@ -30,6 +31,7 @@ _OTHER_READING = (
     "SentencePiece applies the character map in another way than Hugging Face, so decomposed "
     "letters may be cut differently."
 )
+_PLACEHOLDERS = "A .model has a piece for every id, so each gap holds one such as <gap-7> that no text produces."
 
 
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
@@ -45,7 +47,7 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     ]
     _check_splits(tokenizer, splitters, normal)
     scores = _scores(model, kinds, normal, progress)
-    for token, score, kind in zip(vocabulary.tokens, scores, kinds, strict=True):
+    for token, score, kind in zip(_names(vocabulary), scores, kinds, strict=True):
         proto.pieces.add(piece=token, score=score, type=kind)
     _describe_model(proto.trainer_spec, tokenizer)
     progress.update("Building the character map")
@@ -56,6 +58,7 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
         undoing.add_dummy_prefix = undoing.remove_extra_whitespaces = False
         undoing.escape_whitespaces = False
     notes += [fitting.NO_SPECIALS] * any(t.special and t.in_text for t in tokenizer.pipeline.added)
+    notes += [_PLACEHOLDERS] * (GAP in vocabulary.ids)
     return Written({"": proto.SerializeToString()}, tuple(notes))
 
 
@@ -73,14 +76,20 @@ def _marking(pipeline: Pipeline) -> tuple[list[Normalizer], list[Splitter]]:
     raise Unfit(f"It always marks the space before a word with {SPACE_MARK}.")
 
 
+def _names(vocabulary: Vocabulary) -> list[str]:
+    return [token or f"<gap-{token_id}>" for token_id, token in enumerate(vocabulary.tokens)]
+
+
 def _piece_kinds(tokenizer: Tokenizer) -> list[int]:
     vocabulary = tokenizer.vocabulary
-    if vocabulary.unknown is None or unfindable(vocabulary.tokens):
+    if vocabulary.unknown is None or unfindable(_names(vocabulary)):
         raise Unfit("It needs an unknown token, and a different entry for every id.")
     fitting.none_match(vocabulary.tokens, "\0", "holds NUL")
     kinds = [Piece.NORMAL] * len(vocabulary)
+    # SentencePiece's BPE merges into unused pieces, but never into control symbols.
+    gap = Piece.CONTROL if isinstance(tokenizer.model, Bpe) else Piece.UNUSED
     for token_id in vocabulary.inert:
-        kinds[token_id] = Piece.UNUSED
+        kinds[token_id] = Piece.UNUSED if vocabulary.tokens[token_id] else gap
     for token in tokenizer.pipeline.added:
         if not (token.special or token.verbatim):
             raise Unfit(f"It cannot keep the protected string {quoted(token.text)} apart.")

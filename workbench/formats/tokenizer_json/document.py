@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from workbench.base.progress import Progress
-from workbench.formats.interface import Imported, Json, Request, Written, json_bytes
+from workbench.formats.entries import gap_notes
+from workbench.formats.interface import Imported, Json, Request, Unfit, Written, json_bytes
 from workbench.formats.reading import Node, quoted, read_json
 from workbench.formats.tokenizer_json.decoders import read_decoder, write_decoders
-from workbench.formats.tokenizer_json.models import read_model, write_model
+from workbench.formats.tokenizer_json.models import listed_size, read_model, write_model
 from workbench.formats.tokenizer_json.normalizers import read_normalizers, write_normalizers
 from workbench.formats.tokenizer_json.parts import sequence
 from workbench.formats.tokenizer_json.pre_tokenizers import (
@@ -15,6 +16,7 @@ from workbench.formats.tokenizer_json.pre_tokenizers import (
 )
 from workbench.formats.tokenizer_json.templates import read_template, write_template
 from workbench.tokenizer.added import AddedToken
+from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -98,4 +100,28 @@ def document_of(tokenizer: Tokenizer) -> Json:
 
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     converted = any(not token.in_text for token in tokenizer.pipeline.added)
-    return Written({"": json_bytes(document_of(tokenizer))}, (_FROM_SENTENCEPIECE,) * converted)
+    notes = (_FROM_SENTENCEPIECE,) * converted + gap_notes(tokenizer.vocabulary)
+    return Written({"": json_bytes(document_of(tokenizer))}, notes + _exposed(tokenizer))
+
+
+def _exposed(tokenizer: Tokenizer) -> tuple[str, ...]:
+    """An added token keeps an id among the entries only as an entry, which the model can find."""
+    model, inert = tokenizer.model, set(tokenizer.vocabulary.inert)
+    listed, notes = listed_size(model.vocabulary, list(tokenizer.added)), []
+    for token in tokenizer.pipeline.added:
+        token_id = model.vocabulary.ids[token.text]
+        if token_id >= listed or token_id not in inert or not token.in_text:
+            continue
+        if isinstance(model, Bpe) and not model.ignore_merges and len(token.text) > 1:
+            continue
+        if token.single_word:
+            raise Unfit(
+                f"To keep its id, the added token {quoted(token.text)} would have to be an entry "
+                "too, and would then be found inside words."
+            )
+        if tokenizer.pipeline.normalizers and not token.normalized:
+            notes.append(
+                f"To keep their ids, added tokens such as {quoted(token.text)} are entries too. "
+                "Hugging Face may also find one in text that only the normalizer turns into it."
+            )
+    return tuple(notes[:1])

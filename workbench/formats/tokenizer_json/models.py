@@ -119,7 +119,9 @@ def write_model(model: Model, added: Sequence[str]) -> Json:
         raise Unfit("It has no separate </w> symbol, only that of the boundary “suffix”.")
     if isinstance(model, Ngrams):
         raise Unfit("It has no model for n-grams.")
-    vocabulary = _without_extra(model.vocabulary, added)
+    vocabulary = model.vocabulary
+    if (size := listed_size(vocabulary, added)) < len(vocabulary):
+        vocabulary = replace(vocabulary, tokens=vocabulary.tokens[:size])
     tokens, unknown = vocabulary.tokens, vocabulary.unknown
     if isinstance(model, Unigram):
         return {
@@ -156,7 +158,7 @@ def write_model(model: Model, added: Sequence[str]) -> Json:
     return {"type": "WordLevel", "unk_token": unknown, "vocab": listed_ids(vocabulary)}
 
 
-def _without_extra(vocabulary: Vocabulary, added: Sequence[str]) -> Vocabulary:
+def listed_size(vocabulary: Vocabulary, added: Sequence[str]) -> int:
     """The last entries are left to `added_tokens` if the model must not find them."""
     extra = {vocabulary.ids[text] for text in added if text != vocabulary.unknown}
     extra, size = extra & set(vocabulary.inert), len(vocabulary)
@@ -165,11 +167,7 @@ def _without_extra(vocabulary: Vocabulary, added: Sequence[str]) -> Vocabulary:
         size - 1 in extra and GAP not in vocabulary.ids and len(vocabulary.ids) == len(vocabulary)
     ):
         size -= 1
-    return (
-        replace(vocabulary, tokens=vocabulary.tokens[:size])
-        if size < len(vocabulary)
-        else vocabulary
-    )
+    return size
 
 
 def _scores(model: Unigram) -> list[float]:

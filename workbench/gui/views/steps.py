@@ -79,7 +79,7 @@ class StepsView(View):
             return
         self._lane.drop()
         self._run, self._replay, self.step = run, None, None
-        refusal = stepping.why_not(run) if run else " "
+        refusal = (run.origin.why_no_history or stepping.why_not(run)) if run else " "
         self.empty.text.setText(f"{refusal} {_ADVICE}".strip())
         self.setCurrentIndex(not refusal)
         if run is None or refusal:

@@ -1,0 +1,33 @@
+"""Edits without a project file."""
+
+import numpy as np
+
+from tests.support.runs import source_of, texts_of
+from workbench.base.progress import Progress
+from workbench.studies.repairs import removing
+from workbench.studies.repairs.draft import Draft
+from workbench.studies.repairs.scope import Scope
+from workbench.studies.repairs.suggesting import Suggester
+from workbench.training.words import count_words
+
+
+def extended(run, lines, budget, scope="any", skipped=(), min_count=2):
+    """A draft, from a run or from another draft."""
+    draft = run if isinstance(run, Draft) else Draft.of(run)
+    words = count_words(draft.tokenizer.pipeline, [source_of(lines)], "raw", Progress())
+    chosen = Scope.of(scope, [texts_of(lines)])
+    return Suggester(words, chosen, min_count, skipped, Progress()).extend(draft, budget)
+
+
+def pruned(draft, lines):
+    ids = [token_id for line in ids_of(draft.tokenizer, lines) for token_id in line]
+    return removing.prune(draft, np.bincount(ids, minlength=len(draft.vocabulary)), Progress())
+
+
+def ids_of(tokenizer, lines):
+    """From the readable twins, not the kernels."""
+    return [tokenizer.encode(line).ids for line in lines]
+
+
+def tokens_of(tokenizer, lines):
+    return [tokenizer.encode(line).tokens for line in lines]
