@@ -87,7 +87,10 @@ def test_edits_keep_their_promises(seed):
     smaller = pruned(Draft.of(run), kept)
     assert ids_of(smaller.tokenizer, kept) == ids_of(run.tokenizer, kept)
 
-    edited = by_hand(smaller, random)
+    loose = by_hand(smaller, random)
+    edited = loose.restored()
+    assert tokens_of(edited.tokenizer, trial) == tokens_of(loose.tokenizer, trial)
+    assert not set(tokens) & set(edited.vocabulary.tokens[run.size :])
     assert all(new in (old, "") for old, new in zip(tokens, edited.vocabulary.tokens, strict=False))
     check_preview(edited, trial)
     closed = edited.renumbered()

@@ -8,7 +8,8 @@ import numpy as np
 from workbench.actions.catalog import find_corpus, list_contents
 from workbench.actions.corpus_text import Part, load_part, load_texts, part_lines, part_words
 from workbench.actions.exposure import Exposure, exposure
-from workbench.actions.gold import load_gold
+from workbench.actions.gold import load_gold, load_guide
+from workbench.actions.verdicts import marked_entries
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.project import gold
@@ -21,6 +22,7 @@ from workbench.studies.repairs.effects import Both, Comparison, GoldEffect, Text
 from workbench.studies.repairs.request import Repair
 from workbench.studies.repairs.scope import Scope
 from workbench.studies.repairs.suggesting import Suggester
+from workbench.text.boundaries import Guide, caseless
 from workbench.text.chunks import Texts
 from workbench.text.string_kernels import character_counts
 from workbench.tokenizer.bulk.encode import BulkEncoder
@@ -66,6 +68,7 @@ class Preview:
     notes: tuple[str, ...]
     corpora: list[OnCorpus]
     gold_sets: list[OnGold]
+    guide: Guide | None  # the parent's, which its edit inherits
 
     @property
     def measured(self) -> list[OnCorpus | OnGold]:
@@ -90,15 +93,14 @@ def preview(
     corpora = [_on_corpus(project, comparison, edited, c, progress) for c in contents.corpora]
     if edited.origin.edits[-1].removed:
         _check_encodable(corpora)
-    with project.read() as db:
-        guide = {row.word for row in gold.read_guide(db, parent.id)}
-    gold_sets = []
+    guide, gold_sets = load_guide(project, parent), []
+    known = {caseless(row.word) for row in guide.analyses} if guide else set()
     for each in contents.gold_sets:
         analyses = load_gold(project, each.name)
-        guided = any(row.word in guide for row in analyses)
+        guided = bool(known) and any(caseless(row.word) in known for row in analyses)
         gold_sets.append(OnGold(each.name, guided, comparison.on_gold(analyses, progress)))
     notes = (*draft.notes, *edited.notes[1:])
-    return Preview(parent, run, edited, draft.additions, notes, corpora, gold_sets)
+    return Preview(parent, run, edited, draft.additions, notes, corpora, gold_sets, guide)
 
 
 def check_name(project: Project, name: str) -> None:
@@ -111,7 +113,7 @@ def save(
 ) -> tuple[RunSummary, Run]:
     """Exactly the tokenizer that was previewed."""
     check_name(project, name)
-    run, parent_id = previewed.run, previewed.parent.id
+    run, parent = previewed.run, previewed.parent
     corpora = list_contents(project).training_corpora_of(run)
     if corpora and None not in corpora:
         texts = Texts.join(
@@ -122,23 +124,34 @@ def save(
         )
     progress.update("Saving")
     with project.write() as db:
-        there = any(each.id == parent_id for each in list_runs(db))
-        summary = save_run(db, name, run, parent_id if there else None)
-        if guide := gold.guide_names(db).get(parent_id):
-            gold.save_guide(db, summary.id, guide, gold.read_guide(db, parent_id))
+        there = any(
+            (each.id, each.created) == (parent.id, parent.created) for each in list_runs(db)
+        )
+        summary = save_run(db, name, run, parent.id if there else None)
+        if guide := previewed.guide:
+            gold.save_guide(db, summary.id, guide.name, guide.analyses)
         return summary, run
 
 
 def _carry_out(project: Project, draft: Draft, repair: Repair, progress: Progress) -> Draft:
     run = draft.parent
-    if repair.remove or repair.remove_ids or repair.knock_out:
-        ids = [*repair.remove_ids, *(spelling.find_entry(run.tokenizer, t) for t in repair.remove)]
+    kept = [*repair.keep_ids, *(spelling.find_entry(run.tokenizer, t) for t in repair.keep)]
+    chosen = {*repair.remove_ids, *(spelling.find_entry(run.tokenizer, t) for t in repair.remove)}
+    chosen.update(*(_marked(project, run, verdict) for verdict in repair.remove_marked))
+    if chosen or repair.knock_out:
+        ids = sorted(chosen.difference(kept))
         draft = removing.remove(draft, ids, repair.knock_out, repair.with_dependents, progress)
+        if lost := run.tokenizer.spell(k for k in kept if draft.new_ids[k] < 0):
+            raise WorkbenchError(
+                f"{spelling.named(run.tokenizer, lost)} cannot be kept without the entries and "
+                "merges that make it. Keep those too."
+            )
     if repair.prune:
         texts = Texts.join(_load(project, run, repair.prune, repair.hold_out, progress))
         counts = BulkEncoder(draft.tokenizer).encode(texts, progress).entry_counts(run.size)
         if not counts.any():
             raise WorkbenchError("That text has no words, so it would prune everything.")
+        counts[kept] += 1
         draft = removing.prune(draft, counts, progress)
     if repair.characters:
         characters = "".join(map(spelling.read_text, repair.characters.split()))
@@ -151,11 +164,19 @@ def _carry_out(project: Project, draft: Draft, repair: Repair, progress: Progres
         draft = adding.add_entries(draft, repair.add, progress)
     if repair.learn_from:
         corpora = _load(project, run, repair.learn_from, True, progress)
-        skipped = {spelling.spell_typed(run.tokenizer, text) for text in repair.skip}
+        skipped = {*repair.skip, *(spelling.spell_typed(run.tokenizer, t) for t in repair.skip)}
         words, scope = _words(run, corpora, progress), Scope.of(repair.scope, corpora)
         suggester = Suggester(words, scope, repair.min_count, skipped, progress)
         draft = suggester.extend(draft, repair.budget)
+    draft = draft.restored()
     return draft.renumbered() if repair.renumber else draft
+
+
+def _marked(project: Project, run: Run, verdict: str) -> list[int]:
+    ids = [each.id for each in marked_entries(project, run.tokenizer) if each.verdict == verdict]
+    if not ids:
+        raise WorkbenchError(f"No entry of this tokenizer has the verdict “{verdict}”.")
+    return ids
 
 
 def _texts(project: Project, run: Run, corpus: Corpus, hold_out: bool, progress: Progress) -> Texts:

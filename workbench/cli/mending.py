@@ -17,7 +17,7 @@ from workbench.cli.output import (
     project_argument,
     tokenizer_argument,
 )
-from workbench.cli.project import run_json
+from workbench.cli.project import saved_json
 from workbench.studies.repairs.request import SCOPES, Repair
 from workbench.tokenizer.settings import MAX_VOCABULARY
 
@@ -65,7 +65,7 @@ def _mend(
     output.print_notes([*preview.notes, *harm])
     if as_json:
         output.print_json(
-            (run_json(saved) if saved else {})
+            (saved_json(project, saved)[0] if saved else {})
             | previews.as_json(preview, limit)
             | {"saved": bool(saved)}
         )
@@ -141,10 +141,14 @@ def extend(
     "--remove-from", type=output.PATH, metavar="FILE", help="Remove the entries it lists."
 )
 @click.option(
+    "--remove-marked", multiple=True, metavar="VERDICT", help="Remove those that have it."
+)
+@click.option(
     "--knock-out", multiple=True, nargs=2, metavar="LEFT RIGHT", help="Remove this merge."
 )
 @click.option("--with-dependents", is_flag=True, help="Also remove what is built on those.")
 @click.option("--prune", multiple=True, metavar="CORPUS", help="Remove what these never use.")
+@click.option("--keep", multiple=True, metavar="ENTRY", help="Neither remove nor prune it.")
 @click.option("--hold-out", is_flag=True, help="--prune and --missing-in read only training lines.")
 @click.option("--renumber", is_flag=True, help="Close the gaps in the ids.")
 @_outcome_options
@@ -159,7 +163,7 @@ def edit(
     outcome = {key: given.pop(key) for key in ("new_name", "only_preview", "limit", "as_json")}
     given["add"] += _listed(add_from)
     given["remove"] += _listed(remove_from)
-    if not any(value for key, value in given.items() if key not in ("with_dependents", "hold_out")):
+    if not any(given[key] for key in given.keys() - {"with_dependents", "hold_out", "keep"}):
         raise WorkbenchError("Say what to change, such as --add, --remove, --prune or --renumber.")
     _mend(path, name, Repair(**given), **outcome)
 

@@ -1,7 +1,7 @@
 """Runs in the project file."""
 
 import json
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -75,7 +75,7 @@ def _origin(saved: dict[str, Any]) -> Origin:
         Edit(**edit | {"corpora": tuple(CorpusRead(**read) for read in edit["corpora"])})
         for edit in saved.get("edits", ())
     )
-    return Origin(**saved | {"edits": edits})
+    return replace(Origin(**saved), edits=edits)
 
 
 def find_run(db: Database, name: str) -> RunSummary:

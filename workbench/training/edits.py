@@ -16,6 +16,7 @@ REASONS = {
     "part": Reason("added", "a part", "It was added as a part that a merge needs."),
     "suggested": Reason("added", "suggested", "It was added as a suggested repair."),
     "rejoined": Reason("kept", "new merge", "It was an entry already, and was given a merge."),
+    "restored": Reason("kept", "put back", "It was removed and added again, and kept its id."),
     "chosen": Reason("removed", "chosen", "It was removed by hand."),
     "knocked-out": Reason("removed", "knocked out", "Its merge was knocked out."),
     "dependent": Reason("removed", "dependent", "It was built on an entry that was removed."),

@@ -31,7 +31,7 @@ _OTHER_READING = (
     "SentencePiece applies the character map in another way than Hugging Face, so decomposed "
     "letters may be cut differently."
 )
-_PLACEHOLDERS = "A .model has a piece for every id, so each gap holds one such as <gap-7> that no text produces."
+_PLACEHOLDERS = "A .model needs a piece for every id, so a gap holds an unused one, as in <gap-7>."
 
 
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:

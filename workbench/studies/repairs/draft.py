@@ -129,26 +129,51 @@ class Draft:
         new_ids = np.where(gone[self.new_ids], -1, self.new_ids)
         return replace(shrunk, new_ids=new_ids, changes=(*self.changes, *changes))
 
+    def restored(self) -> "Draft":
+        """An entry that was removed and added again returns to its id, and so to its embedding."""
+        old, first = self.parent.tokenizer.vocabulary.ids, self.parent.size
+        tokens = self.vocabulary.tokens
+        back = {token: old[token] for token in tokens[first:] if token != GAP and token in old}
+        if not back:
+            return self
+        returning = np.array([self.vocabulary.ids[token] for token in back])
+        stays = np.ones(len(tokens), np.bool_)
+        stays[returning] = False
+        moved, homes = np.cumsum(stays) - 1, list(back.values())
+        moved[homes], moved[returning] = -1, homes
+        changes = []
+        for change in self.changes:
+            rows = [row for row, token in enumerate(change.tokens) if token not in back]
+            ids, spelled = [change.ids[k] for k in rows], [change.tokens[k] for k in rows]
+            changes += [Change(change.reason, ids, spelled)] * bool(rows)
+        changes.append(Change("restored", returning.tolist(), list(back)))
+        new_ids = self.new_ids.copy()
+        new_ids[homes] = returning
+        return replace(self, new_ids=new_ids, changes=tuple(changes))._moved(moved)
+
     def renumbered(self) -> "Draft":
         """With the gaps closed, and the entries in the same order."""
-        old = self.vocabulary
-        kept = np.array([token != GAP for token in old.tokens])
+        kept = np.array([token != GAP for token in self.vocabulary.tokens])
         if kept.all():
             return self.noting("Its ids have no gaps, so there was nothing to renumber.")
-        moved = np.append(np.where(kept, np.cumsum(kept) - 1, -1), -1)
+        return self._moved(np.where(kept, np.cumsum(kept) - 1, -1))
+
+    def _moved(self, moved: Ints) -> "Draft":
+        """`moved` gives each id's next one, or -1 for a gap that is closed or filled."""
+        old, order = self.vocabulary, np.argsort(moved)[int((moved < 0).sum()) :]
+        moved = np.append(moved, -1)
         steps, inert = self.steps.copy(), moved[np.array(old.inert, np.int64)]
         for side in SIDES:
             steps[side] = moved[steps[side]]
-        vocabulary = replace(
-            old, tokens=list(filter(None, old.tokens)), inert=inert[inert >= 0].tolist()
-        )
+        tokens = [old.tokens[token_id] for token_id in order.tolist()]
+        vocabulary = replace(old, tokens=tokens, inert=inert[inert >= 0].tolist())
         changes = tuple(
             change
             if change.action == "removed"
             else change._replace(ids=moved[change.ids].tolist())
             for change in self.changes
         )
-        closed = self._with(vocabulary, steps, self.scores[kept])
+        closed = self._with(vocabulary, steps, self.scores[order])
         return replace(closed, new_ids=moved[self.new_ids], changes=changes)
 
     def _with(self, vocabulary: Vocabulary, steps: Records, scores: Floats) -> "Draft":

@@ -20,6 +20,7 @@ _VERBS = {
     "part": "added {} as parts",
     "suggested": "added {} by suggestion",
     "rejoined": "gave merges to {}",
+    "restored": "put back {}",
     "chosen": "removed {}",
     "knocked-out": "knocked out the merges of {}",
     "dependent": "removed {} built on those",

@@ -22,9 +22,12 @@ class Repair:
 
     remove: tuple[str, ...] = ()
     remove_ids: tuple[int, ...] = ()
+    remove_marked: tuple[str, ...] = ()  # verdicts
     knock_out: tuple[tuple[str, str], ...] = ()
     with_dependents: bool = False
     prune: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()  # in spite of `remove` and `prune`
+    keep_ids: tuple[int, ...] = ()
     characters: str = ""
     missing_in: tuple[str, ...] = ()
     hold_out: bool = False  # `prune` and `missing_in` read only the training lines
