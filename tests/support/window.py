@@ -204,14 +204,14 @@ class Gate:
         user.session.snapshot_taken.connect(lambda snapshot: self.snapshots.append(snapshot))
         train = training.train
 
-        def held(project, name, settings, weights, progress, observe):
+        def held(project, name, settings, weights, progress, observe, guide):
             def hold(snapshot):
                 observe(snapshot)
                 while not (self._open or self._permits.acquire(timeout=0.005)):
                     if progress._cancelled.is_set():
                         return
 
-            return train(project, name, settings, weights, progress, hold)
+            return train(project, name, settings, weights, progress, hold, guide=guide)
 
         monkeypatch.setattr(training, "train", held)
         monkeypatch.setattr("workbench.training.train._SNAPSHOT_SECONDS", -1)

@@ -3,7 +3,7 @@
 import os
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -18,12 +18,13 @@ from workbench.project import gold
 from workbench.project.file import Project
 from workbench.project.gold import GoldSet
 from workbench.project.runs import RunSummary
-from workbench.text.boundaries import Guide
+from workbench.text.boundaries import Guide, boundaries_as_spelled, caseless, word_spans
 from workbench.text.display import plain_text
 from workbench.text.gold import SIGMORPHON_SEPARATOR, Analysis, Gold, read_gold
 from workbench.text.readers import unpacked_name
 from workbench.training.run import Run
 
+Found = list[tuple[GoldSet, Analysis]]
 CORRECTIONS = "corrections"
 _UNWRITABLE = re.compile(r"[\t\n\r]| @@")
 
@@ -129,15 +130,48 @@ def export_gold(project: Project, name: str, out: Path) -> int:
     return len(analyses)
 
 
-def look_up(project: Project, word: str) -> list[tuple[GoldSet, Analysis]]:
+def look_up(project: Project, word: str) -> Found:
     """What each gold set says of a word, or else of it composed otherwise or in small letters."""
-    forms = [word, *(unicodedata.normalize(form, word) for form in ("NFC", "NFD")), word.lower()]
-    found: dict[int, list[tuple[GoldSet, Analysis]]] = {}
+    return look_up_all(project, [word])[word]
+
+
+def look_up_all(project: Project, words: Iterable[str]) -> dict[str, Found]:
+    spellings = {word: _spellings(word) for word in words}
     with project.read() as db:
-        for form in dict.fromkeys(map(printable, forms)):
-            for gold_id, rows in groupby(gold.look_up(db, form), lambda row: row[0].id):
+        listed = gold.look_up(db, {form for forms in spellings.values() for form in forms})
+    answers = {}
+    for word, forms in spellings.items():
+        found: dict[int, Found] = {}
+        for form in forms:
+            for gold_id, rows in groupby(listed[form], lambda row: row[0].id):
                 found.setdefault(gold_id, list(rows))
-    return [row for gold_id in sorted(found) for row in found[gold_id]]
+        answers[word] = [row for gold_id in sorted(found) for row in found[gold_id]]
+    return answers
+
+
+def _spellings(word: str) -> list[str]:
+    composed = (unicodedata.normalize(form, word) for form in ("NFC", "NFD"))
+    return [printable(form) for form in (word, *composed, word.lower(), caseless(word))]
+
+
+def cuts_of(word: str, found: Found) -> list[int] | None:
+    """The boundaries of the first analysis that spells the word. The user's own comes first."""
+    rows = (row for _, row in sorted(found, key=lambda pair: not pair[0].corrections))
+    fitting = (boundaries_as_spelled(row, word) for row in rows)
+    return next((cuts for cuts in fitting if cuts is not None), None)
+
+
+def boundaries_in(project: Project, text: str) -> set[int]:
+    """The gold boundaries of every word of a text, as offsets into it."""
+    spans = word_spans(text)
+    found = look_up_all(project, {text[start:end] for start, end in spans})
+    offsets, settled = set[int](), 0
+    for start, end in spans:
+        word = text[start:end]
+        if start >= settled and found[word]:
+            offsets.update(start + at for at in cuts_of(word, found[word]) or ())
+            settled = end
+    return offsets
 
 
 def correct_word(project: Project, morphemes: Sequence[str]) -> GoldSet:

@@ -16,6 +16,7 @@ from workbench.gui.tasks import Lane, Task, Workers
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
 from workbench.project.runs import RunSummary
+from workbench.text.boundaries import Guide
 from workbench.tokenizer.settings import Settings
 from workbench.training.run import Run, Snapshot
 
@@ -220,7 +221,13 @@ class Session(QObject):
 
         self.change(self.jobs, f"Adding {name or adding.default_name(paths)}", work, done, True)
 
-    def train(self, name: str, settings: Settings, weights: training.Weights) -> None:
+    def train(
+        self,
+        name: str,
+        settings: Settings,
+        weights: training.Weights,
+        load_guide: Callable[[], Guide | None] | None = None,
+    ) -> None:
         project = self.project
 
         def offer(snapshot: Snapshot) -> None:
@@ -233,7 +240,8 @@ class Session(QObject):
             self.workers.post(lambda: offer(snapshot))
 
         def work(progress: Progress) -> tuple[RunSummary, Run]:
-            return training.train(project, name, settings, weights, progress, observe)
+            guide = load_guide() if load_guide else None
+            return training.train(project, name, settings, weights, progress, observe, guide=guide)
 
         def done(result: tuple[RunSummary, Run] | None = None) -> None:
             self.training = None

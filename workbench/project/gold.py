@@ -1,7 +1,7 @@
 """Gold sets in the project file, and the guides that runs were trained with."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -75,12 +75,15 @@ def read_analyses(db: Database, gold: GoldSet) -> list[Analysis]:
     return [_analysis(*row) for row in db.execute(query, [gold.id])]
 
 
-def look_up(db: Database, word: str) -> list[tuple[GoldSet, Analysis]]:
-    """Each different analysis that each gold set has of a word."""
+def look_up(db: Database, words: Iterable[str]) -> dict[str, list[tuple[GoldSet, Analysis]]]:
+    """Each different analysis that each gold set has of each word."""
     query = "select distinct gold_id, morphemes from gold_words where word = ? order by gold_id"
-    rows = db.execute(query, [word]).fetchall()
-    sets = {gold.id: gold for gold in list_gold(db)} if rows else {}
-    return [(sets[gold_id], _analysis(word, morphemes)) for gold_id, morphemes in rows]
+    found = {word: db.execute(query, [word]).fetchall() for word in words}
+    sets = {gold.id: gold for gold in list_gold(db)} if any(found.values()) else {}
+    return {
+        word: [(sets[at], _analysis(word, morphemes)) for at, morphemes in rows if at in sets]
+        for word, rows in found.items()
+    }
 
 
 def save_guide(db: Database, run_id: int, name: str, analyses: Sequence[Analysis]) -> None:

@@ -5,7 +5,7 @@ tokens are rectangles between cursor positions. A layout holds one direction onl
 cursor positions are unreliable in mixed text.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import groupby
 
 import regex
@@ -30,13 +30,15 @@ def draw_segmented(
     scale: float = 1.7,
     focus: tuple[int, int] | None = None,
     tight: bool = False,
+    gold: Collection[int] = (),
 ) -> Drawing:
     """A spot's target is an offset in the text. The stretch `focus` is underlined.
 
+    A wedge points at each offset in `gold`.
     Right-to-left text keeps to the right edge, unless the drawing is to be `tight`.
     """
     font, spans = font_for(cut.text, scale), list(_spans(cut))
-    words = [_draw_word(cut, start, end, font, focus) for start, end in spans]
+    words = [_draw_word(cut, start, end, font, focus, gold) for start, end in spans]
     return flow(
         words,
         [cut.levels[start] for start, _ in spans],
@@ -45,6 +47,13 @@ def draw_segmented(
         0,
         2,
     )
+
+
+def draw_wedge(drawing: Drawing, x: float, top: float, colour: str) -> QRectF:
+    """It points up at a place between letters, and hides neither. Returns the room it takes."""
+    corners = [(x, top + 1), (x + 1.6, top + 4), (x - 1.6, top + 4), (x, top + 1), (x, top + 4)]
+    drawing.line(corners, colour, 1.5)
+    return QRectF(x - 3, top, 6, 6)
 
 
 def _spans(cut: CutText) -> Iterator[tuple[int, int]]:
@@ -57,7 +66,12 @@ def _spans(cut: CutText) -> Iterator[tuple[int, int]]:
 
 
 def _draw_word(
-    cut: CutText, start: int, end: int, font: QFont, focus: tuple[int, int] | None
+    cut: CutText,
+    start: int,
+    end: int,
+    font: QFont,
+    focus: tuple[int, int] | None,
+    gold: Collection[int],
 ) -> Drawing:
     text, mirrored = _UNDRAWABLE.sub(" ", cut.text[start:end]), cut.levels[start] % 2
     layout, option = QTextLayout(text, font), QTextOption(Qt.AlignmentFlag.AlignAbsolute)
@@ -98,6 +112,10 @@ def _draw_word(
     drawing.shaped(layout, QPointF(-left, round(baseline - line.ascent())), theme().text)
     if focus and focus[0] <= start and end <= focus[1]:
         drawing.box(QRectF(0, height + 3, length, 2), theme().accent, radius=1)
+    for at in range(start + 1, end + 1):
+        if at in gold:
+            area = draw_wedge(drawing, cursor(at) - left, height - 3, theme().text)
+            drawing.spots.append(Spot(area, "A gold boundary", at))
     drawing.width = length
     return drawing
 

@@ -10,6 +10,8 @@ import regex
 from workbench.text.gold import Analysis
 
 _UNSEEN = regex.compile(r"[\s\p{Cf}]")
+_BETWEEN_SPACES = regex.compile(r"\S+")
+_COMPOUND = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:[-'’\u200c\u200d]+[\p{L}\p{M}\p{N}]+)*")
 _IRREGULAR = str.maketrans("İıΣς", "iiσσ")
 
 
@@ -27,6 +29,32 @@ def boundaries(analysis: Analysis) -> list[int] | None:
     if "".join(morphemes) != word:
         return None
     return list(accumulate(map(len, filter(None, morphemes))))[:-1]
+
+
+def boundaries_as_spelled(analysis: Analysis, word: str) -> list[int] | None:
+    """The same in `word`, which may have other capitals or be composed otherwise."""
+    cuts = boundaries(analysis)
+    if cuts is None or caseless(analysis.word) == caseless(word):
+        return cuts
+
+    def plain(text: str) -> str:
+        return unicodedata.normalize("NFD", caseless(unicodedata.normalize("NFC", text)))
+
+    places = {plain(word[:at]): at for at in range(1, len(word))}
+    heads = [plain(analysis.word[:at]) for at in cuts]
+    fits = plain(word) == plain(analysis.word) and all(head in places for head in heads)
+    return [places[head] for head in heads] if fits else None
+
+
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """What a gold set might list: the text, what stands between spaces, and the words in that.
+
+    Each stretch comes before those inside it.
+    """
+    spans = [(len(text) - len(text.lstrip()), len(text.rstrip()))] if text.strip() else []
+    for stretch in _BETWEEN_SPACES.finditer(text):
+        spans += [stretch.span(), *(w.span() for w in _COMPOUND.finditer(text, *stretch.span()))]
+    return list(dict.fromkeys(spans))
 
 
 def cut_at(word: str, cuts: Iterable[int]) -> Analysis:

@@ -1,15 +1,17 @@
 """One tokenizer's cut of the inspected text."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from workbench.base.wording import counted
 from workbench.gui.methods import kind_of
 from workbench.gui.session import Session
 from workbench.gui.tasks import Lane, Task
 from workbench.gui.widgets.basics import Panel, ShortLabel, label
-from workbench.gui.widgets.figure import Figure
+from workbench.gui.widgets.figure import Draw, Figure
 from workbench.project.runs import RunSummary
 from workbench.render.chips import draw_chips
+from workbench.render.drawing import Drawing
 from workbench.render.segmented import draw_segmented
 from workbench.render.tokens import MAX_TOKENS, cut_text
 from workbench.tokenizer.pipeline import Word
@@ -98,6 +100,14 @@ class CutsCard(Card):
         self.body.addStretch(1)
         self.chips.clicked.connect(self.open_entry)
         self.shift = 0  # characters put before the text that was asked about
+        self._gold: tuple[str, set[int]] = ("", set())
+        self._draw: Draw | None = None
+
+    def mark(self, text: str, offsets: set[int]) -> None:
+        """Point at the gold boundaries whenever that text is shown."""
+        before, self._gold = self._gold, (text, offsets)
+        if before != self._gold and (offsets or before[1]):
+            self.segmented.show_drawing(self._draw)
 
     def use(self, summary: RunSummary, run: Run) -> None:
         super().use(summary, run)
@@ -107,16 +117,18 @@ class CutsCard(Card):
 
     def answer(self, tokenizer: Tokenizer, question: Question) -> None:
         text = question.text
-        self.shift = len(text) - len((self.question or question).text)
+        shift = self.shift = len(text) - len((self.question or question).text)
+
+        def draw(tokens: list[Placed], width: float) -> Drawing:
+            several = text[slice(*question.focus)] != text.strip()
+            focus, (marked, offsets) = question.focus if several else None, self._gold
+            gold = {at + shift for at in offsets if marked == text[shift:]}
+            return draw_segmented(cut_text(tokenizer, text, tokens), width, focus=focus, gold=gold)
 
         def show(tokens: list[Placed]) -> None:
-            self.tokens = tokens
-            several = text[slice(*question.focus)] != text.strip()
-            focus = question.focus if several else None
+            self.tokens, self._draw = tokens, partial(draw, tokens)
             self.count.setText(counted(len(tokens), "token"))
-            self.segmented.show_drawing(
-                lambda width: draw_segmented(cut_text(tokenizer, text, tokens), width, focus=focus)
-            )
+            self.segmented.show_drawing(self._draw)
             self.chips.show_drawing(
                 lambda width: draw_chips(cut_text(tokenizer, text, tokens), width)
             )

@@ -2,10 +2,11 @@
 
 import regex
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.gui.inspector.cuts import CutsCard, Question
+from workbench.gui.inspector.morphemes import MorphemesCard, Wanted
 from workbench.gui.inspector.reasons import ReasonsCard, reasons_card
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import (
@@ -36,6 +37,8 @@ class Inspector(QWidget):
         self._session = session
         self.cards: dict[int, tuple[CutsCard, ReasonsCard]] = {}
         self._focus, self._columns = (0, 0), 1
+        self._text, self._selected, self._selected_at = "", "", 0
+        self._gold: tuple[str, set[int]] = ("", set())
         self.text = field("Type a word or a sentence")
         self.text.setFont(font_for(scale=1.25))
         self.text.setFixedHeight(self.text.fontMetrics().height() + 14)
@@ -53,7 +56,9 @@ class Inspector(QWidget):
         self._grids = (QGridLayout(), QGridLayout())
         for grid in self._grids:
             grid.setSpacing(8)
-        body = holder(column(self._advice, self._grids[0], self._why_row, self._grids[1], None))
+        self.morphemes = MorphemesCard(session)
+        parts = (self._advice, self._grids[0], self.morphemes, self._why_row, self._grids[1])
+        body = holder(column(*parts, None))
         self._scroll = scrolling(body)
         options = row(label("Inspector", bold=True), None, self.after_space, self.specials)
         options.setContentsMargins(2, 4, 0, 2)
@@ -62,11 +67,17 @@ class Inspector(QWidget):
         # One question for a key press, although it changes both the text and the cursor.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._ask)
-        signals = (self.text.textChanged, self.text.cursorPositionChanged)
+        signals = (
+            self.text.textChanged,
+            self.text.cursorPositionChanged,
+            self.text.selectionChanged,
+        )
         for signal in (*signals, self.after_space.toggled, self.specials.toggled):
             signal.connect(lambda *_: self._soon.start())
         for signal in (self.text.editingFinished, session.leaving):
             signal.connect(lambda: session.remember("inspected", self.text.text()))
+        QShortcut(QKeySequence("Ctrl+K"), self).activated.connect(self._correct)
+        self.morphemes.marked.connect(self._mark)
         session.compared_changed.connect(self._match_cards)
         session.inspect_requested.connect(self.text.setText)
         session.project_changed.connect(self._restore)
@@ -92,6 +103,7 @@ class Inspector(QWidget):
             if run_id not in self.cards:
                 cuts, reasons = CutsCard(self._session), reasons_card(self._session, run.tokenizer)
                 cuts.segmented.clicked.connect(lambda at, card=cuts: self._point_at(card, at))
+                cuts.mark(*self._gold)
                 self.cards[run_id] = (cuts, reasons)
             for card in self.cards[run_id]:
                 card.use(summary, run)
@@ -119,8 +131,11 @@ class Inspector(QWidget):
 
     def _ask(self) -> None:
         text = self.text.text()
-        units = text.encode("utf-16-le")[: 2 * self.text.cursorPosition()]
-        self._focus = _word_at(text, len(units.decode("utf-16-le", "ignore")))
+        # The field forgets its selection on losing the focus, as it does to the card.
+        if self.text.hasFocus() or not self._selected or text != self._text:
+            self._text, self._selected = text, self.text.selectedText()
+            self._selected_at = _offset(text, self.text.selectionStart())
+        self._focus = _word_at(text, _offset(text, self.text.cursorPosition()))
         question = Question(
             text, self._focus, self.after_space.isChecked(), self.specials.isChecked()
         )
@@ -128,6 +143,9 @@ class Inspector(QWidget):
             for card in cards:
                 card.setVisible(bool(text))
                 card.ask(question)
+        self.morphemes.ask(
+            Wanted(text, self._selected_at if self._selected else self._focus[0], self._selected)
+        )
         self.asked.emit(text, question.specials)
         self.why.setText(f"Why  {display_text(text[slice(*self._focus)][:60])}  is cut so")
         self._why_row.setVisible(bool(text and self.cards))
@@ -140,11 +158,29 @@ class Inspector(QWidget):
 
     def _point_at(self, card: CutsCard, offset: int) -> None:
         """The card's offset counts code points, and any space that it put first; Qt's, UTF-16."""
+        self._selected = ""
         before = self.text.text()[: max(0, offset - card.shift)]
         self.text.setCursorPosition(len(before.encode("utf-16-le")) // 2)
 
+    def _mark(self, text: str, offsets: set[int]) -> None:
+        self._gold = (text, offsets)
+        for cuts, _ in self.cards.values():
+            cuts.mark(text, offsets)
+
+    def _correct(self) -> None:
+        if self.morphemes.isVisible():
+            self._scroll.ensureWidgetVisible(self.morphemes)
+            self.morphemes.editor.setFocus()
+        else:
+            self.text.setFocus()
+
     def _find(self) -> None:
         self._session.concordance_requested.emit(self.text.text()[slice(*self._focus)])
+
+
+def _offset(text: str, position: int) -> int:
+    """In code points, of a position that Qt counts in UTF-16."""
+    return len(text.encode("utf-16-le")[: 2 * position].decode("utf-16-le", "ignore"))
 
 
 def _word_at(text: str, cursor: int) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLabel, QWidget
 
 from workbench.gui.session import Session
+from workbench.gui.views import guide_choice
 from workbench.gui.views.settings_form import SettingsForm
 from workbench.gui.widgets.basics import (
     Panel,
@@ -123,6 +124,7 @@ class SettingsPage(Panel):
         self._rows: dict[str, tuple[QWidget, ...]] = {}
         self.preview = button("Preview what each changes…", preview, "quiet")
         self.name, self.corpora = field("Automatic", clearable=False), CorpusChoice(session)
+        self.guide = guide_choice.GuideChoice(session)
         self._add("Name", self.name, "What the new tokenizer is called in the project.")
         for number, (section, titles) in enumerate(_SECTIONS.items()):
             heading = label(section, bold=True)
@@ -131,6 +133,7 @@ class SettingsPage(Panel):
             if number == 0:
                 about = "A weight counts a corpus that many times, to balance languages."
                 self._add("Corpora", self.corpora, about)
+                self._add("Guide", self.guide, guide_choice.MEANING)
             for name, title in titles.items():
                 widget = form.controls[name].widget
                 if name == "normalize":

@@ -51,6 +51,7 @@ class TrainView(View):
         self.addWidget(holder(column(holder(bar, "panel"), self._below, grow=self._below)))
         for signal in (self.form.changed, self.page.corpora.changed, session.training_changed):
             signal.connect(self.invalidate)
+        self.page.guide.changed.connect(self.invalidate)
         session.project_changed.connect(self._restore)
         self.run.reuse_requested.connect(self._reuse)
 
@@ -90,7 +91,7 @@ class TrainView(View):
         self.setFocus()  # or the disabled button would pass it on to the table's filter
         self.more.setChecked(False)
         self._toggle()
-        self.session.train(name, settings, self.page.corpora.weights)
+        self.session.train(name, settings, self.page.corpora.weights, self.page.guide.loader())
 
     def _toggle(self) -> None:
         self._below.setCurrentIndex(self.more.isChecked())
@@ -128,6 +129,8 @@ class TrainView(View):
         method = CHOICES["preset"][settings.preset] if as_preset else method_of(settings)
         parts = [method.meaning, f"Trains on {source}"]
         parts[-1] += f", from a size of {smallest:,} up." if smallest and settings.size else "."
+        if self.page.guide.chosen:
+            parts.append(f"Guided by {self.page.guide.currentText()}.")
         if settings.merges == 0:
             parts.append("The size does not apply.")
         elif settings.merges:
@@ -144,6 +147,8 @@ class TrainView(View):
     def _reuse(self) -> None:
         if run := self.session.viewed:
             self.form.load(run.settings)
+            if self.session.summary:
+                self.page.guide.take_from(self.session.summary)
             try:
                 self.page.corpora.load(self.session.contents.weights_of(run))
             except WorkbenchError as error:

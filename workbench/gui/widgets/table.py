@@ -214,7 +214,7 @@ class Table(Panel):
     def save(self) -> None:
         order, data = self.model.order, self.model.table
         if path := ask_save_path(self, "Save the table", Path("table.csv"), {".csv": "CSV"}):
-            heading = [column.title for column in data.columns]
+            heading = [column.title.replace("\n", " ") for column in data.columns]
 
             def work(progress: Progress) -> None:
                 write_csv(path, chain([heading], _rows(data, order, progress)))

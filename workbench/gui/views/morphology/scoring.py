@@ -1,0 +1,107 @@
+"""Scores the chosen tokenizers one by one on another thread, and keeps what is still wanted."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.actions import gold, morphology
+from workbench.actions.morphology import Standard
+from workbench.base.errors import Cancelled
+from workbench.base.progress import Progress
+from workbench.gui.session import Session
+from workbench.gui.tasks import Lane, Task
+from workbench.gui.views.morphology import tables
+from workbench.gui.views.morphology.tables import Line, Sheet
+from workbench.gui.widgets.columns import TableData
+from workbench.project.gold import GoldSet
+from workbench.project.runs import RunSummary
+from workbench.training.run import Run
+
+
+class Scoring(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self.lane = session, Lane(session.workers, self)
+        self._gold: GoldSet | None = None
+        self._runs: Sequence[tuple[RunSummary, Run]] = ()
+        self.forget()
+
+    def forget(self) -> None:
+        self.lane.drop()
+        self.standard: Standard | None = None
+        self.rows = TableData()  # of the gold set
+        self.doing = ""  # the name of what is being worked on
+        self.halted = ""  # why the work was given up
+        self._sheets: dict[Run, Sheet] = {}
+        self._under_way: object = None
+
+    @property
+    def lines(self) -> list[Line]:
+        lines = []
+        for summary, run in self._runs:
+            name = summary.name if run.size == summary.size else f"{summary.name} at {run.size:,}"
+            if run in self._sheets:
+                lines += tables.lines_of(name, summary.id, self._sheets[run])
+        return [*lines, Line(tables.BASELINE, self.standard.baseline)] if self.standard else []
+
+    def ask(self, chosen: GoldSet | None, runs: Sequence[tuple[RunSummary, Run]]) -> None:
+        if (chosen and chosen.id) != (self._gold and self._gold.id):
+            self.forget()
+        elif runs == self._runs and (self.standard or self.doing):
+            self._gold = chosen  # it may have been renamed
+            return
+        self._gold, self._runs = chosen, runs
+        self._sheets = {run: self._sheets[run] for _, run in runs if run in self._sheets}
+        self.go_on()
+
+    def go_on(self) -> None:
+        self.halted = ""
+        missing = [pair for pair in self._runs if pair[1] not in self._sheets]
+        if self._gold and not self.standard:
+            self._load(self._gold)
+        elif self.standard and missing:
+            self._score(self.standard, *missing[0])
+        else:
+            self.lane.drop()
+            self.doing, self._under_way = "", None
+        self.changed.emit()
+
+    def _load(self, chosen: GoldSet) -> None:
+        project = self._session.project
+
+        def work(progress: Progress) -> tuple[Standard, TableData]:
+            standard = morphology.standard_of(gold.load_gold(project, chosen.name), progress)
+            return standard, tables.gold_table(standard, progress)
+
+        def keep(loaded: tuple[Standard, TableData]) -> None:
+            self.standard, self.rows = loaded
+
+        self._start(chosen.id, chosen.name, work, keep)
+
+    def _score(self, standard: Standard, summary: RunSummary, run: Run) -> None:
+        project = self._session.project
+
+        def work(progress: Progress) -> Sheet:
+            found = morphology.audit_morphology(project, summary, run.tokenizer, standard, progress)
+            return tables.sheet_of(found, progress)
+
+        self._start(run, summary.name, work, lambda sheet: self._sheets.update({run: sheet}))
+
+    def _start(
+        self, key: object, name: str, work: Callable[[Progress], Any], keep: Callable[[Any], None]
+    ) -> None:
+        def done(result: Any) -> None:
+            keep(result)
+            self.go_on()
+
+        def failed(error: Exception) -> None:
+            self.doing, self._under_way = "", None
+            self.halted = "Stopped." if isinstance(error, Cancelled) else str(error)
+            self.changed.emit()
+
+        if key != self._under_way:
+            self.doing, self._under_way = name, key
+            self.lane.replace(Task(work, done, failed, kernels=isinstance(key, Run)))

@@ -1,0 +1,159 @@
+"""A word with boundaries drawn behind it: gold above a tokenizer's cut, or ready to be corrected.
+
+As in `segmented.py` the word is shaped whole. Here a boundary may also lie inside a cluster, as
+before a Hindi vowel sign, so a cluster's width is shared out among its characters.
+"""
+
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby, pairwise
+
+import regex
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextOption
+
+from workbench.audit.morphology_cuts import Attempt
+from workbench.render.chips import draw_chip
+from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
+from workbench.render.fonts import font_for
+from workbench.render.segmented import draw_wedge
+from workbench.render.theme import theme
+from workbench.render.tokens import Shown
+from workbench.text.direction import levels, starts_right_to_left, visual_order
+from workbench.text.display import Surface, display_texts
+
+_UNDRAWABLE = regex.compile(r"[\p{Cc}\p{Zl}\p{Zp}]")
+_FORMAT = regex.compile(r"\p{Cf}")
+MAX_CHARACTERS = 100
+
+
+class ShapedWord:
+    def __init__(self, word: str, font: QFont) -> None:
+        self._word, self._font = _UNDRAWABLE.sub(" ", word[:MAX_CHARACTERS]), font
+        self._layouts: list[tuple[QTextLayout, float]] = []
+        self._extents = [(0.0, 0.0)] * len(self._word)  # where each character begins and ends
+        self._levels, self.width = levels(self._word), 0.0
+        runs = self._runs(0, len(self._word))
+        for index in visual_order([self._levels[start] for start, _ in runs]):
+            self._lay_out(*runs[index])
+
+    def x(self, place: float) -> float:
+        """Of the place after that many characters, or half-way through one."""
+        if place % 1:
+            return sum(self._extents[int(place)]) / 2
+        return self._extents[int(place) - 1][1]
+
+    def draw(
+        self, cuts: Collection[float] | None, marked: Collection[float], height: float
+    ) -> Drawing:
+        """Without `cuts` it has no colour. The `marked` places get a wedge."""
+        colours, drawing, size = theme(), Drawing(self.width, height + 3), len(self._word)
+        edges = sorted({0, size, *(int(at) for at in cuts or () if at < size and not at % 1)})
+        boxes = ([box for box in self._boxes(*span) if box[1] > 2] for span in pairwise(edges))
+        for number, piece in enumerate(filter(None, boxes)):
+            fill = colours.window if cuts is None else colours.fills[number % len(colours.fills)]
+            for left, width in piece:
+                drawing.box(QRectF(left + 0.6, 0, width - 1.2, height), fill, radius=height / 7)
+        for at in {at for at in marked if at < size}:
+            draw_wedge(drawing, self.x(at), height - 2, colours.warning)
+        baseline = (height + QFontMetricsF(self._font).capHeight()) / 2 - em(self._font) * 0.04
+        for layout, x in self._layouts:
+            top = round(baseline - layout.lineAt(0).ascent())
+            drawing.shaped(layout, QPointF(x, top), colours.text)
+        return drawing
+
+    def _runs(self, start: int, end: int) -> list[tuple[int, int]]:
+        """The stretches of one direction."""
+        runs = (list(run) for _, run in groupby(range(start, end), self._levels.__getitem__))
+        return [(run[0], run[-1] + 1) for run in runs]
+
+    def _boxes(self, start: int, end: int) -> Iterator[tuple[float, float]]:
+        for first, last in self._runs(start, end):
+            left, right = sorted((self._extents[first][0], self._extents[last - 1][1]))
+            yield left, right - left
+
+    def _lay_out(self, start: int, end: int) -> None:
+        text, direction = self._word[start:end], Qt.LayoutDirection
+        layout, option = QTextLayout(text, self._font), QTextOption(Qt.AlignmentFlag.AlignAbsolute)
+        mirrored = self._levels[start] % 2
+        option.setTextDirection(direction.RightToLeft if mirrored else direction.LeftToRight)
+        option.setFlags(QTextOption.Flag.IncludeTrailingSpaces)
+        option.setWrapMode(QTextOption.WrapMode.NoWrap)
+        layout.setTextOption(option)
+        layout.beginLayout()
+        line = layout.createLine()
+        line.setLineWidth(1e5)
+        layout.endLayout()
+
+        def cursor(offset: int) -> float:
+            units = len(text[:offset].encode("utf-16-le")) // 2
+            return float(line.cursorToX(units)[0])  # type: ignore[index]
+
+        left, right = sorted((cursor(0), cursor(len(text))))
+        shift = self.width - left
+        for cluster in regex.finditer(r"\X", text):
+            x, last = cursor(cluster.start()) + shift, cursor(cluster.end()) + shift
+            seen = [not _FORMAT.match(character) for character in cluster[0]]
+            step = (last - x) / max(sum(seen), 1)
+            for at, takes_room in enumerate(seen, start + cluster.start()):
+                self._extents[at] = (x, x := x + step * takes_room)
+        self._layouts.append((layout, shift))
+        self.width += right - left
+
+
+def draw_aligned(attempt: Attempt, scale: float = 1.25) -> Drawing:
+    """The gold above the tokenizer's cut. Missed boundaries and wrong cuts are marked."""
+    word, gold, cuts = attempt.analysis.word, set[float](attempt.gold or ()), set(attempt.cuts)
+    font, small = font_for(word, scale), font_for(scale=0.8)
+    shaped, height = ShapedWord(word, font), round(em(font) * 1.4)
+    spaces = {at + side for at, c in enumerate(word) if c == " " for side in (0, 1)}
+    whole, indent = Drawing(), text_width("ours", small) + 8
+    lines = (("gold", gold, gold - cuts), ("ours", cuts, cuts - gold))
+    for number, (title, own, wrong) in enumerate(lines):
+        top = number * (height + 4)
+        whole.text(QRectF(0, top, indent, height), title, small, theme().muted, LEFT)
+        whole.include(shaped.draw(own | spaces, wrong, height), indent, top)
+    return whole
+
+
+def draw_correctable(
+    word: str, cuts: Collection[int] | None, caret: int | None, width: float
+) -> Drawing:
+    """A spot's target is the place between two letters that is nearest to it."""
+    font = font_for(word, 1.7)
+    shaped, height, whole = ShapedWord(word, font), round(em(font) * 1.62), Drawing()
+    left = max(0.0, width - shaped.width) if starts_right_to_left(word) else 0.0
+    whole.include(shaped.draw(cuts, (), height), left, 2)
+    # Both sides of a ZWNJ are one point. It stands for the side that is cut, or else the later.
+    ranked = sorted(range(1, len(word)), key=lambda at: at in (cuts or ()))
+    places = sorted({round(left + shaped.x(at), 1): at for at in ranked}.items())
+    middles = [(a + b) / 2 for (a, _), (b, _) in pairwise(places)]
+    edges = pairwise([left, *middles, left + shaped.width])
+    for (x, at), (start, end) in zip(places, edges, strict=False):
+        if at in (cuts or ()):
+            draw_wedge(whole, x, height, theme().text)
+        else:
+            whole.box(QRectF(x - 0.5, height + 3, 1, 3), theme().muted, radius=0)
+        about = "Click to join here." if at in (cuts or ()) else "Click to cut here."
+        whole.spots.append(Spot(QRectF(start, 0, end - start, height + 6), about, at))
+    if caret is not None:
+        whole.box(QRectF(left + shaped.x(caret) - 1, 0, 2, height + 6), theme().accent, radius=1)
+    whole.height = height + 6
+    return whole
+
+
+def draw_morphemes(morphemes: Sequence[str], source: str, width: float) -> Drawing:
+    """As separate chips, which underlying forms need, and then whose analysis it is."""
+    colours, word = theme(), "".join(morphemes)
+    font, mirrored = font_for(word), starts_right_to_left(word)
+    labels = display_texts([Surface(part.encode()) for part in morphemes[:MAX_CHARACTERS] if part])
+    parts = [
+        draw_chip(Shown(0, text, "", colours.fills[number % len(colours.fills)]), font, ids=False)
+        for number, text in enumerate(labels)
+    ]
+    name = Drawing()
+    source = QFontMetricsF(font).elidedText(source, Qt.TextElideMode.ElideMiddle, width - 10)
+    area = QRectF(0, 0, text_width(source, font) + 10, round(em(font) * 1.72))
+    name.text(area, source, font, colours.muted)
+    whole = flow([*parts, name], [int(mirrored)] * (len(parts) + 1), mirrored, width, 3, 3)
+    whole.spots.clear()
+    return whole
