@@ -34,6 +34,7 @@ class Session(QObject):
     run_changed = Signal()  # another run is selected, or has been loaded
     view_changed = Signal()  # `viewed` changed: with the run, or with the size slider
     compared_changed = Signal()
+    ticks_changed = Signal()
     training_changed = Signal()
     snapshot_taken = Signal(object)
     inspect_requested = Signal(str)
@@ -182,6 +183,7 @@ class Session(QObject):
     def tick(self, run_id: int, ticked: bool) -> None:
         self.ticked = [other for other in self.ticked if other != run_id] + [run_id] * ticked
         self.remember("ticked", self.ticked)
+        self.ticks_changed.emit()
         self._load()
 
     def cut_to(self, size: int) -> None:

@@ -104,6 +104,7 @@ class Sidebar(QWidget):
         self.runs.itemChanged.connect(self._run_edited)
         for signal in (session.contents_changed, session.corpus_changed, session.run_changed):
             signal.connect(self._refresh)
+        session.ticks_changed.connect(self._refresh)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange:

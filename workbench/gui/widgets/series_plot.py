@@ -23,12 +23,16 @@ _GROUP_WIDTH = 0.8
 
 @dataclass(frozen=True, eq=False)
 class Series:
-    """A `y` that is NaN is left out. Bars need no `x`, and a `doubtful` one is drawn hollow."""
+    """A `y` that is NaN is left out. Bars need no `x`, and a `doubtful` one is drawn hollow.
+
+    A `reference` curve, such as a baseline, is grey and dashed. List those last.
+    """
 
     name: str
     y: NDArray[Any]
     x: NDArray[Any] | None = None
     doubtful: Sequence[bool] = ()
+    reference: bool = False
 
 
 class SeriesPlot(Plot):
@@ -95,16 +99,20 @@ class SeriesPlot(Plot):
         self.legend.setFont(font_for(scale=0.86))
         self.legend.setDefaultTextColor(QColor(theme().text))
         keys = (
-            f"<span style='color:{_colour(k)}'>■</span>&nbsp;<nobr>{html.escape(each.name)}</nobr>"
+            f"<span style='color:{self._colour(k)}'>■</span>&nbsp;"
+            f"<nobr>{html.escape(each.name)}</nobr>"
             for k, each in enumerate(self.series)
         )
         self.legend.setHtml("&nbsp;&nbsp;&nbsp; ".join(keys))
         self._fit()
 
     def _item(self, number: int) -> Any:
-        colour, doubtful = _colour(number), self.series[number].doubtful
+        colour, doubtful = self._colour(number), self.series[number].doubtful
         own = [point for point, owner in enumerate(self._owners) if owner[0] == number]
         x, y = self.points[:, own]
+        if self.series[number].reference and not self._groups:
+            pen = pg.mkPen(colour, width=2, style=Qt.PenStyle.DashLine)
+            return pg.PlotDataItem(x, y, pen=pen, antialias=True)
         if not self._groups or not own:
             pen = pg.mkPen(colour, width=2, style=_LINES[number // len(SERIES) % len(_LINES)])
             dots = {"symbolSize": 6, "symbolBrush": colour, "symbolPen": theme().panel}
@@ -138,6 +146,5 @@ class SeriesPlot(Plot):
         x, y = self.points
         return np.asarray(np.hypot((x - position.x()) / across, (y - position.y()) / up))
 
-
-def _colour(number: int) -> str:
-    return SERIES[number % len(SERIES)]
+    def _colour(self, number: int) -> str:
+        return theme().muted if self.series[number].reference else SERIES[number % len(SERIES)]

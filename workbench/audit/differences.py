@@ -1,0 +1,207 @@
+"""Where two tokenizers differ on a text: word by word, and line by line.
+
+A *word* ends where both tokenizers cut, unless that is between two letters of a script with
+spaces, between two digits, or before a mark. So the words' differences add up to the whole, and
+text without spaces falls into the shortest stretches that can be compared.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from workbench.audit.cut_tally import Tally, as_rows, as_strings
+from workbench.audit.token_spans import BLANK, Passage, SpanFinder, Spans
+from workbench.base.arrays import Bytes, Flags, Ints, bounds_of, sum_by, with_room
+from workbench.base.progress import Progress
+from workbench.text.chunk_kernels import cut_lines
+from workbench.text.chunks import Texts
+from workbench.text.interner import Interner
+from workbench.text.string_kernels import pack
+from workbench.text.strings import Strings
+from workbench.text.unicode import class_table
+from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.splitters import DIGITS, LETTERS
+from workbench.tokenizer.tokenizer import Tokenizer
+
+SPACELESS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_OTHER, _DIGIT, _LETTER, _MARK = range(4)
+_NO_CUT = -1
+BATCH_BYTES = 1 << 19
+
+
+@dataclass(eq=False)
+class Usage:
+    """What one tokenizer made of the text."""
+
+    entry_counts: Ints
+    text_tokens: Ints  # of each distinct text
+    unknown: int = 0
+    swallowed: int = 0  # the characters that the unknown tokens stand for
+
+    @property
+    def tokens(self) -> int:
+        return int(self.entry_counts.sum())
+
+
+@dataclass(frozen=True, eq=False)
+class Differences:
+    """A row for each word and pair of cuts; those that add or save the most tokens first."""
+
+    words: Strings
+    counts: Ints
+    cuts: tuple[Rows, Rows]
+    usage: tuple[Usage, Usage]
+    all_words: int  # occurrences, cut alike or not
+
+    @property
+    def effects(self) -> Ints:
+        """The second tokenizer's tokens less the first's, over all occurrences."""
+        return (self.cuts[1].lengths - self.cuts[0].lengths) * self.counts
+
+
+def compare_texts(tokenizers: Sequence[Tokenizer], texts: Texts, progress: Progress) -> Differences:
+    """No text may be empty."""
+    finders, tally = [SpanFinder(tokenizer) for tokenizer in tokenizers], Tally(3)
+    first, second = usage = [
+        Usage(np.zeros(len(tokenizer.vocabulary), np.int64), np.zeros(len(texts), np.int64))
+        for tokenizer in tokenizers
+    ]
+    all_words = 0
+    for rows in texts.strings.batches(BATCH_BYTES):
+        progress.update("Cutting the text both ways", rows.start / len(texts))
+        passage = Passage.of(texts.take(rows))
+        both = [find(passage, progress) for find in finders]
+        for tokenizer, spans, used in zip(tokenizers, both, usage, strict=True):
+            used.text_tokens[rows] = spans.ids.lengths
+            _count_usage(used, spans, passage.texts.counts, tokenizer.vocabulary.unknown_id)
+        all_words += _tally_words(tokenizers, passage, both, tally)
+    found = tally.result()
+    cuts = [as_rows(found.values[k]).take(found.numbers[k]) for k in (1, 2)]
+    effects = np.abs(cuts[1].lengths - cuts[0].lengths) * found.counts
+    order = np.lexsort((-found.counts, -effects))
+    return Differences(
+        pack(found.values[0].take(found.numbers[0][order])),
+        found.counts[order],
+        (cuts[0].take(order), cuts[1].take(order)),
+        (first, second),
+        all_words,
+    )
+
+
+def compare_lines(
+    tokenizers: Sequence[Tokenizer],
+    read: Callable[[], Iterable[Strings]],
+    lines: int,
+    progress: Progress,
+) -> tuple[Texts, Differences, Ints]:
+    """The distinct texts, their differences, and each tokenizer's tokens in each line."""
+    known, done = Interner(), 0
+    counts, initial = np.zeros(0, np.int64), np.zeros(0, np.bool_)
+    for batch in read():
+        progress.update("Reading the lines", done / max(lines, 1))
+        texts, _ = _texts_of(tokenizers, batch)
+        numbers, done = known.add(texts.strings, texts.initial), done + len(batch)
+        counts, initial = with_room(counts, len(known)), with_room(initial, len(known))
+        np.add.at(counts, numbers, 1)
+        initial[numbers] = texts.initial
+    distinct = Texts(known.strings, initial[: len(known)], counts[: len(known)])
+    differences = compare_texts(tokenizers, distinct, progress)
+    by_line, at = np.zeros((2, done), np.int64), 0
+    for batch in read():
+        progress.update("Counting each line's tokens", at / max(done, 1))
+        texts, line_of = _texts_of(tokenizers, batch)
+        numbers = known.find(texts.strings, texts.initial)
+        for row, used in zip(by_line, differences.usage, strict=True):
+            row[at : at + len(batch)] = sum_by(line_of, used.text_tokens[numbers], len(batch))
+        at += len(batch)
+    return distinct, differences, by_line
+
+
+def _texts_of(tokenizers: Sequence[Tokenizer], lines: Strings) -> tuple[Texts, Ints]:
+    """Chunks where both pipelines allow it, else whole lines; and the line of each."""
+    lines, pipelines = pack(lines), [tokenizer.pipeline for tokenizer in tokenizers]
+    whole = lines.lengths > 0
+    if all(pipeline.works_on_chunks for pipeline in pipelines):
+        whole &= np.any([f.suspects(lines) for p in pipelines for f in p.finders[True]], axis=0)
+    rows, others = np.flatnonzero(whole), np.flatnonzero(~whole)
+    cut = cut_lines(lines.take(others))
+    starts = np.append(cut.chunks.starts, lines.starts[rows])
+    strings = Strings(lines.data, starts, np.append(cut.chunks.ends, lines.ends[rows]))
+    initial = np.append(cut.initial, np.ones(len(rows), np.bool_))
+    texts = Texts(strings, initial, np.ones(len(strings), np.int64))
+    return texts, np.append(others[cut.line_of], rows)
+
+
+def _count_usage(used: Usage, spans: Spans, counts: Ints, unknown_id: int) -> None:
+    weights = np.repeat(counts, spans.ids.lengths)
+    np.add.at(used.entry_counts, spans.ids.values, weights)
+    unknown = spans.ids.values == unknown_id
+    used.unknown += int(weights[unknown].sum())
+    unknown &= spans.starts != BLANK
+    used.swallowed += int(weights[unknown] @ (spans.ends - spans.starts)[unknown])
+
+
+def _tally_words(
+    tokenizers: Sequence[Tokenizer], passage: Passage, both: Sequence[Spans], tally: Tally
+) -> int:
+    """Add the words that are cut differently. Returns the number of all words."""
+    cuts = [_cuts(t, passage, spans) for t, spans in zip(tokenizers, both, strict=True)]
+    edges = np.flatnonzero((cuts[0] != _NO_CUT) & (cuts[1] != _NO_CUT) & _may_end_word(passage))
+    first, second = (Rows(s.starts, at[edges]) for s, at in zip(both, cuts, strict=True))
+    differs = first.lengths != second.lengths
+    even = np.flatnonzero(~differs)
+    ours, theirs = first.take(even), second.take(even)
+    differs[even[ours.holding(ours.values != theirs.values)]] = True
+    weights = passage.texts.counts[passage.owners(edges[:-1])]
+    starts, ends = edges[:-1][differs], edges[1:][differs]
+    ids = [as_strings(s.ids.values, at[starts], at[ends]) for s, at in zip(both, cuts, strict=True)]
+    tally.add([_without_spaces(passage, starts, ends), *ids], weights[differs])
+    return int(weights.sum())
+
+
+def _cuts(tokenizer: Tokenizer, passage: Passage, spans: Spans) -> Ints:
+    """Before each character, and after the last: the token that a cut there leads to."""
+    solid, vocabulary = np.flatnonzero(spans.starts != BLANK), tokenizer.vocabulary
+    before, places = solid[:-1], spans.starts[solid[1:]]
+    owners = np.repeat(np.arange(len(spans.ids)), spans.ids.lengths)[solid]
+    clean = (places >= spans.ends[before]) & (owners[:-1] == owners[1:])
+    # A space goes with the word after it, and `</w>` with the word before.
+    tokens = before[clean] + 1
+    if vocabulary.separate_suffix:
+        tokens += spans.ids.values[tokens] == vocabulary.ids[vocabulary.suffix]
+    cuts = np.full(len(passage.codes) + 1, _NO_CUT)
+    cuts[places[clean]] = tokens
+    cuts[passage.bounds] = spans.ids.bounds
+    return cuts
+
+
+@cache
+def _kinds() -> Bytes:
+    classes = [(r"\p{M}", _MARK), (SPACELESS, _OTHER), (LETTERS, _LETTER), (DIGITS, _DIGIT)]
+    return class_table(classes, _OTHER)
+
+
+def _may_end_word(passage: Passage) -> Flags:
+    kinds = _kinds()[passage.codes]
+    before, after = kinds[:-1], kinds[1:]
+    allowed = np.ones(len(kinds) + 1, np.bool_)
+    allowed[1:-1] = ~(
+        (after == _MARK)
+        | ((before >= _LETTER) & (after == _LETTER))
+        | ((before == _DIGIT) & (after == _DIGIT))
+    )
+    allowed[passage.bounds] = True
+    return allowed
+
+
+def _without_spaces(passage: Passage, starts: Ints, ends: Ints) -> Strings:
+    """A stretch of nothing but spaces keeps them."""
+    solid = passage.codes != ord(" ")
+    places, ranks = np.append(np.flatnonzero(solid), 0), bounds_of(solid)
+    first, last = ranks[starts], ranks[ends] - 1
+    some = first <= last
+    return passage.between(
+        np.where(some, places[first], starts), np.where(some, places[last] + 1, ends)
+    )

@@ -1,0 +1,278 @@
+"""Choosing a size: curves, a suggestion, and a button that keeps it."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QPushButton, QSpinBox
+
+from workbench.actions import sizing
+from workbench.actions.sizing import Request, SizeStudy
+from workbench.base.arrays import Ints
+from workbench.base.errors import WorkbenchError
+from workbench.base.progress import Progress
+from workbench.gui.session import Session
+from workbench.gui.tasks import Task
+from workbench.gui.views.base import text_of_entry
+from workbench.gui.views.compare import size_figures as figures
+from workbench.gui.views.compare.page import Page, Ticks
+from workbench.gui.widgets.basics import (
+    Empty,
+    button,
+    column,
+    field,
+    holder,
+    label,
+    row,
+    split,
+    tip,
+)
+from workbench.gui.widgets.choosers import Chooser
+from workbench.gui.widgets.columns import TableData
+from workbench.gui.widgets.series_plot import SeriesPlot
+from workbench.project.corpora import Corpus
+from workbench.project.runs import RunSummary
+from workbench.studies.comparison import named
+from workbench.studies.size_curves import RARE
+from workbench.studies.smaller import needs_sweep
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.run import Run
+
+
+@dataclass(frozen=True)
+class _Gold:
+    id: int
+    name: str
+
+
+_NO_GOLD = _Gold(-1, "No gold set")
+
+
+class SizesPage(Page):
+    def __init__(self, session: Session, ticks: Ticks) -> None:
+        super().__init__(session, ticks, "Sizes")
+        self.study: SizeStudy | None = None
+        self._at, self._listing = 0, self.lane()  # the selected size
+        self._rare: tuple[Tokenizer, Ints] | None = None
+        self._swept: tuple[int, tuple[Run, ...]] = (0, ())  # of which tokenizer
+        self._picked: set[int] = set()  # corpora; none for the usual ones
+        self.tokenizer = Chooser(
+            session, "Tokenizer", lambda: session.contents.tokenizers, lambda: session.summary
+        )
+        self.gold = Chooser(
+            session,
+            "Gold set",
+            lambda: [_NO_GOLD, *(_Gold(g.id, g.name) for g in session.contents.gold_sets)],
+        )
+        self.corpora, self.menu = QPushButton(), QMenu(self)
+        self.corpora.setMenu(self.menu)
+        self.corpora.setAccessibleName("Corpora")
+        self.rare = QSpinBox(minimum=1, maximum=9999, value=RARE)
+        self.rare.setKeyboardTracking(False)
+        self.rare.setAccessibleName("Rare under")
+        self.rare.setToolTip(tip("An entry is rare with fewer uses than this in training."))
+        self.gold.setToolTip(tip("With a gold set, a third curve shows boundary F1."))
+        self.sizes = field("Sizes to train", clearable=False)
+        self.start = button("Train these sizes", self._sweep, "primary", "Nothing is saved.")
+        self.keep = button("Keep", self._keep, "primary", "Save this size as a new tokenizer.")
+        self.plots = [SeriesPlot() for _ in range(3)]
+        self._lay_out()
+        self.tokenizer.changed.connect(self._tokenizer_changed)
+        session.project_changed.connect(self._tokenizer_changed)
+        session.contents_changed.connect(self._contents_changed)
+        for signal in (self.gold.changed, self.rare.valueChanged, session.gold_changed):
+            signal.connect(self.invalidate)
+        self.sizes.returnPressed.connect(self.start.click)
+        self.tabs.currentChanged.connect(self._show_rows)
+        self.rows.row_selected.connect(self._selected)
+        for plot in self.plots:
+            plot.series_clicked.connect(lambda _, at: self._choose(at))
+
+    def _lay_out(self) -> None:
+        choices = row(
+            self.tokenizer, label("on"), self.corpora, self.gold, label("Rare under"), self.rare
+        )
+        for control in (self.tokenizer, self.gold):
+            choices.setStretchFactor(control, 1)
+        self._sweeping = holder(row(label("Sizes"), self.sizes, self.start, grow=self.sizes))
+        self.answer.heading.addWidget(self.keep)
+        self.name_tabs(["Sizes", "Rare entries"])
+        plots = holder(row(*self.plots))
+        self._results = split((plots, 3), (self.rows, 2), vertical=True)
+        room = holder(column(self._results))
+        advice = "Train or import a tokenizer, and add a corpus to measure it on."
+        self.addWidget(Empty("No sizes to choose from yet", advice))
+        self.addWidget(holder(column(choices, self._sweeping, self.answer, room, grow=room)))
+
+    def _tokenizer_changed(self) -> None:
+        summary = self.tokenizer.chosen
+        if not summary or summary.id != self._swept[0] or self.sender() is self.session:
+            self._swept, self._picked = (summary.id if summary else 0, ()), set()
+            self.sizes.clear()
+        self.invalidate()
+
+    def _contents_changed(self) -> None:
+        """Only a change of corpora matters: keeping a size must not start over."""
+        if [action.data() for action in self.menu.actions()] != [
+            repr(corpus) for corpus in self.session.contents.corpora
+        ]:
+            self.invalidate()
+
+    def _measured(self, summary: RunSummary) -> list[Corpus]:
+        picked = [corpus for corpus in self.session.contents.corpora if corpus.id in self._picked]
+        return picked or sizing.usual_corpora(self.session.contents, summary)
+
+    def _offer_corpora(self, measured: list[Corpus]) -> None:
+        def toggle(corpus: Corpus) -> None:
+            self._picked = {each.id for each in measured} ^ {corpus.id} or {corpus.id}
+            self.invalidate()
+
+        for action in self.menu.actions():
+            self.menu.removeAction(action)
+            action.deleteLater()
+        for corpus in self.session.contents.corpora:
+            action = self.menu.addAction(corpus.name.replace("&", "&&"))
+            action.setCheckable(True)
+            action.setChecked(corpus in measured)
+            action.setData(repr(corpus))
+            action.triggered.connect(lambda _=False, corpus=corpus: toggle(corpus))
+        names = ", ".join(corpus.name for corpus in measured)
+        short = names if len(names) <= 20 else f"{len(measured)} corpora" if measured[1:] else ""
+        self.corpora.setText((short or f"{names[:19]}…").replace("&", "&&"))
+        self.corpora.setToolTip(tip(f"The corpora to measure: {names}"))
+
+    def _request(self, summary: RunSummary) -> Request:
+        gold = self.gold.chosen
+        name = gold.name if gold and gold != _NO_GOLD else ""
+        return Request(tuple(self._measured(summary)), name, self.rare.value())
+
+    def _clear(self) -> None:
+        self.forget()
+        self._listing.drop()
+        self.study = None
+        self.keep.hide()
+        self._results.hide()
+
+    def refresh(self) -> None:
+        self._clear()
+        summary = self.tokenizer.chosen
+        self.setCurrentIndex(bool(summary and self.session.contents.corpora))
+        self._offer_corpora(self._measured(summary) if summary else [])
+        if not (summary and self.currentIndex()):
+            return
+        sweeps = needs_sweep(summary.origin, summary.settings)
+        self._sweeping.setVisible(sweeps)
+        project, load, swept = self.session.project, self.session.loader(), self._swept[1]
+        request = replace(self._request(summary), sizes=tuple(run.size for run in swept))
+        if sweeps and not swept:
+            self.ask("Loading", lambda _: sizing.sweep_sizes(load(summary)), self._offer_sweep)
+            return
+
+        def work(progress: Progress) -> SizeStudy:
+            return sizing.study_sizes(project, load(summary), request, progress, swept=swept)
+
+        self.ask("Measuring", work, self._show)
+
+    def _offer_sweep(self, sizes: list[int]) -> None:
+        self.sizes.setText(self.sizes.text() or ", ".join(map(str, sizes)))
+        advice = (
+            "This method learns other entries for each size, so the curves need a sweep: the same "
+            "settings and corpora, at each size above. Nothing is saved unless you keep a size."
+        )
+        self.answer.say("Train it at several sizes to see the curves.", notes=[advice])
+
+    def _sweep(self) -> None:
+        if not (summary := self.tokenizer.chosen):
+            return
+        session, swept = self.session, self._swept[1]
+        session.work_requested.emit()
+        try:
+            request = replace(self._request(summary), sizes=sizing.read_sizes(self.sizes.text()))
+        except WorkbenchError as error:
+            session.complain(error)
+            return
+        project, load = session.project, session.loader()
+
+        def show(study: SizeStudy) -> None:
+            if self._swept[0] == summary.id and session.project is project:
+                self._swept = (summary.id, study.swept)
+                # A choice that was changed meanwhile is measured afresh.
+                same = self._request(summary) == replace(request, sizes=())
+                self._show(study) if same else self.invalidate()
+
+        def work(progress: Progress) -> SizeStudy:
+            def observe(study: SizeStudy) -> None:
+                session.workers.post(partial(show, study))
+
+            return sizing.study_sizes(project, load(summary), request, progress, observe, swept)
+
+        session.jobs.add(Task(work, show, title=f"Sweeping {summary.name}"))
+
+    def _show(self, study: SizeStudy) -> None:
+        self.study, curves = study, study.curves
+        size, _, reason = curves.suggestion
+        held_out = [named(sample.corpus) for sample in curves.samples if sample.held_out]
+        basis = f"Measured on the held-out lines of {', '.join(held_out)}." * bool(held_out)
+        notes = [reason, curves.morphology, basis, *study.notes]
+        self.answer.say(f"Suggested size: {size:,}", notes=notes, warnings=study.warnings)
+        self.keep.show()
+        self._results.show()
+        figures.plot_curves(curves, *self.plots)
+        self._mark([point.size for point in curves.points].index(size))
+        self._show_rows()
+
+    def _choose(self, at: int) -> None:
+        self._mark(at)
+        self._show_rows()
+
+    def _mark(self, at: int) -> None:
+        if self.study:
+            self._at, size = at, self.study.curves.points[at].size
+            own = size == self.study.run.size
+            self.keep.setText(f"It has {size:,} now" if own else f"Keep {size:,}")
+            self.keep.setEnabled(not own)
+            self.name_tabs(["Sizes", f"Rare entries at {size:,}"])
+            for plot in self.plots:
+                plot.mark(size)
+
+    def _show_rows(self) -> None:
+        self._listing.drop()
+        self._rare = None
+        if not (study := self.study):
+            return
+        if not self.tabs.currentIndex():
+            self.rows.show_data(figures.size_table(study.curves))
+            self.rows.select(self._at)
+            return
+        point = study.curves.points[self._at]
+
+        def done(run: Run) -> None:
+            table, ids = figures.rare_table(study.curves, point, run.tokenizer)
+            self._rare = (run.tokenizer, ids)
+            self.rows.show_data(table, "No learned entry is rare at this size.")
+
+        self.rows.show_data(TableData())
+        self._listing.add(Task(lambda _: study.at(point.size), done, kernels=False))
+
+    def _selected(self, at: int) -> None:
+        if self._rare:
+            self.inspect(
+                text_of_entry(self._rare[0], self._rare[1].item(at)), self.tokenizer.chosen
+            )
+        else:
+            self._mark(at)
+
+    def _keep(self) -> None:
+        session, study, summary = self.session, self.study, self.tokenizer.chosen
+        if not (study and summary):
+            return
+        size = study.curves.points[self._at].size
+        stem = summary.name if summary.origin.kind == "imported" else summary.algorithm
+        name = session.free_run_name(stem, size)
+        given = (session.project, summary.name, study, size, name)
+
+        def done(kept: RunSummary) -> None:
+            session.select_run(kept)
+            session.told.emit(f"Saved {named(kept.name)}: {size:,} entries.", False)
+
+        self.tokenizer.choose(summary)  # or the page would follow the selection to the new one
+        session.change(session.jobs, name, partial(sizing.keep_size, *given), done, True)

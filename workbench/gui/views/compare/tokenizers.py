@@ -1,0 +1,193 @@
+"""Two tokenizers on one corpus: the difference in tokens, the words behind it, their entries."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox
+
+from workbench.actions import comparing
+from workbench.audit.overlap import ABSENT, FIRST, SECOND, SHARED
+from workbench.base.progress import Progress
+from workbench.base.wording import percent
+from workbench.gui.session import Session
+from workbench.gui.views.base import typed_form
+from workbench.gui.views.compare.cuts import Cuts, word_column
+from workbench.gui.views.compare.page import Page, Ticks
+from workbench.gui.widgets.basics import Empty, button, column, holder, label, row, tip
+from workbench.gui.widgets.choosers import Chooser
+from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
+from workbench.project.runs import RunSummary
+from workbench.studies.comparison import Comparison, named
+from workbench.text.display import display_text
+from workbench.text.strings import Strings
+
+_LINES = {"Fairest lines": None, "Held-out lines": True, "All lines": False}
+Listing = tuple[TableData, Callable[[int], str]]  # with the text that a row stands for
+
+
+class TokenizersPage(Page):
+    def __init__(self, session: Session, ticks: Ticks) -> None:
+        super().__init__(session, ticks, "Differences")
+        self.result: Comparison | None = None
+        self._listings: list[Listing] = []
+        self._word = ""
+
+        def runs() -> tuple[RunSummary, ...]:
+            return session.contents.tokenizers
+
+        self.first = Chooser(session, "First tokenizer", runs, lambda: session.summary)
+        self.second = Chooser(session, "Second tokenizer", runs, self._other)
+        self.corpus = Chooser(
+            session, "Corpus", lambda: session.contents.corpora, lambda: session.corpus
+        )
+        self.lines = QComboBox()
+        self.lines.addItems(list(_LINES))
+        self.lines.setAccessibleName("Lines to measure")
+        self.lines.setToolTip(
+            tip("The fairest are the held-out lines if training left them out, and otherwise all.")
+        )
+        self.swap = button("⇄", self._swap, "quiet", "Swap the two tokenizers.")
+        self.swap.setAccessibleName("Swap the tokenizers")
+        self.find_word = button("Find in corpus", self._find, "quiet", "Open the concordance.")
+        self._lay_out()
+        self.first.changed.connect(self.second.refill)
+        for chooser in (self.first, self.second, self.corpus):
+            chooser.changed.connect(self.invalidate)
+        self.lines.activated.connect(self.invalidate)
+        self.tabs.currentChanged.connect(self._show_rows)
+        self.rows.row_selected.connect(self._selected)
+        session.project_changed.connect(self.invalidate)
+
+    def _lay_out(self) -> None:
+        choices = row(
+            self.first, self.swap, self.second, label("on"), self.corpus, self.lines, gap=6
+        )
+        for chooser in (self.first, self.second, self.corpus):
+            choices.setStretchFactor(chooser, 1)
+        self.rows.body.addLayout(row(self.about, self.find_word, grow=self.about))
+        self.name_tabs(["Words that differ"])
+        advice = "Train or import two tokenizers, and add a corpus to compare them on."
+        self.addWidget(Empty("Nothing to compare yet", advice))
+        self.addWidget(holder(column(choices, self.answer, self.rows, grow=self.rows)))
+
+    def _other(self) -> RunSummary | None:
+        """The newest one that is ticked, or failing that the newest."""
+        others = [run for run in self.session.contents.tokenizers if run != self.first.chosen]
+        return max(others, key=lambda run: (run.id in self.session.ticked, run.id), default=None)
+
+    def _swap(self) -> None:
+        first, second = self.first.chosen, self.second.chosen
+        self.first.choose(second)
+        self.second.choose(first)
+
+    def refresh(self) -> None:
+        self.forget()
+        self.result, self._listings = None, []
+        self._show_rows()
+        first, second, corpus = self.first.chosen, self.second.chosen, self.corpus.chosen
+        self.setCurrentIndex(bool(corpus) and len(self.session.contents.tokenizers) > 1)
+        if not (first and second and corpus and self.currentIndex()):
+            return
+        if first == second:
+            self.answer.say("Choose two different tokenizers.")
+            return
+        project, load = self.session.project, self.session.loader()
+        held_out = _LINES[self.lines.currentText()]
+
+        def work(progress: Progress) -> tuple[Comparison, list[Listing]]:
+            progress.update("Loading the tokenizers")
+            runs = [(summary.name, load(summary)) for summary in (first, second)]
+            found = comparing.compare_tokenizers(
+                project, runs[0], runs[1], corpus, held_out, progress
+            )
+            return found, [_words(found), *(_entries(found, s) for s in (SHARED, FIRST, SECOND))]
+
+        self.ask("Comparing", work, self._show)
+
+    def _show(self, answer: tuple[Comparison, list[Listing]]) -> None:
+        result, self._listings = answer
+        self.result, found, measure = result, result.differences, result.measure
+        figures = [
+            (
+                f"{tokens:,} tokens",
+                f"{tokens / measure.units:.2f} per {measure.unit} · {name}",
+                f"The tokens of {name} in this text. "
+                + "It has no spaces, so it is measured per character." * measure.spaceless,
+            )
+            for name, tokens in zip(result.names, result.tokens, strict=True)
+        ]
+        share = int(found.counts.sum()) / max(found.all_words, 1)
+        meaning = "The share of the running words that the two cut at different places."
+        figures.append((percent(share), "of the words are cut differently", meaning))
+        self.answer.say(result.sentence, figures, [result.basis], result.warnings)
+        shared, *own = result.entries.sizes
+        only = (f"Only {name} ({size:,})" for name, size in zip(result.names, own, strict=True))
+        self.name_tabs(["Words that differ", f"Shared ({shared:,})", *only])
+        self._show_rows()
+
+    def _show_rows(self) -> None:
+        self._word, tab = "", self.tabs.currentIndex()
+        self.find_word.setEnabled(False)
+        self.tabs.setEnabled(self.result is not None)
+        if self.result is None:
+            return
+        nothing = "There are no such entries." if tab else "They cut every word alike."
+        self.rows.show_data(self._listings[tab][0], nothing)
+        self.about.setText(
+            self.result.matching
+            if tab
+            else f"The difference is the tokens that {named(self.result.names[1])} adds or saves."
+        )
+
+    def _selected(self, at: int) -> None:
+        self._word = self._listings[self.tabs.currentIndex()][1](at)
+        corpus = self.corpus.chosen
+        self.find_word.setEnabled(bool(self._word and corpus and not corpus.counts_table))
+        self.inspect(self._word, self.first.chosen, self.second.chosen)
+
+    def _find(self) -> None:
+        if self.corpus.chosen:
+            self.session.find_in(self.corpus.chosen, self._word[:200])
+
+
+def _words(result: Comparison) -> Listing:
+    found = result.differences
+    about = "Between two cuts that both make. Text without spaces falls into short stretches."
+    columns: list[Column] = [
+        word_column("Word", about, found.words, "m" * 8),
+        Numbers("Count", "Its occurrences that are cut like this.", found.counts),
+        *(
+            Cuts.of(name, f"How {name} cuts it.", found.words, ids, run.tokenizer)
+            for name, ids, run in zip(result.names, found.cuts, result.runs, strict=True)
+        ),
+        Numbers(
+            "Difference",
+            "The second's tokens less the first's, times the count. These add up to the whole.",
+            found.effects,
+            "{:+,}",
+        ),
+    ]
+    return TableData(len(found.words), columns), found.words.__getitem__
+
+
+def _entries(result: Comparison, side: int) -> Listing:
+    entries, rows = result.entries, result.entry_rows(side)
+
+    def texts() -> Strings:
+        surfaces = map(entries.surface, rows.tolist())
+        return Strings.of([surface.readable + surface.after for surface in surfaces])
+
+    def shown(at: int) -> str:
+        return display_text(entries.surface(rows.item(at)))
+
+    def typed(at: int) -> str:
+        return typed_form(entries.surface(rows.item(at)).data.decode(errors="ignore"))
+
+    columns: list[Column] = [Words("Entry", "What it stands for.", texts, None, shown)]
+    for name, ids, uses in zip(result.names, entries.ids, result.entry_uses, strict=True):
+        if np.all(ids[rows] != ABSENT):
+            columns += [
+                Numbers(f"Id in {name}", "", ids[rows], "{}"),
+                Numbers(f"Uses by {name}", "How often it is a token of this text.", uses[rows]),
+            ]
+    return TableData(len(rows), columns), typed
