@@ -143,7 +143,7 @@ def warnings(scores: Scores, baseline: Scores) -> list[str]:
         )
     if scores.unknown >= _MANY_UNKNOWN * scores.rows > 0:
         found.append(
-            f"It cannot read all of {percent(scores.unknown / scores.rows)} of these words, so "
+            f"It gives {percent(scores.unknown / scores.rows)} of these words an unknown token, so "
             "its scores say little about morphology."
         )
     elif not found and cuts.f1 < baseline.boundaries.f1:

@@ -1,35 +1,29 @@
-"""A word with boundaries drawn behind it: gold above a tokenizer's cut, or ready to be corrected.
-
-As in `segmented.py` the word is shaped whole. Here a boundary may also lie inside a cluster, as
-before a Hindi vowel sign, so a cluster's width is shared out among its characters.
-"""
+"""A word with boundaries drawn behind it: gold above a tokenizer's cut, or to be corrected."""
 
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby, pairwise
 
-import regex
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextOption
+from PySide6.QtGui import QFont, QFontMetricsF
 
 from workbench.audit.morphology_cuts import Attempt
 from workbench.render.chips import draw_chip
 from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
 from workbench.render.fonts import font_for
 from workbench.render.segmented import draw_wedge
+from workbench.render.shaping import ShapedRun, drawable
 from workbench.render.theme import theme
 from workbench.render.tokens import Shown
 from workbench.text.direction import levels, starts_right_to_left, visual_order
 from workbench.text.display import Surface, display_texts
 
-_UNDRAWABLE = regex.compile(r"[\p{Cc}\p{Zl}\p{Zp}]")
-_FORMAT = regex.compile(r"\p{Cf}")
 MAX_CHARACTERS = 100
 
 
 class ShapedWord:
     def __init__(self, word: str, font: QFont) -> None:
-        self._word, self._font = _UNDRAWABLE.sub(" ", word[:MAX_CHARACTERS]), font
-        self._layouts: list[tuple[QTextLayout, float]] = []
+        self._word, self._font = drawable(word[:MAX_CHARACTERS]), font
+        self._shaped: list[tuple[ShapedRun, float]] = []
         self._extents = [(0.0, 0.0)] * len(self._word)  # where each character begins and ends
         self._levels, self.width = levels(self._word), 0.0
         runs = self._runs(0, len(self._word))
@@ -56,9 +50,9 @@ class ShapedWord:
         for at in {at for at in marked if at < size}:
             draw_wedge(drawing, self.x(at), height - 2, colours.warning)
         baseline = (height + QFontMetricsF(self._font).capHeight()) / 2 - em(self._font) * 0.04
-        for layout, x in self._layouts:
-            top = round(baseline - layout.lineAt(0).ascent())
-            drawing.shaped(layout, QPointF(x, top), colours.text)
+        for run, x in self._shaped:
+            origin = QPointF(x - run.left, round(baseline - run.ascent))
+            drawing.shaped(run.layout, origin, colours.text)
         return drawing
 
     def _runs(self, start: int, end: int) -> list[tuple[int, int]]:
@@ -72,32 +66,10 @@ class ShapedWord:
             yield left, right - left
 
     def _lay_out(self, start: int, end: int) -> None:
-        text, direction = self._word[start:end], Qt.LayoutDirection
-        layout, option = QTextLayout(text, self._font), QTextOption(Qt.AlignmentFlag.AlignAbsolute)
-        mirrored = self._levels[start] % 2
-        option.setTextDirection(direction.RightToLeft if mirrored else direction.LeftToRight)
-        option.setFlags(QTextOption.Flag.IncludeTrailingSpaces)
-        option.setWrapMode(QTextOption.WrapMode.NoWrap)
-        layout.setTextOption(option)
-        layout.beginLayout()
-        line = layout.createLine()
-        line.setLineWidth(1e5)
-        layout.endLayout()
-
-        def cursor(offset: int) -> float:
-            units = len(text[:offset].encode("utf-16-le")) // 2
-            return float(line.cursorToX(units)[0])  # type: ignore[index]
-
-        left, right = sorted((cursor(0), cursor(len(text))))
-        shift = self.width - left
-        for cluster in regex.finditer(r"\X", text):
-            x, last = cursor(cluster.start()) + shift, cursor(cluster.end()) + shift
-            seen = [not _FORMAT.match(character) for character in cluster[0]]
-            step = (last - x) / max(sum(seen), 1)
-            for at, takes_room in enumerate(seen, start + cluster.start()):
-                self._extents[at] = (x, x := x + step * takes_room)
-        self._layouts.append((layout, shift))
-        self.width += right - left
+        run = ShapedRun(self._word[start:end], self._font, bool(self._levels[start] % 2))
+        self._extents[start:end] = pairwise(self.width + x for x in run.places)
+        self._shaped.append((run, self.width))
+        self.width += run.width
 
 
 def draw_aligned(attempt: Attempt, scale: float = 1.25) -> Drawing:

@@ -9,11 +9,12 @@ from collections.abc import Collection, Iterator
 from itertools import groupby
 
 import regex
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QTextLayout, QTextOption
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QFont, QFontMetricsF
 
 from workbench.render.drawing import Drawing, Spot, em, flow
 from workbench.render.fonts import font_for
+from workbench.render.shaping import ShapedRun, drawable
 from workbench.render.theme import theme
 from workbench.render.tokens import CutText, Group
 
@@ -21,7 +22,6 @@ from workbench.render.tokens import CutText, Group
 _BREAKABLE = regex.compile(
     r"\s|(?=[\p{Han}\p{Hiragana}\p{Katakana}])\X|(?:(?![\s\p{Han}\p{Hiragana}\p{Katakana}])\X){1,30}"
 )
-_UNDRAWABLE = regex.compile(r"[\p{Cc}\p{Zl}\p{Zp}]")
 
 
 def draw_segmented(
@@ -73,25 +73,9 @@ def _draw_word(
     focus: tuple[int, int] | None,
     gold: Collection[int],
 ) -> Drawing:
-    text, mirrored = _UNDRAWABLE.sub(" ", cut.text[start:end]), cut.levels[start] % 2
-    layout, option = QTextLayout(text, font), QTextOption(Qt.AlignmentFlag.AlignAbsolute)
-    direction = Qt.LayoutDirection
-    option.setTextDirection(direction.RightToLeft if mirrored else direction.LeftToRight)
-    option.setFlags(QTextOption.Flag.IncludeTrailingSpaces)
-    option.setWrapMode(QTextOption.WrapMode.NoWrap)
-    layout.setTextOption(option)
-    layout.beginLayout()
-    line = layout.createLine()
-    line.setLineWidth(1e5)
-    layout.endLayout()
-
-    def cursor(offset: int) -> float:
-        units = len(text[: max(0, offset - start)].encode("utf-16-le")) // 2
-        return float(line.cursorToX(units)[0])  # type: ignore[index]
-
-    left, size = min(cursor(start), cursor(end)), em(font)
-    blank = text.isspace()
-    length = size * 0.42 if blank else abs(cursor(end) - cursor(start))
+    text, size = drawable(cut.text[start:end]), em(font)
+    shaped, blank = ShapedRun(text, font, bool(cut.levels[start] % 2)), text.isspace()
+    length = size * 0.42 if blank else shaped.width
     height = round(size * 1.62)
     drawing = Drawing(length, height + 6)
     marks = []
@@ -99,9 +83,8 @@ def _draw_word(
         inside = max(start, group.start) < min(end, group.end)
         # A space is left bare, unless it is a token by itself.
         if inside and (not blank or cut.text[group.start : group.end].isspace()):
-            edges = (
-                (0, length) if blank else sorted(cursor(k) - left for k in (group.start, group.end))
-            )
+            ends = (shaped.cursor(k - start) for k in (group.start, group.end))
+            edges = (0, length) if blank else sorted(ends)
             area = QRectF(edges[0], 0, edges[1] - edges[0], height)
             if area.width() > 2:
                 drawing.box(area.adjusted(0.6, 0, -0.6, 0), group.tokens[0].fill, radius=5)
@@ -109,12 +92,13 @@ def _draw_word(
     for area, group in marks:
         _mark(drawing, area, group)
     baseline = (height + QFontMetricsF(font).capHeight()) / 2 - size * 0.04
-    drawing.shaped(layout, QPointF(-left, round(baseline - line.ascent())), theme().text)
+    origin = QPointF(-shaped.left, round(baseline - shaped.ascent))
+    drawing.shaped(shaped.layout, origin, theme().text)
     if focus and focus[0] <= start and end <= focus[1]:
         drawing.box(QRectF(0, height + 3, length, 2), theme().accent, radius=1)
     for at in range(start + 1, end + 1):
         if at in gold:
-            area = draw_wedge(drawing, cursor(at) - left, height - 3, theme().text)
+            area = draw_wedge(drawing, shaped.places[at - start], height - 3, theme().text)
             drawing.spots.append(Spot(area, "A gold boundary", at))
     drawing.width = length
     return drawing
