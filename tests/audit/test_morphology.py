@@ -103,6 +103,15 @@ def test_cuts_are_offsets_into_the_gold_word(given, gold, cuts, pieces):
     assert [normalize("NFC", piece) for piece in attempt.readable_pieces] == pieces
 
 
+def test_a_cut_on_the_other_side_of_a_zwnj_is_wrong_and_pointed_out():
+    gold = rows_of(*["کتاب\u200c|ها"] * 4, "un|kind")
+    guesses = rows_of("کتاب|\u200cها", "کتاب|\u200c|ها", "کتاب\u200c|ها", "کتاب\u200cها", "unk|ind")
+    attempts = morphology.pair_predictions(gold, guesses, Progress())
+    (warning,) = morphology.zwnj_warnings(attempts, morphology.score(attempts, Progress()))
+    assert warning.startswith("At 1 of its 3 missed boundaries")
+    assert morphology.zwnj_warnings(attempts[1:], morphology.score(attempts[1:], Progress())) == []
+
+
 def blame_by_replaying(tokenizer, rows):
     """Apply the merges in order, noting each that closes a gold boundary."""
     missed, uses = Counter(), Counter()

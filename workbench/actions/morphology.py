@@ -68,6 +68,7 @@ def audit_morphology(
     guided = _guided(project, summary, attempts, progress)
     warnings = [_guided_warning(guided, scores)] if guided else []
     warnings += morphology.warnings(scores, standard.baseline)
+    warnings += morphology.zwnj_warnings(attempts, scores)
     worst, culprits = morphology.worst_words(attempts), blame(tokenizer, attempts, progress)
     return Morphology(
         standard, attempts, scores, standard.left_out, warnings, worst, culprits, guided
@@ -87,6 +88,7 @@ def audit_predictions(
             "not spell the word."
         )
     warnings += morphology.warnings(scores, standard.baseline)
+    warnings += morphology.zwnj_warnings(attempts, scores)
     worst = morphology.worst_words(attempts)
     return Morphology(standard, attempts, scores, left_out, warnings, worst)
 

@@ -15,6 +15,8 @@ from workbench.tokenizer.tokenizer import Tokenizer
 _SHREDDING = 1.5  # cuts for each gold boundary
 _MANY_UNKNOWN = 0.05
 _FEW_ROWS = 100
+_MANY_NEAR_MISSES = 0.05
+_ZWNJ = "\u200c"
 
 
 @dataclass(frozen=True)
@@ -149,6 +151,22 @@ def warnings(scores: Scores, baseline: Scores) -> list[str]:
     elif not found and cuts.f1 < baseline.boundaries.f1:
         found.append("Its boundary F1 is below that of simply cutting between all characters.")
     return found
+
+
+def zwnj_warnings(attempts: Sequence[Attempt], scores: Scores) -> list[str]:
+    """A cut on the other side of a ZWNJ looks right, and is scored as wrong."""
+    near = 0
+    for attempt in (each for each in attempts if _ZWNJ in each.analysis.word):
+        gold, cuts = set[float](attempt.gold or ()), set(attempt.cuts)
+        sides = ({at, at + 1} for at, c in enumerate(attempt.analysis.word) if c == _ZWNJ)
+        near += sum(bool(both & gold - cuts and both & cuts - gold) for both in sides)
+    missed = scores.boundaries.gold - scores.boundaries.matches
+    if not near or near < _MANY_NEAR_MISSES * missed:
+        return []
+    return [
+        f"At {near:,} of its {counted(missed, 'missed boundary', 'missed boundaries')} it cuts on "
+        "the other side of a ZWNJ, which looks the same but counts as wrong."
+    ]
 
 
 def mean_distance(attempts: Sequence[Attempt], progress: Progress) -> float:
