@@ -27,6 +27,7 @@ from workbench.training.run import Run
 EXAMPLES = 12
 _BEYOND_CHANCE = 10  # uses as a part, in a text that the merges were not learned from
 _NO_CORPUS = "It takes a corpus to tell. Add one to the project."
+_SCAFFOLD_HERE = "A step to longer entries that this corpus hardly uses on its own. Another might."
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,7 @@ class _Spelling:
     twins: Ints
     ranks: Ints
     listed: Flags
+    wordlike: Flags  # long enough to make a better example than A and a
     scripts: Ints
     script_names: list[str]
 
@@ -132,7 +134,9 @@ def _spelling_of(table: EntryTable, encoder: BulkEncoder, progress: Progress) ->
     scripts, names = main_scripts(bodies)
     scripts[table.partial] = len(names)
     listed = ordinary | table.of_kind("Byte")
-    return _Spelling(flags, twins, table.ranks, listed, scripts, [*names, PARTIAL])
+    return _Spelling(
+        flags, twins, table.ranks, listed, table.lengths > 2, scripts, [*names, PARTIAL]
+    )
 
 
 def _marked_texts(tokenizer: Tokenizer) -> list[str]:
@@ -167,15 +171,18 @@ def _classes(run: Run, spelling: _Spelling, uses: Ints, measured: bool) -> dict[
     elif own is uses and not measured:
         unknown["scaffold"] = _NO_CORPUS
     weights = {"scaffold": as_part, "unused": own}
+    kinds = dict(CLASSES)
+    if own is uses:
+        kinds["scaffold"] = kinds["scaffold"]._replace(meaning=_SCAFFOLD_HERE)
 
     def examples(key: str) -> list[int]:
         ids = np.flatnonzero(flags[key])
         if key == "duplicate":
-            return _pairs(ids, twins, uses)
+            return _pairs(ids, twins, uses * spelling.wordlike)
         return _most_telling(ids, weights.get(key, uses))
 
     return {
-        key: Members(key, *CLASSES[key], flags[key], examples(key), unknown.get(key, ""))
+        key: Members(key, *kinds[key], flags[key], examples(key), unknown.get(key, ""))
         for key in CLASSES
     }
 

@@ -1,8 +1,8 @@
 """Marking entries with a verdict and a note, undoing that, and listing what is marked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,8 +10,9 @@ import regex
 
 from workbench.base.arrays import Flags, Ints
 from workbench.base.errors import WorkbenchError, unknown_name
+from workbench.base.progress import Progress
 from workbench.project.file import Project
-from workbench.project.verdicts import UNMARKED, Key, Mark, read_marks, write_marks
+from workbench.project.verdicts import UNMARKED, Key, Mark, marks_of, read_marks, write_marks
 from workbench.studies.entries import identity_of
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -22,7 +23,9 @@ VERDICTS = {
     "junk": "Noise: markup, a misspelling, or debris of an encoding.",
 }
 LONGEST_TAG = 40
+_BATCH = 900
 
+T = TypeVar("T")
 _keys = WeakKeyDictionary[Tokenizer, list[Key]]()
 
 
@@ -39,6 +42,14 @@ class Change:
 
     before: dict[Key, Mark]
     after: dict[Key, Mark]
+
+    @property
+    def overwritten(self) -> int:
+        """How many tokens lost a verdict or a note that they had."""
+        return sum(
+            any(was not in ("", now) for was, now in zip(old, self.after[key], strict=True))
+            for key, old in self.before.items()
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +85,15 @@ def all_marks(project: Project) -> dict[Key, Mark]:
 def marked_entries(project: Project, tokenizer: Tokenizer) -> list[MarkedEntry]:
     """In the order of their ids, whichever tokenizer they were marked in."""
     return _marked(tokenizer, all_marks(project))
+
+
+def marked_among(project: Project, tokenizer: Tokenizer, ids: Iterable[int]) -> list[MarkedEntry]:
+    """For a few ids, in their order, without going through the vocabulary."""
+    tokens = {k: tokenizer.vocabulary.tokens[k] for k in ids}
+    with project.read() as db:
+        marks = marks_of(db, [identity_of(tokenizer, token) for token in tokens.values()])
+    pairs = zip(tokens.items(), marks, strict=True)
+    return [MarkedEntry(*entry, *mark) for entry, mark in pairs if mark != UNMARKED]
 
 
 def entries_in(tokenizer: Tokenizer, change: Change) -> list[int]:
@@ -120,6 +140,7 @@ def mark_entries(
     ids: Iterable[int],
     verdict: str | None = None,
     note: str | None = None,
+    progress: Progress | None = None,
 ) -> Change:
     """None leaves the verdict or the note as it is, and an empty text clears it."""
     tag = None if verdict is None else tidy_verdict(verdict)
@@ -128,17 +149,23 @@ def mark_entries(
     spelled = tokenizer.spell(ids)
     if spelled and not any(spelled):
         raise WorkbenchError("A gap between ids holds no token, so there is nothing to mark.")
-    keys = [identity_of(tokenizer, token) for token in spelled if token]
     change = Change({}, {})
     with project.write() as db:
-        marks = read_marks(db)
-        for key in keys:
-            old = marks.get(key, UNMARKED)
-            new = Mark(old.verdict if tag is None else tag, old.note if note is None else note)
-            if new != old:
-                change.before[key], change.after[key] = old, new
-        write_marks(db, change.after)
+        for batch in _batches(list(filter(None, spelled)), progress or Progress()):
+            changed, keys = {}, [identity_of(tokenizer, token) for token in batch]
+            for key, old in zip(keys, marks_of(db, keys), strict=True):
+                new = Mark(old.verdict if tag is None else tag, old.note if note is None else note)
+                if new != old:
+                    change.before[key], changed[key] = old, new
+            write_marks(db, changed)
+            change.after.update(changed)
     return change
+
+
+def _batches(items: list[T], progress: Progress) -> Iterator[list[T]]:
+    for start in range(0, len(items), _BATCH):
+        progress.update("Marking", start / len(items))
+        yield items[start : start + _BATCH]
 
 
 class Journal:
@@ -150,25 +177,31 @@ class Journal:
         self.undone: list[Change] = []
 
     def mark(
-        self, tokenizer: Tokenizer, ids: Sequence[int], verdict: str | None, note: str | None
+        self,
+        tokenizer: Tokenizer,
+        ids: Sequence[int],
+        verdict: str | None,
+        note: str | None,
+        progress: Progress,
     ) -> Change:
-        change = mark_entries(self._project, tokenizer, ids, verdict, note)
+        change = mark_entries(self._project, tokenizer, ids, verdict, note, progress)
         if change.after:
             self.done.append(change)
             self.undone.clear()
         return change
 
-    def undo(self) -> Change:
-        return self._reverse(self.done, self.undone)
+    def undo(self, progress: Progress) -> Change:
+        return self._reverse(self.done, self.undone, progress)
 
-    def redo(self) -> Change:
-        return self._reverse(self.undone, self.done)
+    def redo(self, progress: Progress) -> Change:
+        return self._reverse(self.undone, self.done, progress)
 
-    def _reverse(self, source: list[Change], target: list[Change]) -> Change:
+    def _reverse(self, source: list[Change], target: list[Change], progress: Progress) -> Change:
         if not source:
             return Change({}, {})
         with self._project.write() as db:
-            write_marks(db, source[-1].before)
+            for batch in _batches(list(source[-1].before.items()), progress):
+                write_marks(db, dict(batch))
         last = source.pop()
         target.append(Change(last.after, last.before))
         return target[-1]

@@ -35,7 +35,7 @@ CLASSES = {
     ),
     "mixed-script": EntryClass(
         "Mixed scripts",
-        "It joins scripts that are not written together, as Han is with kana or Hangul.",
+        "It has letters of two scripts. Han with kana or Hangul is usual, and does not count.",
     ),
     "glued": EntryClass(
         "Glued to punctuation or digits",

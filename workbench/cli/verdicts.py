@@ -14,6 +14,7 @@ from workbench.cli.output import (
     json_option,
     open_project,
     open_run,
+    progress_bar,
     project_argument,
     tokenizer_argument,
 )
@@ -73,9 +74,14 @@ def _edit(
         ids = list(dict.fromkeys(find_entries(run.tokenizer, name, tokens, by_id)))
     else:
         ids = filters.passing(project, entry_table(run)).nonzero()[0].tolist()
-    changed = len(mark_entries(project, run.tokenizer, ids, tag, note).after)
+    with progress_bar() as progress:
+        change = mark_entries(project, run.tokenizer, ids, tag, note, progress)
+    changed, lost = len(change.after), change.overwritten
     sentence = f"Changed {changed:,} of {counted(len(ids), 'entry', 'entries')}."
-    output.print_result(as_json, {"entries": len(ids), "changed": changed}, sentence)
+    if lost and (tag or note):
+        sentence += f" On {lost:,} of them, this replaced an earlier verdict or note."
+    result = {"entries": len(ids), "changed": changed, "overwritten": lost}
+    output.print_result(as_json, result, sentence)
 
 
 @click.command("verdicts")

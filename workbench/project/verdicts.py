@@ -1,6 +1,6 @@
 """The user's verdicts and notes. They belong to a token, whichever tokenizer spells it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -21,6 +21,15 @@ UNMARKED = Mark()
 def read_marks(db: Database) -> dict[Key, Mark]:
     query = "select text, place, verdict, note from verdicts"
     return {(text, place): Mark(*mark) for text, place, *mark in db.execute(query)}
+
+
+def marks_of(db: Database, keys: Sequence[Key]) -> list[Mark]:
+    """Of a few hundred tokens at most, for old versions of SQLite take 999 parameters."""
+    slots = ", ".join("?" * len(keys))
+    query = f"select text, place, verdict, note from verdicts where text in ({slots})"
+    rows = db.execute(query, [text for text, _ in keys])
+    found = {(text, place): Mark(*mark) for text, place, *mark in rows}
+    return [found.get(key, UNMARKED) for key in keys]
 
 
 def write_marks(db: Database, marks: Mapping[Key, Mark]) -> None:

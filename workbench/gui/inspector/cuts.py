@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from workbench.base.wording import counted
+from workbench.gui.inspector.verdicts import VerdictLine
 from workbench.gui.methods import kind_of
 from workbench.gui.session import Session
 from workbench.gui.tasks import Lane, Task
@@ -93,9 +94,10 @@ class CutsCard(Card):
         self.tokens: list[Placed] = []
         self._about, self.count = ShortLabel("muted"), label(role="muted")
         self.segmented, self.chips = Figure(), Figure()
+        self.verdicts = VerdictLine(session)
         self.header.addWidget(self._about, 1)
         self.header.addWidget(self.count)
-        for widget in (self.segmented, self.chips, self.notice):
+        for widget in (self.segmented, self.chips, self.verdicts, self.notice):
             self.body.addWidget(widget)
         self.body.addStretch(1)
         self.chips.clicked.connect(self.open_entry)
@@ -127,6 +129,7 @@ class CutsCard(Card):
 
         def show(tokens: list[Placed]) -> None:
             self.tokens, self._draw = tokens, partial(draw, tokens)
+            self.verdicts.follow(tokenizer, [token.id for token in tokens[:MAX_TOKENS]])
             self.count.setText(counted(len(tokens), "token"))
             self.segmented.show_drawing(self._draw)
             self.chips.show_drawing(

@@ -1,8 +1,186 @@
-"""The health of a vocabulary's entries."""
+"""The Health page: a vocabulary's classes of entries, and its scripts against a corpus's."""
 
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QGridLayout
+
+from workbench.actions.health import Health, Members, check_health
+from workbench.audit.health import CLASSES
+from workbench.audit.health_scripts import ScriptShare
+from workbench.base.wording import counted, percent
+from workbench.gui.session import Session
+from workbench.gui.tasks import Task
 from workbench.gui.views.base import View
+from workbench.gui.views.entry_filters import SCRIPT_PREFIX
+from workbench.gui.widgets.basics import (
+    Empty,
+    Panel,
+    ShortLabel,
+    button,
+    column,
+    holder,
+    label,
+    row,
+    scrolling,
+    split,
+    tip,
+)
+from workbench.gui.widgets.columns import Column, Numbers, Shares, TableData, Words
+from workbench.gui.widgets.figure import Figure
+from workbench.gui.widgets.series_plot import Series, SeriesPlot
+from workbench.render.examples import draw_examples
+from workbench.text.strings import Strings
+from workbench.tokenizer.tokenizer import Tokenizer
+
+_CHARTED = 4
+
+
+class ClassRow:
+    """One class: its count, its name to click, some of its entries, and what it means."""
+
+    def __init__(self, session: Session, key: str) -> None:
+        self._kind = CLASSES[key]
+        request = partial(session.class_requested.emit, key)
+        self.open = button(self._kind.title, request, "quiet", "List them in the Vocabulary view.")
+        self.count, self.share = label(bold=True), label(role="muted", scale=0.92)
+        self.meaning, self.examples = ShortLabel("muted"), Figure()
+        self.meaning.setFont(self.share.font())
+        self.examples.setAccessibleName(f"Examples: {self._kind.title}")
+        self.examples.clicked.connect(session.entry_requested.emit)
+
+    def add_to(self, grid: QGridLayout, top: int) -> None:
+        grid.addWidget(self.count, top, 0, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(self.share, top + 1, 0, Qt.AlignmentFlag.AlignRight)
+        grid.addWidget(self.open, top, 1, Qt.AlignmentFlag.AlignLeft)
+        grid.addWidget(self.examples, top, 2)
+        indented = row(self.meaning)
+        indented.setContentsMargins(10, 0, 0, 0)  # as far as the button's text
+        grid.addLayout(indented, top + 1, 1, 1, 2)
+
+    def wait(self) -> None:
+        self.count.setText("…")
+        self.share.clear()
+        self.meaning.setText(self._kind.meaning)
+        self.open.setEnabled(False)
+        self.examples.show_drawing(None)
+
+    def show(self, tokenizer: Tokenizer, found: Members) -> None:
+        count = found.count
+        self.count.setText("–" if count is None else f"{count:,}")
+        self.share.setText(percent(count / len(found.flags)) if count else "")
+        self.share.setToolTip(tip("Of all entries."))
+        self.meaning.setText(found.why_unknown or found.meaning)
+        self.open.setEnabled(bool(count))
+        self.examples.show_drawing(partial(draw_examples, tokenizer, found.examples))
 
 
 class HealthPage(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._lane, self._shares = self.lane(), list[ScriptShare]()
+        self.classes, self.status = Panel(), ShortLabel("muted", right=True)
+        self.rows = {key: ClassRow(session, key) for key in CLASSES}
+        self.scripts, self.chart = self.table("Scripts"), SeriesPlot()
+        self._lay_out()
+        self._lane.reported.connect(lambda status: self.status.setText(f"{status}…"))
+        self.scripts.view.clicked.connect(self._open_current_script)
+        self.scripts.view.activated.connect(self._open_current_script)
+        self.chart.series_clicked.connect(lambda _, place: self._open_script(place))
+        session.view_changed.connect(self.invalidate)
+        session.corpus_changed.connect(self.invalidate)
+
+    def _lay_out(self) -> None:
+        grid = QGridLayout()
+        grid.setVerticalSpacing(0)
+        grid.setColumnStretch(2, 1)
+        grid.setColumnMinimumWidth(0, self.fontMetrics().horizontalAdvance("000,000") + 4)
+        for number, each in enumerate(self.rows.values()):
+            each.add_to(grid, 3 * number)
+            grid.setRowMinimumHeight(3 * number, round(self.fontMetrics().height() * 1.4))
+            grid.setRowMinimumHeight(3 * number + 2, 3 * (number + 1 < len(self.rows)))
+        self.classes.header.addWidget(self.status, 1)
+        self.classes.body.addLayout(grid)
+        lower = split((self.scripts, 11), (self.chart, 9))
+        lower.setMinimumHeight(self.fontMetrics().height() * 9)
+        advice = "Train or import a tokenizer, and its entries are checked here."
+        self.addWidget(Empty("No vocabulary yet", advice))
+        self.addWidget(scrolling(holder(column(self.classes, lower, grow=lower))))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._lane.busy and not self.isVisible():
+            self._lane.drop()
+            self.invalidate()
+
     def refresh(self) -> None:
-        pass
+        run, summary, corpus = self.session.viewed, self.session.summary, self.session.corpus
+        self._lane.drop()
+        self.setCurrentIndex(summary is not None)
+        self.classes.title.setText(summary.name if summary else "")
+        self.status.setText("Checking…")
+        for each in self.rows.values():
+            each.wait()
+        self.scripts.show_data(TableData())
+        self.chart.clear()
+        if run:
+            given = (self.session.project, run, [corpus] if corpus else [])
+            show = partial(self._show, run.tokenizer)
+            self._lane.add(Task(lambda progress: check_health(*given, progress), show))
+
+    def _show(self, tokenizer: Tokenizer, health: Health) -> None:
+        size = counted(health.size, "entry", "entries")
+        self.status.setText(
+            f"{size}, against “{health.corpora[0]}”, the corpus selected in the sidebar"
+            if health.corpora
+            else f"{size}. Add a corpus to see which are used."
+        )
+        for key, each in self.rows.items():
+            each.show(tokenizer, health.classes[key])
+        self._shares = health.scripts
+        columns = _columns(health.scripts, bool(health.corpora))
+        self.scripts.show_data(TableData(len(health.scripts), columns))
+        self._draw(health.scripts[:_CHARTED], bool(health.corpora))
+
+    def _draw(self, shares: Sequence[ScriptShare], measured: bool) -> None:
+        def describe(series: int, place: int) -> str:
+            share = shares[place]
+            if series:
+                return f"{share.script}: {percent(share.character_share or 0)} of the characters"
+            return f"{share.script}: {percent(share.entry_share)} of the entries"
+
+        series = [
+            Series("Vocabulary", np.array([100 * s.entry_share for s in shares])),
+            Series("Corpus", np.array([100 * (s.character_share or 0) for s in shares])),
+        ]
+        self.chart.name("Share by script, in per cent", "", "")
+        self.chart.show_bars([s.script for s in shares], series[: 1 + measured], describe)
+
+    def _open_current_script(self) -> None:
+        self._open_script(self.scripts.model.order.item(self.scripts.view.currentIndex().row()))
+
+    def _open_script(self, place: int) -> None:
+        if self._shares[place].entries:
+            self.session.class_requested.emit(SCRIPT_PREFIX + self._shares[place].script)
+
+
+def _columns(shares: Sequence[ScriptShare], measured: bool) -> list[Column]:
+    def values(name: str) -> np.ndarray:
+        return np.array([getattr(share, name) for share in shares])
+
+    names = Strings.of(share.script for share in shares)
+    columns: list[Column] = [
+        Words("Script", "Click one to list its entries.", names, None, None, names.__getitem__),
+        Numbers("Entries", "Those with most of their letters in this script.", values("entries")),
+        Shares(
+            "Share", "Of the entries, but for special tokens and spaces.", values("entry_share")
+        ),
+    ]
+    if measured:
+        columns += [
+            Shares("Corpus", "Its share of the corpus's characters.", values("character_share")),
+            Numbers("Used", "How many of its entries the corpus uses.", values("used")),
+        ]
+    return columns

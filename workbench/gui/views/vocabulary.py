@@ -1,22 +1,25 @@
-"""The Vocabulary view: every entry, two plots, and the selected entry's story."""
+"""The Vocabulary view: every entry with its verdict, two plots, and the selected entry's story."""
 
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtWidgets import QCheckBox, QComboBox
+from PySide6.QtWidgets import QCheckBox
 
 from workbench.actions import browsing
-from workbench.base.arrays import Flags, Ints
+from workbench.actions.verdicts import MarkTable, mark_table
+from workbench.base.arrays import Ints
 from workbench.base.progress import Progress
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View, show_rank_frequency, text_of_entry, token_column
 from workbench.gui.views.entry import EntryDetails
-from workbench.gui.widgets.basics import Empty, button, column, holder, label, row, split, tip
+from workbench.gui.views.entry_filters import EntryFilters
+from workbench.gui.views.marking import MarkingBar
+from workbench.gui.widgets.basics import Empty, button, split, tip
 from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
 from workbench.gui.widgets.plot import Plot
-from workbench.studies.entries import KINDS, EntryTable, entry_table
-from workbench.text.display import display_text
+from workbench.studies.entries import EntryTable, entry_table
+from workbench.text.display import display_text, isolated
 from workbench.text.strings import Strings
 
 
@@ -24,80 +27,100 @@ class VocabularyView(View):
     def __init__(self, session: Session, go_train: Callable[[], None]) -> None:
         super().__init__(session)
         self.entries: EntryTable | None = None
+        self._marks, self._columns = MarkTable.of(0, []), list[Column]()
         self._wanted: int | None = None  # to select once the table is there
+        self._restored: int | None = None  # to select once its verdict is back
         self._chosen: int | None = None
         self._by_count = np.empty(0, np.int64)
-        self._lane = self.lane()
-        self.list = self.table("", "Search the entries")
-        self.as_regex, self.script, self.kind = QCheckBox("Regex"), QComboBox(), QComboBox()
-        self.as_regex.setToolTip(tip("A regular expression, such as ^▁un or \\p{Hangul}{3}."))
-        self.script.setAccessibleName("Script")
-        self.script.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.script.setMinimumContentsLength(9)
-        self.kind.setAccessibleName("Kind")
-        self.kind.addItems(["All kinds", *KINDS])
-        self._shown = label(role="muted")
+        self._lane, self._marking = self.lane(), self.lane()
+        self.list, self.as_regex = self.table("", "Search the entries"), QCheckBox("Regex")
+        self.filters, self.bar = EntryFilters(session), MarkingBar(session, self.list)
+        self.script, self.kind = self.filters.script, self.filters.kind
         self.ranks, self.lengths, self.details = Plot(), Plot(), EntryDetails(session)
-        self.list.filter.setMaximumWidth(260)
-        self.list.header.setStretchFactor(self.list.filter, 8)
-        self.list.header.insertWidget(3, self.as_regex)
-        self.list.body.insertLayout(1, row(self.script, self.kind, None, self._shown, gap=6))
-        plots = holder(column(self.ranks, self.lengths))
-        advice = "Train or import a tokenizer, and its entries appear here."
-        self.addWidget(
-            Empty("No vocabulary yet", advice, button("Go to Train", go_train, "primary"))
-        )
-        self.addWidget(
-            split((split((self.list, 7), (plots, 3)), 3), (self.details, 2), vertical=True)
-        )
+        self._lay_out(go_train)
         self.as_regex.toggled.connect(lambda on: self.list.arrange(as_regex=on))
-        for box in (self.script, self.kind):
-            box.activated.connect(lambda: self.list.arrange(allowed=self._allowed()))
+        self.filters.changed.connect(self._filter)
+        self.bar.restored.connect(self._return_to)
         self.list.arranged.connect(self._arranged)
         self.list.row_selected.connect(self._selected)
         self.ranks.point_clicked.connect(lambda rank: self.reveal(int(self._by_count[rank])))
         session.view_changed.connect(self.invalidate)
         session.corpus_changed.connect(self._corpus_changed)
+        session.verdicts_changed.connect(self._verdicts_changed)
+        session.project_changed.connect(self._project_changed)
         session.entry_requested.connect(self.reveal)
+        session.class_requested.connect(self._show_only)
+
+    def _lay_out(self, go_train: Callable[[], None]) -> None:
+        self.as_regex.setToolTip(tip("A regular expression, such as ^▁un or \\p{Hangul}{3}."))
+        self.list.filter.setMaximumWidth(260)
+        self.list.header.setStretchFactor(self.list.filter, 8)
+        self.list.header.insertWidget(3, self.as_regex)
+        self.list.header.insertWidget(1, self.bar.status)
+        self.list.body.insertWidget(1, self.filters)
+        self.list.body.addWidget(self.bar)
+        self.list.view.setAccessibleName("Entries")
+        self.addActions([self.bar.undo, self.bar.redo])
+        self._plots = split((self.ranks, 1), (self.lengths, 1))
+        self.details.addTab(self._plots, "Ranks and lengths")
+        advice = "Train or import a tokenizer, and its entries appear here."
+        self.addWidget(
+            Empty("No vocabulary yet", advice, button("Go to Train", go_train, "primary"))
+        )
+        self.addWidget(split((self.list, 5), (self.details, 3), vertical=True))
+
+    @property
+    def _current(self) -> bool:
+        return bool(self.entries and self.entries.run is self.session.viewed)
 
     def reveal(self, token_id: int) -> None:
         """Select an entry without putting it into the inspector, where the click may have been."""
+        self._show_only(None, token_id)
+
+    def _show_only(self, key: str | None, token_id: int | None = None) -> None:
         self._wanted = None
-        self.script.setCurrentIndex(0)
-        self.kind.setCurrentIndex(0)
+        if not self._current:
+            self.filters.take(None)
+        self.filters.only(key)
         self.list.filter.clear()
         self._wanted = token_id
-        if self.entries and self.entries.run is self.session.viewed:
-            self.list.arrange(allowed=None)
+        if self._current:
+            self._filter()
+
+    def _project_changed(self) -> None:
+        self.filters.take(None)
+        self.filters.only(None)
 
     def _corpus_changed(self) -> None:
-        if self.session.viewed and self.session.viewed.origin.kind == "imported":
+        self.filters.forget_health()
+        imported = self.session.viewed and self.session.viewed.origin.kind == "imported"
+        if imported or self.filters.checking:
             self.invalidate()
 
     def refresh(self) -> None:
         run, summary = self.session.viewed, self.session.summary
-        self.entries = self._chosen = None
+        self.entries = self._chosen = self._restored = None
         self._lane.drop()
+        self._marking.drop()
+        self.filters.take(None)
+        self.bar.take(None, self._marks)
         self.setCurrentIndex(summary is not None)
         self.list.title.setText(summary.name if summary else "")
         self.list.show_data(TableData(), "Loading…")
         self.details.show_entry(None)
+        self.details.setCurrentWidget(self._plots)
         self.ranks.clear()
         self.lengths.clear()
         if run:
             self._lane.add(Task(lambda _: entry_table(run), self._show, kernels=False))
 
     def _show(self, entries: EntryTable) -> None:
-        self.entries, run, chosen = entries, entries.run, self.script.currentText()
-        self.script.clear()
-        self.script.addItem("All scripts")
-        for script in np.argsort(-np.bincount(entries.scripts), kind="stable").tolist():
-            self.script.addItem(entries.script_names[script], script)
-        self.script.setCurrentIndex(max(0, self.script.findText(chosen)))
-        self.script.view().setMinimumWidth(self.script.view().sizeHintForColumn(0) + 30)
+        self.entries, run = entries, entries.run
+        self._marks = MarkTable.of(run.size, [])
+        self.filters.take(entries)
+        self.bar.take(run.tokenizer, self._marks)
         self._show_counts(entries, run.counts, "the encoded training text")
+        self._verdicts_changed()
         if run.origin.kind == "imported" and (corpus := self.session.corpus):
             project = self.session.project
 
@@ -111,7 +134,7 @@ class VocabularyView(View):
                 self._show_counts(entries, counts, f"“{corpus.name}”, the selected corpus")
 
             self._lane.add(Task(count, done))
-        tally = np.bincount(entries.lengths[entries.kinds <= KINDS.index("Alphabet")])
+        tally = np.bincount(entries.lengths[entries.of_kind("Learned", "Alphabet")])
         lengths = np.flatnonzero(tally)
         self.lengths.name("Lengths", "Characters", "Entries")
         self.lengths.show_curve(
@@ -122,36 +145,51 @@ class VocabularyView(View):
         )
 
     def _show_counts(self, entries: EntryTable, counts: Ints | None, where: str) -> None:
-        data = TableData(entries.run.size, _columns(entries, counts, where), entries.matching)
-        self.list.show_data(data, allowed=self._allowed())
+        self._columns = _columns(entries, counts, where)
+        self.list.show_data(self._data(entries), allowed=self.filters.allowed(self._marks))
         uses = np.zeros(0, np.int64) if counts is None else counts
         order = self._by_count = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
         surface = entries.run.tokenizer.surface
         show_rank_frequency(self.ranks, uses[order], lambda k: display_text(surface(order[k])))
 
-    def _allowed(self) -> Flags | None:
-        entries, script, kind = (
-            self.entries,
-            self.script.currentData(),
-            self.kind.currentIndex() - 1,
-        )
-        if entries is None or (script is None and kind < 0):
-            return None
-        allowed: Flags = ((entries.scripts == script) | (script is None)) & (
-            (entries.kinds == kind) | (kind < 0)
-        )
-        return allowed
+    def _data(self, entries: EntryTable) -> TableData:
+        columns = [*self._columns, *_mark_columns(self._marks)]
+        return TableData(entries.run.size, columns, entries.matching)
+
+    def _verdicts_changed(self) -> None:
+        def done(marks: MarkTable) -> None:
+            self._marks, restored, self._restored = marks, self._restored, None
+            self.filters.offer_verdicts(marks.own_tags)
+            self.bar.take(tokenizer, marks)
+            self.list.revise(self._data(entries), self.filters.allowed(marks), restored)
+
+        if self.entries and self._current:
+            project, entries = self.session.project, self.entries
+            tokenizer = entries.run.tokenizer
+            self._marking.replace(
+                Task(lambda _: mark_table(project, tokenizer), done, kernels=False)
+            )
+
+    def _return_to(self, token_id: int) -> None:
+        self._restored = token_id
+
+    def _filter(self) -> None:
+        self.list.arrange(allowed=self.filters.allowed(self._marks))
 
     def _arranged(self) -> None:
         shown, total = len(self.list.model.order), self.list.data.rows
-        self._shown.setText(f"{total:,} entries" if shown == total else f"{shown:,} of {total:,}")
-        current = self.entries and self.entries.run is self.session.viewed
-        if self._wanted is not None and current and shown == total:
+        count = f"{total:,} entries" if shown == total else f"{shown:,} of {total:,}"
+        self.filters.shown.setText("" if self.filters.checking else count)
+        if self.filters.checking:
+            self.list.say("")
+        if self._wanted is not None and self._current and shown == total:
             self.list.select(self._wanted)
             self._wanted = None
 
     def _selected(self, token_id: int) -> None:
         if self.entries:
+            if self._chosen is None and self.details.currentWidget() is self._plots:
+                self.details.setCurrentIndex(0)
             self._chosen = token_id
             self.details.show_entry(self.entries.run, token_id)
             text = text_of_entry(self.entries.run.tokenizer, token_id)
@@ -175,8 +213,23 @@ def _columns(entries: EntryTable, counts: Ints | None, where: str) -> list[Colum
     ]
     if entries.log_probs is not None:
         about = "The natural logarithm of its probability. Special tokens and bytes have none."
-        learned = np.where(entries.kinds <= KINDS.index("Alphabet"), entries.log_probs, -np.inf)
+        learned = np.where(entries.of_kind("Learned", "Alphabet"), entries.log_probs, -np.inf)
         columns.append(Numbers("Log prob.", about, learned, "{:.2f}", -np.inf))
     elif entries.ranks.any():
         columns.append(Numbers("Rank", "The merge that made it.", entries.ranks, blank=0))
     return columns
+
+
+def _mark_columns(marks: MarkTable) -> list[Column]:
+    tags, notes = marks.verdict_texts, marks.note_texts
+
+    def note(code: int) -> str:
+        return isolated(" ".join(notes[code][:200].split())) if code else ""
+
+    about = "Yours. It shows in every tokenizer that has this token."
+    return [
+        Words(
+            "Verdict", about, Strings.of(tags), marks.verdicts, None, tags.__getitem__, "morpheme"
+        ),
+        Words("Note", about, lambda: Strings.of(notes), marks.notes, note, notes.__getitem__),
+    ]

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.base.arrays import Flags, Ints
+from workbench.base.wording import percent
 from workbench.studies.search import matching
 from workbench.text.strings import Strings
 
@@ -46,6 +47,14 @@ class Numbers(Column):
 
     def sort_keys(self) -> NDArray[Any]:
         return self.values
+
+
+@dataclass(eq=False)
+class Shares(Numbers):
+    """From 0 to 1, shown in per cent."""
+
+    def text(self, row: int) -> str:
+        return percent(self.values.item(row))
 
 
 @dataclass(eq=False)

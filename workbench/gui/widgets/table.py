@@ -14,6 +14,7 @@ from PySide6.QtCore import (
     QItemSelectionModel,
     QModelIndex,
     QPersistentModelIndex,
+    QSignalBlocker,
     Qt,
     Signal,
 )
@@ -88,9 +89,15 @@ class TableModel(QAbstractTableModel):
         return column.title if role == _DISPLAY else tip(column.about) if role == _TIP else None
 
 
+class _View(QTableView):
+    def keyboardSearch(self, search: str) -> None:
+        """Qt would read every row on the window's thread. The filter does this job."""
+
+
 class Table(Panel):
     row_selected = Signal(int)  # a row of the data, whatever the order on screen
     arranged = Signal()
+    selection_changed = Signal()
 
     def __init__(
         self, workers: Workers, jobs: Lane, title: str, placeholder: str = "Filter"
@@ -101,7 +108,7 @@ class Table(Panel):
         self._copying = Lane(workers, self)
         self._at_end = True  # as last scrolled, for a view that shrinks leaves the end by itself
         self._nothing = self._sorted_by = ""
-        self.model, self.view = TableModel(), QTableView()
+        self.model, self.view = TableModel(), _View()
         self.filter, self.notice = field(placeholder), label(role="muted", wrap=True)
         self.filter.setMaximumWidth(150)
         self.filter.setMinimumWidth(60)
@@ -133,6 +140,7 @@ class Table(Panel):
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)
         view.selectionModel().currentRowChanged.connect(self._moved)
+        view.selectionModel().selectionChanged.connect(self.selection_changed)
         view.verticalScrollBar().valueChanged.connect(self._scrolled)
         copy, save = QAction("Copy", view), QAction("Save as CSV…", view)
         copy.setShortcut(QKeySequence.StandardKey.Copy)
@@ -165,6 +173,20 @@ class Table(Panel):
             self.view.scrollToBottom()
             self._at_end = True
 
+    def revise(self, data: TableData, allowed: Flags | None, select: int | None = None) -> None:
+        """Show new values in the same rows and columns, without losing the reader's place."""
+        how = self._how = replace(self._how, allowed=allowed)
+        self.data = self.model.table = data
+        self.view.viewport().update()
+
+        def done(order: Ints) -> None:
+            if not np.array_equal(order, self.model.order):
+                self._show_in_place(order)
+            if select is not None:
+                self.select(select)
+
+        self._lane.replace(Task(lambda _: data.arranged(how), done, self._failed, kernels=False))
+
     def arrange(self, **changes: Any) -> None:
         how = self._how = replace(self._how, **changes)
         data = self.data
@@ -180,8 +202,22 @@ class Table(Panel):
 
     def select(self, row: int) -> None:
         for shown in np.flatnonzero(self.model.order == row).tolist():
-            self.view.selectRow(shown)
+            self._move_to(shown)
             self.view.scrollTo(self.model.index(shown, 0), QTableView.ScrollHint.PositionAtCenter)
+
+    def select_next(self) -> None:
+        following = self.model.index(self.view.currentIndex().row() + 1, 0)
+        if following.isValid():
+            self._move_to(following.row())
+
+    def selected_rows(self) -> Ints:
+        """Rows of the data, in the order on the screen."""
+        selection = self.view.selectionModel().selection()
+        ranges = sorted(
+            (r.top(), r.bottom() + 1) for r in map(selection.at, range(selection.size()))
+        )
+        order = self.model.order
+        return np.concatenate([order[:0], *(order[top:end] for top, end in ranges)])
 
     def scroll_to(self, row: int) -> None:
         for shown in np.flatnonzero(self.model.order == row).tolist():
@@ -194,12 +230,8 @@ class Table(Panel):
 
     def copy(self) -> None:
         """The selected rows, or all if none is."""
-        selection = self.view.selectionModel().selection()
-        ranges = sorted(
-            (r.top(), r.bottom() + 1) for r in map(selection.at, range(selection.size()))
-        )
-        order, data = self.model.order, self.model.table
-        rows = np.concatenate([order[top:end] for top, end in ranges]) if ranges else order
+        selected, data = self.selected_rows(), self.model.table
+        rows = selected if len(selected) else self.model.order
 
         def work(progress: Progress) -> str:
             text = io.StringIO()
@@ -231,7 +263,27 @@ class Table(Panel):
         self._size_columns()
         self.view.scrollToTop()
         self.say("" if len(order) else "Nothing matches." if self.data.rows else self._nothing)
+        self.selection_changed.emit()
         self.arranged.emit()
+
+    def _show_in_place(self, order: Ints) -> None:
+        """The current row stays so; if it is gone, the row that takes its place does."""
+        at, scrolled = self.view.currentIndex().row(), self.view.verticalScrollBar().value()
+        still = np.flatnonzero(order == self.model.order[at]).tolist() if at >= 0 else []
+        with QSignalBlocker(self):
+            self._show(order)
+            self.view.verticalScrollBar().setValue(scrolled)
+            if still:
+                self._move_to(still[0])
+        if at >= 0 and len(order) and not still:
+            self._move_to(min(at, len(order) - 1))
+        self.selection_changed.emit()
+        self.arranged.emit()
+
+    def _move_to(self, shown: int) -> None:
+        flag = QItemSelectionModel.SelectionFlag  # `selectRow` would heed the keys that are held
+        index = self.model.index(shown, 0)
+        self.view.selectionModel().setCurrentIndex(index, flag.ClearAndSelect | flag.Rows)
 
     def _failed(self, error: Exception) -> None:
         self.say(str(error), "warning")

@@ -1,0 +1,57 @@
+"""The user's verdicts and notes on the tokens of a cut."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.actions.verdicts import MarkedEntry, marked_among
+from workbench.gui.session import Session
+from workbench.gui.tasks import Lane, Task
+from workbench.gui.widgets.basics import column, label, tip
+from workbench.text.display import display_text, isolated
+from workbench.tokenizer.tokenizer import Tokenizer
+
+_LISTED, _NOTE_LENGTH = 8, 60
+
+
+class VerdictLine(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._lane = session, Lane(session.workers, self)
+        self._asked: tuple[Tokenizer, Sequence[int]] | None = None
+        self.text = label(role="muted", wrap=True)
+        self.setLayout(column(self.text))
+        self.hide()
+        session.verdicts_changed.connect(self._look_up)
+
+    def follow(self, tokenizer: Tokenizer, ids: Sequence[int]) -> None:
+        self._asked = (tokenizer, ids)
+        self._look_up()
+
+    def _look_up(self) -> None:
+        def show(marked: list[MarkedEntry]) -> None:
+            short = [_worded(tokenizer, entry, _NOTE_LENGTH) for entry in marked[:_LISTED]]
+            more = [f"and {len(marked) - _LISTED} more"] * (len(marked) > _LISTED)
+            whole = "\n".join(_worded(tokenizer, entry, 500) for entry in marked[: 4 * _LISTED])
+            self._say(f"You marked  {';  '.join([*short, *more])}" if marked else "", whole)
+
+        def failed(error: Exception) -> None:
+            self._say("Your verdicts could not be read.", str(error))
+
+        if self._asked:
+            project, (tokenizer, ids) = self._session.project, self._asked
+            self._lane.replace(
+                Task(lambda _: marked_among(project, tokenizer, ids), show, failed, kernels=False)
+            )
+
+    def _say(self, text: str, about: str) -> None:
+        self.text.setText(text)
+        self.text.setToolTip(tip(about))
+        self.setVisible(bool(text))
+
+
+def _worded(tokenizer: Tokenizer, entry: MarkedEntry, longest: int) -> str:
+    note = " ".join(entry.note.split())
+    note = note[:longest] + "…" * (len(note) > longest)
+    said = [isolated(entry.verdict)] * bool(entry.verdict) + [f"“{isolated(note)}”"] * bool(note)
+    return f"{isolated(display_text(tokenizer.surface(entry.id)))}:\u00a0{', '.join(said)}"
