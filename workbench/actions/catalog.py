@@ -9,7 +9,7 @@ from typing import Any
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.shapes import shaped
-from workbench.project import corpora, gold, runs, soundness
+from workbench.project import corpora, gold, parallel, runs, soundness
 from workbench.project.connection import interruptible
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
@@ -25,6 +25,11 @@ class Contents:
     corpora: tuple[Corpus, ...] = ()
     tokenizers: tuple[RunSummary, ...] = ()
     gold_sets: tuple[GoldSet, ...] = ()
+    parallel: tuple[int, ...] = ()  # the ids of the parallel corpora, their reference first
+
+    def parallel_first(self) -> list[Corpus]:
+        order = [*self.parallel, *(corpus.id for corpus in self.corpora)]
+        return sorted(self.corpora, key=lambda corpus: order.index(corpus.id))
 
     def training_corpora_of(self, run: Run | RunSummary) -> list[Corpus | None]:
         """Found by their text, whatever they are now called; None for one that was removed."""
@@ -61,7 +66,8 @@ def opened_or_created(path: Path) -> Iterator[Project]:
 def list_contents(project: Project) -> Contents:
     with project.read() as db:
         listed = tuple(map(soundness.checked_summary, runs.list_runs(db)))
-        return Contents(tuple(corpora.list_corpora(db)), listed, tuple(gold.list_gold(db)))
+        gold_sets, marked = tuple(gold.list_gold(db)), parallel.parallel_ids(db)
+        return Contents(tuple(corpora.list_corpora(db)), listed, gold_sets, marked)
 
 
 def preferences(project: Project) -> dict[str, Any]:

@@ -79,6 +79,11 @@ def isolated(text: str) -> str:
     return f"{_RLI if is_right_to_left(text) else _LRI}{text}{_PDI}"
 
 
+def without_isolates(sentence: str) -> str:
+    """For terminals and JSON, which would show the direction marks or trip over them."""
+    return sentence.translate(dict.fromkeys(map(ord, (_LRI, _RLI, _PDI))))
+
+
 def joins(left: str, right: str) -> bool:
     """Whether cursive letters connect where one text meets the next."""
     return bool(_JOINS_FORWARD.match(left) and _JOINS_BACK.match(right))

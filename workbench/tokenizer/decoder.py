@@ -9,7 +9,7 @@ from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.pipeline import AddedToken
 from workbench.tokenizer.spelling import BYTE_TOKEN, ESCAPED_MARK, SPACE_MARK, symbols_to_bytes
 
-_CLEAN_UP = [(f" {end}", end) for end in (".", "?", "!", ",", "n't", "'m", "'s", "'ve", "'re")]
+CLEAN_UP = [(f" {end}", end) for end in (".", "?", "!", ",", "n't", "'m", "'s", "'ve", "'re")]
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class DecodeStream:
         self._first, self._word_ended = False, bool(surface.after) or protected
         self._strip_space = decoder.strip_space and decoder.strip_later and protected
         text = self._utf8.decode(data)
-        for old, new in _CLEAN_UP if decoder.cleans_up else ():
+        for old, new in CLEAN_UP if decoder.cleans_up else ():
             text = text.replace(old, new)
         return text.replace(ESCAPED_MARK, SPACE_MARK) if decoder.escaped_marks else text
 

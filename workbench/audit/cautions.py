@@ -1,0 +1,65 @@
+"""Where a figure misleads."""
+
+from workbench.audit.scorecard import MOSTLY_UNREAD, Cell, Scorecard
+from workbench.base.wording import counted, percent
+
+_MANY_UNKNOWN = 0.01  # of the characters
+_FEW_WORDS = 500
+_BY_WORD = ("fertility", "continued", "continued_types")
+_BY_LENGTH = ("fertility", "premium", "tokens", "characters_per_token", "bytes_per_token")
+_FLATTERED = (*_BY_LENGTH, "bits_per_character", "cuts_in_graphemes")
+_ALWAYS = {
+    "characters_per_token": "It is not comparable across scripts: a character can be a word.",
+    "bytes_per_token": "It is not comparable across scripts, whose letters take 1 to 4 bytes.",
+    "gini": "It compares tokens per line. Counted per byte, the ranking can reverse.",
+    **dict.fromkeys(("renyi_observed", "renyi_whole"), "It tends to favour the smallest size."),
+    **dict.fromkeys(
+        ("types", "used", "used_under_5", "used_under_100"),
+        "It depends on the corpus's size: more text uses more entries.",
+    ),
+    "bits_per_character": "It is a proxy from a very small model, not translation quality.",
+}
+
+
+def own_cautions(card: Scorecard, cell: Cell, key: str) -> list[str]:
+    """Those that this tokenizer or this corpus brings about."""
+    measured, found = cell.measured, []
+    if key in ("premium", "gini") and (withheld := _withheld(card, cell, key)):
+        return [withheld]
+    if key in _FLATTERED and measured.unknown_share > _MANY_UNKNOWN:
+        verdict = "an illusion" if cell.unread else "flattered"
+        found.append(
+            f"This figure is {verdict}: {percent(measured.unknown_share)} of the characters "
+            "vanish into unknown tokens, which cost little because they say nothing."
+        )
+    if key in _BY_WORD and cell.unspaced:
+        found.append(
+            "This text has no spaces between its words, so a “word” here is a clause or a line "
+            "and figures by word mean nothing. Use characters per token, or the premium."
+        )
+    if card.held_only and measured.words < _FEW_WORDS and not cell.unspaced:
+        found.append(f"It rests on only {counted(measured.words, 'held-out word')}.")
+    return found
+
+
+def _withheld(card: Scorecard, cell: Cell, key: str) -> str:
+    cells = card.translations(cell)
+    if not cells:
+        return "This corpus is not among the parallel ones."
+    needed = dict.fromkeys(cells if key == "gini" else [cells[0], cell])
+    unread = ", ".join(each.corpus for each in needed if each.unread)
+    limit = f"over {MOSTLY_UNREAD:.0%} of the characters are unknown"
+    name = "Gini coefficient" if key == "gini" else key
+    return f"The {name} is withheld, because {limit} in {unread}." if unread else ""
+
+
+def shared_cautions(card: Scorecard, key: str) -> list[str]:
+    """Those that hold for this figure throughout the scorecard."""
+    found = [_ALWAYS[key]] if key in _ALWAYS else []
+    splits = {cell.measured.splitters for cell in card.cells.values()}
+    if key in (*_BY_LENGTH, *_BY_WORD) and len(splits) > 1:
+        found.append(
+            "These tokenizers have different pre-tokenizers, so part of any difference is not "
+            "their vocabularies' doing."
+        )
+    return found

@@ -1,0 +1,190 @@
+"""Measuring one tokenizer on one corpus: its counts, and the evidence behind them."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.audit.causes import CAUSES
+from workbench.audit.entry_texts import EntryTexts
+from workbench.audit.extents import Extents, find_extents
+from workbench.audit.layout import lay_out
+from workbench.audit.lines import measure_lines
+from workbench.audit.sources import Aligner
+from workbench.audit.tally import Sums, Tallier, Tally, merged
+from workbench.audit.units import Units
+from workbench.base.arrays import Flags, Ints
+from workbench.base.progress import Progress
+from workbench.base.threads import ordered_map
+from workbench.text.chunks import Texts
+from workbench.text.display import Surface
+from workbench.text.strings import Strings
+from workbench.tokenizer.bulk.encode import BulkEncoder, EncodedTexts
+from workbench.tokenizer.bulk.symbols import byte_ids
+from workbench.tokenizer.models.unigram import Unigram
+from workbench.tokenizer.splitters import Splitter
+from workbench.tokenizer.tokenizer import Tokenizer
+
+KEPT = 300  # of each list of words and pairs
+_BATCH_BYTES = 1 << 17
+_BY_WORD = (*CAUSES, "grapheme", "swallowed", "lacking", "deleted", "blanked")
+
+
+class CostlyWord(NamedTuple):
+    text: str
+    cost: int  # summed over its occurrences
+    occurrences: int
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """Everything is summed over the corpus. Rankings put the largest first."""
+
+    size: int
+    splitters: tuple[Splitter, ...]
+    uses: Ints  # of the entries that are used
+    lines: int
+    words: int
+    word_types: int
+    bytes: int
+    unknown: int
+    held_unknown: int  # in the one line in twenty
+    fallback: int
+    continued_types: int
+    changed_lines: int
+    bits_per_character: float | None
+    totals: Counter[str]  # by topic of `tally.py`
+    characters: Mapping[str, dict[str, int]]  # by topic
+    costly_words: Mapping[str, list[CostlyWord]]
+    missing_pairs: list[tuple[Surface, Surface, int]]
+    commonest: list[tuple[Surface, int]]
+    changed_examples: list[tuple[str, str]]  # a line, and what it decodes to
+    rewrites: dict[str, str]  # the characters that the normalizer does not leave as they are
+
+    @property
+    def tokens(self) -> int:
+        return int(self.uses.sum())
+
+    @property
+    def causes(self) -> list[tuple[str, int]]:
+        return sorted(((cause, self.totals[cause]) for cause in CAUSES), key=lambda c: -c[1])
+
+    @property
+    def unknown_share(self) -> float:
+        """Of the characters."""
+        return self.totals["swallowed"] / max(self.totals["characters"], 1)
+
+
+class Auditor:
+    """One tokenizer, ready to be measured on any number of corpora."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        model, vocabulary = tokenizer.model, tokenizer.vocabulary
+        self._splitters = tokenizer.pipeline.splitters
+        # SentencePiece sums its scores over a whole line, so the line is its word.
+        if isinstance(model, Unigram) and model.sums_lines:
+            tokenizer = replace(tokenizer, pipeline=replace(tokenizer.pipeline, splitters=()))
+        self.tokenizer, self._encoder = tokenizer, BulkEncoder(tokenizer)
+        self._aligner = Aligner(tokenizer, tokenizer.pipeline)
+        self._surfaces: dict[int, Surface] = {}
+        self._added = np.zeros(len(vocabulary), np.bool_)
+        self._added[[vocabulary.ids[t] for t in tokenizer.added if t != vocabulary.unknown]] = True
+
+    @property
+    def needs_lines(self) -> bool:
+        return not self.tokenizer.pipeline.works_on_chunks
+
+    def suspects(self, texts: Strings) -> Flags:
+        """The texts that may hold an added token, whose lines cannot be taken in chunks."""
+        finders = self.tokenizer.pipeline.finders[True]
+        return finders.before.suspects(texts) | finders.after.suspects(texts)
+
+    def encode(self, texts: Texts, progress: Progress) -> EncodedTexts:
+        return self._encoder.encode(texts, progress)
+
+    def measure(self, units: Units, held_only: bool, progress: Progress) -> Measurement:
+        tokenizer, counts = self.tokenizer, units.counts(held_only)
+        vocabulary, encoded = tokenizer.vocabulary, self.encode(units.texts, progress)
+        ids, size = encoded.ids(), len(vocabulary)
+        entries = EntryTexts.of(tokenizer, encoded.ids_of_word.values, self._surfaces)
+        tally = self._tally(
+            units, counts, encoded, find_extents(entries, encoded, progress), progress
+        )
+        uses = ids.totals(counts, size)
+        lines = measure_lines(entries, units, ids, held_only, progress)
+        word_counts = units.words.counts(counts)
+        continued, times = merged(tally.words["continued"])
+        characters = {
+            topic: {chr(code): n for code, n in _ranked(merged(parts), None)}
+            for topic, parts in tally.things.items()
+            if topic != "missing"
+        }
+        present = list(characters.get("characters", ()))
+        images = zip(present, self._aligner.images(list(map(ord, present))), strict=True)
+        unknown = np.flatnonzero(np.arange(size) == vocabulary.unknown_id)
+        return Measurement(
+            size=size,
+            splitters=self._splitters,
+            uses=uses[uses > 0],
+            lines=int(units.held_lines.sum()) if held_only else len(units.held_lines),
+            words=int(word_counts.sum()),
+            word_types=int(np.count_nonzero(word_counts)),
+            bytes=int(units.texts.strings.lengths @ counts),
+            unknown=int(uses[unknown].sum()),
+            held_unknown=int(ids.totals(units.held_counts, size)[unknown].sum()),
+            fallback=int(uses[[k for k in byte_ids(vocabulary) if k >= 0]].sum()),
+            continued_types=int(np.count_nonzero(2 * times >= word_counts[continued])),
+            changed_lines=lines.changed,
+            bits_per_character=lines.bits and lines.bits / units.held_characters,
+            totals=tally.totals,
+            characters=characters,
+            costly_words={
+                topic: _costly(tally.words[topic], units.words.types.__getitem__, word_counts)
+                for topic in _BY_WORD
+            },
+            missing_pairs=[
+                (self._surfaces[pair >> 32], self._surfaces[pair & 0xFFFFFFFF], n)
+                for pair, n in _ranked(merged(tally.things["missing"]), KEPT)
+            ],
+            commonest=[(self._surfaces[k], n) for k, n in _ranked((np.arange(size), uses), KEPT)],
+            changed_examples=lines.examples,
+            rewrites={old: new for old, new in images if old != new and not old.isspace()},
+        )
+
+    def _tally(
+        self,
+        units: Units,
+        counts: Ints,
+        encoded: EncodedTexts,
+        extents: Extents,
+        progress: Progress,
+    ) -> Tally:
+        wanted, types = np.flatnonzero(counts), units.words.of_unit
+
+        def work(part: slice) -> tuple[int, Tally]:
+            rows = wanted[part]
+            texts, words = units.texts.take(rows), encoded.words_of_text.take(rows)
+            layout = lay_out(texts, words, encoded, extents, self._aligner, progress)
+            tallier = Tallier(layout, counts[rows], types.take(rows).values)
+            return part.stop, tallier.run(self.tokenizer, self._aligner, self._added)
+
+        whole = Tally()
+        for done, tally in ordered_map(
+            work, units.texts.strings.take(wanted).batches(_BATCH_BYTES)
+        ):
+            whole.add(tally)
+            progress.update("Explaining the cuts", done / len(wanted))
+        return whole
+
+
+def _ranked(found: Sums, limit: int | None) -> list[tuple[int, int]]:
+    keys, totals = (array[found[1] > 0] for array in found)
+    order = np.argsort(-totals, kind="stable")[:limit]
+    return list(zip(keys[order].tolist(), totals[order].tolist(), strict=True))
+
+
+def _costly(parts: list[Sums], text_of: Callable[[int], str], counts: Ints) -> list[CostlyWord]:
+    ranked = _ranked(merged(parts), KEPT)
+    return [CostlyWord(text_of(word), cost, int(counts[word])) for word, cost in ranked]

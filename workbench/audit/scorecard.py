@@ -1,0 +1,80 @@
+"""Tokenizers × corpora: the measurements, and the figures that compare parallel corpora."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from workbench.audit.measure import Measurement
+from workbench.base.arrays import Ints
+
+MOSTLY_UNREAD = 0.1  # with more of the characters unknown, a count of tokens means nothing
+RENYI_ORDER = 2.5
+# Letters after which a line may break, or whose words only a dictionary can find.
+_UNSPACED = regex.compile(r"(?V1)[\p{L}&&[\p{lb=ID}\p{lb=CJ}\p{lb=SA}\p{Tibetan}]]")
+_LONGEST_USUAL_WORD = 6  # in such a script; shorter ones show that the text was segmented
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    tokenizer: str
+    corpus: str
+    exposure: str  # held out, seen or unknown
+    measured: Measurement
+
+    @property
+    def unread(self) -> bool:
+        return self.measured.unknown_share > MOSTLY_UNREAD
+
+    @cached_property
+    def unspaced(self) -> bool:
+        """Whether the text puts no spaces between its words."""
+        counts = self.measured.characters.get("characters", {})
+        letters = sum(count for character, count in counts.items() if character.isalpha())
+        own = sum(count for character, count in counts.items() if _UNSPACED.match(character))
+        return 2 * own > letters > _LONGEST_USUAL_WORD * self.measured.words
+
+
+@dataclass(frozen=True, eq=False)
+class Scorecard:
+    tokenizers: Sequence[str]
+    corpora: Sequence[str]
+    cells: Mapping[tuple[str, str], Cell]  # by tokenizer and corpus
+    parallel: Sequence[str] = ()  # the reference first
+    held_only: bool = False
+    notes: tuple[str, ...] = ()
+
+    def rivals(self, cell: Cell) -> list[Cell]:
+        """The other tokenizers on the same corpus."""
+        return [self.cells[name, cell.corpus] for name in self.tokenizers if name != cell.tokenizer]
+
+    def translations(self, cell: Cell) -> list[Cell]:
+        """The same tokenizer on each parallel corpus, if this one is among them."""
+        names = self.parallel if cell.corpus in self.parallel else ()
+        return [self.cells[cell.tokenizer, name] for name in names]
+
+    def premium(self, cell: Cell) -> float | None:
+        both = [*self.translations(cell)[:1], cell]
+        if len(both) < 2 or any(each.unread or not each.measured.tokens for each in both):
+            return None
+        return cell.measured.tokens / both[0].measured.tokens
+
+    def gini(self, cell: Cell) -> float | None:
+        cells = self.translations(cell)
+        if len(cells) < 2 or any(each.unread or not each.measured.tokens for each in cells):
+            return None
+        return gini([each.measured.tokens / each.measured.lines for each in cells])
+
+
+def gini(costs: Sequence[float]) -> float:
+    values = np.array(costs)
+    return float(np.abs(values - values[:, None]).sum() / (2 * len(values) * values.sum()))
+
+
+def renyi_efficiency(uses: Ints, size: int) -> float | None:
+    if size < 2 or not len(uses):
+        return None
+    power = ((uses / uses.sum()) ** RENYI_ORDER).sum()
+    return float(np.log(power) / ((1 - RENYI_ORDER) * np.log(size))) + 0.0

@@ -1,0 +1,134 @@
+"""A corpus as its distinct units, chunks or whole lines, and each line as a row of those."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.base.arrays import Flags, Ids, Ints, sum_by, with_room
+from workbench.base.progress import Progress
+from workbench.text.chunk_kernels import cut_lines, held_out
+from workbench.text.chunks import Texts
+from workbench.text.interner import Interner
+from workbench.text.string_kernels import code_points, count_members
+from workbench.text.strings import Strings
+from workbench.text.unicode import members
+from workbench.tokenizer.bulk.encode import Rows
+
+
+@dataclass(frozen=True, eq=False)
+class Units:
+    """A table of counts has units but no lines."""
+
+    texts: Texts  # counted over all lines
+    held_counts: Ints  # the part of those counts that is in the one line in twenty
+    of_line: Rows
+    held_lines: Flags
+
+    @classmethod
+    def of_counts(cls, texts: Texts) -> "Units":
+        return cls(texts, np.zeros_like(texts.counts), Rows.join([], []), np.zeros(0, np.bool_))
+
+    @classmethod
+    def of_lines(
+        cls,
+        batches: Iterable[Strings],
+        whole: Callable[[Strings], Flags],
+        lines: int,
+        progress: Progress,
+    ) -> "Units":
+        """`whole` marks the lines that must not be cut into chunks."""
+        known, initial = Interner(), np.zeros(0, np.bool_)
+        numbers, lengths, held, done = [], [], [np.zeros(0, np.bool_)], 0
+        for batch in batches:
+            progress.update("Reading the corpus", done / max(lines, 1))
+            cut = cut_lines(batch)
+            uncut = whole(batch)[cut.line_of]
+            ends = np.where(uncut, batch.ends[cut.line_of], cut.chunks.ends)
+            kept = cut.initial | ~uncut
+            found = known.add(replace(cut.chunks, ends=ends).take(kept), cut.initial[kept])
+            initial = with_room(initial, len(known))
+            initial[found] = cut.initial[kept]
+            numbers.append(found.astype(np.int32))
+            lengths.append(np.bincount(cut.line_of[kept], minlength=len(batch)))
+            held.append(held_out(batch))
+            done += len(batch)
+        of_line, held_lines, size = Rows.join(numbers, lengths), np.concatenate(held), len(known)
+        counts = np.bincount(of_line.values, minlength=size)
+        apart = np.bincount(of_line.values[np.repeat(held_lines, of_line.lengths)], minlength=size)
+        return cls(Texts(known.strings, initial[:size], counts), apart, of_line, held_lines)
+
+    def counts(self, held_only: bool) -> Ints:
+        return self.held_counts if held_only else self.texts.counts
+
+    @cached_property
+    def held_characters(self) -> int:
+        return int(count_members(self.texts.strings, members(r"\s\S")) @ self.held_counts)
+
+    @cached_property
+    def words(self) -> "WrittenWords":
+        known, numbers, lengths = Interner(), [], []
+        for rows in self.texts.strings.batches():
+            text = Spelled.of(self.texts.strings.take(rows))
+            numbers.append(known.add(text.words()))
+            lengths.append(np.bincount(text.rows[text.begins_word], minlength=len(text.strings)))
+        return WrittenWords(known.strings, Rows.join(numbers, lengths))
+
+
+class WrittenWords(NamedTuple):
+    """What stands between white space."""
+
+    types: Strings
+    of_unit: Rows
+
+    def counts(self, unit_counts: Ints) -> Ints:
+        weights = np.repeat(unit_counts, self.of_unit.lengths)
+        return sum_by(self.of_unit.values, weights, len(self.types))
+
+
+@dataclass(frozen=True, eq=False)
+class Spelled:
+    """Some strings as one array of characters."""
+
+    strings: Strings
+    codes: Ids
+    bounds: Ints
+
+    @classmethod
+    def of(cls, strings: Strings) -> "Spelled":
+        return cls(strings, *code_points(strings))
+
+    @cached_property
+    def rows(self) -> Ints:
+        return np.repeat(np.arange(len(self.strings)), np.diff(self.bounds))
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """In bytes."""
+        codes = self.codes
+        return np.ones(len(codes), np.int64) + (codes > 0x7F) + (codes > 0x7FF) + (codes > 0xFFFF)
+
+    @cached_property
+    def white(self) -> Flags:
+        return members(r"\s")[self.codes]
+
+    @cached_property
+    def begins_row(self) -> Flags:
+        return np.diff(self.rows, prepend=-1) > 0
+
+    @cached_property
+    def begins_word(self) -> Flags:
+        return ~self.white & (np.roll(self.white, 1) | self.begins_row)
+
+    @cached_property
+    def word_numbers(self) -> Ints:
+        """Of each character; white space has that of the word before it."""
+        return np.cumsum(self.begins_word) - 1
+
+    def words(self) -> Strings:
+        before = np.append(0, np.cumsum(self.sizes))
+        places = before[:-1] + (self.strings.starts - before[self.bounds[:-1]])[self.rows]
+        last = ~self.white & np.roll(self.white | self.begins_row, -1)
+        return Strings(self.strings.data, places[self.begins_word], (places + self.sizes)[last])
