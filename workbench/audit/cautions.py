@@ -1,7 +1,7 @@
 """Where a figure misleads."""
 
 from workbench.audit.scorecard import MOSTLY_UNREAD, Cell, Scorecard
-from workbench.base.wording import counted, percent
+from workbench.base.wording import percent
 
 _MANY_UNKNOWN = 0.01  # of the characters
 _FEW_WORDS = 500
@@ -21,15 +21,21 @@ _ALWAYS = {
 }
 
 
-def own_cautions(card: Scorecard, cell: Cell, key: str) -> list[str]:
-    """Those that this tokenizer or this corpus brings about."""
+def general_caution(key: str) -> str:
+    return _ALWAYS.get(key, "")
+
+
+def own_cautions(card: Scorecard, cell: Cell, key: str, brief: bool = False) -> list[str]:
+    """Those that this tokenizer or this corpus brings about. Brief ones suit many cells at once."""
     measured, found = cell.measured, []
-    if key in ("premium", "gini") and (withheld := _withheld(card, cell, key)):
+    if key in ("premium", "gini") and (withheld := _withheld(card, cell, key, brief)):
         return [withheld]
     if key in _FLATTERED and measured.unknown_share > _MANY_UNKNOWN:
         verdict = "an illusion" if cell.unread else "flattered"
+        least = f"over {MOSTLY_UNREAD if cell.unread else _MANY_UNKNOWN:.0%}"
+        share = least if brief else percent(measured.unknown_share)
         found.append(
-            f"This figure is {verdict}: {percent(measured.unknown_share)} of the characters "
+            f"This figure is {verdict}: {share} of the characters "
             "vanish into unknown tokens, which cost little because they say nothing."
         )
     if key in _BY_WORD and cell.unspaced:
@@ -38,11 +44,12 @@ def own_cautions(card: Scorecard, cell: Cell, key: str) -> list[str]:
             "and figures by word mean nothing. Use characters per token, or the premium."
         )
     if card.held_only and measured.words < _FEW_WORDS and not cell.unspaced:
-        found.append(f"It rests on only {counted(measured.words, 'held-out word')}.")
+        few = f"fewer than {_FEW_WORDS}" if brief else f"only {measured.words:,}"
+        found.append(f"It rests on {few} held-out words.")
     return found
 
 
-def _withheld(card: Scorecard, cell: Cell, key: str) -> str:
+def _withheld(card: Scorecard, cell: Cell, key: str, brief: bool) -> str:
     cells = card.translations(cell)
     if not cells:
         return "This corpus is not among the parallel ones."
@@ -50,7 +57,8 @@ def _withheld(card: Scorecard, cell: Cell, key: str) -> str:
     unread = ", ".join(each.corpus for each in needed if each.unread)
     limit = f"over {MOSTLY_UNREAD:.0%} of the characters are unknown"
     name = "Gini coefficient" if key == "gini" else key
-    return f"The {name} is withheld, because {limit} in {unread}." if unread else ""
+    where = f" in {unread}" * (not brief or unread != cell.corpus)
+    return f"The {name} is withheld, because {limit}{where}." if unread else ""
 
 
 def shared_cautions(card: Scorecard, key: str) -> list[str]:

@@ -1,5 +1,8 @@
 """The colours: Okabe and Ito's colour-blind-safe hues, on a light or a dark ground."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
 from PySide6.QtGui import QColor, QGuiApplication, QPalette
@@ -53,8 +56,23 @@ DARK = Theme(
 )
 
 
+_on_paper = ContextVar("on_paper", default=False)
+
+
+@contextmanager
+def on_paper() -> Iterator[None]:
+    """This thread draws in light colours, whatever the window's."""
+    token = _on_paper.set(True)
+    try:
+        yield
+    finally:
+        _on_paper.reset(token)
+
+
 def theme() -> Theme:
     """The one that matches the application's palette."""
+    if _on_paper.get():
+        return LIGHT
     ground = QGuiApplication.palette().color(QPalette.ColorRole.Window)
     return DARK if ground.lightness() < 128 else LIGHT
 

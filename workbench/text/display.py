@@ -79,6 +79,15 @@ def isolated(text: str) -> str:
     return f"{_RLI if is_right_to_left(text) else _LRI}{text}{_PDI}"
 
 
+def anchored(sentence: str) -> str:
+    """With a left-to-right mark after each isolate. Without, Qt mirrors the numbers between two."""
+    depth, parts = 0, []
+    for character in sentence:
+        depth += (character in (_LRI, _RLI)) - (character == _PDI)
+        parts.append(character + "\u200e" * (character == _PDI and not depth))
+    return "".join(parts)
+
+
 def without_isolates(sentence: str) -> str:
     """For terminals and JSON, which would show the direction marks or trip over them."""
     return sentence.translate(dict.fromkeys(map(ord, (_LRI, _RLI, _PDI))))

@@ -1,0 +1,126 @@
+"""The report's last sections: all that a reader needs to check it or to repeat it."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import partial
+
+from workbench.actions.exposure import MEANINGS
+from workbench.actions.reporting import Report, Subject
+from workbench.audit.causes import CAUSES
+from workbench.audit.cautions import general_caution
+from workbench.audit.evidence import TOPICS
+from workbench.audit.findings import LEVELS, leading
+from workbench.audit.health import CLASSES
+from workbench.audit.metrics import Metric, metrics_of
+from workbench.audit.scorecard import Scorecard
+from workbench.base.wording import counted
+from workbench.render.report.blocks import Block, Box, Grid, Heading, Text
+from workbench.render.report.parts import WARNING_SIGN, by_tokenizer, figure_box
+from workbench.studies.description import describe
+from workbench.tokenizer.settings import Settings
+
+_MORPHOLOGY = {
+    "Boundary scores": "Cuts inside words against the gold's, by position. Words whose "
+    "morphemes do not spell them are left out.",
+    "Morpheme scores": "The measure of SIGMORPHON 2022: pieces that equal morphemes, in order.",
+}
+
+
+def lesser_findings(report: Report) -> Iterator[Block]:
+    first = leading(report.findings)
+    rest = [finding for finding in report.findings if finding not in first]
+    if rest:
+        yield Heading("Further findings")
+    for level in LEVELS:
+        if own := [finding for finding in rest if finding.level == level]:
+            yield Heading(level.capitalize(), 3)
+            yield Grid((), [[Box(finding.sentence)] for finding in own], [1])
+
+
+def figures(report: Report) -> Iterator[Block]:
+    card = report.card
+    yield Heading("All figures")
+    yield Text(
+        f"{WARNING_SIGN} marks a figure that unknown tokens flatter, that counts words in a text "
+        "without spaces, that rests on few words, or that is withheld. The baselines need no "
+        "training; their unknowns are those in one line in twenty, given the other nineteen.",
+        "muted",
+        introduces=True,
+    )
+    rows: list[tuple[str, Metric | None]] = [("Text", None)]
+    rows += [(metric.title, metric) for metric in metrics_of(card)]
+    for corpus in card.corpora:
+        yield Heading(corpus, 3)
+        yield from by_tokenizer(
+            "Figure", rows, card.tokenizers, partial(_figure, card, corpus), 1.6
+        )
+        lines = [
+            [
+                Box(row.name, "baseline" * row.baseline),
+                *(
+                    Box("–" if n is None else f"{n:,}")
+                    for n in (row.tokens, row.types, row.unknown)
+                ),
+            ]
+            for row in report.baselines[corpus]
+        ]
+        yield Grid(["Cut by", "Tokens", "Types", "Held-out unknowns"], lines, [1.6, 1, 1, 1], 3)
+
+
+def _figure(card: Scorecard, corpus: str, metric: Metric | None, name: str) -> Box:
+    cell = card.cells[name, corpus]
+    return figure_box(card, cell, metric) if metric else Box(cell.exposure)
+
+
+def definitions(report: Report) -> Iterator[Block]:
+    figures = {
+        metric.title: f"{metric.meaning} {general_caution(metric.key)}"
+        for metric in metrics_of(report.card)
+    }
+    groups = {
+        "Figures": figures | (_MORPHOLOGY if report.morphology else {}),
+        "A tokenizer and a text": {kind.capitalize(): text for kind, text in MEANINGS.items()},
+        "Causes of a cut": {TOPICS[cause].title: TOPICS[cause].meaning for cause in CAUSES},
+        "Classes of entries": dict(CLASSES.values()),
+    }
+    yield Heading("Definitions")
+    about = "Sums are pooled over a corpus, never averaged over lines. Each line is encoded alone."
+    yield Text(about, "muted", introduces=True)
+    for title, terms in groups.items():
+        yield Heading(title, 3)
+        yield _facts(list(terms.items()))
+
+
+def sources(report: Report) -> Iterator[Block]:
+    yield Heading("Tokenizers and corpora")
+    for name, subject in report.subjects.items():
+        yield Heading(name, 3)
+        yield _facts([*_origin(subject), *describe(subject.tokenizer)])
+    yield Heading("Corpora", 3)
+    rows = [
+        [Box(c.name), Box(c.sha256), Box(f"{c.sizes.lines:,}"), Box(f"{c.sizes.words:,}")]
+        for c in report.corpora
+    ]
+    yield Grid(["Corpus", "SHA-256 of its text", "Lines", "Words"], rows, [1.2, 6.6, 1.1, 1.2], 2)
+
+
+def _origin(subject: Subject) -> list[tuple[str, str]]:
+    summary = subject.summary
+    facts = [("Made from", summary.parent)] if summary.parent else []
+    if summary.origin.kind == "imported":
+        # The folders above it may give away more than the sender means to.
+        facts.append(("Imported as", summary.origin.format))
+    for use in summary.corpora:
+        weight = f", weight {use.weight:g}" * (use.weight != 1)
+        facts.append(("Trained on", f"{use.name}{weight}, SHA-256 {use.sha256}"))
+    if summary.origin.kind == "trained":
+        usual, own = asdict(Settings()), asdict(summary.settings)
+        changed = [f"{key} {value}" for key, value in own.items() if value != usual[key]]
+        facts.append(("Settings", "; ".join([*changed, "all else as in the preset “default”"])))
+    if summary.notes:
+        facts.append((counted(len(summary.notes), "note"), " ".join(summary.notes)))
+    return facts
+
+
+def _facts(facts: list[tuple[str, str]]) -> Grid:
+    return Grid((), [[Box(term), Box(text)] for term, text in facts], [0.24, 0.76])

@@ -1,0 +1,44 @@
+"""Tables and pictures that several sections of the report use."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from workbench.audit.cautions import own_cautions
+from workbench.audit.metrics import Metric
+from workbench.audit.naming import listed
+from workbench.audit.scorecard import Cell, Scorecard
+from workbench.render.report.blocks import Box, Grid, Text
+from workbench.render.theme import SERIES
+
+R = TypeVar("R")
+WARNING_SIGN = "⚠"
+_COLUMNS = 6  # of tokenizers, in one table
+
+
+def by_tokenizer(
+    corner: str,
+    rows: Sequence[tuple[str, R]],
+    names: Sequence[str],
+    box: Callable[[R, str], Box],
+    first_share: float = 1.0,
+) -> Iterator[Grid]:
+    """A column for each tokenizer, in as many tables as that takes."""
+    for first in range(0, len(names), _COLUMNS):
+        some = names[first : first + _COLUMNS]
+        lines = [[Box(title), *(box(row, name) for name in some)] for title, row in rows]
+        yield Grid([corner, *some], lines, [first_share, *[1] * len(some)], len(some))
+
+
+def colour_of(card: Scorecard, tokenizer: str) -> str:
+    return SERIES[list(card.tokenizers).index(tokenizer) % len(SERIES)]
+
+
+def figure_box(card: Scorecard, cell: Cell, metric: Metric) -> Box:
+    doubtful = bool(own_cautions(card, cell, metric.key))
+    return Box(f"{WARNING_SIGN} " * doubtful + metric.text(card, cell), doubtful=doubtful)
+
+
+def footnotes(notes: Mapping[str, Sequence[str]]) -> Iterator[Text]:
+    """Each warning once, after the names of all that it concerns."""
+    for text, names in notes.items():
+        yield Text(f"{WARNING_SIGN} {listed(list(names))}: {text}", "warning")

@@ -1,0 +1,195 @@
+"""The report's first sections: what was found on the corpora, and why."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from datetime import date
+
+from workbench.actions.exposure import MEANINGS
+from workbench.actions.reporting import Report
+from workbench.audit.causes import CAUSES
+from workbench.audit.cautions import own_cautions, shared_cautions
+from workbench.audit.evidence import TOPICS
+from workbench.audit.findings import Finding, leading
+from workbench.audit.metrics import METRICS, Metric, metrics_of
+from workbench.audit.naming import listed
+from workbench.audit.scorecard import Scorecard
+from workbench.audit.variants import VARIANTS
+from workbench.base.paths import APPLICATION
+from workbench.base.version import VERSION
+from workbench.base.wording import counted
+from workbench.render.causes import draw_cause_legend, draw_causes
+from workbench.render.examples import draw_examples, draw_line, place_examples
+from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
+from workbench.render.report.parts import (
+    WARNING_SIGN,
+    by_tokenizer,
+    colour_of,
+    figure_box,
+    footnotes,
+)
+
+_CHARTED = ("premium", "fertility", "characters_per_token", "unknown")
+_KEY = (
+    "In the examples, each tint is one token. Red marks an unknown token or a character in "
+    "pieces, with a dot for each piece; an upright stroke is a token without a letter."
+)
+
+
+def title(report: Report) -> str:
+    names = list(report.subjects)
+    return f"Audit of {listed(names) if len(names) <= 4 else counted(len(names), 'tokenizer')}"
+
+
+def opening(report: Report) -> Iterator[Block]:
+    card = report.card
+    yield Heading(title(report), 1)
+    yield Text(f"{report.project} · {date.today()} · {APPLICATION} {VERSION}", "muted")
+    lines = "the held-out lines of " * card.held_only
+    about = f"How well {listed(list(card.tokenizers))} "
+    about += f"serve{'s' * (len(card.tokenizers) == 1)} {lines}{listed(list(card.corpora))}."
+    if card.parallel:
+        whole = len(card.parallel) == len(card.corpora)
+        these = "The corpora" if whole else listed(list(card.parallel))
+        about += f" {these} are translations of each other, with {card.parallel[0]} as reference."
+    yield Text(about)
+    yield from (Text(note, "warning") for note in card.notes)
+
+
+def findings(report: Report) -> Iterator[Block]:
+    yield Heading("Findings")
+    first = leading(report.findings)
+    if not first:
+        yield Text("Little or nothing is unknown, lost or broken, and few words are shredded.")
+        return
+    others = len(report.findings) - len(first)
+    rest = f" {counted(others, 'more is', 'more are')} under “Further findings”." * bool(others)
+    yield Text(f"The worst comes first.{rest} {_KEY}", "muted", introduces=True)
+    for finding in first:
+        yield from _finding(report, finding)
+
+
+def _finding(report: Report, finding: Finding) -> Iterator[Block]:
+    yield Text(finding.detail, lead=finding.headline, introduces=bool(finding.examples))
+    if finding.examples:
+        tokenizer = report.subjects[finding.cell.tokenizer].tokenizer
+        words = place_examples(tokenizer, finding.examples, not finding.cell.unspaced)
+        yield Picture(draw_examples(tokenizer, words, text_room()), " ".join(finding.examples))
+
+
+def scorecard(report: Report) -> Iterator[Block]:
+    card = report.card
+    yield Heading("Scorecard")
+    kinds = dict.fromkeys(cell.exposure for cell in card.cells.values())
+    for kind, meaning in MEANINGS.items():
+        if kind in kinds:
+            where = f"Beside a figure, “{kind}” describes its tokenizer." if len(kinds) > 1 else ""
+            yield Text(f"{where or 'Of every tokenizer here:'} {meaning}", "muted", introduces=True)
+    said: set[str] = set()
+    for key in _CHARTED:
+        if METRICS[key] in metrics_of(card):
+            yield from _chart(card, METRICS[key], len(kinds) > 1)
+            new = [text for text in shared_cautions(card, key) if text not in said]
+            yield from (Text(text, "muted") for text in new)
+            said.update(new)
+
+
+def _chart(card: Scorecard, metric: Metric, tagged: bool) -> Iterator[Block]:
+    names = card.parallel if metric.key == "premium" else card.corpora
+    cells = [cell for cell in card.cells.values() if cell.corpus in names]
+    sound = [cell for cell in cells if not own_cautions(card, cell, metric.key)] or cells
+    longest = max(metric.value(card, cell) or 0 for cell in sound)
+
+    def box(corpus: str | None, name: str) -> Box:
+        if corpus is None:
+            return figure_box(card, card.cells[name, names[0]], METRICS["gini"])
+        cell = card.cells[name, corpus]
+        value = metric.value(card, cell)
+        bar, remark = min(1.0, value / longest) if value else None, cell.exposure * tagged
+        shown = figure_box(card, cell, metric)
+        return replace(shown, remark=remark, bar=bar, colour=colour_of(card, name))
+
+    rows: list[tuple[str, str | None]] = [(name, name) for name in names]
+    rows += [("Gini (0 is equal)", None)] * (metric.key == "premium")
+    yield Heading(metric.title, 3)
+    yield Text(metric.meaning, "muted", introduces=True)
+    yield from by_tokenizer("Corpus", rows, card.tokenizers, box)
+    notes: dict[str, dict[str, list[str]]] = {}
+    for cell in cells:
+        for text in own_cautions(card, cell, metric.key, brief=True):
+            notes.setdefault(text, {}).setdefault(cell.corpus, []).append(cell.tokenizer)
+    yield from footnotes({text: _concerned(card, where) for text, where in notes.items()})
+
+
+def _concerned(card: Scorecard, where: dict[str, list[str]]) -> list[str]:
+    """`where` holds the tokenizers, by corpus."""
+    groups: dict[str, list[str]] = {}
+    for corpus, names in where.items():
+        for name in [""] if len(names) == len(card.tokenizers) else names:
+            groups.setdefault(name, []).append(corpus)
+    return [f"{name} on " * bool(name) + ", ".join(corpora) for name, corpora in groups.items()]
+
+
+def causes(report: Report) -> Iterator[Block]:
+    card, room = report.card, text_room()
+    yield Heading("Why words are cut")
+    yield Text(
+        "Every cut inside a word has exactly one cause. Only missing entries, unknown characters "
+        "and bytes can be mended by new entries.",
+        introduces=True,
+    )
+    titles = ", ".join(TOPICS[cause].title for cause in CAUSES)
+    yield Picture(draw_cause_legend(room), titles, introduces=True)
+    for name in card.tokenizers:
+        rows = []
+        for corpus in card.corpora:
+            measured = card.cells[name, corpus].measured
+            told = ", ".join(f"{TOPICS[cause].title} {n:,}" for cause, n in measured.causes if n)
+            bar = Box(told, picture=draw_causes(measured.totals, room * 0.67))
+            rows.append([Box(corpus), bar, Box(f"{measured.totals['cuts']:,}")])
+        yield Heading(name, 3)
+        yield Grid(["Corpus", "Share of the cuts", "Cuts"], rows, [0.19, 0.69, 0.12], 1)
+
+
+def samples(report: Report) -> Iterator[Block]:
+    if not report.samples:
+        return
+    yield Heading("One line, as each cuts it")
+    yield Text("The lines were chosen by their length alone.", "muted", introduces=True)
+    for corpus, line in report.samples.items():
+        rows = [
+            [
+                Box(name),
+                Box(line, picture=draw_line(subject.tokenizer, line, text_room() * 0.72)),
+                Box(counted(len(subject.tokenizer.place(line)), "token")),
+            ]
+            for name, subject in report.subjects.items()
+        ]
+        yield Heading(corpus, 3)
+        yield Grid((), rows, [0.14, 0.74, 0.12], 1)
+
+
+def variants(report: Report) -> Iterator[Block]:
+    card = report.card
+
+    def box(row: tuple[str, int], name: str) -> Box:
+        cost = report.variants[name, row[0]][row[1]]
+        doubtful = bool(cost.caution) or card.cells[name, row[0]].unread
+        return Box(f"{WARNING_SIGN} " * doubtful + cost.verdict, doubtful=doubtful)
+
+    yield Heading("Spelling variants")
+    yield Text(
+        "The change in tokens when a corpus is spelled in another way. Corpora that a variant "
+        f"does not touch are left out. {WARNING_SIGN} means that unknown tokens hide the cost.",
+        "muted",
+        introduces=True,
+    )
+    for number, variant in enumerate(VARIANTS):
+        touched = [
+            (corpus, (corpus, number))
+            for corpus in card.corpora
+            if any(report.variants[name, corpus][number].respelled for name in card.tokenizers)
+        ]
+        if touched:
+            yield Heading(variant.title, 3)
+            yield Text(variant.meaning, "muted", introduces=True)
+            yield from by_tokenizer("Corpus", touched, card.tokenizers, box)

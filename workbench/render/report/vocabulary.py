@@ -1,0 +1,135 @@
+"""The report's sections on the vocabularies themselves: morphology, health and verdicts."""
+
+from collections.abc import Iterator
+
+from workbench.actions.morphology import Morphology
+from workbench.actions.reporting import Report, Subject
+from workbench.audit.health import CLASSES
+from workbench.audit.morphology import Scores
+from workbench.base.wording import counted, percent
+from workbench.render.drawing import flow
+from workbench.render.morphemes import draw_aligned
+from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
+from workbench.render.report.parts import WARNING_SIGN, by_tokenizer, colour_of, footnotes
+from workbench.text.display import display_text
+
+_WORST, _BLAMED, _EXAMPLES, _SCRIPTS = 5, 5, 5, 10
+
+
+def morphology(report: Report) -> Iterator[Block]:
+    if report.morphology:
+        yield Heading("Morphology")
+    for gold, results in report.morphology.items():
+        standard = next(iter(results.values())).standard
+        yield Heading(gold, 3)
+        yield Text(
+            f"{counted(len(standard.analyses), 'word')}, scored from 0 to 100. A tokenizer that "
+            "does not beat a cut between all characters has learned no morphology.",
+            "muted",
+            introduces=True,
+        )
+        rows = [_scores(name, each.scores, bool(each.warnings)) for name, each in results.items()]
+        rows.append(_scores("cut everywhere", standard.baseline, False))
+        heads = [
+            f"{of} {x}" for of in ("Boundary", "Morpheme") for x in ("precision", "recall", "F1")
+        ]
+        yield Grid(["Tokenizer", *heads], rows, [1.5, *[1] * 6], 6)
+        yield from (Text(text, "warning") for text in standard.warnings)
+        notes: dict[str, list[str]] = {}
+        for name, each in results.items():
+            for text in each.warnings:
+                notes.setdefault(text, []).append(name)
+        yield from footnotes(notes)
+        for name, each in results.items():
+            yield from _errors(name, each)
+
+
+def _scores(name: str, scores: Scores, doubtful: bool) -> list[Box]:
+    figures = [
+        f"{100 * value:.1f}" if score.gold else "–"
+        for score in (scores.boundaries, scores.morphemes)
+        for value in (score.precision, score.recall, score.f1)
+    ]
+    return [Box(f"{WARNING_SIGN} " * doubtful + name, doubtful=doubtful), *map(Box, figures)]
+
+
+def _errors(name: str, result: Morphology) -> Iterator[Block]:
+    if not (worst := result.worst[:_WORST]):
+        return
+    blamed = ", ".join(
+        f"{' + '.join(map(display_text, culprit.parts))} ({culprit.missed:,})"
+        for culprit in result.blame[:_BLAMED]
+    )
+    hiding = f"The most boundaries are hidden by {blamed}." * bool(blamed)
+    yield Text(hiding, lead=f"The worst words of {name}.", introduces=True)
+    drawings = [draw_aligned(attempt) for attempt in worst]
+    words = " ".join(attempt.analysis.word for attempt in worst)
+    yield Picture(flow(drawings, [0] * len(worst), False, text_room(), 18, 8), words)
+
+
+def health(report: Report) -> Iterator[Block]:
+    names, subjects = list(report.subjects), report.subjects
+
+    def members(key: str, name: str) -> Box:
+        count, size = subjects[name].health.classes[key].count, subjects[name].health.size
+        return Box("–") if count is None else Box(f"{count:,}", percent(count / size) * bool(count))
+
+    yield Heading("Vocabulary health")
+    yield Text("Entries of each class, and their share of all.", "muted", introduces=True)
+    rows = [(title, key) for key, (title, _) in CLASSES.items()]
+    yield from by_tokenizer("Class", rows, names, members, 1.5)
+    yield from _scripts(report)
+    for name, subject in subjects.items():
+        if examples := _examples(subject):
+            yield Heading(f"Examples from {name}", 3)
+            yield Grid((), examples, [0.27, 0.73])
+
+
+def _scripts(report: Report) -> Iterator[Block]:
+    shares = {n: {s.script: s for s in each.health.scripts} for n, each in report.subjects.items()}
+    written = {s.script: s.character_share or 0 for own in shares.values() for s in own.values()}
+    weight = {
+        script: max(share, *(own[script].entry_share for own in shares.values() if script in own))
+        for script, share in written.items()
+    }
+    scripts = sorted(weight, key=lambda script: -weight[script])
+
+    def box(script: str, name: str) -> Box:
+        share = shares[name][script].entry_share if script in shares[name] else 0
+        bar = share / weight[scripts[0]] if share else None
+        return Box(percent(share), bar=bar, colour=colour_of(report.card, name))
+
+    yield Heading("Entries by script", 3)
+    largest = f" Only the {_SCRIPTS} largest are shown." * (len(scripts) > _SCRIPTS)
+    about = f"Beside each script is its share of the corpora's characters.{largest}"
+    yield Text(about, "muted", introduces=True)
+    rows = [(f"{script} ({percent(written[script])})", script) for script in scripts[:_SCRIPTS]]
+    yield from by_tokenizer("Script", rows, list(shares), box, 1.5)
+
+
+def _examples(subject: Subject) -> list[list[Box]]:
+    surface = subject.tokenizer.surface
+    return [
+        [Box(each.title), Box("    ".join(display_text(surface(k)) for k in ids))]
+        for each in subject.health.classes.values()
+        if each.count and (ids := each.examples[: _EXAMPLES + (each.key == "duplicate")])
+    ]
+
+
+def verdicts(report: Report) -> Iterator[Block]:
+    marked = {name: subject for name, subject in report.subjects.items() if subject.marked}
+    if marked:
+        yield Heading("Verdicts and notes")
+    for name, subject in marked.items():
+        yield Heading(name, 3)
+        rows, plain = [], dict[str, list[str]]()
+        for entry in subject.marked:
+            shown = display_text(subject.tokenizer.surface(entry.id))
+            if entry.note:
+                rows.append([Box(entry.verdict), Box(shown), Box(" ".join(entry.note.split()))])
+            else:
+                plain.setdefault(entry.verdict, []).append(shown)
+        if rows:
+            yield Grid(["Verdict", "Entry", "Note"], rows, [0.16, 0.24, 0.6])
+        for verdict, entries in plain.items():
+            yield Text("    ".join(entries), lead=f"{verdict} ({len(entries):,}):")
