@@ -17,7 +17,14 @@ from workbench.project.gold import GoldSet
 from workbench.project.runs import RunSummary
 from workbench.training.run import Run
 
-_PREFERENCES = {"ticked": list[int], "size": int, "watched": list[str], "inspected": str}
+_PREFERENCES = {
+    "ticked": list[int],
+    "audited": list[int],
+    "unaudited corpora": list[int],
+    "size": int,
+    "watched": list[str],
+    "inspected": str,
+}
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,11 @@ from workbench.project.corpora import Corpus
 from workbench.project.runs import RunSummary
 from workbench.training.run import Run
 
-Exposure = Literal["held out", "seen", "unknown"]
+Exposure = Literal["held out", "seen", "maybe seen"]
 MEANINGS: dict[Exposure, str] = {
     "held out": "It was not trained on these lines.",
     "seen": "It was trained on this text, which flatters it.",
-    "unknown": "It was imported, so what it was trained on is not known.",
+    "maybe seen": "It was imported, so what it was trained on is not known.",
 }
 
 
@@ -23,4 +23,4 @@ def exposure(run: Run | RunSummary, corpus: Corpus, part: Part) -> Exposure:
     spared += [read.hold_out for e in edits for read in e.corpora if read.sha256 == corpus.sha256]
     if spared and not (all(spared) and part == "held-out" and not corpus.evaluation):
         return "seen"
-    return "unknown" if run.origin.kind == "imported" else "held out"
+    return "maybe seen" if run.origin.kind == "imported" else "held out"

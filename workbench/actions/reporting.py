@@ -20,7 +20,7 @@ from workbench.project.file import Project
 from workbench.project.runs import RunSummary
 from workbench.tokenizer.tokenizer import Tokenizer
 
-KINDS = {".html": "Web page", ".pdf": "PDF"}
+KINDS = {".pdf": "PDF", ".html": "Web page"}
 _CANDIDATES = 200  # lines, among which the sample is sought
 _SAMPLE_LENGTH = 60  # characters
 

@@ -31,7 +31,7 @@ def _stamp() -> Path:
 
 def warm() -> None:
     """Run every kernel once, on the sample."""
-    from workbench.actions import adding, browsing, catalog, sample, stepping, training
+    from workbench.actions import adding, auditing, browsing, catalog, sample, stepping, training
     from workbench.text.strings import Strings
     from workbench.tokenizer.bulk.bpe import BpeEncoder
     from workbench.tokenizer.bulk.unigram import UnigramEncoder
@@ -52,6 +52,9 @@ def warm() -> None:
             settings = resolve({"size": 2000, **given})
             _, run = training.train(project, str(number), settings, {}, progress)
             index = browsing.index_usage(project, run, progress)
+        scope = auditing.choose(project, list("0123"), ())
+        auditing.baselines(scope, auditing.scorecard(scope, progress), scope.corpora[0], progress)
+        auditing.variants(scope, progress)
         stepping.replay(project, run, progress).stepper.at(1, progress)
         browsing.census(project, index.corpora[0], True, progress)
         # Two switches that only imported tokenizers have.

@@ -1,8 +1,10 @@
 """Where a figure misleads."""
 
+from workbench.audit.metrics import Metric
 from workbench.audit.scorecard import MOSTLY_UNREAD, Cell, Scorecard
 from workbench.base.wording import percent
 
+WARNING_SIGN = "⚠"
 _MANY_UNKNOWN = 0.01  # of the characters
 _FEW_WORDS = 500
 _BY_WORD = ("fertility", "continued", "continued_types")
@@ -71,3 +73,10 @@ def shared_cautions(card: Scorecard, key: str) -> list[str]:
             "their vocabularies' doing."
         )
     return found
+
+
+def longest_sound(card: Scorecard, metric: Metric) -> float:
+    """What a full bar stands for. A figure that misleads must not dwarf the others."""
+    cells = card.cells.values()
+    sound = [cell for cell in cells if not own_cautions(card, cell, metric.key)] or cells
+    return max(metric.value(card, cell) or 0 for cell in sound)

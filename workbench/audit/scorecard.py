@@ -21,7 +21,7 @@ _LONGEST_USUAL_WORD = 6  # in such a script; shorter ones show that the text was
 class Cell:
     tokenizer: str
     corpus: str
-    exposure: str  # held out, seen or unknown
+    exposure: str  # held out, seen or maybe seen
     measured: Measurement
 
     @property
@@ -45,6 +45,12 @@ class Scorecard:
     parallel: Sequence[str] = ()  # the reference first
     held_only: bool = False
     notes: tuple[str, ...] = ()
+
+    @property
+    def shared_exposure(self) -> str:
+        """That of every cell; nothing if they differ."""
+        first, *others = {cell.exposure for cell in self.cells.values()}
+        return "" if others else first
 
     def rivals(self, cell: Cell) -> list[Cell]:
         """The other tokenizers on the same corpus."""

@@ -118,13 +118,25 @@ class Cost:
     def verdict(self) -> str:
         if not self.respelled:
             return "not in this text"
-        return "same tokens" if self.same_ids else f"{self.change:+.1%}".replace("-", "−")
+        if self.same_ids:
+            return "same tokens"
+        return "0.0%" if abs(self.change) < 0.0005 else f"{self.change:+.1%}".replace("-", "−")
+
+    @property
+    def in_words(self) -> str:
+        if not self.respelled:
+            return "This text has nothing to respell so."
+        if self.same_ids:
+            return "The tokenizer makes nothing of the difference."
+        return f"It takes the text from {self.tokens_before:,} tokens to {self.tokens:,}."
 
     @property
     def caution(self) -> str:
         gained = self.unknown - self.unknown_before
         if gained * 100 > self.respelled:
             return f"It brings {gained:,} more unknown tokens, which hide the real cost."
+        if self.respelled and self.unknown_before * 10 > self.tokens_before:
+            return "So much of the text is unknown already that this says little."
         return ""
 
 

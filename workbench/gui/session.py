@@ -106,6 +106,10 @@ class Session(QObject):
         self.select_corpus(corpus)
         self.concordance_requested.emit(text)
 
+    def inspect_with(self, summary: RunSummary, text: str) -> None:
+        self.select_run(summary)
+        self.inspect_requested.emit(text)
+
     def complain(self, error: Exception) -> None:
         if isinstance(error, WorkbenchError):
             self.told.emit(str(error), True)

@@ -71,6 +71,7 @@ QTableView::item {{ padding: 0 4px; }}
 QTableView::item:selected {{ background: {selection}; color: {text}; }}
 QTreeView {{ background: {window}; outline: none; }}
 QTreeView::item {{ padding: 3px 0; }}
+QTreeView[role="inset"] {{ background: {panel}; }}
 QTreeView::item:selected {{ background: {selection}; color: {text}; }}
 QHeaderView {{ background: {panel}; }}
 QHeaderView::section {{

@@ -3,6 +3,7 @@
 from functools import cache
 
 import regex
+from PySide6.QtCore import QLoggingCategory
 from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication
 
 _ARABIC = ("Vazirmatn", "Noto Sans Arabic UI", "Noto Sans Arabic", "Noto Naskh Arabic")
@@ -26,6 +27,8 @@ def families(first: str, sample: str = "") -> list[str]:
 
 
 def interface_font() -> QFont:
+    # Qt warns of each family that it passes over on its way to one for an Indic script.
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")
     font = QGuiApplication.font()
     # DejaVu has Arabic letters of its own, which would shadow the better ones.
     generic = font.family().startswith(("DejaVu", "Sans")) and "Noto Sans" in _installed()

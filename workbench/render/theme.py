@@ -77,6 +77,10 @@ def theme() -> Theme:
     return DARK if ground.lightness() < 128 else LIGHT
 
 
+def series_colour(number: int) -> str:
+    return SERIES[number % len(SERIES)]
+
+
 def faded(colour: str, opacity: float) -> QColor:
     result = QColor(colour)
     result.setAlphaF(min(1.0, max(0.0, opacity)))

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
+from pathlib import PurePath
 
 from workbench.actions.exposure import MEANINGS
 from workbench.actions.reporting import Report, Subject
 from workbench.audit.causes import CAUSES
-from workbench.audit.cautions import general_caution
+from workbench.audit.cautions import WARNING_SIGN, general_caution
 from workbench.audit.evidence import TOPICS
 from workbench.audit.findings import LEVELS, leading
 from workbench.audit.health import CLASSES
@@ -15,7 +16,7 @@ from workbench.audit.metrics import Metric, metrics_of
 from workbench.audit.scorecard import Scorecard
 from workbench.base.wording import counted
 from workbench.render.report.blocks import Block, Box, Grid, Heading, Text
-from workbench.render.report.parts import WARNING_SIGN, by_tokenizer, figure_box
+from workbench.render.report.parts import by_tokenizer, figure_box
 from workbench.studies.description import describe
 from workbench.tokenizer.settings import Settings
 
@@ -47,20 +48,18 @@ def figures(report: Report) -> Iterator[Block]:
         "muted",
         introduces=True,
     )
-    rows: list[tuple[str, Metric | None]] = [("Text", None)]
+    rows: list[tuple[str, Metric | None]] = [("Text in training", None)]
     rows += [(metric.title, metric) for metric in metrics_of(card)]
     for corpus in card.corpora:
         yield Heading(corpus, 3)
-        yield from by_tokenizer(
-            "Figure", rows, card.tokenizers, partial(_figure, card, corpus), 1.6
-        )
+        box = partial(_figure, card, corpus)
+        yield from by_tokenizer("Figure", rows, card.tokenizers, box, 1.6)
         lines = [
             [
                 Box(row.name, "baseline" * row.baseline),
-                *(
-                    Box("–" if n is None else f"{n:,}")
-                    for n in (row.tokens, row.types, row.unknown)
-                ),
+                Box(f"{row.tokens:,}"),
+                Box(f"{row.types:,}"),
+                Box("–" if row.unknown is None else f"{row.unknown:,}"),
             ]
             for row in report.baselines[corpus]
         ]
@@ -108,8 +107,8 @@ def _origin(subject: Subject) -> list[tuple[str, str]]:
     summary = subject.summary
     facts = [("Made from", summary.parent)] if summary.parent else []
     if summary.origin.kind == "imported":
-        # The folders above it may give away more than the sender means to.
-        facts.append(("Imported as", summary.origin.format))
+        # Not its folders, which may give away more than the sender means to.
+        facts.append(("Imported from", PurePath(summary.origin.source).name))
     for use in summary.corpora:
         weight = f", weight {use.weight:g}" * (use.weight != 1)
         facts.append(("Trained on", f"{use.name}{weight}, SHA-256 {use.sha256}"))

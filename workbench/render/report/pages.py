@@ -4,26 +4,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import accumulate
 
-from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, Qt
 from PySide6.QtGui import (
-    QColor,
-    QFont,
     QFontMetricsF,
     QPageSize,
     QPainter,
     QPdfWriter,
-    QTextCharFormat,
-    QTextLayout,
-    QTextOption,
 )
 
 from workbench.base.paths import APPLICATION
 from workbench.base.progress import Progress
 from workbench.render.drawing import LEFT, RIGHT, Drawing, em
 from workbench.render.fonts import font_for
+from workbench.render.paragraph import draw_paragraph
 from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
 from workbench.render.theme import LIGHT, faded
-from workbench.text.display import anchored
 
 _MARGIN, _PAPER = 0.11, 297 / 210  # the first as a share of the text's width
 _HEADINGS = {1: (2.0, 0.0), 2: (1.45, 1.7), 3: (1.08, 1.1)}  # the scale, and the ems above it
@@ -92,15 +87,14 @@ def _strips(block: Block) -> Iterator[_Strip]:
     match block:
         case Heading(text, level):
             scale, above = _HEADINGS[level]
-            drawing = _paragraph(text, font_for(text, scale, bold=True), LIGHT.text, room)
+            drawing = draw_paragraph("", room, LIGHT.text, scale, lead=text)
             if level == 2:
                 drawing.box(QRectF(0, drawing.height + 2, room, 1.4), LIGHT.accent, radius=0)
             yield _Strip(drawing, above, with_next=True)
         case Text(text, role, lead, introduces):
-            lead, whole = anchored(lead), anchored(f"{lead} {text}".strip())
-            font, colour = font_for(whole, 0.92 if role else 1), getattr(LIGHT, role or "text")
-            bold = _span(whole, 0, len(lead), font_for(whole, 0.92 if role else 1, True), colour)
-            yield _Strip(_paragraph(whole, font, colour, room, spans=[bold]), 0.5 + 0.3 * bool(lead), introduces)
+            scale, colour = 0.92 if role else 1, getattr(LIGHT, role or "text")
+            drawing = draw_paragraph(text, room, colour, scale, lead=lead)
+            yield _Strip(drawing, 0.8 if lead else 0.5, introduces)
         case Picture(drawing, _, introduces):
             yield _Strip(drawing, 0.3, introduces)
         case Grid():
@@ -138,45 +132,5 @@ def _row(grid: Grid, boxes: Sequence[Box], edges: Sequence[float], colour: str) 
 def _cell(box: Box, width: float, right: bool, colour: str) -> Drawing:
     if box.picture:
         return box.picture
-    text = f"{anchored(box.text)}  {box.remark}".rstrip()
-    remark = _span(text, len(text) - len(box.remark), len(text), font_for(text, 0.78), LIGHT.muted)
     colour = LIGHT.warning if box.doubtful else colour
-    return _paragraph(text, font_for(text, 0.92), colour, width, right, [remark])
-
-
-def _span(text: str, start: int, end: int, font: QFont, colour: str) -> QTextLayout.FormatRange:
-    span, style = QTextLayout.FormatRange(), QTextCharFormat()
-    style.setFont(font)
-    style.setForeground(QColor(colour))
-    span.start = len(text[:start].encode("utf-16-le")) // 2
-    span.length = len(text[start:end].encode("utf-16-le")) // 2
-    span.format = style
-    return span
-
-
-def _paragraph(
-    text: str,
-    font: QFont,
-    colour: str,
-    width: float,
-    right: bool = False,
-    spans: Sequence[QTextLayout.FormatRange] = (),
-) -> Drawing:
-    """Its lines are evenly spaced, however tall the font of another script is."""
-    side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
-    layout, option = QTextLayout(text, font), QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)
-    option.setTextDirection(Qt.LayoutDirection.LeftToRight)
-    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-    option.setUseDesignMetrics(True)
-    layout.setTextOption(option)
-    layout.setFormats(list(spans))
-    size, top = em(font), 0.0
-    layout.beginLayout()
-    while (line := layout.createLine()).isValid():
-        line.setLineWidth(width)
-        line.setPosition(QPointF(0, top + size * 1.08 - line.ascent()))
-        top += size * 1.44
-    layout.endLayout()
-    drawing = Drawing(width, top)
-    drawing.shaped(layout, QPointF(), colour)
-    return drawing
+    return draw_paragraph(box.text, width, colour, 0.92, remark=box.remark, right=right)

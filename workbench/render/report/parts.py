@@ -3,15 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from workbench.audit.cautions import own_cautions
+from workbench.audit.cautions import WARNING_SIGN, own_cautions
 from workbench.audit.metrics import Metric
 from workbench.audit.naming import listed
 from workbench.audit.scorecard import Cell, Scorecard
 from workbench.render.report.blocks import Box, Grid, Text
-from workbench.render.theme import SERIES
+from workbench.render.theme import series_colour
 
 R = TypeVar("R")
-WARNING_SIGN = "⚠"
 _COLUMNS = 6  # of tokenizers, in one table
 
 
@@ -30,7 +29,7 @@ def by_tokenizer(
 
 
 def colour_of(card: Scorecard, tokenizer: str) -> str:
-    return SERIES[list(card.tokenizers).index(tokenizer) % len(SERIES)]
+    return series_colour(card.tokenizers.index(tokenizer))
 
 
 def figure_box(card: Scorecard, cell: Cell, metric: Metric) -> Box:

@@ -7,7 +7,7 @@ from datetime import date
 from workbench.actions.exposure import MEANINGS
 from workbench.actions.reporting import Report
 from workbench.audit.causes import CAUSES
-from workbench.audit.cautions import own_cautions, shared_cautions
+from workbench.audit.cautions import WARNING_SIGN, longest_sound, own_cautions, shared_cautions
 from workbench.audit.evidence import TOPICS
 from workbench.audit.findings import Finding, leading
 from workbench.audit.metrics import METRICS, Metric, metrics_of
@@ -21,7 +21,6 @@ from workbench.render.causes import draw_cause_legend, draw_causes
 from workbench.render.examples import draw_examples, draw_line, place_examples
 from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
 from workbench.render.report.parts import (
-    WARNING_SIGN,
     by_tokenizer,
     colour_of,
     figure_box,
@@ -82,29 +81,31 @@ def scorecard(report: Report) -> Iterator[Block]:
     kinds = dict.fromkeys(cell.exposure for cell in card.cells.values())
     for kind, meaning in MEANINGS.items():
         if kind in kinds:
-            where = f"Beside a figure, “{kind}” describes its tokenizer." if len(kinds) > 1 else ""
-            yield Text(f"{where or 'Of every tokenizer here:'} {meaning}", "muted", introduces=True)
+            lead = "Of each tokenizer here:" if card.shared_exposure else f"{kind.capitalize()}:"
+            yield Text(meaning, "muted", lead, introduces=True)
     said: set[str] = set()
     for key in _CHARTED:
         if METRICS[key] in metrics_of(card):
-            yield from _chart(card, METRICS[key], len(kinds) > 1)
+            yield from _chart(card, METRICS[key])
             new = [text for text in shared_cautions(card, key) if text not in said]
             yield from (Text(text, "muted") for text in new)
             said.update(new)
 
 
-def _chart(card: Scorecard, metric: Metric, tagged: bool) -> Iterator[Block]:
+def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
     names = card.parallel if metric.key == "premium" else card.corpora
     cells = [cell for cell in card.cells.values() if cell.corpus in names]
-    sound = [cell for cell in cells if not own_cautions(card, cell, metric.key)] or cells
-    longest = max(metric.value(card, cell) or 0 for cell in sound)
+    longest = longest_sound(card, metric)
 
     def box(corpus: str | None, name: str) -> Box:
         if corpus is None:
             return figure_box(card, card.cells[name, names[0]], METRICS["gini"])
         cell = card.cells[name, corpus]
         value = metric.value(card, cell)
-        bar, remark = min(1.0, value / longest) if value else None, cell.exposure * tagged
+        bar, remark = (
+            min(1.0, value / longest) if value and longest else None,
+            cell.exposure * (not card.shared_exposure),
+        )
         shown = figure_box(card, cell, metric)
         return replace(shown, remark=remark, bar=bar, colour=colour_of(card, name))
 
@@ -173,7 +174,7 @@ def variants(report: Report) -> Iterator[Block]:
 
     def box(row: tuple[str, int], name: str) -> Box:
         cost = report.variants[name, row[0]][row[1]]
-        doubtful = bool(cost.caution) or card.cells[name, row[0]].unread
+        doubtful = bool(cost.caution)
         return Box(f"{WARNING_SIGN} " * doubtful + cost.verdict, doubtful=doubtful)
 
     yield Heading("Spelling variants")

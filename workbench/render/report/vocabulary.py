@@ -4,16 +4,18 @@ from collections.abc import Iterator
 
 from workbench.actions.morphology import Morphology
 from workbench.actions.reporting import Report, Subject
+from workbench.audit.cautions import WARNING_SIGN
 from workbench.audit.health import CLASSES
 from workbench.audit.morphology import Scores
 from workbench.base.wording import counted, percent
 from workbench.render.drawing import flow
 from workbench.render.morphemes import draw_aligned
 from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
-from workbench.render.report.parts import WARNING_SIGN, by_tokenizer, colour_of, footnotes
+from workbench.render.report.parts import by_tokenizer, colour_of, footnotes
 from workbench.text.display import display_text
 
 _WORST, _BLAMED, _EXAMPLES, _SCRIPTS = 5, 5, 5, 10
+_SCORES = [f"{of} {x}" for of in ("Boundary", "Morpheme") for x in ("precision", "recall", "F1")]
 
 
 def morphology(report: Report) -> Iterator[Block]:
@@ -30,10 +32,7 @@ def morphology(report: Report) -> Iterator[Block]:
         )
         rows = [_scores(name, each.scores, bool(each.warnings)) for name, each in results.items()]
         rows.append(_scores("cut everywhere", standard.baseline, False))
-        heads = [
-            f"{of} {x}" for of in ("Boundary", "Morpheme") for x in ("precision", "recall", "F1")
-        ]
-        yield Grid(["Tokenizer", *heads], rows, [1.5, *[1] * 6], 6)
+        yield Grid(["Tokenizer", *_SCORES], rows, [1.5, *[1] * 6], 6)
         yield from (Text(text, "warning") for text in standard.warnings)
         notes: dict[str, list[str]] = {}
         for name, each in results.items():

@@ -1,0 +1,52 @@
+"""What the pages that measure tokenizers on corpora share."""
+
+from PySide6.QtWidgets import QStackedWidget, QWidget
+
+from workbench.gui.tasks import Lane
+from workbench.gui.views.audit.scope_bar import ScopeBar
+from workbench.gui.views.audit.state import AuditState
+from workbench.gui.views.base import View
+from workbench.gui.widgets.basics import Empty, column, holder
+from workbench.gui.widgets.working import Working
+
+
+class AuditPage(View):
+    def __init__(self, state: AuditState) -> None:
+        super().__init__(state.session)
+        self.state, self.bar, self.empty = state, ScopeBar(state), Empty("", "")
+        self._body = QStackedWidget()
+
+    def furnish(self, content: QWidget, lane: Lane) -> None:
+        self.working = Working(lane, self.invalidate)
+        self._body.addWidget(self.empty)
+        self._body.addWidget(content)
+        self.addWidget(holder(column(self.bar, self.working, self._body, grow=self._body, gap=6)))
+
+    def follow_measuring(self) -> None:
+        self.state.halted.connect(self.working.halt)
+        self.state.scope_changed.connect(self.invalidate)
+        self.state.measured.connect(self.invalidate)
+
+    def say(self, title: str, text: str = "") -> None:
+        """In place of the content, which an empty title brings back."""
+        self.empty.heading.setText(title)
+        self.empty.text.setText(text)
+        self._body.setCurrentIndex(not title)
+
+    def has_subject(self) -> bool:
+        """If not, it says what is missing."""
+        contents, state = self.session.contents, self.state
+        if not contents.tokenizers:
+            self.say("No tokenizer to audit", "Train one, or import one with File › Import.")
+        elif not contents.corpora:
+            self.say("No text to measure on", "Add a corpus in your language with File › Add.")
+        elif not (state.tokenizers and state.corpora):
+            self.say("Nothing is chosen", "Tick a tokenizer and a corpus in the menus above.")
+        return bool(state.tokenizers and state.corpora)
+
+    def has_result(self) -> bool:
+        """If not, it has the measuring started."""
+        if self.has_subject() and not self.state.result:
+            self.say("Not measured yet", "Every line is cut, and each cut is traced to its cause.")
+            self.state.measure()
+        return self.state.result is not None

@@ -1,0 +1,85 @@
+"""Marking corpora as translations of each other."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QHeaderView, QTreeWidgetItem, QWidget
+
+from workbench.actions.parallel import check_parallel, mark_parallel
+from workbench.base.errors import WorkbenchError
+from workbench.base.wording import counted
+from workbench.gui.session import Session
+from workbench.gui.widgets.basics import button, column, label, plain_list, row
+from workbench.project.corpora import Corpus
+
+_CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class ParallelDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Parallel corpora")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._session, self._corpora = session, session.contents.parallel_first()
+        self.list, self.reference = plain_list("Corpora"), QComboBox()
+        self.list.setColumnCount(2)
+        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.list.header().setStretchLastSection(False)
+        self.reference.setAccessibleName("Reference")
+        marked = session.contents.parallel or _likely(self._corpora)
+        self._items = [
+            QTreeWidgetItem(self.list, [corpus.name, counted(corpus.sizes.lines, "line")])
+            for corpus in self._corpora
+        ]
+        for corpus, item in zip(self._corpora, self._items, strict=True):
+            item.setCheckState(0, _CHECKED if corpus.id in marked else _UNCHECKED)
+        self.problem = label(role="warning", wrap=True)
+        self.mark = button("Mark", self._mark, "primary")
+        about = label(
+            "Tick the corpora in which line n is the same sentence. The audit then shows the "
+            "premium: how many times more tokens each needs than the reference.",
+            wrap=True,
+        )
+        self.setLayout(
+            column(
+                about,
+                self.list,
+                row(label("Reference"), self.reference, grow=self.reference),
+                self.problem,
+                row(None, button("Cancel", self.reject), self.mark),
+                grow=self.list,
+                margin=14,
+            )
+        )
+        self.resize(400, 440)
+        self.list.itemChanged.connect(self._check)
+        session.leaving.connect(self.reject)
+        self._check()
+
+    def _ticked(self) -> list[Corpus]:
+        pairs = zip(self._corpora, self._items, strict=True)
+        return [corpus for corpus, item in pairs if item.checkState(0) == _CHECKED]
+
+    def _check(self) -> None:
+        ticked, reference = self._ticked(), self.reference.currentText()
+        self.reference.clear()
+        self.reference.addItems([corpus.name for corpus in ticked])
+        self.reference.setCurrentText(reference)
+        problem = "Tick at least two, or none." * (len(ticked) == 1)
+        try:
+            check_parallel(ticked)
+        except WorkbenchError as error:
+            problem = str(error)
+        self.problem.setText(problem)
+        self.mark.setText("Mark" if ticked else "Mark none")
+        self.mark.setEnabled(not problem)
+
+    def _mark(self) -> None:
+        names, first = [corpus.name for corpus in self._ticked()], self.reference.currentText()
+        self._session.edit(mark_parallel, sorted(names, key=lambda name: name != first))
+        self.accept()
+
+
+def _likely(corpora: list[Corpus]) -> tuple[int, ...]:
+    """The largest group of corpora with equally many lines."""
+    groups = [[c.id for c in corpora if c.sizes.lines == each.sizes.lines > 0] for each in corpora]
+    largest = max(groups, key=len, default=[])
+    return tuple(largest) if len(largest) > 1 else ()

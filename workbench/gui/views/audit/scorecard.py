@@ -1,0 +1,165 @@
+"""The scorecard as tables and as a chart. Any figure opens to its causes."""
+
+import numpy as np
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar
+
+from workbench.actions import auditing
+from workbench.audit.cautions import WARNING_SIGN, own_cautions, shared_cautions
+from workbench.audit.metrics import METRICS, Metric, metrics_of
+from workbench.audit.scorecard import Cell
+from workbench.gui.tasks import Task
+from workbench.gui.views.audit import tables
+from workbench.gui.views.audit.figures import FigureTable
+from workbench.gui.views.audit.page import AuditPage
+from workbench.gui.views.audit.state import AuditState, Result
+from workbench.gui.views.audit.why import Why
+from workbench.gui.widgets.basics import column, holder, label, row, split
+from workbench.gui.widgets.columns import TableData
+from workbench.gui.widgets.series_plot import Series, SeriesPlot
+from workbench.gui.widgets.working import Working
+
+_FORMS = ("Table", "Chart", "All figures", "Baselines")
+
+
+class ScorecardPage(AuditPage):
+    def __init__(self, state: AuditState) -> None:
+        super().__init__(state)
+        self._place = ("", "")  # the selected tokenizer and corpus
+        self._chosen = ""  # the metric, once the user has picked one
+        self.figure, self.forms = QComboBox(maxVisibleItems=30), QTabBar(drawBase=False)
+        self.figure.setAccessibleName("Figure")
+        self.forms.setAccessibleName("Form")
+        self.forms.setProperty("role", "pages")
+        self.matrix, self.chart = FigureTable(self.session, "Scorecard"), SeriesPlot()
+        self.everything = FigureTable(self.session, "All figures")
+        self.baselines, self._counting = self.table("Baselines"), self.lane()
+        self._counted = Working(self._counting, self._show)
+        self.baselines.body.insertWidget(1, self._counted)
+        self.meaning, self.warnings = label("", "muted", wrap=True), label("", "warning", wrap=True)
+        self.why, self._stack = Why(self), QStackedWidget()
+        shown = (self.matrix, self.chart, self.everything, self.baselines)
+        for title, form in zip(_FORMS, shown, strict=True):
+            self.forms.addTab(title)
+            self._stack.addWidget(form)
+        for table in (self.matrix, self.baselines):
+            table.filter.hide()
+        choice = row(self.figure, None, self.forms)
+        top = column(choice, self._stack, self.meaning, self.warnings, grow=self._stack, gap=3)
+        self.furnish(split((holder(top), 3), (self.why, 2), vertical=True), state.lane)
+        self.follow_measuring()
+        self.figure.activated.connect(lambda: self._choose(key=self.figure.currentData()))
+        self.forms.currentChanged.connect(self._show)
+        self.matrix.cell_selected.connect(lambda row, column: self._point(column - 1, row))
+        self.chart.series_clicked.connect(self._point)
+        self.everything.cell_selected.connect(self._figure_selected)
+
+    def refresh(self) -> None:
+        self._counting.drop()
+        if not self.has_result() or not (result := self.state.result):
+            return
+        self.say("")
+        card = result.card
+        self.figure.clear()
+        for metric in metrics_of(card):
+            self.figure.addItem(metric.title, metric.key)
+        if self._place not in card.cells:
+            worst = result.findings[0][0].cell if result.findings else None
+            self._place = (worst.tokenizer, worst.corpus) if worst else next(iter(card.cells))
+        self._show()
+
+    def _metric(self, result: Result) -> Metric:
+        if self.figure.findData(self._chosen) >= 0:
+            return METRICS[self._chosen]
+        card = result.card
+        unspaced = all(cell.unspaced for cell in card.cells.values())
+        by_text = "characters_per_token" if unspaced else "fertility"
+        return METRICS["premium" if len(card.parallel) == len(card.corpora) else by_text]
+
+    def _show(self) -> None:
+        self._stack.setCurrentIndex(self.forms.currentIndex())
+        if not (result := self.state.result):
+            return
+        card, metric, form = result.card, self._metric(result), self._stack.currentWidget()
+        cell = card.cells[self._place]
+        if form is self.matrix:
+            self.matrix.title.setText(tables.heading(card, metric))
+            place = card.corpora.index(cell.corpus), 1 + card.tokenizers.index(cell.tokenizer)
+            self.matrix.show_figures(tables.one_figure(card, metric), *place)
+        elif form is self.everything:
+            column = tables.NAME_COLUMNS + metrics_of(card).index(metric)
+            place = list(card.cells).index(self._place), column
+            self.everything.show_figures(tables.all_figures(card), *place)
+        elif form is self.chart:
+            self._draw(result, metric)
+        else:
+            self._count_baselines(result, cell)
+        self._explain(result)
+
+    def _draw(self, result: Result, metric: Metric) -> None:
+        card = result.card
+        rows = [
+            [tables.shown(card, card.cells[name, corpus], metric) for corpus in card.corpora]
+            for name in card.tokenizers
+        ]
+        series = [
+            Series(
+                name,
+                np.array([each.value for each in row], np.float64),
+                doubtful=[bool(each.warnings) for each in row],
+            )
+            for name, row in zip(card.tokenizers, rows, strict=True)
+        ]
+
+        def describe(number: int, place: int) -> str:
+            each = rows[number][place]
+            where = f"{card.tokenizers[number]} on {card.corpora[place]} ({each.tag})"
+            return f"{where}: {each.text}" + f" {WARNING_SIGN}" * bool(each.warnings)
+
+        hollow = " (hollow bars mislead)" * any(any(each.doubtful) for each in series)
+        self.chart.name(tables.heading(card, metric) + hollow, "", "")
+        self.chart.show_bars(card.corpora, series, describe)
+
+    def _count_baselines(self, result: Result, cell: Cell) -> None:
+        scope, card, corpus = result.scope, result.card, result.corpus(cell)
+        self.baselines.title.setText(f"{corpus.name}, beside cuts that need no training")
+        self.baselines.show_data(TableData())
+        self._counting.replace(
+            Task(
+                lambda progress: auditing.baselines(scope, card, corpus, progress),
+                lambda rows: self.baselines.show_data(tables.baselines(rows)),
+                self._counted.halt,
+            )
+        )
+
+    def _explain(self, result: Result) -> None:
+        card, metric = result.card, self._metric(result)
+        cell, on_baselines = card.cells[self._place], self._stack.currentWidget() is self.baselines
+        self.figure.setCurrentIndex(self.figure.findData(metric.key))
+        self.figure.setEnabled(not on_baselines)
+        general = [metric.meaning, *shared_cautions(card, metric.key), *card.notes]
+        if on_baselines:
+            general = [
+                "Whole words make a text short, and characters leave little unknown. Subwords aim at both."
+            ]
+        own = [] if on_baselines else own_cautions(card, cell, metric.key)
+        self.meaning.setText(" ".join(general))
+        self.warnings.setText(f"{WARNING_SIGN} {cell.tokenizer} on {cell.corpus}: {' '.join(own)}")
+        self.warnings.setVisible(bool(own))
+        self.why.explain(result, cell, metric.topic)
+
+    def _choose(self, key: str) -> None:
+        self._chosen = key
+        self._show()
+
+    def _point(self, tokenizer: int, corpus: int) -> None:
+        if result := self.state.result:
+            name = result.card.tokenizers[tokenizer] if tokenizer >= 0 else self._place[0]
+            self._place = name, result.card.corpora[corpus]
+            self._explain(result)
+
+    def _figure_selected(self, row: int, column: int) -> None:
+        if result := self.state.result:
+            metrics, place = metrics_of(result.card), column - tables.NAME_COLUMNS
+            self._place = list(result.card.cells)[row]
+            self._chosen = metrics[place].key if 0 <= place < len(metrics) else self._chosen
+            self._explain(result)

@@ -1,0 +1,140 @@
+"""What the Audit view measures, and what it has measured. Its pages share one of these."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.actions import auditing
+from workbench.actions.auditing import Key, Scope
+from workbench.actions.corpus_text import Part
+from workbench.audit.findings import Finding, findings
+from workbench.audit.measure import Measurement
+from workbench.audit.scorecard import Cell, Scorecard
+from workbench.audit.variants import Cost
+from workbench.base.progress import Progress
+from workbench.gui.session import Session
+from workbench.gui.tasks import Lane, Task
+from workbench.project.corpora import Corpus
+from workbench.project.runs import RunSummary
+from workbench.render.examples import Example, place_examples
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.run import Run
+
+_USUAL_TOKENIZERS = 6  # the newest, until the user chooses
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    scope: Scope
+    card: Scorecard
+    findings: list[tuple[Finding, Tokenizer, list[Example]]]
+
+    def summary(self, cell: Cell) -> RunSummary:
+        return next(each for each in self.scope.tokenizers if each.name == cell.tokenizer)
+
+    def corpus(self, cell: Cell) -> Corpus:
+        return next(each for each in self.scope.corpora if each.name == cell.corpus)
+
+
+@dataclass
+class Known:
+    """Workers fill it. It is replaced, never cleared, so that late ones do no harm."""
+
+    runs: dict[int, Run] = field(default_factory=dict)
+    measurements: dict[Key, Measurement] = field(default_factory=dict)
+    costs: dict[Key, list[Cost]] = field(default_factory=dict)
+
+
+class AuditState(QObject):
+    scope_changed = Signal()
+    measured = Signal()
+    halted = Signal(object)
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self.session, self.lane = session, Lane(session.workers, self)
+        self._reset()
+        session.project_changed.connect(self._reset)
+        session.contents_changed.connect(self._review)
+
+    def _reset(self) -> None:
+        self.known = Known()
+        self.part: Part = "all"
+        self.result: Result | None = None
+        self._subject: object = None
+        self._newest: int | None = None
+
+    @property
+    def tokenizers(self) -> list[RunSummary]:
+        listed, chosen = self.session.contents.tokenizers, self.session.preferences.get("audited")
+        if chosen is None:
+            return list(listed[-_USUAL_TOKENIZERS:])
+        return [summary for summary in listed if summary.id in chosen]
+
+    @property
+    def corpora(self) -> list[Corpus]:
+        left_out = self.session.preferences.get("unaudited corpora", [])
+        return [c for c in self.session.contents.parallel_first() if c.id not in left_out]
+
+    def choose_tokenizers(self, ids: Sequence[int]) -> None:
+        self.session.remember("audited", list(ids))
+        self._review()
+
+    def choose_corpora(self, ids: Sequence[int]) -> None:
+        others = [corpus.id for corpus in self.session.contents.corpora if corpus.id not in ids]
+        self.session.remember("unaudited corpora", others)
+        self._review()
+
+    def choose_part(self, part: Part) -> None:
+        self.part = part
+        self._review()
+
+    def scope(self) -> Scope:
+        runs, load = self.known.runs, self.session.loader()
+
+        def kept(summary: RunSummary) -> Run:
+            if summary.id not in runs:
+                runs[summary.id] = load(summary)
+            return runs[summary.id]
+
+        return Scope(self.session.project, self.tokenizers, self.corpora, self.part, load=kept)
+
+    def measure(self) -> None:
+        """Unless it is done or under way."""
+        task = self.lane.current
+        if self.result or self.lane.waiting or (task and not task.dropped):
+            return
+        scope, known = self.scope(), self.known.measurements
+
+        def work(progress: Progress) -> Result:
+            card = auditing.scorecard(scope, progress, known)
+            cutters = {summary.name: scope.run(summary).tokenizer for summary in scope.tokenizers}
+            told = []
+            for finding in findings(card):
+                progress.check()
+                cutter, spaced = cutters[finding.cell.tokenizer], not finding.cell.unspaced
+                told.append((finding, cutter, place_examples(cutter, finding.examples, spaced)))
+            return Result(scope, card, told)
+
+        def done(result: Result) -> None:
+            self.result = result
+            self.measured.emit()
+
+        self.lane.replace(Task(work, done, self.halted.emit))
+
+    def _review(self) -> None:
+        """Forget the result if the project or the choice has outdated it."""
+        session, ids = self.session, [summary.id for summary in self.session.contents.tokenizers]
+        chosen, newest = session.preferences.get("audited"), self._newest
+        if chosen is not None and newest is not None and (new := [k for k in ids if k > newest]):
+            session.remember("audited", chosen + new)
+        self._newest = max([newest or 0, *ids])
+        subject = (self.tokenizers, self.corpora, self.part, session.contents.parallel)
+        if subject != self._subject:
+            self._subject, self.result = subject, None
+            self.lane.drop()
+            wanted = {summary.id for summary in self.tokenizers}
+            runs = {key: run for key, run in dict(self.known.runs).items() if key in wanted}
+            self.known = replace(self.known, runs=runs)
+            self.scope_changed.emit()

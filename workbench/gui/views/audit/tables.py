@@ -1,0 +1,82 @@
+"""A scorecard as the tables of its page."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.actions.exposure import MEANINGS
+from workbench.audit.baselines import Row
+from workbench.audit.cautions import longest_sound, own_cautions
+from workbench.audit.metrics import Metric, metrics_of
+from workbench.audit.scorecard import Cell, Scorecard
+from workbench.gui.views.audit.figures import Figures, Shown
+from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
+from workbench.render.theme import series_colour
+from workbench.text.strings import Strings
+
+NAME_COLUMNS = 3  # before the figures, in the table of all
+_MEANINGS = {str(kind): text for kind, text in MEANINGS.items()}
+
+
+def names(title: str, texts: Sequence[str], about: str = "") -> Words:
+    widest = max(texts, key=len, default="")[:24] + "  "
+    return Words(title, about, Strings.of(texts), tip=texts.__getitem__, sample=widest)
+
+
+def shown(card: Scorecard, cell: Cell, metric: Metric, tagged: bool = True) -> Shown:
+    warnings = own_cautions(card, cell, metric.key)
+    value, text = metric.value(card, cell), metric.text(card, cell)
+    return Shown(value, text, warnings, cell.exposure * tagged, _MEANINGS[cell.exposure])
+
+
+def heading(card: Scorecard, metric: Metric) -> str:
+    shared = card.shared_exposure
+    link = "from" if shared == "held out" else "in"
+    return metric.title + f", on text {shared} {link} training" * bool(shared)
+
+
+def one_figure(card: Scorecard, metric: Metric) -> TableData:
+    """Corpora down, tokenizers across."""
+    longest, tagged = longest_sound(card, metric), not card.shared_exposure
+    columns: list[Column] = [names("Corpus", card.corpora)]
+    for number, name in enumerate(card.tokenizers):
+        cells = [shown(card, card.cells[name, corpus], metric, tagged) for corpus in card.corpora]
+        columns.append(Figures(name, metric.title, cells, series_colour(number), longest))
+    return TableData(len(card.corpora), columns)
+
+
+def all_figures(card: Scorecard) -> TableData:
+    """A row for each tokenizer on each corpus."""
+    cells, metrics = list(card.cells.values()), metrics_of(card)
+    columns: list[Column] = [
+        names("Tokenizer", [cell.tokenizer for cell in cells]),
+        names("Corpus", [cell.corpus for cell in cells]),
+        names("Text", [cell.exposure for cell in cells], "Whether it was trained on this text."),
+    ]
+    figures = [[shown(card, cell, metric, False) for cell in cells] for metric in metrics]
+    columns += [Figures(m.title, m.meaning, own) for m, own in zip(metrics, figures, strict=True)]
+    warnings = [
+        " ".join(dict.fromkeys(text for each in row for text in each.warnings))
+        for row in zip(*figures, strict=True)
+    ]
+    return TableData(len(cells), [*columns, names("Warnings", warnings)])
+
+
+def baselines(rows: Sequence[Row]) -> TableData:
+    def numbers(title: str, about: str, values: Sequence[int | None]) -> Numbers:
+        return Numbers(title, about, np.array([-1 if n is None else n for n in values]), blank=-1)
+
+    return TableData(
+        len(rows),
+        [
+            Words("Cut by", "", Strings.of(row.name for row in rows)),
+            names("Kind", ["baseline" if row.baseline else "tokenizer" for row in rows]),
+            numbers("Tokens", "The length of the text.", [row.tokens for row in rows]),
+            numbers("Types", "Distinct tokens.", [row.types for row in rows]),
+            numbers(
+                "Held-out unknowns",
+                "In one line in twenty. A baseline knows what the other nineteen hold.",
+                [row.unknown for row in rows],
+            ),
+        ],
+    )

@@ -1,0 +1,108 @@
+"""What one corpus costs each tokenizer in other spellings, and the words that change most."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.actions import auditing
+from workbench.audit.cautions import WARNING_SIGN
+from workbench.audit.variants import VARIANTS, Cost
+from workbench.gui.tasks import Task
+from workbench.gui.views.audit.figures import Figures, FigureTable, Shown
+from workbench.gui.views.audit.page import AuditPage
+from workbench.gui.views.audit.state import AuditState
+from workbench.gui.views.audit.tables import names
+from workbench.gui.widgets.basics import label, split
+from workbench.gui.widgets.choosers import Chooser
+from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
+from workbench.project.runs import RunSummary
+from workbench.render.theme import series_colour
+from workbench.text.display import display_text
+from workbench.text.strings import Strings
+
+
+class VariantsPage(AuditPage):
+    def __init__(self, state: AuditState) -> None:
+        super().__init__(state)
+        session, self._lane = self.session, self.lane()
+        self._costs: list[tuple[RunSummary, list[Cost]]] = []
+        self._place = (0, 0)  # the variant and the tokenizer
+        self.corpus = Chooser(session, "Corpus", lambda: state.corpora, lambda: session.corpus)
+        self.matrix = FigureTable(session, "Change in tokens when respelling")
+        self.words = self.table("")
+        self.meaning, self.warning = label("", "muted", wrap=True), label("", "warning", wrap=True)
+        self.matrix.filter.hide()
+        self.matrix.header.insertWidget(1, self.corpus)
+        self.words.body.insertWidget(1, self.meaning)
+        self.words.body.insertWidget(2, self.warning)
+        self.furnish(split((self.matrix, 4), (self.words, 5), vertical=True), self._lane)
+        state.scope_changed.connect(self.corpus.refill)
+        state.scope_changed.connect(self._lane.drop)
+        state.scope_changed.connect(self.invalidate)
+        self.corpus.changed.connect(self.invalidate)
+        self.matrix.cell_selected.connect(self._select)
+        self.words.row_selected.connect(self._inspect)
+
+    def refresh(self) -> None:
+        self._costs = []
+        self.matrix.show_data(TableData())
+        self.words.show_data(TableData())
+        if not self.has_subject() or not (corpus := self.corpus.chosen):
+            return
+        self.say("")
+        scope, known = replace(self.state.scope(), corpora=[corpus]), self.state.known.costs
+
+        def done(found: dict[tuple[str, str], list[Cost]]) -> None:
+            self._costs = [(each, found[each.name, corpus.name]) for each in scope.tokenizers]
+            self._show()
+
+        self._lane.replace(
+            Task(
+                lambda progress: auditing.variants(scope, progress, known), done, self.working.halt
+            )
+        )
+
+    def _show(self) -> None:
+        changes = np.abs([[cost.change for cost in costs] for _, costs in self._costs])
+        columns: list[Column] = [names("Spelling", [variant.title for variant in VARIANTS])]
+        for number, (summary, costs) in enumerate(self._costs):
+            cells = [
+                Shown(
+                    cost.change if cost.respelled else None,
+                    cost.verdict if cost.respelled else "–",
+                    [cost.caution] * bool(cost.caution),
+                    about=cost.in_words,
+                )
+                for cost in costs
+            ]
+            columns.append(Figures(summary.name, "", cells, series_colour(number), changes.max()))
+        tokenizer, variant = divmod(int(changes.argmax()), len(VARIANTS))
+        self.matrix.show_figures(TableData(len(VARIANTS), columns), variant, tokenizer + 1)
+        self._select(variant, tokenizer + 1)
+
+    def _select(self, variant: int, column: int) -> None:
+        self._place = variant, column - 1 if column else self._place[1]
+        summary, costs = self._costs[self._place[1]]
+        cost, worst = costs[variant], costs[variant].worst
+        self.words.title.setText(f"{cost.variant.title}, under {summary.name}")
+        self.meaning.setText(f"{cost.variant.meaning} {cost.in_words}")
+        self.warning.setText(f"{WARNING_SIGN} {cost.caution}")
+        self.warning.setVisible(bool(cost.caution))
+
+        def texts(title: str, words: list[str]) -> Words:
+            return Words(title, "", Strings.of(words), None, lambda k: display_text(words[k][:60]))
+
+        times, before, after = np.array([each[2:] for each in worst], np.int64).reshape(-1, 3).T
+        columns = [
+            texts("As written", [each.before for each in worst]),
+            texts("Respelled", [each.after for each in worst]),
+            Numbers("Occurs", "How often it occurs.", times),
+            Numbers("Tokens", "As it is written.", before),
+            Numbers("Then", "Its tokens once it is respelled.", after),
+        ]
+        self.words.show_data(TableData(len(worst), columns))
+
+    def _inspect(self, row: int) -> None:
+        summary, costs = self._costs[self._place[1]]
+        word = costs[self._place[0]].worst[row]
+        self.session.inspect_with(summary, f"{word.before} {word.after}")

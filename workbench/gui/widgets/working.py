@@ -1,0 +1,47 @@
+"""The progress of a view's own work, with a way to stop it and to take it up again."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from workbench.base.errors import Cancelled
+from workbench.base.progress import Status
+from workbench.gui.tasks import Lane
+from workbench.gui.widgets.basics import ShortLabel, button, row, set_role
+
+
+class Working(QWidget):
+    """It takes no room while there is nothing to tell."""
+
+    def __init__(self, lane: Lane, again: Callable[[], object]) -> None:
+        super().__init__()
+        self._lane, self._halted = lane, False
+        self.text, self._bar = ShortLabel("muted"), QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(160)
+        self.stop, self.again = button("Stop", lane.stop, "quiet"), button("Go on", again, "quiet")
+        self.setLayout(row(self._bar, self.stop, self.again, self.text, grow=self.text))
+        lane.changed.connect(self._changed)
+        lane.reported.connect(self._report)
+        self.hide()
+
+    def halt(self, error: Exception) -> None:
+        """For a task's `failed`."""
+        self._halted, stopped = True, isinstance(error, Cancelled)
+        self.text.setText("Stopped." if stopped else str(error))
+        set_role(self.text, "muted" if stopped else "warning")
+
+    def _changed(self) -> None:
+        busy = self._lane.busy
+        if busy:
+            self._halted = False
+            set_role(self.text, "muted")
+            self._report(Status("Starting", None, "", None))
+        self._bar.setVisible(busy)
+        self.stop.setVisible(busy)
+        self.again.setVisible(self._halted)
+        self.setVisible(busy or self._halted)
+
+    def _report(self, status: Status) -> None:
+        self.text.setText(str(status))
+        self._bar.setRange(0, 0 if status.fraction is None else 1000)
+        self._bar.setValue(round(1000 * (status.fraction or 0)))
