@@ -41,7 +41,7 @@ def baselines(units: Units, held_only: bool, progress: Progress) -> list[Row]:
             for name, keys, owners in _cuts(strings.take(rows), rows.start, by_word):
                 for found, weights in zip(parts[name], counts, strict=True):
                     found.append(sums(keys, weights[rows][owners]))
-    return [_row(name, *map(merged, parts[name]), held_only) for name in NAMES]
+    return [_row(name, merged(a), merged(b), held_only) for name, (a, b) in parts.items()]
 
 
 def _cuts(strings: Strings, first: int, by_word: bool) -> Iterator[tuple[str, Ints, Ints]]:

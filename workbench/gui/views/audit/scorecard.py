@@ -19,6 +19,7 @@ from workbench.gui.widgets.series_plot import Series, SeriesPlot
 from workbench.gui.widgets.working import Working
 
 _FORMS = ("Table", "Chart", "All figures", "Baselines")
+_TRADE_OFF = "Whole words make a text short, and letters leave few unknowns. Subwords aim at both."
 
 
 class ScorecardPage(AuditPage):
@@ -138,9 +139,7 @@ class ScorecardPage(AuditPage):
         self.figure.setEnabled(not on_baselines)
         general = [metric.meaning, *shared_cautions(card, metric.key), *card.notes]
         if on_baselines:
-            general = [
-                "Whole words make a text short, and characters leave little unknown. Subwords aim at both."
-            ]
+            general = [_TRADE_OFF]
         own = [] if on_baselines else own_cautions(card, cell, metric.key)
         self.meaning.setText(" ".join(general))
         self.warnings.setText(f"{WARNING_SIGN} {cell.tokenizer} on {cell.corpus}: {' '.join(own)}")
