@@ -48,9 +48,7 @@ def main():
             for _ in range(3)
         ]
     ours, peer = map(statistics.median, zip(*turns, strict=True))
-    print(
-        f"The whole process: {ours:.1f} s, {ours / peer:.1f} × loading and encoding in tokenizers"
-    )
+    print(f"The whole process: {ours:.1f} s, {ours / peer:.1f} × encoding in tokenizers")
 
 
 if __name__ == "__main__":

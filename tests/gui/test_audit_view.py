@@ -60,6 +60,7 @@ def test_findings_follow_the_scope_and_the_filter(user, cli):
     assert sentences() == [f["sentence"] for f in cli.json("findings", "bytes", "unigram", "bpe")]
     for action in shown.bar.tokenizers.boxes.actions()[1:3]:
         action.trigger()
+    user.settle()
     user.type(shown.filter, "hangul")
     expected = [f["sentence"] for f in cli.json("findings", "bytes") if "Hangul" in f["sentence"]]
     assert sentences() == expected != []
