@@ -18,7 +18,7 @@ from workbench.base.paths import APPLICATION
 from workbench.base.version import VERSION
 from workbench.base.wording import counted
 from workbench.render.causes import draw_cause_legend, draw_causes
-from workbench.render.examples import draw_examples, draw_line, place_examples
+from workbench.render.excerpts import draw_examples, draw_line, place_examples
 from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
 from workbench.render.report.parts import (
     by_tokenizer,

@@ -11,7 +11,7 @@ from workbench.gui.views.audit.why import Why
 from workbench.gui.widgets.basics import Panel, ShortLabel, field, split
 from workbench.gui.widgets.table import Index
 from workbench.render.drawing import Drawing, em
-from workbench.render.examples import Example, draw_examples
+from workbench.render.excerpts import Example, draw_examples
 from workbench.render.fonts import font_for
 from workbench.render.paragraph import draw_paragraph
 from workbench.render.theme import theme

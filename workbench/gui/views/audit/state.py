@@ -17,7 +17,7 @@ from workbench.gui.session import Session
 from workbench.gui.tasks import Lane, Task
 from workbench.project.corpora import Corpus
 from workbench.project.runs import RunSummary
-from workbench.render.examples import Example, place_examples
+from workbench.render.excerpts import Example, place_examples
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.run import Run
 
