@@ -146,7 +146,7 @@ class Tags(HTMLParser):
 def test_the_web_report_is_whole_and_text_stays_text(cli, qapp):
     cli.run("rename", "tokenizer", "latin", TRAP)
     cli.run("gold", cli.write("gold.tsv", "cats\tcat @@s\n<b>x\t<b> @@x\n"))
-    cli.run("mark", "bytes", "e", "--as", "junk", "--note", "<img src=x>")
+    cli.run("judge", "bytes", "e", "--as", "junk", "--note", "<img src=x>")
     cli.run("report", "bytes", TRAP, "--out", cli.folder / "report.html")
     page = (cli.folder / "report.html").read_text("utf-8")
     tags = Tags(page)

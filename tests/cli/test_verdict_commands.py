@@ -42,8 +42,8 @@ def listed(cli, *filters, name="bpe"):
 @pytest.mark.parametrize("source", SPELLINGS)
 def test_a_verdict_shows_however_a_tokenizer_spells_the_token(cli, source):
     word, suffix = SPELLINGS[source]
-    cli.run("mark", source, word, "--as", "word")
-    cli.run("mark", source, suffix, "--as", " Morpheme", "--note", "پسوند")
+    cli.run("judge", source, word, "--as", "word")
+    cli.run("judge", source, suffix, "--as", " Morpheme", "--note", "پسوند")
     for name, (word, suffix) in SPELLINGS.items():
         assert marks(cli, name) == {word: ("word", None), suffix: ("morpheme", "پسوند")}
     cli.run("remove", "tokenizer", source)
@@ -52,21 +52,21 @@ def test_a_verdict_shows_however_a_tokenizer_spells_the_token(cli, source):
 
 
 def test_a_byte_is_not_its_letter_but_a_stray_one_is_the_same_everywhere(cli):
-    cli.run("mark", "bpe", "<0x61>", "<0xD8>", "--as", "junk")
+    cli.run("judge", "bpe", "<0x61>", "<0xD8>", "--as", "junk")
     assert list(marks(cli)) == ["<0x61>", "<0xD8>"]
     assert list(marks(cli, "bytes")) == ["Ø"]
 
 
 def test_verdict_and_note_change_apart_and_a_loss_is_told(cli):
-    assert cli.run("mark", "bpe", "ing", "--as", "fragment") == "Changed 1 of 1 entry.\n"
-    assert cli.json("mark", "bpe", "ing", "--note", "two\nlines")["overwritten"] == 0
-    assert "On 1 of them, this replaced" in cli.run("mark", "bpe", "ing", "▁the", "--as", "Mine")
+    assert cli.run("judge", "bpe", "ing", "--as", "fragment") == "Changed 1 of 1 entry.\n"
+    assert cli.json("judge", "bpe", "ing", "--note", "two\nlines")["overwritten"] == 0
+    assert "On 1 of them, this replaced" in cli.run("judge", "bpe", "ing", "▁the", "--as", "Mine")
     assert marks(cli) == {"ing": ("Mine", "two\nlines"), "▁the": ("Mine", None)}
-    assert cli.json("mark", "bpe", "ing", "--as", "Mine")["changed"] == 0
-    cli.run("mark", "bpe", "--verdict", "Mine", "--as", "")
+    assert cli.json("judge", "bpe", "ing", "--as", "Mine")["changed"] == 0
+    cli.run("judge", "bpe", "--verdict", "Mine", "--as", "")
     assert marks(cli) == {"ing": (None, "two\nlines")}
     assert cli.lines("verdicts", "bpe")[1].endswith("two lines")
-    cli.run("unmark", "bpe", "--id", cli.json("verdicts", "bpe")[0]["id"])
+    cli.run("unjudge", "bpe", "--id", cli.json("verdicts", "bpe")[0]["id"])
     assert cli.json("verdicts") == []
 
 
@@ -74,13 +74,13 @@ def test_filters_combine_to_choose_what_is_marked(cli):
     unused = listed(cli, "--class", "unused", "--corpus", "en")
     persian = [token for token in unused if regex.search(r"\p{Arabic}{3}", token)]
     filters = ("--class", "unused", "--corpus", "en", "--search", r"\p{Arabic}{3}", "--regex")
-    cli.run("mark", "bpe", *filters, "--as", "فارسی")
+    cli.run("judge", "bpe", *filters, "--as", "فارسی")
     assert listed(cli, "--verdict", "فارسی") == persian != []
     assert listed(cli, "--verdict", "") == [t for t in listed(cli) if t not in persian]
 
 
 def test_the_csv_has_verdicts_and_notes_as_text(cli):
-    cli.run("mark", "bytes", "ing", "--as", "@tag", "--note", '=1+1, "so"')
+    cli.run("judge", "bytes", "ing", "--as", "@tag", "--note", '=1+1, "so"')
     cli.run("export", "bpe", "--format", "vocab-csv", "--out", cli.folder / "v.csv")
     with (cli.folder / "v.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [(r["token"], r["verdict"], r["note"]) for r in csv.DictReader(file)]
@@ -104,7 +104,7 @@ def test_the_csv_has_verdicts_and_notes_as_text(cli):
     ],
 )
 def test_a_mistake_marks_nothing(cli, arguments, cause):
-    assert cause in cli.refused("mark", "bpe", *arguments)
+    assert cause in cli.refused("judge", "bpe", *arguments)
 
 
 def test_unused_entries_are_those_that_the_peer_never_gives(cli):

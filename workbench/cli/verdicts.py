@@ -32,7 +32,7 @@ id_option = click.option("--id", "by_id", is_flag=True, help="Each TOKEN is an i
 @click.option("--note", metavar="TEXT", help="A note. An empty one clears it.")
 @filter_options
 @json_option
-def mark(tag: str | None, note: str | None, **given: Any) -> None:
+def judge(tag: str | None, note: str | None, **given: Any) -> None:
     """Give entries a verdict or a note, in every tokenizer that has them."""
     if tag is None and note is None:
         raise WorkbenchError("Give a verdict (--as), a note (--note), or both.")
@@ -46,7 +46,7 @@ def mark(tag: str | None, note: str | None, **given: Any) -> None:
 @id_option
 @filter_options
 @json_option
-def unmark(**given: Any) -> None:
+def unjudge(**given: Any) -> None:
     """Clear the verdicts and notes of entries."""
     _edit("", "", **given)
 
@@ -117,4 +117,4 @@ def list_verdicts(path: Path, name: str | None, as_json: bool) -> None:
         output.write_line("Nothing is marked yet. The command mark gives entries a verdict.")
 
 
-COMMANDS = [mark, unmark, list_verdicts]
+COMMANDS = [judge, unjudge, list_verdicts]
