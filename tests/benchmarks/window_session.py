@@ -1,9 +1,5 @@
-"""How long the window stalls during large work, and how fast a large vocabulary is browsed.
+"""How long the window stalls during large work, and how fast a large vocabulary is browsed."""
 
-python tests/benchmarks/window.py FOLDER    (the folder holds mixed.txt; needs a display)
-"""
-
-import argparse
 import gc
 import time
 from functools import partial
@@ -26,6 +22,7 @@ SENTENCE = "Unbelievably, دوستانمان کتاب\u200cهایشان را 도
 class Stopwatch:
     def __init__(self, window):
         self._window = window
+        self.steps = []  # title, seconds, longest stall
 
     def measure(self, title, *steps, gap=0.03):
         """Take the steps `gap` seconds apart, and wait until all their work is on the screen."""
@@ -50,7 +47,7 @@ class Stopwatch:
         timer.stop()
         QApplication.processEvents()  # the last paint
         now = time.perf_counter()
-        print(f"{title:44} {now - began:8.3f} {1000 * max(stall, now - last):10.0f}", flush=True)
+        self.steps.append((title, now - began, max(stall, now - last)))
         if window.banner.isVisible():
             raise SystemExit(window.banner.text.text())
 
@@ -119,12 +116,7 @@ def bring_in(window, measure, path):
     measure("Keep it", window.findChild(ImportDialog).save.click)
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--file", default="mixed.txt")
-    parser.add_argument("--tokenizer", type=Path, help="A published one to import.")
-    given = parser.parse_args()
+def play(text, tokenizer):
     application = QApplication([])
     prepare(application)
     window = Window()
@@ -132,19 +124,15 @@ def main():
     window.resize(1280, 720)
     window.show()
     gc.freeze()
-    measure = Stopwatch(window).measure
-    print(f"{'':44} {'time, s':>8} {'stall, ms':>10}")
+    stopwatch = Stopwatch(window)
+    measure = stopwatch.measure
     with TemporaryDirectory() as folder:
         project = Project.create(Path(folder, "benchmark.workbench"))
         try:
             measure("Open a project", lambda: window.session.open(lambda _: project, kernels=True))
-            work(window, measure, given.folder / given.file)
+            work(window, measure, Path(text))
             browse(window, measure)
-            if given.tokenizer:
-                bring_in(window, measure, given.tokenizer)
+            bring_in(window, measure, Path(tokenizer))
         finally:
             window.session.workers.close()
-
-
-if __name__ == "__main__":
-    main()
+    return stopwatch.steps
