@@ -9,23 +9,8 @@ import pytest
 
 from workbench.base.errors import WorkbenchError
 from workbench.text import decoding
-from workbench.text.decoding import TextStream
-from workbench.text.readers import READERS
 
 TEXT = "one می\u200cرم\n\nthree\u2028x\x85y\n"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def rows(kind, content, field=None, encoding=None):
-        path = tmp_path / "file"
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        with path.open("rb") as file:
-            batches = list(READERS[kind](TextStream(file, "file", encoding), field))
-        found = [row for b in batches for row in zip(b.strings, b.counts.tolist(), strict=True)]
-        return found if kind == "counts" else [line for line, _ in found]
-
-    return rows
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, bz2.compress, lzma.compress])

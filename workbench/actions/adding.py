@@ -1,36 +1,39 @@
 """Adding a corpus: read, store and count in one pass and one transaction."""
 
 import hashlib
+import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from workbench.actions.corpus_files import corpus_files, first_few
 from workbench.base.arrays import Flags
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.threads import ordered_map
-from workbench.base.wording import counted, file_size, printable
-from workbench.project.corpora import Corpus, CorpusWriter, Sizes, SourceFile, find_corpus
+from workbench.base.wording import file_size, printable
+from workbench.project.corpora import (
+    Corpus,
+    CorpusWriter,
+    Sizes,
+    SourceFile,
+    find_corpus,
+    list_corpora,
+)
 from workbench.project.file import Project
 from workbench.text.chunk_kernels import ChunkCounter, CutLines, cut_lines, held_out
 from workbench.text.chunks import Texts
-from workbench.text.decoding import TextStream, open_file
-from workbench.text.readers import READERS, format_of, list_files, unpacked_name
+from workbench.text.readers import Reading as Reading
+from workbench.text.sources import Given as Given
+from workbench.text.sources import Source, unpacked_name
 from workbench.text.string_kernels import terminated
 
 _SPARE_DISK_BYTES = 20_000_000
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How to read the files; what is left out is recognised from each file."""
-
-    format: str | None = None
-    field: str | None = None
-    encoding: str | None = None
 
 
 @dataclass(frozen=True)
@@ -39,72 +42,70 @@ class Added:
     notes: tuple[str, ...]
 
 
-def default_name(paths: Sequence[Path]) -> str:
-    first = paths[0].resolve()
-    return printable(first.name if first.is_dir() else unpacked_name(first).stem)
+def default_name(given: Sequence[Given]) -> str:
+    if isinstance(given[0], Source):
+        return given[0].name
+    first = Path(os.path.realpath(given[0]))
+    return printable(first.name if os.path.isdir(first) else unpacked_name(first).stem)  # noqa: PTH112
 
 
 def add_corpus(
     project: Project,
-    paths: Sequence[Path],
+    paths: Sequence[Given],
     name: str,
     reading: Reading,
     evaluation: bool,
     progress: Progress,
 ) -> Added:
-    listing = list_files(paths, any_suffix=reading.format is not None)
-    for path in listing.files:
-        if path.samefile(project.path):
-            raise WorkbenchError(f"{path} is the project itself, not a text file.")
-        if reading.field and (reading.format or format_of(path)) not in ("jsonl", "csv"):
-            raise WorkbenchError(f"{path} is read without fields. Give --format jsonl or csv.")
-    tally, files = _Tally(reading.format == "counts"), list[SourceFile]()
-    with project.write() as db:
+    tally = _Tally(reading.format == "counts")
+    with corpus_files(paths, reading, progress) as files, project.write() as db:
+        for source in files.sources:
+            if source.path and source.path.samefile(project.path):
+                raise WorkbenchError(f"{source.name} is the project itself, not a text file.")
+        others = list_corpora(db)
         writer = CorpusWriter(db, name, evaluation, tally.counts_table)
-        for texts, cut, held in ordered_map(_cut, _read(listing.files, reading, files, progress)):
+        for file, texts, cut, held in ordered_map(_cut, files.batches()):
             _check_space(project)
-            tally.add(texts, cut, held)
+            tally.add(file, texts, cut, held)
             if not tally.counts_table:
                 writer.add_lines(texts.strings)
         if not tally.sizes.words:
-            named = str(paths[0]) if len(paths) == 1 else "Each of these files"
-            raise WorkbenchError(f"{named} is empty: it holds no words. Add a file with text.")
-        writer.finish(
-            tally.counter.result(), tally.sizes, tally.digest.hexdigest(), files, progress
-        )
+            raise files.empty()
+        read = [
+            SourceFile(each.source.place, each.format, each.encoding, each.lines, tally.hash_of(at))
+            for at, each in enumerate(files.read)
+        ]
+        writer.finish(tally.counter.result(), tally.sizes, tally.digest.hexdigest(), read, progress)
         corpus = find_corpus(db, name)
-    if not listing.passed_over:
-        return Added(corpus, ())
-    names = ", ".join(printable(path.name) for path in listing.passed_over[:5])
-    more = ", …" if len(listing.passed_over) > 5 else ""
-    files_left = counted(len(listing.passed_over), "file")
-    return Added(corpus, (f"Left out {files_left}, hidden or not named as text: {names}{more}.",))
+    return Added(corpus, (*files.notes(), *_repeats(corpus, others)))
 
 
-def _read(
-    paths: Sequence[Path], reading: Reading, files: list[SourceFile], progress: Progress
-) -> Iterator[Texts]:
-    """The lines of all files. Each file is noted in `files` when it has been read."""
-    sizes = [path.stat().st_size for path in paths]
-    total, done = sum(sizes), 0
-    for path, size in zip(paths, sizes, strict=True):
-        kind, lines = reading.format or format_of(path), 0
-        with open_file(path) as file:
-            stream = TextStream(file, printable(str(path)), reading.encoding)
-            for texts in READERS[kind](stream, reading.field):
-                read = done + (file.tell() if size else 0)
-                progress.update(
-                    "Reading", read / max(total, 1), f"{file_size(read)} of {file_size(total)}"
-                )
-                lines += len(texts)
-                yield texts
-        files.append(SourceFile(printable(str(path.absolute())), kind, stream.encoding, lines))
-        done += size
+def _repeats(corpus: Corpus, others: Sequence[Corpus]) -> list[str]:
+    """Texts are compared as they were read, whatever their names, packing and encodings."""
+    if twin := next((other for other in others if other.sha256 == corpus.sha256), None):
+        return [
+            f"This is the same text as the corpus “{twin.name}”. Training on both counts it twice."
+        ]
+    known = {file.sha256: f"{_short(file)} in “{c.name}”" for c in others for file in c.files}
+    known |= {other.sha256: f"the corpus “{other.name}”" for other in others}
+    notes = []
+    for file in (file for file in corpus.files if file.lines):
+        if file.sha256 in known:
+            notes.append(
+                f"{_short(file)} has the same text as {known[file.sha256]}, so it is there twice."
+            )
+        known.setdefault(file.sha256, _short(file))
+    return first_few(notes)
 
 
-def _cut(texts: Texts) -> tuple[Texts, CutLines, Flags]:
+def _short(file: SourceFile) -> str:
+    return Path(file.path).name
+
+
+def _cut(batch: tuple[int, Texts]) -> tuple[int, Texts, CutLines, Flags]:
+    file, texts = batch
     lines = terminated(texts.strings)
-    return Texts.of_lines(lines, texts.counts), cut_lines(lines), held_out(lines)
+    return file, Texts.of_lines(lines, texts.counts), cut_lines(lines), held_out(lines)
 
 
 class _Tally:
@@ -113,18 +114,26 @@ class _Tally:
         self.counter = ChunkCounter()
         self.sizes = Sizes()
         self.digest = hashlib.sha256()
+        self._by_file = defaultdict[int, Any](hashlib.sha256)
 
-    def add(self, texts: Texts, cut: CutLines, held: Flags) -> None:
-        sizes = self.sizes
+    def hash_of(self, file: int) -> str:
+        return str(self._by_file[file].hexdigest())
+
+    def add(self, file: int, texts: Texts, cut: CutLines, held: Flags) -> None:
+        sizes, text = self.sizes, texts.strings.data.data
         if self.counts_table:
             held = np.zeros_like(held)
             self.counter.add(texts, held)
             rows = zip(texts.strings, texts.counts.tolist(), strict=True)
-            self.digest.update("".join(f"{word}\t{count}\n" for word, count in rows).encode())
+            text = memoryview("".join(f"{word}\t{count}\n" for word, count in rows).encode())
         else:
             chunks = Texts(cut.chunks, cut.initial, np.ones(len(cut.chunks), np.int64))
             self.counter.add(chunks, held[cut.line_of])
-            self.digest.update(texts.strings.data.data)
+        self.digest.update(text)
+        if file:
+            self._by_file[file].update(text)
+        else:  # the first file's hash is the corpus's so far
+            self._by_file[file] = self.digest.copy()
         sizes.lines += len(texts)
         sizes.words += int(cut.words @ texts.counts)
         sizes.characters += int(cut.characters @ texts.counts)

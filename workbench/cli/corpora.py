@@ -6,12 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from workbench.base.progress import Progress
 from workbench.base.wording import counted, percent
 from workbench.cli import output
 from workbench.cli.output import PATH, json_option, open_project, progress_bar, project_argument
 
 if TYPE_CHECKING:
     from workbench.project.corpora import Corpus
+    from workbench.studies.corpus_check import Finding
+
+_CHECKED_AT_ONCE = 1_000_000  # bytes; checking more would hold up `add`
 
 
 def corpus_json(corpus: "Corpus") -> dict[str, Any]:
@@ -32,11 +36,12 @@ def _sizes(corpus: "Corpus") -> str:
 @click.option(
     "--format",
     "kind",
-    type=click.Choice(["text", "counts", "jsonl", "csv", "conllu"]),
+    type=click.Choice(["text", "counts", "jsonl", "csv", "conllu", "docx", "html", "tei"]),
     help="By default from each file's ending, and otherwise text.",
 )
-@click.option("--field", help="The JSONL field or CSV column with the text; by default “text”.")
-@click.option("--encoding", help="By default UTF-8, or what a byte-order mark says.")
+@click.option("--field", help="The JSONL field or table column with the text; by default “text”.")
+@click.option("--encoding", help="By default it is recognised from each file.")
+@click.option("--replace-bad-bytes", is_flag=True, help="Put U+FFFD for bytes that are no text.")
 @click.option("--evaluation", is_flag=True, help="Never train on it unless it is named.")
 @json_option
 def add(
@@ -46,20 +51,61 @@ def add(
     kind: str | None,
     field: str | None,
     encoding: str | None,
+    replace_bad_bytes: bool,
     evaluation: bool,
     as_json: bool,
 ) -> None:
-    """Add files and folders as one corpus, creating the project if it is missing."""
+    """Add files, folders and zip archives as one corpus, creating the project if it is missing."""
     from workbench.actions.adding import Reading, add_corpus, default_name
     from workbench.actions.catalog import opened_or_created
+    from workbench.actions.checking import check_corpus
 
     name = default_name(files) if name is None else name
     with opened_or_created(path) as project, progress_bar() as progress:
-        reading = Reading(kind, field, encoding)
+        reading = Reading(kind, field, encoding, replace_bad_bytes)
         added = add_corpus(project, files, name, reading, evaluation, progress)
+    small = added.corpus.sizes.bytes <= _CHECKED_AT_ONCE and added.corpus.sizes.lines <= 50_000
+    findings = check_corpus(project, added.corpus, 1, Progress()) if small else None
     output.print_notes(added.notes)
     result = corpus_json(added.corpus) | {"notes": added.notes}
+    result["check"] = findings and [asdict(finding) for finding in findings]
     output.print_result(as_json, result, f"Added “{name}”: {_sizes(added.corpus)}.")
+    if findings is None and not as_json:
+        output.print_notes(["The command “check” looks through it for faults."])
+    elif findings and not as_json:
+        _print_findings(findings)
+
+
+@click.command()
+@project_argument
+@click.argument("name", metavar="CORPUS")
+@click.option(
+    "--limit", default=5, show_default=True, type=click.IntRange(0), help="Examples of each fault."
+)
+@json_option
+def check(path: Path, name: str, limit: int, as_json: bool) -> None:
+    """Look for mixed normalization, Arabic letters in Persian, controls, mojibake and repeats."""
+    from workbench.actions.catalog import find_corpus
+    from workbench.actions.checking import check_corpus
+
+    project = open_project(path)
+    with progress_bar() as progress:
+        findings = check_corpus(project, find_corpus(project, name), limit, progress)
+    if as_json:
+        output.print_json([asdict(finding) for finding in findings])
+    elif findings:
+        _print_findings(findings)
+    else:
+        output.write_line("The corpus check found nothing.")
+
+
+def _print_findings(findings: "list[Finding]") -> None:
+    for finding in findings:
+        output.write_line(f"\n{finding.title}: {counted(finding.count, finding.unit)}")
+        output.write_line(f"  {finding.advice}")
+        for example in finding.examples:
+            place = f"line {example.line:,}: " if example.line else ""
+            output.write_line(f"  {place}{example.shown}  ({example.remark})")
 
 
 @click.command()
@@ -122,4 +168,4 @@ def concordance(
         output.print_notes(["There is no match."])
 
 
-COMMANDS = [add, corpus, concordance]
+COMMANDS = [add, check, corpus, concordance]

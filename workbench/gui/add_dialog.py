@@ -1,81 +1,127 @@
-"""The question asked before files are added: as how many corpora, and read how."""
+"""The question asked before files are added: as how many corpora, and read how. With a preview."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QWidget
 
 from workbench.actions.adding import Reading, default_name
 from workbench.actions.catalog import free_name
+from workbench.actions.corpus_files import Preview, preview
 from workbench.base.wording import printable
 from workbench.gui.session import Session
-from workbench.gui.widgets.basics import button, column, field, label, row
-from workbench.text.readers import format_of
+from workbench.gui.tasks import Lane, Task
+from workbench.gui.widgets.basics import (
+    ShortLabel,
+    button,
+    column,
+    field,
+    label,
+    row,
+    set_role,
+    tip,
+)
+from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
+from workbench.gui.widgets.table import Table
+from workbench.text import charsets
+from workbench.text.display import isolated, with_controls_named
+from workbench.text.readers import WITH_FIELDS
+from workbench.text.records import DEFAULT_FIELD, NoSuchField
+from workbench.text.sources import Given
+from workbench.text.strings import Strings
 
 _FORMATS = {
-    None: "From the file's name",
     "text": "Plain text",
     "counts": "Words with counts",
     "jsonl": "JSON Lines",
-    "csv": "CSV",
+    "csv": "A column of a table",
     "conllu": "CoNLL-U",
+    "docx": "Word document",
+    "html": "Web page",
+    "tei": "TEI XML",
 }
-_ENCODINGS = {
-    None: "UTF-8, or as the file is marked",
-    "utf-16-le": "UTF-16",
-    "cp1252": "Western (Windows-1252)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1256": "Arabic and Persian (Windows-1256)",
-    "cp949": "Korean (CP949)",
-    "cp932": "Japanese (Shift-JIS)",
-    "gb18030": "Chinese (GB18030)",
-    "big5": "Chinese (Big5)",
-}
+_RECOGNISED = "Recognised from the file"
+_FLAGS = re.compile(r" \(--[^)]*\)")  # here the controls are in sight
+_MOST_FILES = 500
 
 
-def _choice(options: dict[str | None, str]) -> QComboBox:
-    box = QComboBox()
+def _choice(options: Mapping[str, str]) -> QComboBox:
+    box = QComboBox(maxVisibleItems=16)
+    box.addItem(_RECOGNISED, None)
     for value, text in options.items():
         box.addItem(text, value)
     return box
 
 
 class AddDialog(QDialog):
-    def __init__(self, parent: QWidget, session: Session, paths: Sequence[Path]) -> None:
+    def __init__(self, parent: QWidget, session: Session, paths: Sequence[Given]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Add a corpus")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._paths = session, list(paths)
-        self.name, self.text_field = field(self._free_name(), False), field("text", False)
-        self._problem = label(role="warning")
+        self._lane = Lane(session.workers, self)
+        self.name, self.text_field = field(self._free_name(), False), field(DEFAULT_FIELD, False)
+        self._problem, self.notes = label(role="warning"), label(wrap=True)
         self.separately = QCheckBox("A corpus for each, such as one for each language")
         self.evaluation = QCheckBox("For evaluation only: never train on it unless chosen")
-        self.format, self.encoding = _choice(_FORMATS), _choice(_ENCODINGS)
-        names = ", ".join(printable(path.name) for path in paths[:6])
+        self.format, self.encoding = _choice(_FORMATS), _choice(charsets.TITLES)
+        self.replace = QCheckBox("Replace bad bytes")
+        self.replace.setToolTip(
+            tip("Bytes that spell nothing become \ufffd instead of being refused.")
+        )
+        self.fields, self.file = QComboBox(placeholderText="Choose…"), QComboBox()
+        self.fields.setAccessibleName("Fields of the file")
+        self.file.setAccessibleName("File to preview")
+        self.lines, self.read_as = (
+            Table(session.workers, session.jobs, "Preview"),
+            ShortLabel("muted"),
+        )
+        self.add = button("Add", self.accept, "primary")
+        self.add.setProperty("default", True)
+        self._lay_out()
+        self.separately.toggled.connect(self.name.setDisabled)
+        self.name.textChanged.connect(self._check_name)
+        self.separately.toggled.connect(self._check_name)
+        self.fields.textActivated.connect(self.text_field.setText)
+        self.format.currentIndexChanged.connect(self.text_field.clear)
+        for changed in (
+            self.format.currentIndexChanged,
+            self.encoding.currentIndexChanged,
+            self.text_field.textChanged,
+            self.replace.toggled,
+            self.file.activated,
+        ):
+            changed.connect(self._preview)
+        self.accepted.connect(self._add)
+        self.finished.connect(self._lane.drop)
+        session.project_changed.connect(self.reject)
+        self._preview()
+
+    def _lay_out(self) -> None:
+        paths, names = self._paths, ShortLabel(bold=True)
         more = f" and {len(paths) - 6:,} more" if len(paths) > 6 else ""
+        names.setText(", ".join(isolated(printable(path.name)) for path in paths[:6]) + more)
         form = QFormLayout()
         form.addRow("Name", self.name)
         if len(paths) > 1:
             form.addRow("", self.separately)
         form.addRow("", self.evaluation)
         form.addRow("Format", self.format)
-        form.addRow("Field or column", self.text_field)
-        form.addRow("Encoding", self.encoding)
-        self.add = button("Add", self.accept, "primary")
-        self.add.setProperty("default", True)
+        form.addRow("Field or column", row(self.text_field, self.fields, grow=self.text_field))
+        form.addRow("Encoding", row(self.encoding, self.replace, grow=self.encoding))
+        self.lines.header.insertWidget(1, self.read_as)
+        self.lines.header.insertWidget(self.lines.header.count() - 1, self.file)
+        self.file.setFixedWidth(180)
+        self.fields.setFixedWidth(140)
+        for unwanted in (self.lines.filter, self.file, self.fields, self.notes):
+            unwanted.hide()
         buttons = row(self._problem, None, button("Cancel", self.reject), self.add)
-        self.setLayout(
-            column(label(names + more, bold=True, wrap=True), form, buttons, gap=12, margin=16)
-        )
-        self.separately.toggled.connect(self.name.setDisabled)
-        self.format.currentIndexChanged.connect(self._offer_field)
-        self.name.textChanged.connect(self._check_name)
-        self.separately.toggled.connect(self._check_name)
-        self.accepted.connect(self._add)
-        session.project_changed.connect(self.reject)
-        self._offer_field()
+        parts = (names, form, self.notes, self.lines, buttons)
+        self.setLayout(column(*parts, grow=self.lines, gap=12, margin=16))
+        self.resize(700, 580)
 
     def _taken(self) -> set[str]:
         return {corpus.name for corpus in self._session.contents.corpora}
@@ -88,18 +134,63 @@ class AddDialog(QDialog):
         self._problem.setText("This name is taken." if taken else "")
         self.add.setEnabled(not taken)
 
-    def _offer_field(self) -> None:
-        kinds = {self.format.currentData() or format_of(path) for path in self._paths}
-        self.text_field.setEnabled(
-            bool(kinds & {"jsonl", "csv"}) or any(map(Path.is_dir, self._paths))
-        )
+    def _reading(self) -> Reading:
+        chosen = self.text_field.text().strip() or None
+        encoding, replace = self.encoding.currentData(), self.replace.isChecked()
+        return Reading(self.format.currentData(), chosen, encoding, replace)
+
+    def _preview(self) -> None:
+        given = (self._paths, self._reading(), max(0, self.file.currentIndex()))
+        self.read_as.setText("Reading…")
+        self._lane.replace(Task(lambda p: preview(*given, p), self._show, kernels=False))
+
+    def _show(self, shown: Preview) -> None:
+        counts, lines = shown.format == "counts", shown.lines
+        how = [_FORMATS.get(shown.format), shown.encoding and charsets.title(shown.encoding)]
+        self.read_as.setText(" · ".join(filter(None, how)))
+        notes = [str(shown.problem)] if shown.problem else shown.notes
+        self.notes.setText(_FLAGS.sub("", "\n".join([*notes[:4], *self._already(shown)])))
+        self.notes.setVisible(bool(self.notes.text()))
+        set_role(self.notes, "warning" if shown.problem else "muted")
+        columns: list[Column] = [
+            Numbers("Row" if counts else "Line", "", np.arange(1, len(lines) + 1)),
+            Words(
+                "Word" if counts else "Text",
+                "",
+                Strings.of(lines),
+                None,
+                lambda k: isolated(with_controls_named(lines[k])),
+            ),
+            Numbers("Count", "", np.array(shown.counts, np.int64)),
+        ]
+        self.lines.show_data(TableData(len(lines), columns[: 2 + counts] if lines else []))
+        self._offer(shown)
+
+    def _already(self, shown: Preview) -> list[str]:
+        places = set(shown.places)
+        corpora = self._session.contents.corpora
+        names = [f"“{c.name}”" for c in corpora if any(file.path in places for file in c.files)]
+        which = "This file was" if len(places) == 1 else "Some of these files were"
+        return [f"{which} added before, to {', '.join(names)}."] * bool(names)
+
+    def _offer(self, shown: Preview) -> None:
+        """The files to preview, and the fields to choose from."""
+        names = [Path(place).name for place in shown.places[:_MOST_FILES]]
+        if names != [self.file.itemText(k) for k in range(self.file.count())]:
+            self.file.clear()
+            self.file.addItems(names)
+        self.file.setVisible(len(names) > 1)
+        if isinstance(shown.problem, NoSuchField):
+            self.fields.clear()
+            self.fields.addItems(shown.problem.fields[:100])
+        fielded = shown.format in WITH_FIELDS
+        self.fields.setVisible(self.fields.count() > 0 and shown.format in ("csv", "jsonl"))
+        counts = shown.format == "counts"
+        self.text_field.setPlaceholderText("Recognised, or as in: 2,3" if counts else DEFAULT_FIELD)
+        self.text_field.setEnabled(fielded or bool(self.text_field.text()))
 
     def _add(self) -> None:
-        column_name = self.text_field.text().strip() if self.text_field.isEnabled() else ""
-        reading = Reading(
-            self.format.currentData(), column_name or None, self.encoding.currentData()
-        )
         separately = self.separately.isChecked()
         for paths in [[path] for path in self._paths] if separately else [self._paths]:
             name = "" if separately else self.name.text().strip()
-            self._session.add_corpus(paths, name, reading, self.evaluation.isChecked())
+            self._session.add_corpus(paths, name, self._reading(), self.evaluation.isChecked())

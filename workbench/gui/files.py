@@ -5,6 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path, user_documents_path
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QFileDialog,
     QWidget,
@@ -24,8 +25,10 @@ from workbench.gui.session import Session
 from workbench.gui.sidebar import confirm
 from workbench.gui.widgets.basics import ask_save_path
 from workbench.project.file import SUFFIX, Project
+from workbench.text.sources import Given, Source
 
-_TEXT_FILES = "Text (*.txt *.text *.md *.gz *.bz2 *.xz *.jsonl *.csv *.tsv *.conllu);;All files (*)"
+_ENDINGS = "txt text md docx html htm xml jsonl json csv tsv xlsx conllu zip gz bz2 xz"
+_TEXT_FILES = f"Text, documents and tables (*.{' *.'.join(_ENDINGS.split())});;All files (*)"
 
 
 class Files(QObject):
@@ -84,7 +87,7 @@ class Files(QObject):
             session.open(get, then, kernels=True)
 
     def new_project(
-        self, files: Sequence[Path] = (), then: Callable[[], None] | None = None
+        self, files: Sequence[Given] = (), then: Callable[[], None] | None = None
     ) -> None:
         suggestion = self._folder / f"{default_name(files) if files else 'untitled'}{SUFFIX}"
         path = ask_save_path(
@@ -135,7 +138,19 @@ class Files(QObject):
         if summary and run:
             ExportDialog(self._window, self._session, summary.name, run, self._folder).show()
 
-    def add_paths(self, paths: Sequence[Path]) -> None:
+    def paste_text(self) -> None:
+        """The clipboard's text, character for character; or the files that were copied."""
+        clipboard = QGuiApplication.clipboard()
+        copied = clipboard.mimeData()
+        urls = copied.urls() if copied else []
+        if files := [Path(url.toLocalFile()) for url in urls if url.isLocalFile()]:
+            self.take(files)
+        elif (text := clipboard.text()).strip():
+            self.add_paths([Source.pasted(text)])
+        else:
+            self._session.told.emit("There is no text to paste. Copy some first.", True)
+
+    def add_paths(self, paths: Sequence[Given]) -> None:
         if self._session.is_open:
             AddDialog(self._window, self._session, paths).show()
         else:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -211,7 +210,7 @@ class Session(QObject):
         )
 
     def add_corpus(
-        self, paths: Sequence[Path], name: str, reading: adding.Reading, evaluation: bool
+        self, paths: Sequence[adding.Given], name: str, reading: adding.Reading, evaluation: bool
     ) -> None:
         project = self.project
 

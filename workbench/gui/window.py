@@ -56,7 +56,10 @@ class Window(QMainWindow):
             self.tabs.addTab(view, title)
         self._make_menus()
         self.sidebar = Sidebar(
-            session, [self.add_files, self.add_folder], self._making, self.files.choose_export
+            session,
+            [self.add_files, self.add_folder, self.paste],
+            self._making,
+            self.files.choose_export,
         )
         self.banner, self.work = Banner(session), WorkBar(session)
         panes = split((self.sidebar, 0), (self.tabs, 5), (self.inspector, 3))
@@ -104,6 +107,7 @@ class Window(QMainWindow):
         file.addSeparator()
         self.add_files = offer(file, "&Add Files…", self.files.choose_files, "Ctrl+D")
         self.add_folder = offer(file, "Add a &Folder…", self.files.choose_folder)
+        self.paste = offer(file, "&Paste Text…", self.files.paste_text, "Ctrl+Shift+V")
         self._making = [
             offer(
                 file,

@@ -34,6 +34,7 @@ class SourceFile:
     format: str
     encoding: str
     lines: int
+    sha256: str = ""  # of its lines as they were read; not known for the oldest corpora
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Corpus:
 
 def list_corpora(db: Database) -> list[Corpus]:
     def files(corpus_id: int) -> tuple[SourceFile, ...]:
-        query = "select path, format, encoding, lines from sources where corpus_id = ?"
+        query = "select path, format, encoding, lines, sha256 from sources where corpus_id = ?"
         rows = db.execute(f"{query} order by position", [corpus_id]).fetchall()
         return tuple(SourceFile(*row) for row in rows)
 

@@ -1,5 +1,6 @@
 """How a token is shown to a person: nothing invisible, nothing mirrored, no replacement marks."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,6 +31,10 @@ _JOINS_FORWARD = regex.compile(r"(?r)[\p{jt=D}\p{jt=C}\p{jt=L}]\p{jt=T}*\Z")
 _JOINS_BACK = regex.compile(r"\p{jt=T}*[\p{jt=D}\p{jt=C}\p{jt=R}]")
 _STRAY_BYTES = range(0xDC80, 0xDD00)  # where `surrogateescape` puts bytes that are not UTF-8
 _STRAY_BYTE = regex.compile(r"[\uDC80-\uDCFF]+")
+# What cannot be seen and is no part of a word. `re` scans a whole corpus faster than `regex`.
+CONTROLS = re.compile(
+    "[\0-\x08\x0b-\x1f\x7f-\x9f\xad\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff]"
+)
 
 
 @dataclass(frozen=True)
@@ -72,6 +77,11 @@ def plain_text(token: Surface | str) -> str:
     """A token with everything unseen named, for terminals, searching and files."""
     surface = _as_surface(token)
     return surface.before + _UNSEEN.sub(lambda m: name_of(m[0]), surface.text) + surface.after
+
+
+def with_controls_named(line: str) -> str:
+    """Running text, in which spaces and joiners stay as they are."""
+    return regex.sub(f"{CONTROLS.pattern}|[\t\n]", lambda unseen: name_of(unseen[0]), line)
 
 
 def isolated(text: str) -> str:

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted, printable
+from workbench.text.charsets import detection_note
 from workbench.text.conllu import Token, looks_like_conllu, sentences
 from workbench.text.decoding import TextStream, open_file
+from workbench.text.gold_tables import IN_COLUMNS, gold_rows
+from workbench.text.office import is_office
 
+T = TypeVar("T")
 SIGMORPHON_SEPARATOR = " @@"
 _SEPARATORS = ("@@ ", " ##", " + ", " - ", " | ", "+", "|", "-", "·", "/", "=", "_", ".", " ")
 
@@ -30,42 +35,47 @@ def read_gold(
     path: Path, progress: Progress, separator: str | None = None, encoding: str | None = None
 ) -> Gold:
     """Without a `separator` between morphemes, it is recognised from the file."""
-    name, lines = printable(str(path)), list[str]()
+    name = printable(str(path))
     with open_file(path) as file:
-        for block in TextStream(file, name, encoding):
-            progress.update("Reading the gold file")
-            lines += block.decode().split("\n")[:-1]
-    gold = _treebank(lines, name) if looks_like_conllu(lines) else _table(lines, name, separator)
+        tick = partial(progress.update, "Reading the gold file")
+        stream = TextStream(file, name, encoding, detect=True, tick=tick)
+        lines = [] if is_office(stream) else list(stream.lines())
+        if looks_like_conllu(lines):
+            gold = _treebank(_ticking(lines, stream), name)
+        else:
+            gold = _table(stream, lines, separator)
     if not gold.analyses:
         raise WorkbenchError(f"{name} is empty: it holds no words with their morphemes.")
-    return gold
+    detected = [detection_note(name, stream.encoding)] * stream.detected
+    return Gold(gold.analyses, (*detected, *stream.notes, *gold.notes))
 
 
-def _table(lines: Iterable[str], name: str, separator: str | None) -> Gold:
-    rows = list(_rows(lines, name))
-    mark = separator or _recognise_separator(rows)
-    told = () if separator or mark == SIGMORPHON_SEPARATOR else (f"“{mark}” parts the morphemes.",)
-    return Gold([Analysis(word, tuple(cut.split(mark))) for word, cut in rows], told)
+def _ticking(items: Iterable[T], stream: TextStream) -> Iterator[T]:
+    for number, item in enumerate(items):
+        if number % 5000 == 0:
+            stream.tick()
+        yield item
 
 
-def _rows(lines: Iterable[str], name: str) -> Iterator[tuple[str, str]]:
-    for number, line in enumerate(lines, 1):
-        if line.strip():
-            if "\t" not in line:
-                raise WorkbenchError(
-                    f"{name}, line {number:,}: expected a word, a tab and its morphemes."
-                )
-            word, cut, *_ = line.split("\t")
-            yield word, cut
+def _table(stream: TextStream, lines: list[str], separator: str | None) -> Gold:
+    rows = list(_ticking(gold_rows(stream, lines), stream))
+    if any(IN_COLUMNS in cut for _, cut in rows):
+        mark, told = IN_COLUMNS, ["Each morpheme has a column of its own."]
+    else:
+        mark = separator or _recognise_separator(rows)
+        told = [f"“{mark}” parts the morphemes."] * (mark not in (separator, SIGMORPHON_SEPARATOR))
+    analyses = [Analysis(word, tuple(cut.split(mark))) for word, cut in _ticking(rows, stream)]
+    return Gold(analyses, tuple(told))
 
 
 def _recognise_separator(rows: Sequence[tuple[str, str]]) -> str:
     """The mark that analyses have more of than their words."""
     if any(SIGMORPHON_SEPARATOR in cut for _, cut in rows):
         return SIGMORPHON_SEPARATOR
+    some = rows[:: len(rows) // 20_000 + 1]
     return max(
         (SIGMORPHON_SEPARATOR, *_SEPARATORS),
-        key=lambda mark: sum(cut.count(mark) > word.count(mark) for word, cut in rows),
+        key=lambda mark: sum(cut.count(mark) > word.count(mark) for word, cut in some),
     )
 
 

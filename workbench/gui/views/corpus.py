@@ -9,7 +9,8 @@ from workbench.actions import browsing
 from workbench.base.wording import counted, file_size
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
-from workbench.gui.views.base import View, show_rank_frequency
+from workbench.gui.views.base import View, show_rank_frequency, subviews
+from workbench.gui.views.corpus_check import CheckPage
 from workbench.gui.views.hits import HitsTable
 from workbench.gui.widgets.basics import (
     Empty,
@@ -59,7 +60,9 @@ class CorpusView(View):
             QCheckBox("Whole word"),
         )
         self._found = label(role="muted")
+        self.check = CheckPage(session)
         self._lay_out(add_files)
+        self.check.summarized.connect(lambda title: self.pages.setTabText(1, title))
         self.parted.toggled.connect(self.invalidate)
         self.query.textChanged.connect(self._search)
         self.whole_word.toggled.connect(self._search)
@@ -85,17 +88,20 @@ class CorpusView(View):
         for place, widget in enumerate((self.query, self.whole_word, self._found), 1):
             self.lines.header.insertWidget(place, widget, 9 * (widget is self.query))
         lower = split((split((self.words, 1), (self.plot, 1)), 6), (self.lines, 5), vertical=True)
-        advice = "Drop text files or a folder anywhere in this window, or choose them here."
+        self.pages = subviews((lower, "Words"), (self.check, "Corpus check"))
+        advice = "Drop text files, documents or a folder anywhere in this window, or choose them."
+        advice += " File ▸ Paste Text adds what you have copied."
         self.addWidget(
             Empty("No corpus yet", advice, button("Add text files…", add_files, "primary"))
         )
-        self.addWidget(holder(column(self.summary, lower, grow=lower)))
+        self.addWidget(holder(column(self.summary, self.pages, grow=self.pages)))
 
     def refresh(self) -> None:
         corpus, self._census = self.session.corpus, None
         self.setCurrentIndex(corpus is not None)
         self._counting.drop()
         self._search()
+        self.check.show_corpus(corpus)
         if corpus is None:
             return
         sizes, project, parted = corpus.sizes, self.session.project, self.parted.isChecked()
@@ -105,7 +111,7 @@ class CorpusView(View):
             f"{counted(len(corpus.files), 'file')} · {file_size(sizes.bytes)} · {use}"
         )
         self._about.setToolTip(
-            tip("\n".join(f"{f.path} ({f.encoding})" for f in corpus.files[:20]))
+            tip("\n".join(f"{f.path} ({f.encoding or f.format})" for f in corpus.files[:20]))
         )
         held_out = sizes.lines if corpus.evaluation else sizes.held_out_lines
         numbers = (sizes.lines, sizes.words, None, sizes.characters, None, held_out)
@@ -146,6 +152,7 @@ class CorpusView(View):
             self.query.setText(word[:200])
 
     def _find(self, text: str) -> None:
+        self.pages.setCurrentIndex(0)
         self.whole_word.setChecked(False)
         self.query.setText(text)
 

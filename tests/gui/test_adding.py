@@ -1,0 +1,72 @@
+"""The preview, pasted text and the corpus check in the window."""
+
+from PySide6.QtGui import QGuiApplication
+
+from tests.support.office import xlsx
+from tests.support.texts import sample_lines
+from tests.support.window import column_of, names_in
+
+
+def test_the_preview_shows_each_file_in_its_encoding(user, cli):
+    lines = sample_lines("ko")
+    user.drop(cli.write("old.txt", "\n".join(lines).encode("cp949")), cli.write("b.html", "<p>b"))
+    dialog = user.add_dialog
+    assert column_of(dialog.lines, "Text") == lines[:100]
+    assert dialog.read_as.text() == "Plain text · Korean (CP949)"
+    user.pick(dialog.file, "b.html")
+    assert column_of(dialog.lines, "Text") == ["b"]
+
+
+def test_a_doubt_is_shown_with_the_likeliest_text_until_it_is_settled(user, cli):
+    user.drop(cli.write("a.txt", b"caf\xe9"))
+    dialog = user.add_dialog
+    assert "line 1 holds the byte E9" in dialog.notes.text() and "--" not in dialog.notes.text()
+    assert column_of(dialog.lines, "Text")[0].startswith("caf")
+    user.click(dialog.replace)
+    assert column_of(dialog.lines, "Text") == ["caf\ufffd"]
+    user.pick(dialog.encoding, "Western (Windows-1252)")
+    assert column_of(dialog.lines, "Text") == ["café"] and not dialog.notes.isVisible()
+
+
+def test_the_columns_of_a_workbook_are_offered(user, cli):
+    path = cli.write("a.xlsx", xlsx([["id", "جمله"], [1, "<b>سلام</b>"]]))
+    user.drop(path)
+    user.pick(user.add_dialog.fields, "جمله")
+    assert column_of(user.add_dialog.lines, "Text") == ["<b>سلام</b>"]
+    user.click(user.add_dialog.add)
+    assert user.session.corpus.sizes.characters == 11
+    user.drop(path)
+    assert "added before, to “a”" in user.add_dialog.notes.text()
+
+
+def test_pasted_text_is_taken_exactly(user, cli):
+    text = "a\xa0b\u2028c\t5\r\nمی\u200cرود\t1,200\r\n"
+    QGuiApplication.clipboard().setText(text)
+    user.window.paste.trigger()
+    user.settle()
+    user.pick(user.add_dialog.format, "Words with counts")
+    assert column_of(user.add_dialog.lines, "Count") == [5, 1200]
+    user.click(user.add_dialog.add)
+    assert user.session.corpus.name == "Pasted text"
+    assert user.session.corpus.sha256 == cli.add(text, "file", "--format", "counts")["sha256"]
+    QGuiApplication.clipboard().clear()
+    user.window.paste.trigger()
+    assert "no text to paste" in user.banner and user.add_dialog is None
+
+
+def test_the_check_follows_the_corpus(user, cli, monkeypatch):
+    user.go("Corpus")
+    user.add(cli.write("faulty.txt", "يک گل\nred\nred\n"))
+    view, page = user.window.corpus, user.window.corpus.check
+    user.click_tab(view.pages.tabBar(), "Corpus check: 2 findings")
+    assert names_in(page.list) == ["Arabic letters in Persian text", "Repeated lines"]
+    user.click_row(page.list, 1)
+    assert column_of(page.examples, "Line") == [2]
+    user.click_row(page.examples.view, 0)
+    assert user.window.inspector.text.text() == "red"
+
+    monkeypatch.setattr("workbench.gui.views.corpus_check._UNASKED_BYTES", 5)
+    user.add(cli.write("large.txt", "sound text"))
+    assert view.pages.tabText(1) == "Corpus check"
+    user.click(page.start)
+    assert view.pages.tabText(1) == "Corpus check: clean"

@@ -1,0 +1,134 @@
+"""The corpus check: each kind of fault that was found, what to do about it, and its lines."""
+
+import numpy as np
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidgetItem
+
+from workbench.actions.checking import check_corpus
+from workbench.base.errors import WorkbenchError
+from workbench.base.wording import counted
+from workbench.gui.session import Session
+from workbench.gui.tasks import Lane, Task
+from workbench.gui.widgets.basics import Empty, Panel, button, column, holder, label, plain_list
+from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
+from workbench.gui.widgets.table import Table
+from workbench.project.corpora import Corpus
+from workbench.studies.corpus_check import Finding
+from workbench.text.display import isolated
+from workbench.text.strings import Strings
+
+_TITLE = "Corpus check"
+_EXAMPLES = 200
+_UNASKED_BYTES = 20_000_000  # a longer check would compete with the user's next step
+_SOUGHT = (
+    "mixed normalization forms, Arabic letters in Persian text, stray control characters, "
+    "mojibake and repeated lines"
+)
+
+
+class CheckPage(QStackedWidget):
+    summarized = Signal(str)  # a title for its tab
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._lane = session, Lane(session.workers, self)
+        self._corpus: Corpus | None = None
+        self._known: dict[str, list[Finding]] = {}  # by the text's hash
+        self._findings: list[Finding] = []
+        self.start = button("Check the corpus", self._check_as_job, "primary")
+        self.empty = Empty("", "", self.start)
+        self.list, self.advice = plain_list("Findings"), label(role="muted", wrap=True)
+        self.list.setColumnCount(2)
+        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.examples = Table(session.workers, session.jobs, "Examples")
+        found = Panel("Findings")
+        found.body.addWidget(self.list)
+        found.body.addWidget(self.advice)
+        self.addWidget(self.empty)
+        self.addWidget(holder(column(found, self.examples, grow=self.examples)))
+        self.list.currentItemChanged.connect(self._show_examples)
+        self.examples.row_selected.connect(self._inspect)
+
+    def show_corpus(self, corpus: Corpus | None) -> None:
+        self._corpus = corpus
+        self._lane.drop()
+        self.summarized.emit(_TITLE)
+        if corpus and corpus.sha256 in self._known:
+            self._show(self._known[corpus.sha256])
+        elif corpus and corpus.sizes.bytes <= _UNASKED_BYTES:
+            self._check(self._lane, corpus)
+        else:
+            self._say("Not checked yet", f"The check looks for {_SOUGHT}.", offer=True)
+
+    def _check_as_job(self) -> None:
+        if self._corpus:
+            self._check(self._session.jobs, self._corpus)
+
+    def _check(self, lane: Lane, corpus: Corpus) -> None:
+        project = self._session.project
+
+        def done(findings: list[Finding]) -> None:
+            self._known[corpus.sha256] = findings
+            if corpus == self._corpus:
+                self._show(findings)
+
+        def failed(error: Exception) -> None:
+            if corpus == self._corpus:
+                cause = str(error) if isinstance(error, WorkbenchError) else "It was stopped."
+                self._say("Not checked yet", cause, offer=True)
+
+        self._say("Checking…", f"Looking for {_SOUGHT}.")
+        lane.add(
+            Task(
+                lambda p: check_corpus(project, corpus, _EXAMPLES, p),
+                done,
+                failed,
+                title=_TITLE,
+                kernels=False,
+            )
+        )
+
+    def _say(self, heading: str, text: str, offer: bool = False) -> None:
+        self.empty.heading.setText(heading)
+        self.empty.text.setText(text)
+        self.start.setVisible(offer)
+        self.setCurrentIndex(0)
+
+    def _show(self, findings: list[Finding]) -> None:
+        self.list.clear()
+        self._findings = findings
+        self.summarized.emit(
+            f"{_TITLE}: {counted(len(findings), 'finding') if findings else 'clean'}"
+        )
+        if not findings:
+            self._say("Nothing found", f"The check looked for {_SOUGHT}.")
+            return
+        for finding in findings:
+            QTreeWidgetItem(self.list, [finding.title, counted(finding.count, finding.unit)])
+        self.list.setFixedHeight(self.list.sizeHintForRow(0) * len(findings) + 4)
+        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self.setCurrentIndex(1)
+
+    def _show_examples(self) -> None:
+        if (row := self.list.currentIndex().row()) < 0:
+            return
+        finding = self._findings[row]
+        examples = finding.examples
+        remark = max((example.remark for example in examples), key=len)[:32]
+        columns: list[Column] = [
+            Numbers("Line", "Its number in the corpus.", np.array([e.line or 0 for e in examples])),
+            Words(
+                "Text",
+                "",
+                Strings.of(e.shown for e in examples),
+                None,
+                lambda k: isolated(examples[k].shown),
+            ),
+            Words("Found", "", Strings.of(e.remark for e in examples), sample=remark),
+        ]
+        self.advice.setText(finding.advice)
+        self.examples.show_data(TableData(len(examples), columns[finding.unit != "line" :]))
+
+    def _inspect(self, row: int) -> None:
+        finding = self._findings[self.list.currentIndex().row()]
+        self._session.inspect_requested.emit(finding.examples[row].match)
