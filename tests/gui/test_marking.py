@@ -4,9 +4,10 @@ import threading
 from itertools import count
 
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
-from tests.support.window import CONTROL, Key, Qt, column_of, ids_in, wait_until
+from tests.support.window import CONTROL, PLAIN, Key, Qt, column_of, ids_in, wait_until
 from workbench.actions import verdicts
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
@@ -46,8 +47,18 @@ def test_keys_mark_one_entry_after_another_and_undo_goes_back(user, view, cli):
     user.press(table, Key.Key_Backspace)
     assert list(saved(cli)) == [900, 901] and not view.bar.redo.isEnabled()
 
+    user.pick(view.filters.verdict, "No verdict")  # judged entries leave the list
+    user.click_row(table, 900)
+    user.press(table, Key.Key_F)
+    for _ in range(2):
+        QTest.sendKeyEvent(QTest.KeyAction.Click, table, Key(ord("۳")), "۳", PLAIN)
+        user.settle()
+    assert list(saved(cli)) == [900, 901, 902, 903, 904]
+    assert view.list.selected_rows().tolist() == [905]
+    assert view.filters.shown.text() == "1,795 of 1,800"
 
-def test_a_selection_takes_a_tag_and_one_undo_restores_each_verdict(user, view, cli):
+
+def test_a_selection_is_undone_at_once_and_verdicts_show_in_other_tokenizers(user, view, cli):
     table, asked = view.list.view, []
     user.type(view.list.filter, "ing")
     ids = column_of(view.list, "Id")
@@ -71,15 +82,18 @@ def test_a_selection_takes_a_tag_and_one_undo_restores_each_verdict(user, view, 
     user.press(table, Key.Key_Z, CONTROL)
     assert saved(cli) == {ids[0]: ("morpheme", None)} and column_of(view.list, "Id") == []
 
-
-def test_judged_entries_leave_the_list_of_those_without_a_verdict(user, view, cli):
-    user.pick(view.filters.verdict, "No verdict")
-    user.click_row(view.list.view, 900)
-    for _ in range(3):
-        user.press(view.list.view, Key.Key_F)
-    assert list(saved(cli)) == [900, 901, 902]
-    assert view.list.selected_rows().tolist() == [903]
-    assert view.filters.shown.text() == "1,797 of 1,800"
+    user.pick(view.filters.verdict, "All verdicts")
+    user.press(table, Key.Key_Z, CONTROL)
+    user.click_row(view.list.view, column_of(view.list, "Token").index("▁the"))
+    user.press(view.list.view, Key.Key_W)
+    user.click_row(user.window.sidebar.runs, 0)
+    (the,) = (entry["id"] for entry in cli.json("vocab", "bytes") if entry["token"] == "Ġthe")
+    assert shown(view) == {the: ("word", None)}
+    user.type(user.window.inspector.text, "in the end")
+    line = user.window.inspector.cards[user.session.summary.id][0].verdicts
+    assert line.isVisible() and "the" in line.text.text() and "word" in line.text.text()
+    user.press(view.list.view, Key.Key_Z, CONTROL)
+    assert shown(view) == {} and not line.isVisible()
 
 
 def test_a_note_stays_with_its_entry_however_the_field_is_left(user, view, cli):
@@ -87,7 +101,11 @@ def test_a_note_stays_with_its_entry_however_the_field_is_left(user, view, cli):
     user.click_row(table, 900)
     user.press(table, Key.Key_N)
     assert note.hasFocus()
+    away = cli.project.rename(cli.folder / "away")
     user.enter(note, "=1+1 می\u200cرود")
+    assert user.banner and note.text() == "=1+1 می\u200cرود"  # unsaved, but not lost
+    away.rename(cli.project)
+    user.press(note, Key.Key_Return)
     user.type(note, "never mind")
     user.press(note, Key.Key_Escape)
     user.click_row(table, 901)
@@ -98,16 +116,6 @@ def test_a_note_stays_with_its_entry_however_the_field_is_left(user, view, cli):
     user.window.close()
     notes = enumerate(("=1+1 می\u200cرود", "by a click", "by closing"), 900)
     assert saved(cli) == {k: (None, text) for k, text in notes}
-
-
-def test_a_note_that_cannot_be_saved_stays_in_its_field(user, view, cli):
-    user.click_row(view.list.view, 900)
-    away = cli.project.rename(cli.folder / "away")
-    user.enter(view.bar.note, "worth keeping")
-    assert user.banner and view.bar.note.text() == "worth keeping"
-    away.rename(cli.project)
-    user.press(view.bar.note, Key.Key_Return)
-    assert saved(cli) == {900: (None, "worth keeping")}
 
 
 def test_escape_stops_a_long_edit_and_nothing_is_kept(user, view, cli, monkeypatch):
@@ -127,19 +135,6 @@ def test_escape_stops_a_long_edit_and_nothing_is_kept(user, view, cli, monkeypat
     go_on.set()
     user.settle()
     assert saved(cli) == {} and not view.bar.undo.isEnabled()
-
-
-def test_a_verdict_shows_in_another_tokenizer_and_in_the_inspector(user, view, cli):
-    user.click_row(view.list.view, column_of(view.list, "Token").index("▁the"))
-    user.press(view.list.view, Key.Key_W)
-    user.click_row(user.window.sidebar.runs, 0)
-    (the,) = (entry["id"] for entry in cli.json("vocab", "bytes") if entry["token"] == "Ġthe")
-    assert shown(view) == {the: ("word", None)}
-    user.type(user.window.inspector.text, "in the end")
-    line = user.window.inspector.cards[user.session.summary.id][0].verdicts
-    assert line.isVisible() and "the" in line.text.text() and "word" in line.text.text()
-    user.press(view.list.view, Key.Key_Z, CONTROL)
-    assert shown(view) == {} and not line.isVisible()
 
 
 def open_health(user):

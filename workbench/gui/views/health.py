@@ -33,10 +33,12 @@ from workbench.gui.widgets.columns import Column, Numbers, Shares, TableData, Wo
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.series_plot import Series, SeriesPlot
 from workbench.render.examples import draw_examples
+from workbench.studies.entries import PARTIAL
 from workbench.text.strings import Strings
 from workbench.tokenizer.tokenizer import Tokenizer
 
 _CHARTED = 4
+_SHORT_NAMES = {"Punctuation": "Punct.", PARTIAL: "Partial"}
 
 
 class ClassRow:
@@ -156,7 +158,8 @@ class HealthPage(View):
             Series("Corpus", np.array([100 * (s.character_share or 0) for s in shares])),
         ]
         self.chart.name("Share by script, in per cent", "", "")
-        self.chart.show_bars([s.script for s in shares], series[: 1 + measured], describe)
+        names = [_SHORT_NAMES.get(s.script, s.script) for s in shares]
+        self.chart.show_bars(names, series[: 1 + measured], describe)
 
     def _open_current_script(self) -> None:
         self._open_script(self.scripts.model.order.item(self.scripts.view.currentIndex().row()))
