@@ -1,9 +1,11 @@
-"""Edits without a project file."""
+"""Edits made and read back without a command."""
 
 import numpy as np
 
 from tests.support.runs import source_of, texts_of
+from workbench.actions.catalog import load_run
 from workbench.base.progress import Progress
+from workbench.project.file import Project
 from workbench.studies.repairs import removing
 from workbench.studies.repairs.draft import Draft
 from workbench.studies.repairs.scope import Scope
@@ -22,6 +24,10 @@ def extended(run, lines, budget, scope="any", skipped=(), min_count=2):
 def pruned(draft, lines):
     ids = [token_id for line in ids_of(draft.tokenizer, lines) for token_id in line]
     return removing.prune(draft, np.bincount(ids, minlength=len(draft.vocabulary)), Progress())
+
+
+def saved_tokenizer(cli, name):
+    return load_run(Project.open(cli.project), name).tokenizer
 
 
 def ids_of(tokenizer, lines):

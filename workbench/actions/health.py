@@ -114,7 +114,7 @@ def check_health(
         characters if corpora else None,
     )
     classes = _classes(run, spelling, uses, bool(corpora))
-    return Health(run.size, tuple(corpus.name for corpus in corpora), classes, scripts, spelling)
+    return Health(run.entries, tuple(corpus.name for corpus in corpora), classes, scripts, spelling)
 
 
 def _spelling_of(table: EntryTable, encoder: BulkEncoder, progress: Progress) -> _Spelling:

@@ -1,6 +1,6 @@
 """Mending a tokenizer: make the edit, preview it, and save it as a new tokenizer."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,24 +11,33 @@ from workbench.actions.exposure import Exposure, exposure
 from workbench.actions.gold import load_gold, load_guide
 from workbench.actions.verdicts import marked_entries
 from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
+from workbench.base.progress import Progress, cancellable
 from workbench.project import gold
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
 from workbench.project.runs import RunSummary, check_run_name, list_runs, save_run
 from workbench.studies.repairs import adding, record, removing, spelling
-from workbench.studies.repairs.draft import Addition, Draft
+from workbench.studies.repairs.draft import Draft
 from workbench.studies.repairs.effects import Both, Comparison, GoldEffect, TextEffect
+from workbench.studies.repairs.listing import Listing
 from workbench.studies.repairs.request import Repair
 from workbench.studies.repairs.scope import Scope
 from workbench.studies.repairs.suggesting import Suggester
 from workbench.text.boundaries import Guide, caseless
 from workbench.text.chunks import Texts
 from workbench.text.string_kernels import character_counts
+from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.encode import BulkEncoder
 from workbench.training.edits import CorpusRead
 from workbench.training.run import Run
 from workbench.training.words import Source, TrainingWords, count_words
+
+REMARKS = {
+    "harm": "There are more unknowns, or known words take more tokens, or an F1 falls.",
+    "all lines": "The corpus has no held-out lines, so all of it was measured.",
+    "seen": "Training or an edit has read these lines, which flatters the result.",
+    "guided": "Words of this gold set guided the training, which flatters the result.",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,13 +46,12 @@ class OnCorpus:
     part: Part  # all of it, where it has no held-out lines
     exposure: Exposure
     effect: TextEffect
+    texts: Strings  # the changed words, as a person reads them
 
     @property
-    def remark(self) -> str:
-        found = {"harm": self.effect.harm, "all lines": self.part == "all"}
-        return ", ".join(
-            k for k, true in (found | {"seen": self.exposure == "seen"}).items() if true
-        )
+    def remarks(self) -> list[str]:
+        found = ["harm"] * self.effect.harm + ["all lines"] * (self.part == "all")
+        return found + ["seen"] * (self.exposure == "seen")
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +61,12 @@ class OnGold:
     effect: GoldEffect
 
     @property
-    def remark(self) -> str:
-        return ", ".join(["harm"] * self.effect.harm + ["guided"] * self.guided)
+    def texts(self) -> Strings:
+        return self.effect.words.words
+
+    @property
+    def remarks(self) -> list[str]:
+        return ["harm"] * self.effect.harm + ["guided"] * self.guided
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +76,7 @@ class Preview:
     parent: RunSummary
     before: Run
     run: Run
-    additions: Mapping[str, Addition]
+    listing: Listing
     notes: tuple[str, ...]
     corpora: list[OnCorpus]
     gold_sets: list[OnGold]
@@ -78,11 +90,19 @@ class Preview:
     def harmed(self) -> list[str]:
         return [each.name for each in self.measured if each.effect.harm]
 
+    @property
+    def verdict(self) -> str:
+        if self.harmed:
+            return f"It harms {', '.join(f'“{name}”' for name in self.harmed)}."
+        return "It harms none of this project's texts." if self.measured else ""
+
 
 def preview(
     project: Project, parent: RunSummary, run: Run, repair: Repair, progress: Progress
 ) -> Preview:
     """`run` is the parent, loaded."""
+    if repair.is_empty:
+        raise WorkbenchError("Nothing is chosen yet. Say what to add, remove or prune.")
     draft = _carry_out(project, Draft.of(run), repair, progress)
     learned = _read(project, repair.missing_in, repair.hold_out)
     learned += _read(project, repair.learn_from, True)
@@ -100,7 +120,8 @@ def preview(
         guided = bool(known) and any(caseless(row.word) in known for row in analyses)
         gold_sets.append(OnGold(each.name, guided, comparison.on_gold(analyses, progress)))
     notes = (*draft.notes, *edited.notes[1:])
-    return Preview(parent, run, edited, draft.additions, notes, corpora, gold_sets, guide)
+    listing = Listing.of(edited, draft.additions)
+    return Preview(parent, run, edited, listing, notes, corpora, gold_sets, guide)
 
 
 def check_name(project: Project, name: str) -> None:
@@ -128,7 +149,7 @@ def save(
             (each.id, each.created) == (parent.id, parent.created) for each in list_runs(db)
         )
         summary = save_run(db, name, run, parent.id if there else None)
-        if guide := previewed.guide:
+        if not there and (guide := previewed.guide):  # otherwise it comes with the parent
             gold.save_guide(db, summary.id, guide.name, guide.analyses)
         return summary, run
 
@@ -219,7 +240,9 @@ def _on_corpus(
     part: Part = "held-out" if has_lines else "all"
     texts = load_part(project, corpus, run.tokenizer.pipeline, part, progress)
     effect = comparison.on_text(texts, part_lines(project, corpus, part), progress)
-    return OnCorpus(corpus.name, part, exposure(run, corpus, part), effect)
+    surfaces = map(run.tokenizer.word_surface, cancellable(effect.words.words))
+    readable = Strings.of(surface.readable for surface in surfaces)
+    return OnCorpus(corpus.name, part, exposure(run, corpus, part), effect, readable)
 
 
 def _check_encodable(corpora: list[OnCorpus]) -> None:

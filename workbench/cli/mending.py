@@ -61,8 +61,7 @@ def _mend(
         preview = mending.preview(project, parent, open_run(path, name), repair, progress)
         if new_name is not None and not only_preview:
             saved, _ = mending.save(project, new_name, preview, progress)
-    harm = [f"It harms {', '.join(preview.harmed)}."] * bool(preview.harmed)
-    output.print_notes([*preview.notes, *harm])
+    output.print_notes([*preview.notes, *[preview.verdict] * bool(preview.harmed)])
     if as_json:
         output.print_json(
             (saved_json(project, saved)[0] if saved else {})
@@ -163,9 +162,9 @@ def edit(
     outcome = {key: given.pop(key) for key in ("new_name", "only_preview", "limit", "as_json")}
     given["add"] += _listed(add_from)
     given["remove"] += _listed(remove_from)
-    if not any(given[key] for key in given.keys() - {"with_dependents", "hold_out", "keep"}):
+    if (repair := Repair(**given)).is_empty:
         raise WorkbenchError("Say what to change, such as --add, --remove, --prune or --renumber.")
-    _mend(path, name, Repair(**given), **outcome)
+    _mend(path, name, repair, **outcome)
 
 
 def _listed(file: Path | None) -> tuple[str, ...]:

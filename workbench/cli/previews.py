@@ -51,9 +51,7 @@ def as_json(preview: "Preview", limit: int) -> Json:
 
 
 def _entries(preview: "Preview") -> Iterator[Json]:
-    from workbench.studies.repairs.listing import Listing
-
-    listing = Listing.of(preview.run, preview.additions)
+    listing = preview.listing
     for at, row in enumerate(listing.rows()):
         gains = {"unknowns": listing.unknowns.item(at), "tokens": listing.saved.item(at)}
         yield row | gains if any(gains.values()) else row
@@ -74,30 +72,45 @@ def _words(preview: "Preview", changed: "ChangedWords", limit: int) -> Json:
 
 
 def print_preview(preview: "Preview", limit: int) -> None:
+    from workbench.studies.repairs.effects import signed
+
     keys = ["id", "text", "action", "reason", "unknowns", "tokens"]
     entries = list(islice(_entries(preview), limit))
     keys = [key for key in keys if any(key in entry for entry in entries)]
     titles = {"text": "entry", "unknowns": "unknowns removed", "tokens": "tokens saved"}
     _table([titles.get(key, key) for key in keys], [list(map(e.get, keys)) for e in entries])
     _table(
-        ["held-out lines of", "tokens before", "after", "change", "unknown before", "after", ""],
+        ["held-out lines of", "tokens before", "after", " change", "unknown before", "after", ""],
         [
             [
                 each.name,
                 *each.effect.tokens,
-                f"{each.effect.growth:+.1%}",
+                f"{signed(100 * each.effect.growth):>6}%" if each.effect.growth else "",
                 *each.effect.unknown,
-                each.remark,
+                ", ".join(each.remarks),
             ]
             for each in preview.corpora
         ],
     )
     _table(
         ["gold set", "boundary F1 before", "after", "morpheme F1 before", "after", ""],
-        [[e.name, *e.effect.boundaries, *e.effect.morphemes, e.remark] for e in preview.gold_sets],
+        [
+            [
+                each.name,
+                *_scores(each.effect.boundaries),
+                *_scores(each.effect.morphemes),
+                ", ".join(each.remarks),
+            ]
+            for each in preview.gold_sets
+        ],
     )
     for each in preview.measured:
         _print_words(preview, each.name, each.effect.words, limit)
+
+
+def _scores(f1: tuple[float, float]) -> tuple[str, str]:
+    """Flush with the right of their headings."""
+    return f"{100 * f1[0]:18.1f}", f"{100 * f1[1]:5.1f}"
 
 
 def _print_words(preview: "Preview", name: str, changed: "ChangedWords", limit: int) -> None:

@@ -135,7 +135,7 @@ def shrink(path: Path, name: str, size: int, new_name: str, as_json: bool) -> No
 def show(path: Path, name: str, as_json: bool) -> None:
     """Show a run's settings, corpora and notes, and Unigram's rounds."""
     from workbench.actions.catalog import find_run
-    from workbench.studies.description import describe
+    from workbench.studies.description import describe, lineage
     from workbench.text.display import plain_text
 
     summary, run = find_run(open_project(path), name), open_run(path, name)
@@ -147,7 +147,10 @@ def show(path: Path, name: str, as_json: bool) -> None:
         return
     corpora = ", ".join(f"{use.name}:{use.weight:g}" for use in run.corpora)
     source = corpora or run.origin.source or "a typed list"
-    output.write_line(" ".join([f"{name}: {run.size:,} entries, from {source}.", *run.notes, "\n"]))
+    notes = run.notes[bool(run.origin.edits) :]  # an edit's first note follows below
+    output.write_line(" ".join([f"{name}: {run.size:,} entries, from {source}.", *notes, "\n"]))
+    if run.origin.edits:
+        output.write_line("".join(f"{k}: {v}\n" for k, v in lineage(run.origin, summary.parent)))
     if run.origin.kind == "imported":
         output.print_table(["stage", "what it does"], describe(run.tokenizer))
         return

@@ -1,6 +1,7 @@
 """What a tokenizer does to text, stage by stage, in words."""
 
 from workbench.base.wording import counted
+from workbench.formats.entries import GAP
 from workbench.formats.reading import quoted
 from workbench.tokenizer import normalizers as rewriting
 from workbench.tokenizer import splitters as splitting
@@ -8,6 +9,7 @@ from workbench.tokenizer.charsmap import CharsMap
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.settings import CHOICES
 from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.run import Origin
 
 _SPLITS: dict[splitting.Splitter, str] = {
     splitting.GptSplit("gpt2"): "by GPT-2's pattern",
@@ -38,11 +40,26 @@ def describe(tokenizer: Tokenizer) -> list[tuple[str, str]]:
     ]
 
 
+def lineage(origin: Origin, parent: str | None) -> list[tuple[str, str]]:
+    """The edits that made a tokenizer. `parent` is the present name of the last one's, if kept."""
+    if not origin.edits:
+        return []
+    *earlier, last = origin.edits
+    facts = [
+        ("Parent", parent or f"{last.parent}, which is no longer in the project"),
+        ("Changes", last.summary),
+    ]
+    before = "\n".join(f"from “{edit.parent}”: {edit.summary}" for edit in reversed(earlier))
+    return facts + [("Earlier edits", before)] * bool(earlier)
+
+
 def _model(tokenizer: Tokenizer) -> str:
     model, vocabulary = tokenizer.model, tokenizer.vocabulary
     base = "bytes" if tokenizer.pipeline.respell == "bytes" else "characters"
     parts = [f"{CHOICES['algorithm'][model.algorithm].label} over {base}"]
-    parts.append(counted(len(vocabulary), "entry", "entries"))
+    gaps = vocabulary.tokens.count(GAP)
+    parts.append(counted(len(vocabulary) - gaps, "entry", "entries"))
+    parts += [f"{counted(gaps, 'gap')} in the ids"] * bool(gaps)
     parts += [counted(len(model.merges), "merge")] if isinstance(model, Bpe) else []
     return ", ".join(parts + ["byte fallback"] * vocabulary.byte_fallback)
 

@@ -1,5 +1,6 @@
 """The record of an edit. Projects hold these field names and reasons: never rename one."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -35,6 +36,14 @@ class Change(NamedTuple):
     @property
     def action(self) -> str:
         return REASONS[self.reason].action
+
+
+def story_of(changes: Sequence[Change], token_id: int, token: str) -> str:
+    """What an edit did at an id, if anything. After renumbering, a removed id is another's."""
+    for change in changes:
+        if (change.action == "removed") != bool(token) and token_id in change.ids:
+            return REASONS[change.reason].story
+    return ""
 
 
 @dataclass(frozen=True)

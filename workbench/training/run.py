@@ -108,6 +108,11 @@ class Run:
     def size(self) -> int:
         return len(self.tokenizer.vocabulary)
 
+    @property
+    def entries(self) -> int:
+        """Its size without the gaps in its ids."""
+        return self.size - self.tokenizer.vocabulary.tokens.count("")
+
     def prefix(self, size: int) -> "Run":
         """The run as it stood at a smaller size."""
         history = self.history

@@ -27,6 +27,7 @@ from workbench.text.strings import Strings
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.tokenizer import Placed
+from workbench.training.edits import story_of
 from workbench.training.run import Run
 
 _LINES = 200
@@ -99,6 +100,10 @@ class EntryDetails(QTabWidget):
         imported = run.origin.kind == "imported"
         if token in tokenizer.added:
             self.story.setText("It is a special token or a protected string, and is never cut.")
+        elif story := story_of(run.changes, token_id, token):
+            self.story.setText(story)
+        elif run.origin.edits and not token:
+            self.story.setText("This id is a gap, with no entry.")
         elif imported and not isinstance(model, Unigram):
             made = f"Merge {tree.rank + 1:,} makes it." if tree.parts else "No merge makes it."
             listed = made if isinstance(model, Bpe) else "The file lists it, and tells no more."

@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QSlider, QSpinBox
 from workbench.base.wording import counted
 from workbench.gui.methods import kind_of, method_of
 from workbench.gui.session import Session
+from workbench.gui.tasks import Task
 from workbench.gui.views import history as figures
 from workbench.gui.views.base import View, text_of_entry
+from workbench.gui.views.mend.tables import change_table
 from workbench.gui.views.watched import Watched
 from workbench.gui.widgets.basics import (
     Empty,
@@ -24,10 +26,11 @@ from workbench.gui.widgets.basics import (
 from workbench.gui.widgets.columns import TableData
 from workbench.gui.widgets.facts import Facts
 from workbench.gui.widgets.plot import Plot
-from workbench.studies.description import describe
+from workbench.studies.description import describe, lineage
+from workbench.studies.repairs.listing import Listing
 from workbench.tokenizer.settings import Settings
 from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.run import History, Snapshot
+from workbench.training.run import History, Run, Snapshot
 
 
 class RunView(View):
@@ -38,6 +41,8 @@ class RunView(View):
         super().__init__(session)
         self._shown: tuple[Settings, History, Tokenizer] | None = None
         self._live: Snapshot | None = None
+        self._changes: Listing | None = None
+        self._listing = self.lane()
         self.name, self.about = ShortLabel(bold=True), ShortLabel("muted")
         self.notes = label(role="warning", wrap=True)
         self.steps, self.watched = self.table("Merges"), Watched(session)
@@ -60,7 +65,10 @@ class RunView(View):
         self._sizer = holder(
             row(label("Size"), self.slider, self.size_box, self.keep, grow=self.slider)
         )
-        heading = row(self.name, self.about, self.reuse, self.export, grow=self.about)
+        self.to_parent = button("Its parent", self._select_parent, "quiet", "Select it.")
+        heading = row(
+            self.name, self.about, self.to_parent, self.reuse, self.export, grow=self.about
+        )
         heading.setContentsMargins(2, 0, 0, 0)
         self._plots = holder(column(self.upper_plot, self.lower_plot))
         self.stages, self.facts = Panel("What it does to text"), Facts(stacked=True)
@@ -90,7 +98,13 @@ class RunView(View):
         run, summary = (None, None) if session.training else (session.run, session.summary)
         self.setCurrentIndex(bool(session.training or summary))
         self.name.setText(session.training or (summary.name if summary else ""))
-        self.notes.setText(" ".join(run.notes) if run else "")
+        self._changes = None
+        self._listing.drop()
+        edited = bool(summary and summary.origin.edits)
+        self.to_parent.setVisible(edited and self._parent_name is not None)
+        self.reuse.setVisible(not edited)
+        # An edit's first note is its summary, which stands in the panel.
+        self.notes.setText(" ".join(run.notes[edited:]) if run else "")
         self.notes.setVisible(bool(self.notes.text()))
         for widget in (self.reuse, self.export, self._sizer):
             widget.setEnabled(run is not None)
@@ -134,12 +148,16 @@ class RunView(View):
         self._shown = (settings, history, tokenizer)
         run = None if live else self.session.run
         imported = run is not None and run.origin.kind == "imported"
-        self._sizer.setVisible(_by_merges(settings, history) and not imported)
-        self.stages.setVisible(imported)
-        if run and imported:
-            self.facts.show_facts(describe(tokenizer))
+        edited = run is not None and bool(run.origin.edits)
+        self._sizer.setVisible(_by_merges(settings, history) and not (imported or edited))
+        self.stages.setVisible(imported or edited)
+        self.stages.title.setText("How it was made" if edited else "What it does to text")
+        if run and (imported or edited):
+            self.facts.show_facts([*lineage(run.origin, self._parent_name), *describe(tokenizer)])
         self._plots.setVisible(bool(history.words))
-        if run and not (history.rounds or _by_merges(settings, history)):
+        if run and edited:
+            self._show_changes(run)
+        elif run and not (history.rounds or _by_merges(settings, history)):
             self.steps.title.setText("Entries")
             self.steps.show_data(figures.entry_list(run))
             if run.counts is not None:
@@ -155,12 +173,31 @@ class RunView(View):
             self.steps.show_data(figures.pruned_table(history, tokenizer), nothing)
             figures.plot_rounds(self.upper_plot, self.lower_plot, history)
 
+    @property
+    def _parent_name(self) -> str | None:
+        return self.session.summary.parent if self.session.summary else None
+
+    def _show_changes(self, run: Run) -> None:
+        def done(listing: Listing) -> None:
+            self._changes = listing
+            self.steps.show_data(change_table(listing), "Only its ids changed.")
+
+        self.steps.title.setText("Changes")
+        self.steps.show_data(TableData(), "Loading…")
+        self._listing.replace(Task(lambda _: Listing.of(run), done, kernels=False))
+
+    def _select_parent(self) -> None:
+        for summary in self.session.contents.tokenizers:
+            if summary.name == self._parent_name:
+                self.session.select_run(summary)
+                return
+
     def _show_viewed(self) -> None:
         run, viewed = self.session.run, self.session.viewed
         if self.session.training or not (run and viewed):
             return
         cut = viewed is not run
-        text = _describe(kind_of(viewed), viewed.settings, viewed.history, viewed.size)
+        text = _describe(kind_of(viewed), viewed.settings, viewed.history, viewed.entries)
         self.about.setText(text if cut or run.seconds < 0.1 else f"{text} · {run.seconds:,.1f} s")
         self.keep.setEnabled(cut)
         self.watched.follow(lambda _: viewed.tokenizer)
@@ -192,7 +229,9 @@ class RunView(View):
             return
         settings, history, tokenizer = self._shown
         token: int | str = row
-        if _by_merges(settings, history):
+        if self._changes:
+            token = self._changes.tokens[row]
+        elif _by_merges(settings, history):
             token = int(history.steps["result"][row])
         elif history.rounds:
             token = figures.pruned_pieces(history)[row][1]

@@ -13,7 +13,7 @@ from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.choose import make_model
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Vocabulary
-from workbench.tokenizer.settings import MAX_VOCABULARY, SUBWORD
+from workbench.tokenizer.settings import MAX_VOCABULARY, SUBWORD, Settings
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.edits import Change
 from workbench.training.run import STEP, Run
@@ -46,7 +46,7 @@ class Draft:
 
     @classmethod
     def of(cls, run: Run) -> "Draft":
-        if refusal := why_not(run):
+        if refusal := why_not(run.settings):
             raise WorkbenchError(refusal)
         return cls(run, run.tokenizer, run.history.steps, np.arange(run.size))
 
@@ -183,9 +183,9 @@ class Draft:
         return replace(self, tokenizer=replace(self.tokenizer, model=model), steps=steps)
 
 
-def why_not(run: Run) -> str:
+def why_not(settings: Settings) -> str:
     """Why a tokenizer cannot be mended, if it cannot."""
-    if run.settings.algorithm in SUBWORD:
+    if settings.algorithm in SUBWORD:
         return ""
     return (
         "A tokenizer of whole words or n-grams has no subwords to mend. Train it again with "

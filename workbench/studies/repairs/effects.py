@@ -150,6 +150,12 @@ class Comparison:
         return (Both(*tokens), Both(*unknown)) if tokens[0] else None
 
 
+def signed(change: float) -> str:
+    """To one place, but a small change never reads as none."""
+    text = f"{change:+,.1f}" if abs(change) >= 0.05 else f"{change:+.3f}".rstrip("0")
+    return text.replace("-", "−") if abs(change) >= 0.0005 else "≈0"
+
+
 def _words(tokenizer: Tokenizer, texts: Texts, progress: Progress) -> tuple[Strings, Ints, Flags]:
     counter = WordCounter(tokenizer.pipeline)
     for rows, _, _ in counter.add(texts):

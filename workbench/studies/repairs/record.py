@@ -17,13 +17,13 @@ from workbench.training.run import CorpusUse, History, Run
 _VERBS = {
     "typed": "added {}",
     "character": "added {} for missing characters",
-    "part": "added {} as parts",
+    "part": "with {} to build on",
     "suggested": "added {} by suggestion",
     "rejoined": "gave merges to {}",
     "restored": "put back {}",
     "chosen": "removed {}",
     "knocked-out": "knocked out the merges of {}",
-    "dependent": "removed {} built on those",
+    "dependent": "with {} built on those",
     "unused": "pruned {}",
     "unjoined": "took a merge from {}",
 }

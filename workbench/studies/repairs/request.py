@@ -38,3 +38,9 @@ class Repair:
     min_count: int = 2
     skip: tuple[str, ...] = ()
     renumber: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        removes = self.remove or self.remove_ids or self.remove_marked or self.knock_out
+        adds = self.characters or self.missing_in or self.add or self.learn_from
+        return not (removes or self.prune or adds or self.renumber)

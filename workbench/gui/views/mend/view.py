@@ -1,8 +1,267 @@
-"""The Mend view."""
+"""The Mend view: choose a repair, see its effect, and save it as a new tokenizer."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
+import regex
+from PySide6.QtWidgets import QStackedWidget, QTabBar
+
+from workbench.actions import mending
+from workbench.actions.catalog import free_name
+from workbench.actions.mending import Preview
+from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.progress import Progress
+from workbench.gui.session import Session
+from workbench.gui.status import without_flags
+from workbench.gui.tasks import Task
 from workbench.gui.views.base import View
+from workbench.gui.views.mend import pages
+from workbench.gui.views.mend.results import Results
+from workbench.gui.widgets.basics import (
+    Empty,
+    ShortLabel,
+    button,
+    check_box,
+    column,
+    field,
+    holder,
+    label,
+    row,
+    set_role,
+    tip,
+)
+from workbench.project.runs import RunSummary
+from workbench.studies.repairs.draft import why_not
+from workbench.studies.repairs.removing import Needed
+from workbench.text.display import isolated
+from workbench.training.run import Run
+
+_RENUMBER = (
+    "Close the gaps that removed entries leave. A model's embeddings must then be reordered."
+)
+_QUOTED = regex.compile(r"(?<=“)[^”]*[\p{Bidi_Class=R}\p{Bidi_Class=AL}][^”]*")
+_FIRST = "Press Preview to see the effect. Saving makes a new tokenizer; this one stays as it is."
+_NEXT = "It is selected now. Mend it further, compare it with its parent, or export it."
 
 
 class MendView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.preview: Preview | None = None  # only while it is what the controls ask for
+        self._task: Task[Preview] | None = None
+        self._parent: RunSummary | None = None
+        self._measured_on: object = None
+        self._needed: list[int] = []
+        self._saving = False
+        self.suggest, self.add = pages.SuggestPage(session), pages.AddPage()
+        self.characters, self.remove = pages.CharactersPage(session), pages.RemovePage()
+        self.knock_out, self.prune = pages.KnockOutPage(), pages.PrunePage(session)
+        self._pages: list[pages.Page] = [self.suggest, self.add, self.characters]
+        self._pages += [self.remove, self.knock_out, self.prune]
+        self.tabs, self._controls = QTabBar(drawBase=False, expanding=False), QStackedWidget()
+        self.tabs.setProperty("role", "pages")
+        for page in self._pages:
+            self.tabs.setTabToolTip(self.tabs.addTab(page.title), tip(page.about))
+            self._controls.addWidget(page)
+            page.changed.connect(lambda page=page: self._outdate() if page is self.page else None)
+            page.submitted.connect(self.start_preview)
+        self.start = button("Preview", self.start_preview, "primary")
+        self.keep_needed = button("Keep those, and remove the rest", self._keep_needed)
+        self.take_back = button("", self._take_back, "quiet", "Preview again with all changes.")
+        self.title, self.results = ShortLabel(bold=True, right=True), Results(session)
+        self.waiting, self._below = Empty("", "", self.keep_needed), QStackedWidget()
+        self.summary, self.notes = label(wrap=True), label(role="muted", wrap=True)
+        self.name, self.renumber = field("Name"), check_box("Renumber", False)
+        self.renumber.setToolTip(tip(_RENUMBER))
+        self.save = button("Save", self._save, "primary", "The parent stays as it is.")
+        self.empty = Empty("", "")
+        self._lay_out()
+        self.tabs.currentChanged.connect(self._turn)
+        self.renumber.toggled.connect(self._renumber)
+        self.name.returnPressed.connect(self._save)
+        self.results.leaving_out.connect(self._leave_out)
+        session.removal_requested.connect(self._take_removal)
+        session.project_changed.connect(self._forget)
+        session.gold_changed.connect(self._outdate)
+        session.jobs.changed.connect(self._jobs_changed)
+        for signal in (session.view_changed, session.contents_changed):
+            signal.connect(self._follow)
+
+    def _lay_out(self) -> None:
+        self._controls.setFixedHeight(self.start.sizeHint().height())
+        self.title.setContentsMargins(0, 0, 2, 11)
+        bar = holder(row(self._controls, self.start, grow=self._controls, margin=9), "panel")
+        top = column(row(self.tabs, self.title, grow=self.title), bar, gap=0)
+        told = column(self.summary, self.notes, gap=1)
+        told.setContentsMargins(2, 0, 2, 0)
+        self._below.addWidget(self.waiting)
+        self._below.addWidget(holder(column(self.results, told, grow=self.results, gap=6)))
+        self.name.setMaximumWidth(220)
+        ending = row(self.renumber, self.take_back, None, label("Save as"), self.name, self.save)
+        ending.setStretchFactor(self.name, 3)
+        self.addWidget(self.empty)
+        self.addWidget(holder(column(top, self._below, ending, grow=self._below, gap=6)))
+
+    @property
+    def page(self) -> pages.Page:
+        return self._pages[self.tabs.currentIndex()]
+
     def refresh(self) -> None:
-        pass
+        parent = self._parent
+        refusal = why_not(parent.settings) if parent else "Train or import a tokenizer first."
+        self.setCurrentIndex(not refusal)
+        self.empty.heading.setText("Nothing to mend" if parent else "No tokenizer yet")
+        self.empty.text.setText(refusal)
+        if parent is None:
+            return
+        viewed, left = self.session.viewed, len(self.page.left_out)
+        whole = f" at all {parent.size:,}" if viewed and viewed.size != parent.size else ""
+        self.title.setText(f"Mending {parent.name}{whole}")
+        self.tabs.setTabVisible(self._pages.index(self.knock_out), parent.algorithm == "bpe")
+        taken = {each.name for each in self.session.contents.tokenizers}
+        ending = f"-{self.page.ending}"
+        self.name.setPlaceholderText(free_name(parent.name.removesuffix(ending) + ending, taken))
+        self.save.setEnabled(self.preview is not None and not self._saving)
+        self.results.setEnabled(self.preview is not None)
+        self.take_back.setText(f"Take back the {left:,} left out")
+        self.take_back.setVisible(bool(left))
+        set_role(self.start, "" if self.preview else "primary")
+
+    def start_preview(self) -> None:
+        session, parent = self.session, self._parent
+        if parent is None:
+            return
+        self._outdate()
+        try:
+            repair = replace(self.page.repair(), renumber=self.renumber.isChecked())
+        except WorkbenchError as error:
+            self._failed(error)
+            return
+        project, load = session.project, session.loader()
+
+        def work(progress: Progress) -> Preview:
+            if task.dropped:  # while it waited its turn
+                raise Cancelled
+            return mending.preview(project, parent, load(parent), repair, progress)
+
+        task = self._task = Task(work, self._show, self._failed, title="Previewing")
+        if self._below.currentIndex():
+            self._summarize("Previewing…", "muted")
+        else:
+            self._say("Previewing…", "The bar at the bottom shows how far it is, and stops it.")
+        session.work_requested.emit()
+        session.jobs.add(task)
+
+    def _follow(self) -> None:
+        before, parent, contents = self._parent, self.session.summary, self.session.contents
+        self._parent, basis = parent, (parent, contents.corpora, contents.gold_sets)
+        if not (before and parent and (before.id, before.created) == (parent.id, parent.created)):
+            self._forget()
+        elif basis != self._measured_on:
+            self._outdate()
+        self._measured_on = basis
+        self.invalidate()
+
+    def _forget(self) -> None:
+        for page in self._pages:
+            page.forget()
+        self.name.clear()
+        self._turn()
+        self.renumber.setChecked(False)
+
+    def _turn(self) -> None:
+        self._controls.setCurrentWidget(self.page)
+        self._outdate()
+        self._introduce()
+
+    def _introduce(self) -> None:
+        self._say(self.page.heading, f"{self.page.about}\n\n{_FIRST}")
+
+    def _outdate(self) -> None:
+        """What is shown can no longer be saved."""
+        if task := self._task:
+            task.dropped = True
+            task.progress.cancel()
+        self.preview = self._task = None
+        if self._below.currentIndex():
+            self._summarize("This preview is out of date. Press Preview again.", "warning")
+        else:
+            self._introduce()
+        self.invalidate()
+
+    def _jobs_changed(self) -> None:
+        if self._task and self._task.dropped:  # with all other work
+            self._outdate()
+        if self._saving and not (self.session.jobs.busy or self.session.jobs.waiting):
+            self._saving = False
+            self.invalidate()
+
+    def _say(self, heading: str, text: str, needed: Sequence[int] = ()) -> None:
+        self._needed = list(needed)
+        self.waiting.heading.setText(heading)
+        self.waiting.text.setText(text)
+        self.keep_needed.setVisible(bool(needed))
+        self._below.setCurrentWidget(self.waiting)
+        self.results.show_preview(None)
+
+    def _summarize(self, text: str, role: str) -> None:
+        self.summary.setText(_QUOTED.sub(lambda name: isolated(name[0]), text))
+        set_role(self.summary, role)
+
+    def _show(self, preview: Preview) -> None:
+        self.preview, self._task = preview, None
+        self._below.setCurrentIndex(1)
+        self.results.show_preview(preview, self.page.optional)
+        done = preview.run.origin.edits[-1].summary
+        self._summarize(
+            f"{done[0].upper()}{done[1:]}. {preview.verdict}", "warning" if preview.harmed else ""
+        )
+        self.notes.setText(" ".join(preview.notes))
+        self.invalidate()
+
+    def _failed(self, error: Exception) -> None:
+        self._task = None
+        if isinstance(error, Cancelled):
+            self._say("Stopped", "Nothing was changed.")
+        else:
+            needed = error.ids if isinstance(error, Needed) else ()
+            self._say("That cannot be done", without_flags(str(error)), needed)
+
+    def _take_removal(self, ids: Sequence[int]) -> None:
+        self.tabs.setCurrentIndex(self._pages.index(self.remove))
+        self.remove.entries.clear()
+        self.remove.take(ids)
+        if self._parent and not why_not(self._parent.settings):
+            self.start_preview()
+
+    def _keep_needed(self) -> None:
+        self._leave_out(self._needed)
+
+    def _leave_out(self, entries: Sequence[int | str]) -> None:
+        self.page.left_out.update(dict.fromkeys(entries))
+        self.start_preview()
+
+    def _take_back(self) -> None:
+        self.page.left_out.clear()
+        self.start_preview()
+
+    def _renumber(self) -> None:
+        (self.start_preview if self.preview else self._outdate)()
+
+    def _save(self) -> None:
+        session, preview = self.session, self.preview
+        if preview is None or not self.save.isEnabled():
+            return
+        project, name = session.project, self.name.text().strip() or self.name.placeholderText()
+
+        def done(saved: tuple[RunSummary, Run]) -> None:
+            if saved[0].parent:  # so that the inspector shows both
+                session.tick(preview.parent.id, True)
+            session.adopt(*saved)
+            self._say(f"Saved “{name}”", f"{' '.join(saved[1].notes)}\n\n{_NEXT}")
+
+        self._saving = True
+        self.invalidate()
+        session.change(
+            session.jobs, name, lambda p: mending.save(project, name, preview, p), done, True
+        )

@@ -1,0 +1,163 @@
+"""The Mend view, and how the window describes an edit."""
+
+import threading
+
+import pytest
+
+from tests.support.window import Key, column_of, wait_until
+from workbench.actions import catalog, mending
+
+
+@pytest.fixture
+def mend(user):
+    user.go("Mend")
+    return user.window.mend
+
+
+def select(user, name):
+    user.session.select_run(next(r for r in user.session.contents.tokenizers if r.name == name))
+    user.settle()
+
+
+def figures(table):
+    titles = ("Text", "Measure", "Before", "After")
+    rows = zip(*(column_of(table, title) for title in titles), strict=True)
+    return {(text, measure): (before, after) for text, measure, before, after in rows}
+
+
+def test_suggestions_are_previewed_turned_down_and_saved(user, mend, cli):
+    select(user, "bytes")
+    user.pick(mend.suggest.corpus, "fa")
+    assert not mend.save.isEnabled()
+    user.enter(mend.suggest.budget, 40)
+    entries, options = mend.results.entries, ("--corpus", "fa", "--add", 40, "--preview")
+    expected = cli.json("extend", "bytes", *options)
+    assert column_of(entries, "Saves") == [each["tokens"] for each in expected["added"]]
+    assert figures(mend.results.effects) == {
+        (each["corpus"], "tokens"): tuple(each["tokens"].values())
+        for each in expected["preview"]["corpora"]
+    }
+    assert mend.results.words.title.text().endswith("words of fa")
+    assert "need trained embeddings" in mend.notes.text()
+
+    best = expected["added"][0]["token"]
+    user.click_row(entries.view, 0)
+    user.press(entries.view, Key.Key_Delete)
+    previewed = mend.preview.run.tokenizer.vocabulary.tokens
+    assert best not in previewed and len(previewed) == 640
+
+    user.click(mend.save)
+    assert user.session.summary.name == "bytes-fa" and not mend.save.isEnabled()
+    assert [entry["token"] for entry in cli.json("vocab", "bytes-fa")] == previewed
+    assert not mend.take_back.isVisible()
+
+    user.go("Train")
+    run = user.window.train.run
+    assert run.facts.rows["Parent"] == "bytes"
+    assert run.facts.rows["Changes"].startswith("added 40 entries")
+    assert column_of(run.steps, "Id") == list(range(600, 640)) and not run.slider.isVisible()
+    user.session.entry_requested.emit(639)
+    user.settle()
+    assert user.window.vocabulary.details.story.text() == "It was added as a suggested repair."
+    user.go("Train")
+    user.click(run.to_parent)
+    assert user.session.summary.name == "bytes" and run.slider.isVisible()
+
+
+def test_only_what_the_controls_ask_for_can_be_saved(user, mend, cli):
+    user.click_tab(mend.tabs, "Add")
+    user.type(mend.add.entries, "")
+    user.click(mend.add.mark)
+    mend.add.entries.insert("zebra")
+    user.click(mend.start)
+    assert "▁zebra" in column_of(mend.results.entries, "Entry") and mend.save.isEnabled()
+    user.type(mend.add.entries, "▁yak")
+    assert not mend.save.isEnabled() and "out of date" in mend.summary.text()
+    user.press(mend.add.entries, Key.Key_Return)
+    user.enter(mend.name, "unigram")
+    assert "already" in user.banner and mend.save.isEnabled()
+    user.session.edit(catalog.remove_corpus, "ko")
+    user.settle()
+    assert not mend.save.isEnabled()
+    user.click(mend.start)
+    user.enter(mend.name, "<b>yak</b>")
+    assert cli.tokens("<b>yak</b>", "a yak")[-1] == "▁yak"
+
+
+def test_a_selection_from_the_vocabulary_arrives_with_its_preview(user, cli):
+    ids = user.session.run.tokenizer.vocabulary.ids
+    user.session.removal_requested.emit([ids["<s>"], ids["▁d"]])
+    user.settle()
+    mend = user.window.mend
+    assert mend.isVisible() and "“<s>” cannot be removed" in mend.waiting.text.text()
+    user.click(mend.keep_needed)
+    expected = cli.json("edit", "bpe", "--remove", "▁d", "--with-dependents", "--preview")
+    assert len(expected["removed"]) > 1
+    assert column_of(mend.results.entries, "Id") == [each["id"] for each in expected["removed"]]
+    assert column_of(mend.results.effects, "Remark")[0].startswith("harm")
+    assert "It harms “latin”" in mend.summary.text()
+
+    user.click_row(mend.results.words.view, 0)
+    word = expected["preview"]["corpora"][0]["words"][0]
+    assert user.window.inspector.text.text() == word["word"].strip("▁ ")
+    assert user.saved_csv(mend.results.words)[1][:2] == [
+        " ".join(word[side]) for side in ("before", "after")
+    ]
+
+    user.click(mend.renumber)
+    assert "must be reordered" in mend.notes.text()
+    select(user, "unigram")  # whose ids mean other entries
+    assert not mend.remove.ids and not mend.save.isEnabled()
+
+
+def test_pruning_for_one_language_shows_the_harm_to_another(user, mend):
+    user.click_tab(mend.tabs, "Prune")
+    for action in mend.prune.menu.actions():
+        action.setChecked(action.text() != "ko")
+    user.click(mend.start)
+    before, after = figures(mend.results.effects)["ko", "tokens"]
+    assert after > before and column_of(mend.results.effects, "Text")[0] == "ko"
+    kept = column_of(mend.results.entries, "Id")[-1]
+    user.click_row(mend.results.entries.view, mend.results.entries.data.rows - 1)
+    user.click(mend.results.leave)
+    assert kept not in column_of(mend.results.entries, "Id")
+    user.click(mend.take_back)
+    assert kept in column_of(mend.results.entries, "Id")
+
+
+def test_characters_and_merges_have_their_pages(user, mend, cli):
+    user.click_tab(mend.tabs, "Characters")
+    user.click(mend.characters.from_corpus)
+    user.enter(mend.characters.characters, "ж")
+    assert column_of(mend.results.entries, "Entry") == ["ж"]
+    user.click_tab(mend.tabs, "Knock out")
+    last = cli.json("merges", "bpe")[-1]
+    user.enter(mend.knock_out.left, last["left"])
+    assert mend.waiting.text.text() == "A merge has two parts. Type both."
+    user.enter(mend.knock_out.right, last["right"])
+    assert column_of(mend.results.entries, "Entry") == [last["token"]]
+    select(user, "unigram")
+    assert mend.page is not mend.knock_out
+
+
+def test_a_preview_can_be_stopped_and_a_late_one_is_not_shown(user, mend, monkeypatch):
+    go_on, preview = threading.Event(), mending.preview
+
+    def held(*arguments):
+        go_on.wait()
+        return preview(*arguments)
+
+    monkeypatch.setattr(mending, "preview", held)
+    for interrupt, heading in (
+        (lambda: user.click(user.window.work.stop, wait=False), "Stopped"),
+        (lambda: mend.suggest.budget.setValue(7), "Suggested repairs"),
+    ):
+        go_on.clear()
+        user.click(mend.start, wait=False)
+        wait_until(user.window.work.stop.isVisible)
+        try:
+            interrupt()
+        finally:
+            go_on.set()
+        user.settle()
+        assert mend.waiting.heading.text() == heading and not mend.save.isEnabled()

@@ -1,0 +1,152 @@
+"""An edit as tables: the entries that it touches, its figures, and the words that it changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from workbench.actions.mending import REMARKS, OnCorpus, OnGold, Preview
+from workbench.gui.views.compare.cuts import Cuts
+from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
+from workbench.studies.repairs.effects import signed
+from workbench.studies.repairs.listing import Listing
+from workbench.text.display import describe_characters, display_text
+from workbench.text.strings import Strings
+from workbench.training.edits import REASONS
+
+_SIGNS = {"added": "+", "removed": "−", "kept": "="}
+_LABELS = [f"{_SIGNS[reason.action]} {reason.label}" for reason in REASONS.values()]
+_STORIES = [reason.story for reason in REASONS.values()]
+
+
+def change_table(listing: Listing) -> TableData:
+    surface, tokens = listing.run.tokenizer.word_surface, listing.tokens
+    columns: list[Column] = [
+        Numbers("Id", "A removed entry has the id that it had.", listing.ids, "{}"),
+        Words(
+            "Entry",
+            "▁ or ␣ stands for a space.",
+            lambda: Strings.of(surface(token).readable for token in tokens),
+            None,
+            lambda row: display_text(surface(tokens[row])),
+            lambda row: "\n".join(describe_characters(surface(tokens[row]).text[:12])),
+        ),
+    ]
+    gains = (
+        (
+            "Unknowns",
+            "The unknown tokens that it removes from the training lines.",
+            listing.unknowns,
+        ),
+        ("Saves", "The tokens that it saves in the training lines.", listing.saved),
+    )
+    columns += [Numbers(*gain, blank=0) for gain in gains if gain[2].any()]
+    present = [_LABELS[reason] for reason in np.unique(listing.reasons).tolist()]
+    if len(columns) == 2 or len(present) > 1 or not np.all(listing.unknowns | listing.saved):
+        about, sample = "+ added, − removed, = kept.", max(present, key=len, default="")
+        why = Words("Change", about, Strings.of(_LABELS), listing.reasons, sample=sample)
+        why.tip = _STORIES.__getitem__
+        columns.append(why)
+    return TableData(len(tokens), columns)
+
+
+class Figure(NamedTuple):
+    """A count, or an F1 out of 100."""
+
+    owner: OnCorpus | OnGold
+    measure: str
+    before: float
+    after: float
+    harm: bool = False
+
+    @property
+    def is_score(self) -> bool:
+        return isinstance(self.owner, OnGold)
+
+    @property
+    def change(self) -> float:
+        """In per cent, or for an F1 in points."""
+        return (self.after - self.before) * (1 if self.is_score else 100 / max(self.before, 1))
+
+    @property
+    def remarks(self) -> list[str]:
+        return [remark for remark in self.owner.remarks if remark != "harm" or self.harm]
+
+
+def figures_of(preview: Preview) -> list[Figure]:
+    """Harm comes first, then the corpora that change most, and what is untouched last."""
+
+    def place(each: OnCorpus | OnGold) -> tuple[bool, bool, bool, float]:
+        size = max(abs(figure.change) for figure in _figures(each))
+        return not each.effect.harm, not len(each.effect.words), isinstance(each, OnGold), -size
+
+    return [figure for each in sorted(preview.measured, key=place) for figure in _figures(each)]
+
+
+def _figures(each: OnCorpus | OnGold) -> list[Figure]:
+    if isinstance(each, OnGold):
+        both = {"boundary F1": each.effect.boundaries, "morpheme F1": each.effect.morphemes}
+        return [
+            Figure(each, name, 100 * old, 100 * new, each.effect.harm and new < old)
+            for name, (old, new) in both.items()
+        ]
+    tokens, unknown = each.effect.tokens, each.effect.unknown
+    more = unknown.after > unknown.before
+    harm = each.effect.harm and (tokens.after > tokens.before or not more)
+    unknowns = [Figure(each, "unknowns", *unknown, more)] * any(unknown)
+    return [Figure(each, "tokens", *tokens, harm), *unknowns]
+
+
+@dataclass(eq=False)
+class _Mixed(Numbers):
+    """Counts and scores in one column."""
+
+    shown: Sequence[str] = field(kw_only=True)
+
+    def text(self, row: int) -> str:
+        return self.shown[row]
+
+
+def effect_table(figures: Sequence[Figure]) -> TableData:
+    def side(title: str, about: str, values: list[float]) -> _Mixed:
+        shown = [f"{v:,.{int(f.is_score)}f}" for v, f in zip(values, figures, strict=True)]
+        return _Mixed(title, about, np.array(values), shown=shown)
+
+    changes = [signed(f.change) + "%" * (not f.is_score) if f.change else "" for f in figures]
+    about = "In per cent, or for an F1 in points."
+    columns = [
+        Words("Text", "A corpus or a gold set.", Strings.of(f.owner.name for f in figures)),
+        Words("Measure", "", Strings.of(f.measure for f in figures), sample="morpheme F1"),
+        side("Before", "With the parent.", [f.before for f in figures]),
+        side("After", "With the edit.", [f.after for f in figures]),
+        _Mixed("Change", about, np.array([f.change for f in figures]), shown=changes),
+        Words(
+            "Remark",
+            "\n".join(f"{name}: {meaning}" for name, meaning in REMARKS.items()),
+            Strings.of(", ".join(f.remarks) for f in figures),
+            tip=lambda row: "\n".join(REMARKS[name] for name in figures[row].remarks),
+        ),
+    ]
+    return TableData(len(figures), columns)
+
+
+def word_table(preview: Preview, each: OnCorpus | OnGold) -> TableData:
+    changed, sides = each.effect.words, (preview.before.tokenizer, preview.run.tokenizer)
+    texts = each.texts
+    columns = [
+        Cuts.of(title, about, texts, cuts, tokenizer)
+        for title, about, cuts, tokenizer in zip(
+            ("Before", "After"),
+            ("With the parent.", "With the edit."),
+            changed.cuts,
+            sides,
+            strict=True,
+        )
+    ]
+    if isinstance(each, OnGold):
+        about = "The change in its wrong and missed cuts."
+        columns.append(Numbers("Errors", about, changed.change, "{:+}", 0))
+    else:
+        columns.append(Numbers("Count", "The word's occurrences in these lines.", changed.counts))
+    return TableData(len(changed), columns)
