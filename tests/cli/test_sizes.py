@@ -100,7 +100,24 @@ def test_an_imported_tokenizer_is_trimmed_and_still_exports(ready, algorithm):
     peer = Tokenizer.from_file(str(exported("kept")))
     encodings = peer.encode_batch(CORPORA["fa"], add_special_tokens=False)
     assert peer.get_vocab_size() == 600
+    used = Counter(token for each in encodings for token in each.tokens)
+    learned = [t for t in peer.get_vocab() if len(t.removeprefix("##")) > 1 and t[0] not in "<["]
+    assert found["rare"] == [sum(used[token] < 5 for token in learned) / len(learned)]
     assert found["corpora"][0]["tokens"] == [sum(len(each.ids) for each in encodings)]
+
+
+@pytest.mark.parametrize("algorithm", ["bpe", "unigram"])
+def test_an_edited_tokenizer_is_trimmed_and_its_gaps_do_not_count(ready, algorithm):
+    ready.train("run", "--size", 900, "--algorithm", algorithm)
+    ready.run("edit", "run", "--prune", "fa", "--name", "pruned")
+    entries = [token for token in vocabulary(ready, "pruned") if token]
+    found = ready.json("sizes", "pruned", "--corpus", "fa")
+    assert found["sizes"][-1] == len(entries) < 900 and not found["swept"]
+    assert found["corpora"][0]["tokens"][-1] == uses(ready, "pruned", CORPORA["fa"]).total()
+    size = len(entries) - 50
+    found = ready.json("sizes", "pruned", "--corpus", "fa", "--sizes", size, "--keep", "kept")
+    assert found["corpora"][0]["tokens"] == [uses(ready, "kept", CORPORA["fa"]).total()]
+    assert len(kept := set(vocabulary(ready, "kept"))) == size and kept < set(entries)
 
 
 def test_it_says_what_the_curves_rest_on(cli):

@@ -5,7 +5,7 @@ import threading
 from PySide6.QtCore import Qt
 
 from tests.support.window import column_of, wait_until
-from workbench.actions import comparing
+from workbench.actions import catalog, comparing
 from workbench.gui.widgets.basics import Empty
 
 
@@ -62,6 +62,9 @@ def test_a_comparison_can_be_stopped_and_tried_again(user, monkeypatch):
     began.set()
     user.click(page.answer.again)
     assert page.result.names == ("unigram", "bpe")
+    user.session.edit(catalog.rename_run, "bpe", "واژگان")
+    user.settle()
+    assert page.answer.sentence.text().startswith("\u200e“\u2067واژگان")  # or it is mirrored
     user.pick(page.second, "unigram")
     assert page.answer.sentence.text() == "Choose two different tokenizers."
     assert page.rows.model.rowCount() == 0
@@ -91,7 +94,9 @@ def test_a_size_is_picked_from_the_curves_and_kept(user, cli):
     assert page.answer.sentence.text() == f"Suggested size: {expected['suggested']['size']:,}"
     curves = {each.name: each.y.tolist() for each in page.plots[0].series}
     assert curves == {each["corpus"]: each["tokens_per_unit"] for each in expected["corpora"]}
-    assert not page.plots[2].isVisible()
+    assert not page.plots[2].isVisible() and "latin" in page.legend.text()
+    page.plots[0].save(cli.folder / "plot.svg")
+    assert "latin" in (cli.folder / "plot.svg").read_text("utf-8")
     user.click_row(page.rows.view, len(expected["sizes"]) - 2)
     size = expected["sizes"][-2]
     user.click_tab(page.tabs, f"Rare entries at {size:,}")
@@ -121,6 +126,9 @@ def test_unigram_is_swept_when_asked_and_only_what_is_kept_is_saved(user, cli):
     swept = page.study.swept
     user.pick(page.gold, "mine")
     assert page.plots[2].isVisible() and page.study.swept[0] is swept[0]
+    user.pick(page.tokenizer, "bpe")
+    user.pick(page.tokenizer, "unigram")
+    assert page.study.swept[0] is swept[0]
     user.click_row(page.rows.view, 0)
     user.click(page.keep)
     names = [run.name for run in user.session.contents.tokenizers]

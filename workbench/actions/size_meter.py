@@ -65,14 +65,14 @@ class Meter:
         words = self._load_training(progress)
         return [*found, uses(words) if words else np.sum(found, axis=0)]
 
-    def point(self, run: Run, counts: Sequence[Ints], progress: Progress) -> Point:
+    def point(self, run: Run, learned: Ints, counts: Sequence[Ints], progress: Progress) -> Point:
         *uses, trained = counts
         scores = score_tokenizer(run.tokenizer, self._gold, progress) if self._gold else None
         return Point(
             tuple(uses),
             trained,
             trained < self._rare,
-            Smaller(run).learned,
+            learned,
             run.tokenizer.vocabulary.unknown_id,
             scores.boundaries.f1 if scores else None,
         )

@@ -14,7 +14,7 @@ from workbench.project.file import Project
 from workbench.project.runs import RunSummary, check_run_name, save_run
 from workbench.studies.comparison import named
 from workbench.studies.size_curves import RARE, Curves, Point, ladder
-from workbench.studies.smaller import Smaller, needs_sweep
+from workbench.studies.smaller import Smaller, needs_sweep, without_gaps
 from workbench.tokenizer.resolve import check_target
 from workbench.tokenizer.settings import MAX_VOCABULARY
 from workbench.training.run import Run
@@ -81,6 +81,7 @@ def study_sizes(
     swept: Sequence[Run] = (),
 ) -> SizeStudy:
     """Stop keeps the sizes that a sweep has finished. Runs in `swept` are not trained again."""
+    run = without_gaps(run)
     corpora = request.corpora or usual_corpora(catalog.list_contents(project), run)
     meter = Meter(project, run, corpora, request.gold, request.rare, progress)
 
@@ -97,7 +98,8 @@ def study_sizes(
     points, runs = list[Point](), list[Run]()
     try:
         for trained in _sweep(project, run, request.sizes or sweep_sizes(run), swept, progress):
-            points.append(meter.point(trained, meter.count(trained, progress), progress))
+            learned = Smaller(trained).learned(trained.size)
+            points.append(meter.point(trained, learned, meter.count(trained, progress), progress))
             runs.append(trained)
             if observe:
                 observe(study(points, runs))
@@ -169,7 +171,7 @@ def _cut_back(
         run = smaller.at(size)
         if size < high:
             counts = smaller.fold(counts, size) or meter.count(run, step)
-        points.append(meter.point(run, counts, step))
+        points.append(meter.point(run, smaller.learned(size), counts, step))
     return points[::-1]
 
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.base.arrays import Floats, Ints
+from workbench.base.arrays import Flags, Floats, Ints
 from workbench.studies.entries import merge_ranks
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.choose import make_model
@@ -18,7 +18,13 @@ from workbench.training.run import Origin, Run
 
 def needs_sweep(origin: Origin, settings: Settings) -> bool:
     """Unigram and the baselines learn something else for each size."""
-    return origin.kind == "trained" and not settings.learns_merges
+    return origin.kind == "trained" and not (settings.learns_merges or origin.edits)
+
+
+def without_gaps(run: Run) -> Run:
+    """The ids that an edit has left empty are no part of a size."""
+    filled = np.array([bool(token) for token in run.tokenizer.vocabulary.tokens])
+    return _with_only(run, filled) if run.origin.edits and not filled.all() else run
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,13 +35,16 @@ class Smaller:
 
     @property
     def trims(self) -> bool:
-        kind = self.run.origin.kind
-        return kind == "imported" or (kind != "trained" and not len(self.run.history.steps))
+        origin, merges = self.run.origin, len(self.run.history.steps)
+        listed = origin.kind == "typed" and not merges
+        return listed or origin.kind == "imported" or bool(origin.edits)
 
-    @property
-    def learned(self) -> Ints:
-        """The entries beyond the smallest size."""
-        return np.sort(self._spare) if self.trims else np.arange(self.smallest, self.run.size)
+    def learned(self, size: int) -> Ints:
+        """The entries beyond the smallest size, by their ids at this one."""
+        if not self.trims:
+            return np.arange(self.smallest, size)
+        numbers: Ints = np.cumsum(self._kept(size)) - 1
+        return numbers[np.sort(self._spare[: size - self.smallest])]
 
     @property
     def smallest(self) -> int:
@@ -47,7 +56,8 @@ class Smaller:
             return ""
         orders = {"bpe": "latest merges", "unigram": "least likely pieces"}
         dropped = orders.get(self.run.tokenizer.model.algorithm, "last entries")
-        return f"It was not trained here, so a smaller size just leaves out its {dropped}."
+        why = "has been edited" if self.run.origin.edits else "was not trained here"
+        return f"It {why}, so a smaller size just leaves out its {dropped}."
 
     def at(self, size: int) -> Run:
         if size == self.run.size:
@@ -98,27 +108,38 @@ class Smaller:
         ids = np.flatnonzero(spare)
         return ids[np.argsort(keys[ids], kind="stable")]
 
-    def _trimmed(self, size: int) -> Run:
-        run, model = self.run, self.run.tokenizer.model
-        kept = np.ones(run.size, np.bool_)
+    def _kept(self, size: int) -> Flags:
+        kept = np.ones(self.run.size, np.bool_)
         kept[self._spare[size - self.smallest :]] = False
-        numbers, steps = np.cumsum(kept) - 1, run.history.steps
-        steps = steps[kept[steps["left"]] & kept[steps["right"]] & kept[steps["result"]]]
-        for part in ("left", "right", "result"):
-            steps[part] = numbers[steps[part]]
-        vocabulary = replace(
-            model.vocabulary,
-            tokens=run.tokenizer.spell(np.flatnonzero(kept).tolist()),
-            inert=numbers[list(model.vocabulary.inert)].tolist(),
-        )
-        scores = model.scores[kept] if isinstance(model, Unigram) else None
-        settings = replace(run.settings, size=size, merges=None)
-        smaller = make_model(settings, vocabulary, steps, scores, model.options)
-        return replace(
-            run,
-            settings=settings,
-            tokenizer=replace(run.tokenizer, model=smaller),
-            history=replace(run.history, start_size=min(size, run.history.start_size), steps=steps),
-            counts=None,
-            notes=(*run.notes, f"It was trimmed from {run.size:,} entries, so its ids are new."),
-        )
+        return kept
+
+    def _trimmed(self, size: int) -> Run:
+        run = self.run
+        earlier = run.notes[:1] if run.origin.edits else run.notes  # the rest are about its ids
+        note = f"It was trimmed from {run.size:,} entries, so its ids are new."
+        return replace(_with_only(run, self._kept(size)), notes=(*earlier, note))
+
+
+def _with_only(run: Run, kept: Flags) -> Run:
+    """Renumbered, and without the merges that need another entry."""
+    model, history, numbers = run.tokenizer.model, run.history, np.cumsum(kept) - 1
+    steps = history.steps
+    steps = steps[kept[steps["left"]] & kept[steps["right"]] & kept[steps["result"]]]
+    for part in ("left", "right", "result"):
+        steps[part] = numbers[steps[part]]
+    vocabulary = replace(
+        model.vocabulary,
+        tokens=run.tokenizer.spell(np.flatnonzero(kept).tolist()),
+        inert=[numbers.item(k) for k in model.vocabulary.inert if kept[k]],
+    )
+    scores = model.scores[kept] if isinstance(model, Unigram) else None
+    settings = replace(run.settings, size=len(vocabulary), merges=None)
+    smaller = make_model(settings, vocabulary, steps, scores, model.options)
+    return replace(
+        run,
+        settings=settings,
+        tokenizer=replace(run.tokenizer, model=smaller),
+        history=replace(history, start_size=int(kept[: history.start_size].sum()), steps=steps),
+        counts=None,
+        changes=(),
+    )

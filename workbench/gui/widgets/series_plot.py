@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,11 @@ from PySide6.QtWidgets import QGraphicsTextItem
 from workbench.gui.widgets.plot import Plot
 from workbench.render.fonts import font_for
 from workbench.render.theme import SERIES, faded, theme
+from workbench.text.display import isolated
 
 Describe = Callable[[int, int], str]  # words a point, by its series and its index in that
 _LINES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
+_DOTS = (("o", "●"), ("s", "■"), ("t1", "▲"))  # with each line, for when the colours come round
 _GROUP_WIDTH = 0.8
 
 
@@ -38,7 +41,9 @@ class Series:
 class SeriesPlot(Plot):
     series_clicked = Signal(int, int)
 
-    def __init__(self) -> None:
+    def __init__(self, shows_legend: bool = True) -> None:
+        """Plots that share a legend show their own only when they are saved."""
+        self._shows_legend = shows_legend
         self.series: Sequence[Series] = ()
         self._groups: Sequence[str] = ()
         self._items: list[Any] = []
@@ -63,6 +68,16 @@ class SeriesPlot(Plot):
         shifts = (np.arange(len(series)) + 0.5) / max(1, len(series)) - 0.5
         places = [np.arange(len(groups)) + shift * _GROUP_WIDTH for shift in shifts]
         self._show(series, groups, places, describe)
+
+    def save(self, path: Path) -> None:
+        shown, self._shows_legend = self._shows_legend, True
+        try:
+            self._fit()
+            self.canvas.getPlotItem().layout.activate()
+            super().save(path)
+        finally:
+            self._shows_legend = shown
+            self._fit()
 
     def _show(
         self,
@@ -98,25 +113,25 @@ class SeriesPlot(Plot):
         self._axes["bottom"].showLabel(bool(self._labels[0]))
         self.legend.setFont(font_for(scale=0.86))
         self.legend.setDefaultTextColor(QColor(theme().text))
-        keys = (
-            f"<span style='color:{self._colour(k)}'>■</span>&nbsp;"
-            f"<nobr>{html.escape(each.name)}</nobr>"
-            for k, each in enumerate(self.series)
-        )
-        self.legend.setHtml("&nbsp;&nbsp;&nbsp; ".join(keys))
+        self.legend.setHtml(legend_html(self.series, bars=bool(self._groups)))
         self._fit()
 
     def _item(self, number: int) -> Any:
-        colour, doubtful = self._colour(number), self.series[number].doubtful
+        colour, doubtful = _colour(self.series, number), self.series[number].doubtful
         own = [point for point, owner in enumerate(self._owners) if owner[0] == number]
         x, y = self.points[:, own]
         if self.series[number].reference and not self._groups:
             pen = pg.mkPen(colour, width=2, style=Qt.PenStyle.DashLine)
             return pg.PlotDataItem(x, y, pen=pen, antialias=True)
         if not self._groups or not own:
-            pen = pg.mkPen(colour, width=2, style=_LINES[number // len(SERIES) % len(_LINES)])
-            dots = {"symbolSize": 6, "symbolBrush": colour, "symbolPen": theme().panel}
-            symbol = "o" if len(own) <= 40 else None
+            pen = pg.mkPen(colour, width=2, style=_LINES[_round(number)])
+            dots = {
+                "useCache": False,
+                "symbolSize": 6,
+                "symbolBrush": colour,
+                "symbolPen": theme().panel,
+            }
+            symbol = _DOTS[_round(number)][0] if len(own) <= 40 else None
             return pg.PlotDataItem(x, y, pen=pen, antialias=True, symbol=symbol, **dots)
         hollow = [bool(doubtful and doubtful[self._owners[point][1]]) for point in own]
         return pg.BarGraphItem(
@@ -133,7 +148,8 @@ class SeriesPlot(Plot):
         room = max(40.0, self.canvas.width() - left - 10)
         self.legend.setTextWidth(room)
         self.legend.setPos(left, -4)
-        top = self.legend.boundingRect().height() if self.series else 4
+        self.legend.setVisible(self._shows_legend)
+        top = self.legend.boundingRect().height() if self.series and self._shows_legend else 4
         self.canvas.getPlotItem().layout.setContentsMargins(0, top, 10, 0)
         metrics, share = QFontMetricsF(self.legend.font()), room / max(1, len(self._groups)) - 4
         names = [metrics.elidedText(g, Qt.TextElideMode.ElideMiddle, share) for g in self._groups]
@@ -146,5 +162,23 @@ class SeriesPlot(Plot):
         x, y = self.points
         return np.asarray(np.hypot((x - position.x()) / across, (y - position.y()) / up))
 
-    def _colour(self, number: int) -> str:
-        return theme().muted if self.series[number].reference else SERIES[number % len(SERIES)]
+
+def legend_html(series: Sequence[Series], bars: bool = False) -> str:
+    """Left to right whatever the names, so that each stays beside its own key."""
+    keys = []
+    for number, each in enumerate(series):
+        key = "■" if bars else "\u2011\u2011" if each.reference else _DOTS[_round(number)][1]
+        name = each.name if each.name.isascii() else f"{isolated(each.name)}\u200e"
+        keys.append(
+            f"<nobr><span style='color:{_colour(series, number)}'>{key}</span>"
+            f"&nbsp;{html.escape(name).replace(' ', '&nbsp;')}</nobr>"
+        )
+    return f"<div dir='ltr'>{'&nbsp;&nbsp;&nbsp; '.join(keys)}</div>"
+
+
+def _colour(series: Sequence[Series], number: int) -> str:
+    return theme().muted if series[number].reference else SERIES[number % len(SERIES)]
+
+
+def _round(number: int) -> int:
+    return number // len(SERIES) % len(_LINES)

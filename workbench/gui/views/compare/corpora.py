@@ -9,7 +9,7 @@ from workbench.base.progress import Progress
 from workbench.base.wording import percent
 from workbench.gui.session import Session
 from workbench.gui.views.compare.cuts import Cuts, word_column
-from workbench.gui.views.compare.page import Page, Ticks
+from workbench.gui.views.compare.page import Page, Ticks, shortened
 from workbench.gui.widgets.basics import (
     Empty,
     button,
@@ -146,7 +146,7 @@ class CorporaPage(Page):
         ]
         self.answer.say(result.sentence, figures, result.notes, result.warnings)
         for finder, corpus in zip(self.finders, result.corpora, strict=True):
-            finder.setText(f"Find in {corpus[:16]}".replace("&", "&&"))
+            finder.setText(f"Find in {shortened(corpus)}".replace("&", "&&"))
         self._show_rows()
 
     def _show_rows(self) -> None:

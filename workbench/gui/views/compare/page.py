@@ -18,6 +18,22 @@ from workbench.gui.widgets.basics import ShortLabel, button, column, holder, lab
 from workbench.gui.widgets.columns import TableData
 from workbench.gui.widgets.table import Table
 from workbench.project.runs import RunSummary
+from workbench.text.display import anchored, is_right_to_left, isolated
+
+_SHORT_NAME = 12
+
+
+def left_to_right(text: str) -> str:
+    """Qt would mirror a line that begins with a Persian name."""
+    lines = (f"\u200e{anchored(s)}" if is_right_to_left(s) else s for s in text.split("\n"))
+    return "\n".join(lines)
+
+
+def shortened(name: str) -> str:
+    """For a tab or a button. Names often differ only in their ends."""
+    half = _SHORT_NAME // 2
+    short = name if len(name) <= _SHORT_NAME else f"{name[: half - 1]}…{name[-half:]}"
+    return f"{isolated(short)}\u200e" if is_right_to_left(short) else short
 
 
 class Answer(QFrame):
@@ -56,13 +72,13 @@ class Answer(QFrame):
         """A figure is its value, its name, and what it means."""
         texts = (sentence, " ".join(filter(None, notes)), "\n".join(warnings))
         for widget, text in zip((self.sentence, self.notes, self.warnings), texts, strict=True):
-            widget.setText(text)
+            widget.setText(left_to_right(text))
             widget.setVisible(bool(text))
         for place, tile in enumerate(self._tiles):
             tile.setVisible(place < len(figures))
         for (value, name), (*shown, meaning) in zip(self.figures, figures, strict=False):
             for widget, text in zip((value, name), shown, strict=True):
-                widget.setText(text)
+                widget.setText(left_to_right(text))
                 widget.setToolTip(tip(meaning))
         self._work.hide()
         self.again.hide()

@@ -34,7 +34,9 @@ def plot_curves(curves: Curves, tokens: SeriesPlot, rare: SeriesPlot, f1: Series
     rare.name("Rare entries", "Size", "% of entries", "x")
     used = 100 * np.array([point.rare_used for point in curves.points]).T
     own = [(sample.corpus, shares) for sample, shares in zip(samples, used, strict=True)]
-    show(rare, [*own, ("all", 100 * _each(curves, lambda point: point.rare))], "{:.1f}%")
+    show(
+        rare, [*own, ("whole vocabulary", 100 * _each(curves, lambda point: point.rare))], "{:.1f}%"
+    )
     f1.setVisible(curves.baseline_f1 is not None)
     if curves.baseline_f1 is not None:
         f1.name("Boundary F1", "Size", "F1", "x")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import partial
 
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QSpinBox
 
 from workbench.actions import sizing
@@ -10,6 +11,7 @@ from workbench.actions.sizing import Request, SizeStudy
 from workbench.base.arrays import Ints
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
+from workbench.base.wording import counted
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import text_of_entry
@@ -28,7 +30,7 @@ from workbench.gui.widgets.basics import (
 )
 from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.widgets.columns import TableData
-from workbench.gui.widgets.series_plot import SeriesPlot
+from workbench.gui.widgets.series_plot import SeriesPlot, legend_html
 from workbench.project.corpora import Corpus
 from workbench.project.runs import RunSummary
 from workbench.studies.comparison import named
@@ -48,12 +50,14 @@ _NO_GOLD = _Gold(-1, "No gold set")
 
 
 class SizesPage(Page):
+    study: SizeStudy | None = None
+
     def __init__(self, session: Session, ticks: Ticks) -> None:
         super().__init__(session, ticks, "Sizes")
-        self.study: SizeStudy | None = None
         self._at, self._listing = 0, self.lane()  # the selected size
         self._rare: tuple[Tokenizer, Ints] | None = None
-        self._swept: tuple[int, tuple[Run, ...]] = (0, ())  # of which tokenizer
+        self._swept: dict[int, tuple[Run, ...]] = {}  # by the tokenizer's id
+        self._about: int | None = None  # the tokenizer that the choices were made for
         self._picked: set[int] = set()  # corpora; none for the usual ones
         self.tokenizer = Chooser(
             session, "Tokenizer", lambda: session.contents.tokenizers, lambda: session.summary
@@ -74,10 +78,13 @@ class SizesPage(Page):
         self.sizes = field("Sizes to train", clearable=False)
         self.start = button("Train these sizes", self._sweep, "primary", "Nothing is saved.")
         self.keep = button("Keep", self._keep, "primary", "Save this size as a new tokenizer.")
-        self.plots = [SeriesPlot() for _ in range(3)]
+        self.plots = [SeriesPlot(shows_legend=False), SeriesPlot(shows_legend=False), SeriesPlot()]
+        self.legend = label(scale=0.92, wrap=True)  # of the corpora, in the first two
+        self.legend.setTextFormat(Qt.TextFormat.RichText)
+        self.legend.setMinimumWidth(1)
         self._lay_out()
         self.tokenizer.changed.connect(self._tokenizer_changed)
-        session.project_changed.connect(self._tokenizer_changed)
+        session.project_changed.connect(self._project_changed)
         session.contents_changed.connect(self._contents_changed)
         for signal in (self.gold.changed, self.rare.valueChanged, session.gold_changed):
             signal.connect(self.invalidate)
@@ -98,20 +105,26 @@ class SizesPage(Page):
         self.name_tabs(["Sizes", "Rare entries"])
         plots = holder(row(*self.plots))
         self._results = split((plots, 3), (self.rows, 2), vertical=True)
-        room = holder(column(self._results))
+        room = holder(column(self.legend, self._results, gap=4, grow=self._results))
         advice = "Train or import a tokenizer, and add a corpus to measure it on."
         self.addWidget(Empty("No sizes to choose from yet", advice))
         self.addWidget(holder(column(choices, self._sweeping, self.answer, room, grow=room)))
 
     def _tokenizer_changed(self) -> None:
-        summary = self.tokenizer.chosen
-        if not summary or summary.id != self._swept[0] or self.sender() is self.session:
-            self._swept, self._picked = (summary.id if summary else 0, ()), set()
-            self.sizes.clear()
+        chosen = self.tokenizer.chosen.id if self.tokenizer.chosen else None
+        if chosen != self._about:  # and not just renamed
+            self._about, self._picked = chosen, set()
+            self.sizes.setText(", ".join(str(run.size) for run in self._swept.get(chosen or 0, ())))
         self.invalidate()
+
+    def _project_changed(self) -> None:
+        self._swept, self._about = {}, -1
+        self._tokenizer_changed()
 
     def _contents_changed(self) -> None:
         """Only a change of corpora matters: keeping a size must not start over."""
+        known = {run.id for run in self.session.contents.tokenizers}
+        self._swept = {run_id: runs for run_id, runs in self._swept.items() if run_id in known}
         if [action.data() for action in self.menu.actions()] != [
             repr(corpus) for corpus in self.session.contents.corpora
         ]:
@@ -151,6 +164,7 @@ class SizesPage(Page):
         self.study = None
         self.keep.hide()
         self._results.hide()
+        self.legend.hide()
 
     def refresh(self) -> None:
         self._clear()
@@ -161,7 +175,8 @@ class SizesPage(Page):
             return
         sweeps = needs_sweep(summary.origin, summary.settings)
         self._sweeping.setVisible(sweeps)
-        project, load, swept = self.session.project, self.session.loader(), self._swept[1]
+        project, load = self.session.project, self.session.loader()
+        swept = self._swept.get(summary.id, ())
         request = replace(self._request(summary), sizes=tuple(run.size for run in swept))
         if sweeps and not swept:
             self.ask("Loading", lambda _: sizing.sweep_sizes(load(summary)), self._offer_sweep)
@@ -183,7 +198,7 @@ class SizesPage(Page):
     def _sweep(self) -> None:
         if not (summary := self.tokenizer.chosen):
             return
-        session, swept = self.session, self._swept[1]
+        session, swept = self.session, self._swept.get(summary.id, ())
         session.work_requested.emit()
         try:
             request = replace(self._request(summary), sizes=sizing.read_sizes(self.sizes.text()))
@@ -192,33 +207,56 @@ class SizesPage(Page):
             return
         project, load = session.project, session.loader()
 
-        def show(study: SizeStudy) -> None:
-            if self._swept[0] == summary.id and session.project is project:
-                self._swept = (summary.id, study.swept)
-                # A choice that was changed meanwhile is measured afresh.
-                same = self._request(summary) == replace(request, sizes=())
-                self._show(study) if same else self.invalidate()
+        def show(study: SizeStudy, finished: bool = True) -> None:
+            present = (run.id for run in session.contents.tokenizers)
+            if session.project is not project or summary.id not in present:
+                return
+            self._swept[summary.id] = study.swept
+            if self._about != summary.id:
+                return
+            if self._request(summary) == replace(request, sizes=()):
+                self.forget()
+                self._show(study, finished)
+            else:  # a choice that was changed meanwhile is measured afresh
+                self.invalidate()
 
         def work(progress: Progress) -> SizeStudy:
             def observe(study: SizeStudy) -> None:
-                session.workers.post(partial(show, study))
+                session.workers.post(partial(show, study, False))
 
             return sizing.study_sizes(project, load(summary), request, progress, observe, swept)
 
-        session.jobs.add(Task(work, show, title=f"Sweeping {summary.name}"))
+        def failed(error: Exception) -> None:
+            session.complain(error)
+            self.invalidate()
 
-    def _show(self, study: SizeStudy) -> None:
+        session.jobs.add(Task(work, show, failed, title=f"Sweeping {summary.name}"))
+
+    def _show(self, study: SizeStudy, finished: bool = True) -> None:
         self.study, curves = study, study.curves
         size, _, reason = curves.suggestion
         held_out = [named(sample.corpus) for sample in curves.samples if sample.held_out]
         basis = f"Measured on the held-out lines of {', '.join(held_out)}." * bool(held_out)
         notes = [reason, curves.morphology, basis, *study.notes]
-        self.answer.say(f"Suggested size: {size:,}", notes=notes, warnings=study.warnings)
-        self.keep.show()
+        if finished:
+            self.answer.say(f"Suggested size: {size:,}", notes=notes, warnings=study.warnings)
+        else:
+            self.answer.say(f"Training: {counted(len(curves.points), 'size')} so far…")
+        self.keep.setVisible(finished)
         self._results.show()
+        self.legend.show()
         figures.plot_curves(curves, *self.plots)
+        self._show_legend()
         self._mark([point.size for point in curves.points].index(size))
         self._show_rows()
+
+    def _show_legend(self) -> None:
+        self.legend.setText(legend_html([*self.plots[0].series, *self.plots[1].series[-1:]]))
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.study:
+            self._show_legend()
+        super().changeEvent(event)
 
     def _choose(self, at: int) -> None:
         self._mark(at)

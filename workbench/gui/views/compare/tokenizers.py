@@ -12,7 +12,7 @@ from workbench.base.wording import percent
 from workbench.gui.session import Session
 from workbench.gui.views.base import typed_form
 from workbench.gui.views.compare.cuts import Cuts, word_column
-from workbench.gui.views.compare.page import Page, Ticks
+from workbench.gui.views.compare.page import Page, Ticks, shortened
 from workbench.gui.widgets.basics import Empty, button, column, holder, label, row, tip
 from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
@@ -121,8 +121,13 @@ class TokenizersPage(Page):
         figures.append((percent(share), "of the words are cut differently", meaning))
         self.answer.say(result.sentence, figures, [result.basis], result.warnings)
         shared, *own = result.entries.sizes
-        only = (f"Only {name} ({size:,})" for name, size in zip(result.names, own, strict=True))
+        only = (
+            f"Only {shortened(name)} ({size:,})"
+            for name, size in zip(result.names, own, strict=True)
+        )
         self.name_tabs(["Words that differ", f"Shared ({shared:,})", *only])
+        for tab, name in enumerate(result.names, start=2):
+            self.tabs.setTabToolTip(tab, tip(f"The entries that only {named(name)} has."))
         self._show_rows()
 
     def _show_rows(self) -> None:
