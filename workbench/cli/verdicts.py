@@ -114,7 +114,7 @@ def list_verdicts(path: Path, name: str | None, as_json: bool) -> None:
         lines = [(*head, v, " ".join(n.split())) for head, (v, n) in zip(shown, marks, strict=True)]
         output.print_table([*heads[0], "verdict", "note"], lines)
     else:
-        output.write_line("Nothing is marked yet. The command mark gives entries a verdict.")
+        output.write_line("Nothing is marked yet. The command judge gives entries a verdict.")
 
 
 COMMANDS = [judge, unjudge, list_verdicts]
