@@ -30,6 +30,7 @@ def main() -> None:
     application = QApplication([])
     prepare(application)
     window = Window()
+    window.furnish()
     window.resize(1400, 920)
     window.show()
     with TemporaryDirectory() as folder:

@@ -34,11 +34,13 @@ def launch(application, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr("workbench.actions.warming.user_cache_path", lambda _: tmp_path / "cache")
     monkeypatch.setattr("workbench.gui.sharing.user_cache_path", lambda _: tmp_path / "cache")
     monkeypatch.setattr("workbench.gui.faults.user_log_path", lambda _: tmp_path / "log")
+    monkeypatch.setattr("workbench.gui.memory.user_config_path", lambda _: tmp_path / "config")
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     users, threads = [], set(threading.enumerate())
 
     def open_window():
         window = Window()
+        window.furnish()
         window.resize(1280, 720)
         window.show()
         users.append(User(window, tmp_path, monkeypatch))

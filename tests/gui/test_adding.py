@@ -42,7 +42,7 @@ def test_the_columns_of_a_workbook_are_offered(user, cli):
 def test_pasted_text_is_taken_exactly(user, cli):
     text = "a\xa0b\u2028c\t5\r\nمی\u200cرود\t1,200\r\n"
     QGuiApplication.clipboard().setText(text)
-    user.window.paste.trigger()
+    user.window.menus.adding[2].trigger()
     user.settle()
     user.pick(user.add_dialog.format, "Words with counts")
     assert column_of(user.add_dialog.lines, "Count") == [5, 1200]
@@ -50,7 +50,7 @@ def test_pasted_text_is_taken_exactly(user, cli):
     assert user.session.corpus.name == "Pasted text"
     assert user.session.corpus.sha256 == cli.add(text, "file", "--format", "counts")["sha256"]
     QGuiApplication.clipboard().clear()
-    user.window.paste.trigger()
+    user.window.menus.adding[2].trigger()
     assert "no text to paste" in user.banner and user.add_dialog is None
 
 

@@ -51,7 +51,7 @@ def test_the_sample_trains_in_two_clicks_and_is_there_next_time(launch):
     assert user.session.viewed.size == sample.SIZE
     assert list(user.window.train.run.watched.cuts) == sample.WATCHED
     assert "tokens per word" in user.window.train.run.about.text()
-    assert user.window.export.isEnabled()
+    assert user.window.menus.export.isEnabled()
     user.window.close()
 
     user = launch()

@@ -12,7 +12,9 @@ SENTENCE = "The readers  می\u200cخوانم 🦊"
 
 def open_example(user, name):
     (title,) = (example.title for example in examples() if example.name == name)
-    next(action for action in user.window.examples.actions() if action.text() == title).trigger()
+    next(
+        action for action in user.window.menus.examples.actions() if action.text() == title
+    ).trigger()
     user.settle()
 
 

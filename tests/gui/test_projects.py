@@ -131,7 +131,7 @@ def test_removing_asks_first_and_can_empty_the_project(user, cli):
     for _ in range(3):
         user.press(sidebar.runs, Key.Key_Delete)
     assert listed(cli, "corpora") == listed(cli, "tokenizers") == []
-    assert not window.inspector.cards and not window.export.isEnabled()
+    assert not window.inspector.cards and not window.menus.export.isEnabled()
 
 
 @pytest.mark.parametrize("leave", ["close", "switch"])

@@ -123,4 +123,15 @@ def sample(path: Path, as_json: bool) -> None:
     output.print_result(as_json, {"corpora": names}, f"Created {path} with {', '.join(names)}.")
 
 
-COMMANDS = [list_contents, rename, remove, mark, sample]
+@click.command()
+@project_argument
+@click.argument("out", metavar="FILE", type=output.PATH)
+@json_option
+def copy(path: Path, out: Path, as_json: bool) -> None:
+    """Save a copy of a project, also while it is in use."""
+    with progress_bar():
+        open_project(path).save_copy(out)
+    output.print_result(as_json, {"file": str(out)}, f"Saved a copy as {out}.")
+
+
+COMMANDS = [list_contents, rename, remove, mark, copy, sample]

@@ -4,15 +4,15 @@ import gc
 import signal
 import sys
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from workbench.base.paths import APPLICATION, APPLICATION_ID, resource
 from workbench.gui.faults import Faults
-from workbench.gui.style import follow_system
 from workbench.gui.window import Window
 from workbench.project.file import Project
+from workbench.render.fonts import interface_font
 
 # Qt calls back into Python for every cell that it paints, and each call waits this long for
 # the GIL while a worker runs Python.
@@ -24,7 +24,8 @@ def prepare(application: QApplication) -> None:
     application.setApplicationName(APPLICATION)
     application.setDesktopFileName(APPLICATION_ID)
     application.setWindowIcon(QIcon(str(resource("icons", "application.svg"))))
-    follow_system(application)
+    application.setStyle("Fusion")
+    application.setFont(interface_font())
     sys.setswitchinterval(_SWITCH_SECONDS)
     # A collection on a worker could destroy Qt objects there, so only this thread collects.
     gc.disable()
@@ -46,7 +47,7 @@ def run(project: Project | None) -> int:
     window.session.workers.compile_kernels()
     Faults(window, window.session).install()
     signal.signal(signal.SIGINT, lambda *_: window.close())
-    window.resize(application.primaryScreen().availableSize().boundedTo(QSize(1440, 900)))
+    window.restore_place()
     window.show()
     if project:
         window.files.show_project(lambda _: project)

@@ -10,21 +10,19 @@ from pathlib import Path
 from types import TracebackType
 
 from platformdirs import user_log_path
-from PySide6 import __version__ as qt_version
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
 from workbench.base.errors import Cancelled, WorkbenchError
-from workbench.base.paths import APPLICATION, APPLICATION_ID
-from workbench.base.version import VERSION
+from workbench.base.paths import APPLICATION_ID
 from workbench.base.wording import printable
+from workbench.gui.about import SYSTEM
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import button, column, label, row
 
 _LOG_BYTES = 1_000_000
 _MOST_LINES = 2000
-_SYSTEM = f"{APPLICATION} {VERSION}, Python {platform.python_version()}, Qt {qt_version}"
 _log = logging.getLogger("workbench")
 
 
@@ -33,7 +31,7 @@ class FaultDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Something went wrong")
         self.summary = label(wrap=True)
-        self.details = QPlainTextEdit(f"{_SYSTEM}, {platform.platform()}", readOnly=True)
+        self.details = QPlainTextEdit(f"{SYSTEM}, {platform.platform()}", readOnly=True)
         self.details.setMaximumBlockCount(_MOST_LINES)
         self.details.setAccessibleName("Details")
         self.details.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -87,7 +85,7 @@ class Faults:
         if error is not None and not isinstance(error, Cancelled):
             self._session.workers.post(lambda: self._tell(error))
             if not isinstance(error, WorkbenchError):
-                _log.error("Unexpected fault in %s", _SYSTEM, exc_info=error)
+                _log.error("Unexpected fault in %s", SYSTEM, exc_info=error)
 
     def _tell(self, error: BaseException) -> None:
         if isinstance(error, WorkbenchError):

@@ -1,4 +1,7 @@
-"""Choosing, opening and leaving projects, and choosing the files that go in and out."""
+"""Choosing, opening and leaving projects, and choosing the files that go in and out.
+
+The dialogs are imported when they are wanted, so that the window shows sooner.
+"""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -18,12 +21,8 @@ from workbench.actions.sample import create_sample
 from workbench.base.paths import APPLICATION_ID
 from workbench.base.progress import Progress
 from workbench.formats.recognise import among
-from workbench.gui.add_dialog import AddDialog
-from workbench.gui.export.dialog import ExportDialog
-from workbench.gui.import_dialog import ImportDialog
 from workbench.gui.session import Session
-from workbench.gui.sidebar import confirm
-from workbench.gui.widgets.basics import ask_save_path
+from workbench.gui.widgets.basics import ask_save_path, confirm
 from workbench.project.file import SUFFIX, Project
 from workbench.text.sources import Given, Source
 
@@ -114,6 +113,28 @@ class Files(QObject):
         if name:
             self.open_project(Path(name))
 
+    def close_project(self) -> None:
+        if self.may_leave():
+            self._session.close()
+
+    def save_copy(self) -> None:
+        session, project = self._session, self._session.project
+        suggestion = self._folder / f"{project.path.stem} copy{SUFFIX}"
+        kinds = {SUFFIX: "Projects"}
+        if path := ask_save_path(self._window, "Save a copy", suggestion, kinds, replaces=False):
+            told = f"Saved a copy as {path}. You are still working in {project.path.name}."
+            session.change(
+                session.jobs,
+                "Saving a copy",
+                lambda _: project.save_copy(path),
+                lambda _: session.told.emit(told, False),
+            )
+
+    def type_vocabulary(self) -> None:
+        from workbench.gui.typed_dialog import TypedDialog
+
+        TypedDialog(self._window, self._session).show()
+
     def choose_files(self) -> None:
         names, _ = QFileDialog.getOpenFileNames(
             self._window, "Add files", str(self._folder), _TEXT_FILES
@@ -128,12 +149,16 @@ class Files(QObject):
             self.add_paths([Path(name)])
 
     def choose_import(self, path: Path | None = None) -> None:
+        from workbench.gui.import_dialog import ImportDialog
+
         if self._session.is_open:
             ImportDialog(self._window, self._session, path).show()
         else:
             self.new_project(then=lambda: self.choose_import(path))
 
     def choose_export(self) -> None:
+        from workbench.gui.export.dialog import ExportDialog
+
         summary, run = self._session.summary, self._session.viewed
         if summary and run:
             ExportDialog(self._window, self._session, summary.name, run, self._folder).show()
@@ -151,6 +176,8 @@ class Files(QObject):
             self._session.told.emit("There is no text to paste. Copy some first.", True)
 
     def add_paths(self, paths: Sequence[Given]) -> None:
+        from workbench.gui.add_dialog import AddDialog
+
         if self._session.is_open:
             AddDialog(self._window, self._session, paths).show()
         else:

@@ -44,6 +44,7 @@ class Session(QObject):
     removal_requested = Signal(object)  # ids of the selected run, to be previewed in Mend
     class_requested = Signal(str)  # a class of the health check, to filter the vocabulary by
     work_requested = Signal()
+    opening = Signal()  # a project is about to be shown, so every view must exist
     leaving = Signal()  # the last moment to `remember` something in this project
     told = Signal(str, bool)  # a message, and whether it is a problem
 
@@ -132,15 +133,8 @@ class Session(QObject):
             except WorkbenchError as error:
                 self.complain(error)
                 return
-            self.leaving.emit()
-            self.workers.drop_all()
-            self._take(project, claim)
-            self._reset(opened[0])
-            self.preferences = opened[2]
-            self.ticked = list(self.preferences.get("ticked", []))
-            self.project_changed.emit()
-            self.training_changed.emit()
-            self._show(opened[1], announce=True)
+            self.opening.emit()
+            self._switch(claim, *opened)
             for note in project.notes + [_READ_ONLY] * self.read_only:
                 self.told.emit(note, False)
             if then:
@@ -148,6 +142,32 @@ class Session(QObject):
 
         self.work_requested.emit()
         self.jobs.add(Task(work, done, title="Opening", kernels=kernels))
+
+    def close(self) -> None:
+        """After the work that is under way, like opening."""
+
+        def done(_: None) -> None:
+            self._switch(None, None, Contents(), {})
+
+        self.work_requested.emit()
+        self.jobs.add(Task(lambda _: None, done, title="Closing", kernels=False))
+
+    def _switch(
+        self,
+        claim: Claim | None,
+        project: Project | None,
+        contents: Contents,
+        preferences: dict[str, Any],
+    ) -> None:
+        self.leaving.emit()
+        self.workers.drop_all()
+        self._take(project, claim)
+        self._reset(project)
+        self.preferences = preferences
+        self.ticked = list(preferences.get("ticked", []))
+        self.project_changed.emit()
+        self.training_changed.emit()
+        self._show(contents, announce=True)
 
     def _take(self, project: Project | None, claim: Claim | None) -> None:
         if self._claim and self._claim is not claim:

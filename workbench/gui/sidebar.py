@@ -4,12 +4,21 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QMessageBox, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from workbench.actions import catalog
 from workbench.base.wording import counted, file_size
 from workbench.gui.session import Session
-from workbench.gui.widgets.basics import column, holder, label, menu_button, row, split, tip
+from workbench.gui.widgets.basics import (
+    column,
+    confirm,
+    holder,
+    label,
+    menu_button,
+    row,
+    split,
+    tip,
+)
 from workbench.render.theme import theme
 
 _Check = Qt.CheckState
@@ -98,6 +107,7 @@ class Sidebar(QWidget):
         parts = (column(upper, self.corpora, gap=4), column(lower, self.runs, self._hint, gap=4))
         self.setLayout(column(split(*((holder(part), 1) for part in parts), vertical=True)))
         self.setMinimumWidth(160)
+        self.setFocusProxy(self.corpora)
         self.corpora.currentItemChanged.connect(self._corpus_chosen)
         self.runs.currentItemChanged.connect(self._run_chosen)
         self.corpora.itemChanged.connect(self._corpus_edited)
@@ -182,14 +192,3 @@ class Sidebar(QWidget):
             self, f"Remove the tokenizer “{run.name}”? This cannot be undone.", "Remove"
         ):
             self._session.edit(catalog.remove_run, run.name, title=f"Removing {run.name}")
-
-
-def confirm(parent: QWidget, question: str, verb: str) -> bool:
-    box = QMessageBox(
-        QMessageBox.Icon.Question, verb, question, QMessageBox.StandardButton.Cancel, parent
-    )
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    agree = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(QMessageBox.StandardButton.Cancel)
-    box.exec()
-    return box.clickedButton() is agree

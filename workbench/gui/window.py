@@ -1,152 +1,211 @@
-"""The main window: its layout and its menus."""
+"""The main window. It shows at once, and gets its views while the user reads the welcome."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Iterator
 
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu, QStackedWidget, QTabWidget
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QMouseEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QLineEdit,
+    QMainWindow,
+    QSplitter,
+    QStackedWidget,
+    QTabWidget,
+    QWidget,
+)
 
-from workbench.actions.examples import examples
+from workbench.actions import command_lines
 from workbench.base.paths import APPLICATION
-from workbench.base.version import VERSION
+from workbench.gui.about import About
+from workbench.gui.appearance import Appearance
 from workbench.gui.files import Files
-from workbench.gui.inspector.pane import Inspector
 from workbench.gui.manual import Manual
+from workbench.gui.memory import Memory
+from workbench.gui.menus import VIEWS, Menus
 from workbench.gui.session import Session
 from workbench.gui.sidebar import Sidebar
 from workbench.gui.status import Banner, WorkBar
-from workbench.gui.typed_dialog import TypedDialog
-from workbench.gui.views.audit.view import AuditView
-from workbench.gui.views.compare.view import CompareView
-from workbench.gui.views.corpus import CorpusView
-from workbench.gui.views.mend.view import MendView
-from workbench.gui.views.pipeline import PipelineView
-from workbench.gui.views.steps import StepsView
-from workbench.gui.views.train import TrainView
-from workbench.gui.views.vocabulary import VocabularyView
+from workbench.gui.tasks import Task
 from workbench.gui.welcome import Welcome
 from workbench.gui.widgets.basics import column, dropped_paths, holder, split
+
+_USUAL_SIZE = QSize(1440, 900)
+# The manual's page for each view, or for a page of one.
+_HELP = {
+    "Corpus": "corpora",
+    "Train": "training",
+    "Audit": "audit",
+    "Morphology": "morphology",
+    "Health": "health",
+    "Compare": "comparing",
+    "Mend": "mending",
+}
 
 
 class Window(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         session = self.session = Session()
+        self.memory = Memory()
+        self.appearance = Appearance(self, self.memory)
         self.files, self.manual = Files(self, session), Manual(self)
-        self._project_actions: list[QAction] = []
-        self.welcome = Welcome(
-            self.files.open_sample, self.files.new_project, self.files.choose_project
-        )
-        self.corpus, self.train = CorpusView(session, self.files.choose_files), TrainView(session)
-        self.vocabulary = VocabularyView(session, lambda: self.show_view("Train"))
-        self.steps, self.pipeline = StepsView(session), PipelineView(session)
-        self.audit, self.compare = AuditView(session), CompareView(session)
-        self.mend = MendView(session)
-        self.tabs, self.inspector = QTabWidget(), Inspector(session)
-        for view, title in (
-            (self.corpus, "Corpus"),
-            (self.train, "Train"),
-            (self.steps, "Steps"),
-            (self.vocabulary, "Vocabulary"),
-            (self.pipeline, "Pipeline"),
-            (self.audit, "Audit"),
-            (self.compare, "Compare"),
-            (self.mend, "Mend"),
-        ):
-            self.tabs.addTab(view, title)
-        self._make_menus()
-        self.sidebar = Sidebar(
-            session,
-            [self.add_files, self.add_folder, self.paste],
-            self._making,
-            self.files.choose_export,
-        )
+        self.menus, self.welcome = Menus(self), Welcome(self.files)
         self.banner, self.work = Banner(session), WorkBar(session)
-        panes = split((self.sidebar, 0), (self.tabs, 5), (self.inspector, 3))
-        panes.setSizes([172, 690, 402])
-        self._pages = QStackedWidget()
+        self._pages, self._panes = QStackedWidget(), None
         self._pages.addWidget(self.welcome)
-        self._pages.addWidget(panes)
         central = column(self.banner, self._pages, grow=self._pages)
         central.setContentsMargins(8, 4, 8, 0)
         self.setCentralWidget(holder(central))
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.work, 1)
-        for child in self.findChildren(QLineEdit):  # or a dropped file's name would be typed in
-            child.setAcceptDrops(False)
         self.setAcceptDrops(True)
-        self.train.run.export_requested.connect(self.files.choose_export)
-        self.files.view_wanted.connect(self.show_view)
-        self.inspector.asked.connect(self.pipeline.follow)
+        self._furnishing, self._turns = self._furnish(), QTimer(self, interval=1)
+        self._turns.timeout.connect(lambda: next(self._furnishing, None))
+        self._turns.start()
+        session.opening.connect(self.furnish)
         session.project_changed.connect(self._project_changed)
-        session.view_changed.connect(lambda: self.export.setEnabled(session.viewed is not None))
+        self.files.view_wanted.connect(self.show_view)
+        self._project_changed()
+
+    def furnish(self) -> None:
+        """Make now whatever views are still missing."""
+        for _ in self._furnishing:
+            pass
+
+    def _furnish(self) -> Iterator[None]:
+        """Events are served at each yield. The imports are here because they take long."""
+        session, files = self.session, self.files
+        from workbench.gui.views.corpus import CorpusView
+
+        yield
+        self.corpus = CorpusView(session, files.choose_files)
+        from workbench.gui.views.train import TrainView
+
+        yield
+        self.train = TrainView(session)
+        yield
+        from workbench.gui.views.pipeline import PipelineView
+        from workbench.gui.views.steps import StepsView
+        from workbench.gui.views.vocabulary import VocabularyView
+
+        self.steps, self.pipeline = StepsView(session), PipelineView(session)
+        self.vocabulary = VocabularyView(session, lambda: self.show_view("Train"))
+        yield
+        from workbench.gui.views.audit.view import AuditView
+
+        self.audit = AuditView(session)
+        yield
+        from workbench.gui.views.compare.view import CompareView
+        from workbench.gui.views.mend.view import MendView
+
+        self.compare, self.mend = CompareView(session), MendView(session)
+        yield
+        from workbench.gui.inspector.pane import Inspector
+
+        self.inspector = Inspector(session)
+        self._assemble()
+        self._turns.stop()
+
+    def _assemble(self) -> None:
+        session, self.tabs = self.session, QTabWidget()
+        self.tabs.tabBar().setAccessibleName("Views")
+        for title in VIEWS:
+            self.tabs.addTab(getattr(self, title.lower()), title)
+        self.sidebar = Sidebar(
+            session, self.menus.adding, self.menus.making, self.files.choose_export
+        )
+        panes = self._panes = split((self.sidebar, 0), (self.tabs, 5), (self.inspector, 3))
+        panes.setSizes([172, 690, 402])
+        for key, splitter in self._splitters():
+            splitter.restoreState(self.memory.get(key, QByteArray()))
+            splitter.splitterMoved.connect(lambda *_, s=splitter: s.setProperty("moved", True))
+        for child in panes.findChildren(QLineEdit):  # or a dropped file's name would be typed in
+            child.setAcceptDrops(False)
+        self._pages.addWidget(panes)
+        self.train.run.export_requested.connect(self.files.choose_export)
+        self.inspector.asked.connect(self.pipeline.follow)
         session.entry_requested.connect(lambda: self.show_view("Vocabulary"))
         session.class_requested.connect(lambda: self.show_view("Vocabulary"))
         session.removal_requested.connect(lambda: self.show_view("Mend"))
         session.concordance_requested.connect(lambda: self.show_view("Corpus"))
-        self._project_changed()
 
-    def _make_menus(self) -> None:
-        def offer(
-            menu: QMenu,
-            text: str,
-            action: Callable[[], object],
-            key: str = "",
-            project: bool = False,
-        ) -> QAction:
-            offered = menu.addAction(text)
-            offered.setShortcut(QKeySequence(key))
-            offered.triggered.connect(lambda: action())
-            self._project_actions += [offered] * project
-            return offered
+    def _splitters(self) -> Iterator[tuple[str, QSplitter]]:
+        if self._panes:
+            yield "splits/panes", self._panes
+            for title in VIEWS:
+                own = getattr(self, title.lower()).findChildren(QSplitter)
+                yield from ((f"splits/{title} {k} of {len(own)}", s) for k, s in enumerate(own))
 
-        file, view, help_menu = map(self.menuBar().addMenu, ("&File", "&View", "&Help"))
-        offer(file, "&New Project…", self.files.new_project, "Ctrl+N")
-        offer(file, "&Open Project…", self.files.choose_project, "Ctrl+O")
-        offer(file, "Open the &Sample Project", self.files.open_sample)
-        file.addSeparator()
-        self.add_files = offer(file, "&Add Files…", self.files.choose_files, "Ctrl+D")
-        self.add_folder = offer(file, "Add a &Folder…", self.files.choose_folder)
-        self.paste = offer(file, "&Paste Text…", self.files.paste_text, "Ctrl+Shift+V")
-        self._making = [
-            offer(
-                file,
-                "&Train a Tokenizer",
-                lambda: self.show_view("Train"),
-                project=True,
-            ),
-            offer(file, "&Import a Tokenizer…", self.files.choose_import, "Ctrl+I"),
-            offer(
-                file,
-                "Type a &Vocabulary…",
-                lambda: TypedDialog(self, self.session).show(),
-                project=True,
-            ),
-        ]
-        self.export = offer(file, "&Export…", self.files.choose_export, "Ctrl+E", True)
-        file.addSeparator()
-        offer(file, "&Quit", self.close, "Ctrl+Q")
-        for index in range(self.tabs.count()):
-            show = partial(self.tabs.setCurrentIndex, index)
-            offer(view, f"&{self.tabs.tabText(index)}", show, f"Ctrl+{index + 1}", True)
-        offer(view, "&Inspector", self.inspector.text.setFocus, "Ctrl+L", True)
-        offer(help_menu, "&Manual", self.manual.show_page, "F1")
-        self.examples = help_menu.addMenu("&Examples")
-        for example in examples():
-            offer(self.examples, example.title, partial(self.files.open_example, example))
-        offer(help_menu, "&About", lambda: self.banner.tell(f"{APPLICATION} {VERSION}", False))
+    def restore_place(self) -> None:
+        if not self.restoreGeometry(self.memory.get("geometry", QByteArray())):
+            self.resize(self.screen().availableSize().boundedTo(_USUAL_SIZE))
+
+    def forget_recent(self) -> None:
+        self.memory.put("recent", "")
+        self.welcome.show_recent([])
 
     def show_view(self, title: str) -> None:
-        titles = [self.tabs.tabText(index) for index in range(self.tabs.count())]
-        self.tabs.setCurrentIndex(titles.index(title))
+        self.tabs.setCurrentIndex(VIEWS.index(title))
+
+    def _titles(self) -> list[str]:
+        """Of the view and of its page."""
+        shown = (tabs for tabs in self.findChildren(QTabWidget) if tabs.isVisible())
+        return [tabs.tabText(tabs.currentIndex()) for tabs in shown]
+
+    def show_help(self) -> None:
+        pages = [_HELP[title] for title in self._titles() if title in _HELP]
+        self.manual.show_page(pages[-1] if pages else "inspecting" if self._titles() else "index")
+
+    def show_about(self) -> None:
+        About(self).show()
+
+    def find_text(self) -> None:
+        """Go to the view's next field for searching or filtering, or else to the inspector's."""
+        fields = self.tabs.currentWidget().findChildren(QLineEdit)
+        shown = [f for f in fields if f.isVisible() and f.property("role") == "field"]
+        shown.sort(key=lambda field: field.mapTo(self, field.rect().topLeft()).y())
+        after = next((k + 1 for k, field in enumerate(shown) if field.hasFocus()), 0)
+        field = shown[after % len(shown)] if shown else self.inspector.text
+        field.setFocus()
+        field.selectAll()
+
+    def next_pane(self) -> None:
+        panes, focused = (self.sidebar, self.tabs, self.inspector), QApplication.focusWidget()
+        entrances: tuple[QWidget, ...] = (self.tabs.tabBar(), self.inspector.text, self.sidebar)
+        place = next((k for k, p in enumerate(panes) if focused and p.isAncestorOf(focused)), -1)
+        entrances[place].setFocus(Qt.FocusReason.TabFocusReason)
+
+    def copy_command(self) -> None:
+        """For the audit if that is shown, or else for the selected tokenizer."""
+        session, project, summary = self.session, self.session.project, self.session.summary
+        if not summary:
+            session.told.emit("There is no tokenizer yet, so no command made it.", True)
+            return
+        words = self.audit.command() if self.audit.isVisible() else None
+
+        def done(line: str) -> None:
+            QGuiApplication.clipboard().setText(line)
+            session.told.emit(f"Copied: {line}", False)
+
+        def work(_: object) -> str:
+            return command_lines.line(words or command_lines.making(project, summary))
+
+        session.work_requested.emit()
+        session.edits.add(Task(work, done, kernels=False))
 
     def _project_changed(self) -> None:
         session = self.session
+        if session.is_open:
+            self.memory.opened(session.project.path)
+        self.welcome.show_recent(self.memory.recent)
         self._pages.setCurrentIndex(session.is_open)
         name = f"{session.project.path.stem} – " if session.is_open else ""
         self.setWindowTitle(name + APPLICATION)
-        for action in self._project_actions:
-            action.setEnabled(session.is_open)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        steps = {Qt.MouseButton.BackButton: -1, Qt.MouseButton.ForwardButton: 1}
+        if self.session.is_open and event.button() in steps:
+            self.inspector.trail.go(steps[event.button()])
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_paths(event):
@@ -159,9 +218,14 @@ class Window(QMainWindow):
         self.session.workers.post(lambda: self.files.take(paths))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self.files.may_leave():
-            self.session.leaving.emit()
-            self.hide()
-            self.session.workers.close()
-        else:
+        if not self.files.may_leave():
             event.ignore()
+            return
+        self._turns.stop()
+        self.memory.put("geometry", self.saveGeometry())
+        for key, splitter in self._splitters():
+            if splitter.property("moved"):
+                self.memory.put(key, splitter.saveState())
+        self.session.leaving.emit()
+        self.hide()
+        self.session.workers.close()

@@ -87,9 +87,7 @@ class Project:
             # Closing does the same, but says nothing when the disk is full.
             with project._connect() as db:
                 db.execute("pragma wal_checkpoint(truncate)").fetchall()
-            # SQLite would apply the log of a deleted project of this name to the new one.
-            for ending in () if path.exists() else ("-wal", "-shm"):
-                side_file(path, ending).unlink(missing_ok=True)
+            _forget_log(path)
         project.path = project._shown
 
     @property
@@ -120,6 +118,14 @@ class Project:
         with self._connect() as db, transaction(db):
             self._version(db)  # a newer release may have opened it meanwhile
             yield db
+
+    def save_copy(self, path: Path) -> None:
+        """As it stands at one moment, whatever is being written."""
+        if os.path.lexists(path):
+            raise WorkbenchError(f"{path} exists already. Choose another name for the copy.")
+        with creating(path) as scratch, self._connect() as db:
+            upgrade.copy(db, scratch)
+            _forget_log(path)
 
     def give_back_space(self) -> None:
         """In small steps, to be stopped at any time. What is left is used for the next corpus."""
@@ -182,6 +188,12 @@ class Project:
         with connected(stand_in, self.path) as db, db.atomic():
             migrations.apply(db)
         self._stand_in = stand_in
+
+
+def _forget_log(path: Path) -> None:
+    """SQLite would apply the log of a deleted project of this name to a new one."""
+    for ending in () if path.exists() else ("-wal", "-shm"):
+        side_file(path, ending).unlink(missing_ok=True)
 
 
 def _check_is_project(path: Path) -> None:

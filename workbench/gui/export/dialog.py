@@ -21,10 +21,9 @@ from workbench.base.progress import Progress
 from workbench.formats.kinds import KINDS, TABLES
 from workbench.gui.export.pages import FormatPage, Outcome, Page, SegmentedPage, TablePage
 from workbench.gui.session import Session
-from workbench.gui.sidebar import confirm
 from workbench.gui.status import without_flags
 from workbench.gui.tasks import Lane, Task
-from workbench.gui.widgets.basics import button, column, field, label, plain_list, row, tip
+from workbench.gui.widgets.basics import button, column, confirm, field, label, plain_list, row, tip
 from workbench.render.theme import theme
 from workbench.training.run import Run
 

@@ -2,12 +2,13 @@
 
 import regex
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from workbench.gui.inspector.cuts import CutsCard, Question
 from workbench.gui.inspector.morphemes import MorphemesCard, Wanted
 from workbench.gui.inspector.reasons import ReasonsCard, reasons_card
+from workbench.gui.inspector.trail import Trail
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import (
     ShortLabel,
@@ -46,7 +47,7 @@ class Inspector(QWidget):
         self.after_space.setToolTip(
             tip("Byte-level tokenizers cut a word differently after a space.")
         )
-        self.specials = check_box("Recognise special tokens", True)
+        self.specials = check_box("Special tokens", True)
         self.specials.setToolTip(tip("If off, text such as <s> is cut like any other."))
         self._advice, self.why = label(role="muted", wrap=True), ShortLabel(bold=True)
         self.find_word = button(
@@ -60,7 +61,10 @@ class Inspector(QWidget):
         parts = (self._advice, self._grids[0], self.morphemes, self._why_row, self._grids[1])
         body = holder(column(*parts, None))
         self._scroll = scrolling(body)
-        options = row(label("Inspector", bold=True), None, self.after_space, self.specials)
+        self.trail = Trail(self.text)
+        options = row(
+            label("Inspector", bold=True), self.trail, None, self.after_space, self.specials
+        )
         options.setContentsMargins(2, 4, 0, 2)
         self.setLayout(column(options, self.text, self._scroll, grow=self._scroll, gap=7))
         self.setMinimumWidth(340)
@@ -76,10 +80,9 @@ class Inspector(QWidget):
             signal.connect(lambda *_: self._soon.start())
         for signal in (self.text.editingFinished, session.leaving):
             signal.connect(lambda: session.remember("inspected", self.text.text()))
-        QShortcut(QKeySequence("Ctrl+K"), self).activated.connect(self._correct)
         self.morphemes.marked.connect(self._mark)
         session.compared_changed.connect(self._match_cards)
-        session.inspect_requested.connect(self.text.setText)
+        session.inspect_requested.connect(self.trail.visit)
         session.project_changed.connect(self._restore)
 
     @property
@@ -88,7 +91,7 @@ class Inspector(QWidget):
 
     def _restore(self) -> None:
         self._remove(list(self.cards))
-        self.text.setText(self._session.preferences.get("inspected", ""))
+        self.trail.begin(self._session.preferences.get("inspected", ""))
 
     def _remove(self, run_ids: list[int]) -> None:
         for run_id in run_ids:
@@ -167,7 +170,11 @@ class Inspector(QWidget):
         for cuts, _ in self.cards.values():
             cuts.mark(text, offsets)
 
-    def _correct(self) -> None:
+    def take_focus(self) -> None:
+        self.text.setFocus()
+        self.text.selectAll()
+
+    def correct(self) -> None:
         if self.morphemes.isVisible():
             self._scroll.ensureWidgetVisible(self.morphemes)
             self.morphemes.editor.setFocus()

@@ -29,6 +29,7 @@ from workbench.gui.widgets.basics import (
 from workbench.gui.widgets.columns import Numbers, TableData, Words
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.plot import Plot
+from workbench.render.glyphs import scripts_without_font
 from workbench.render.shares import draw_shares
 from workbench.studies.census import Census
 from workbench.studies.concordance import DEFAULT_LIMIT, Concordance
@@ -52,6 +53,7 @@ class CorpusView(View):
         self.summary, self._about = Panel(), ShortLabel("muted", right=True)
         self.figures = {name: label(scale=1.25, bold=True) for name in _FIGURES}
         self.scripts, self.plot = Figure(), Plot()
+        self.fonts = label(role="warning", wrap=True)
         self.words = self.table("Word list")
         self.parted = check_box("Part punctuation and digits from words", True)
         self.lines = HitsTable(session.workers, session.jobs, "Concordance")
@@ -83,6 +85,7 @@ class CorpusView(View):
         self.summary.body.addLayout(row(*spaced, gap=6))
         self.summary.body.addSpacing(4)
         self.summary.body.addWidget(self.scripts)
+        self.summary.body.addWidget(self.fonts)
         self.words.body.addWidget(self.parted)
         self.lines.filter.setMaximumWidth(110)
         for place, widget in enumerate((self.query, self.whole_word, self._found), 1):
@@ -119,11 +122,15 @@ class CorpusView(View):
             figure.setText("…" if number is None else f"{number:,}")
         self.words.show_data(TableData(), "Counting the words…")
         self.scripts.show_drawing(None)
+        self.fonts.hide()
         self.plot.clear()
         self._counting.add(Task(lambda p: browsing.census(project, corpus, parted, p), self._show))
 
     def _show(self, census: Census) -> None:
         self._census = census
+        self._counting.add(
+            Task(lambda _: scripts_without_font(census.letters), self._miss_fonts, kernels=False)
+        )
         words, counts = census.word_list.words, census.word_list.counts
         self.figures["Distinct words"].setText(f"{len(words):,}")
         self.figures["Distinct characters"].setText(f"{census.distinct_characters:,}")
@@ -143,6 +150,13 @@ class CorpusView(View):
         ]
         self.words.show_data(TableData(len(words), columns))
         show_rank_frequency(self.plot, counts, lambda row: display_text(words[row][:20]))
+
+    def _miss_fonts(self, scripts: list[str]) -> None:
+        self.fonts.setVisible(bool(scripts))
+        self.fonts.setText(
+            f"This computer has no font for {', '.join(scripts)}, so those letters show as boxes. "
+            "The text and all figures are unharmed. Install a Noto font for it and start again."
+        )
 
     def _word_selected(self, row: int) -> None:
         if self._census:

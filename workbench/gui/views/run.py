@@ -49,6 +49,7 @@ class RunView(View):
         self.upper_plot, self.lower_plot = Plot(), Plot()
         self.slider, self.size_box = QSlider(Qt.Orientation.Horizontal), QSpinBox()
         self.slider.setAccessibleName("Size")
+        self.size_box.setAccessibleName("Size")
         self.size_box.setGroupSeparatorShown(True)
         self.size_box.setKeyboardTracking(False)
         self.keep = button(

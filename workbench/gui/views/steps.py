@@ -40,14 +40,15 @@ class StepsView(View):
         self._run: Run | None = None
         self._replay: stepping.Replay | None = None
         self._lane = self.lane()
-        self.back = button("‹ Back", lambda: self.rank.stepBy(-1), about="Alt+Left")
-        self.forward = button("Merge ›", lambda: self.rank.stepBy(1), "primary", "Alt+Right")
-        self.back.setShortcut(QKeySequence("Alt+Left"))
-        self.forward.setShortcut(QKeySequence("Alt+Right"))
+        self.back = button("‹ Back", lambda: self.rank.stepBy(-1), about="Ctrl+,")
+        self.forward = button("Merge ›", lambda: self.rank.stepBy(1), "primary", "Ctrl+.")
+        self.back.setShortcut(QKeySequence("Ctrl+,"))
+        self.forward.setShortcut(QKeySequence("Ctrl+."))
         self.slider, self.rank = (
             QSlider(Qt.Orientation.Horizontal),
             QSpinBox(prefix="Step ", minimum=1),
         )
+        self.rank.setAccessibleName("Step")
         self.rank.setKeyboardTracking(False)
         self.slider.setAccessibleName("Step")
         self.headline, self.reason = (

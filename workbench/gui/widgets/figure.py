@@ -65,7 +65,7 @@ class Figure(QAbstractScrollArea):
             self._redraw()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange:
+        if event.type() in (QEvent.Type.PaletteChange, QEvent.Type.FontChange):
             self._redraw()
         super().changeEvent(event)
 

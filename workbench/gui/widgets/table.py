@@ -114,6 +114,7 @@ class Table(Panel):
         self.filter.setMinimumWidth(60)
         self.filter.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.filter.textChanged.connect(lambda text: self.arrange(query=text))
+        self.view.setAccessibleName(title)
         self._set_up_view()
         self.header.addStretch(1)
         self.header.addWidget(self.filter, 3)
@@ -153,6 +154,7 @@ class Table(Panel):
     def show_data(self, data: TableData, nothing: str = "", allowed: Flags | None = None) -> None:
         """`nothing` is said if there are no rows."""
         self.data, self._nothing = data, nothing
+        self.view.setAccessibleName(self.title.text() or self.view.accessibleName())
         titles, header = [column.title for column in data.columns], self.view.horizontalHeader()
         if titles and self._how.sort_column >= 0:  # the order goes with a column, not its place
             place = titles.index(self._sorted_by) if self._sorted_by in titles else -1

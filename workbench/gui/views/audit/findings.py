@@ -103,6 +103,8 @@ class _Painter(QStyledItemDelegate):
 
 
 class FindingsPage(AuditPage):
+    COMMAND = "findings"
+
     def __init__(self, state: AuditState) -> None:
         super().__init__(state)
         self.list, self.why, self.tally = FindingList(), Why(self), ShortLabel("muted")

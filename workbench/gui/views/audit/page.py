@@ -1,5 +1,7 @@
 """What the pages that measure tokenizers on corpora share."""
 
+from typing import ClassVar
+
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from workbench.gui.tasks import Lane
@@ -11,6 +13,8 @@ from workbench.gui.widgets.working import Working
 
 
 class AuditPage(View):
+    COMMAND: ClassVar[str]  # the one that prints the same
+
     def __init__(self, state: AuditState) -> None:
         super().__init__(state.session)
         self.state, self.bar, self.empty = state, ScopeBar(state), Empty("", "")

@@ -101,6 +101,9 @@ class ScopeBar(QWidget):
 
 def ask_for_report(parent: QWidget, state: AuditState) -> None:
     session, scope, known = state.session, state.scope(), state.known.measurements
+    if not (scope.tokenizers and scope.corpora):
+        session.told.emit("Tick a tokenizer and a corpus in the Audit view first.", True)
+        return
     suggestion = session.project.path.with_name(f"{session.project.path.stem} report.pdf")
     if not (out := ask_save_path(parent, "Write a report", suggestion, reporting.KINDS)):
         return

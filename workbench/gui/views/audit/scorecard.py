@@ -23,6 +23,8 @@ _TRADE_OFF = "Whole words make a text short, and letters leave few unknowns. Sub
 
 
 class ScorecardPage(AuditPage):
+    COMMAND = "audit"
+
     def __init__(self, state: AuditState) -> None:
         super().__init__(state)
         self._place = ("", "")  # the selected tokenizer and corpus

@@ -22,6 +22,8 @@ from workbench.text.strings import Strings
 
 
 class VariantsPage(AuditPage):
+    COMMAND = "variants"
+
     def __init__(self, state: AuditState) -> None:
         super().__init__(state)
         session, self._lane = self.session, self.lane()

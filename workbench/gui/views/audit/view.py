@@ -2,8 +2,11 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
+from workbench.actions.command_lines import measuring
 from workbench.gui.session import Session
 from workbench.gui.views.audit.findings import FindingsPage
+from workbench.gui.views.audit.page import AuditPage
+from workbench.gui.views.audit.scope_bar import ask_for_report
 from workbench.gui.views.audit.scorecard import ScorecardPage
 from workbench.gui.views.audit.state import AuditState
 from workbench.gui.views.audit.variants import VariantsPage
@@ -27,3 +30,15 @@ class AuditView(QStackedWidget):
             (self.health, "Health"),
         )
         self.addWidget(self.pages)
+
+    def write_report(self) -> None:
+        ask_for_report(self, self.state)
+
+    def command(self) -> list[str] | None:
+        """For the page that is shown, if it has a scope."""
+        scope, page = self.state.scope(), self.pages.currentWidget()
+        if not (isinstance(page, AuditPage) and scope.tokenizers and scope.corpora):
+            return None
+        tokenizers, corpora = ([x.name for x in each] for each in (scope.tokenizers, scope.corpora))
+        held = scope.part == "held-out"
+        return measuring(page.COMMAND, scope.project, tokenizers, corpora, held)

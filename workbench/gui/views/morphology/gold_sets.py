@@ -11,7 +11,6 @@ from workbench.actions import gold
 from workbench.actions.catalog import free_name
 from workbench.base.wording import counted, printable
 from workbench.gui.session import Session
-from workbench.gui.sidebar import confirm
 from workbench.gui.status import without_flags
 from workbench.gui.tasks import Lane, Task
 from workbench.gui.views.morphology.tables import analysis_columns
@@ -19,6 +18,7 @@ from workbench.gui.widgets.basics import (
     ask_save_path,
     button,
     column,
+    confirm,
     field,
     label,
     menu_button,

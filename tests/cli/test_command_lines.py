@@ -1,0 +1,26 @@
+"""A copied command trains the same tokenizer again."""
+
+from random import Random
+
+import pytest
+
+from tests.support.cli import invoke
+from tests.support.texts import random_settings, sample_lines
+from workbench.actions import catalog, command_lines, training
+from workbench.base.progress import Progress
+from workbench.project.file import Project
+from workbench.tokenizer.resolve import resolve
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_command_gives_the_same_settings_and_entries(cli, seed):
+    cli.add("\n".join(sample_lines("de")[:20]), "a: b")
+    project, settings = (
+        Project.open(cli.project),
+        resolve(random_settings(Random(seed)) | {"size": 900}),
+    )
+    summary, run = training.train(project, "first", settings, {"a: b": 1.5}, Progress())
+    assert invoke(*command_lines.making(project, summary)).exit_code == 0
+    again = catalog.load_run(project, "first-2")
+    assert (again.settings, again.corpora) == (run.settings, run.corpora)
+    assert again.tokenizer.vocabulary.tokens == run.tokenizer.vocabulary.tokens
