@@ -31,7 +31,6 @@ def launch(application, qtbot, tmp_path, monkeypatch):
     """Opens a window. Through `qtbot`, an exception in any callback fails the test."""
     for folder in ("user_data_path", "user_documents_path"):
         monkeypatch.setattr(f"workbench.gui.files.{folder}", lambda *_: tmp_path / "home")
-    monkeypatch.setattr("workbench.actions.warming.user_cache_path", lambda _: tmp_path / "cache")
     monkeypatch.setattr("workbench.gui.sharing.user_cache_path", lambda _: tmp_path / "cache")
     monkeypatch.setattr("workbench.gui.faults.user_log_path", lambda _: tmp_path / "log")
     monkeypatch.setattr("workbench.gui.memory.user_config_path", lambda _: tmp_path / "config")

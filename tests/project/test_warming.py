@@ -13,7 +13,8 @@ from workbench.actions import warming
 warming._stamp = lambda: pathlib.Path(sys.argv[1])
 assert not warming.is_warm()
 warming.warm()
-assert warming.is_warm()
+assert warming.is_warm() and not warming.start()
+warming.warm_ahead()  # which must bring no signature of its own
 for path in pathlib.Path("workbench").rglob("*.py"):
     if "\\n@kernel" in path.read_text("utf-8"):
         module = importlib.import_module(".".join(path.with_suffix("").parts))

@@ -62,6 +62,6 @@ def _corpus_of(project: Project, example: Example, progress: Progress) -> str:
     name = free_name(example.corpus, {corpus.name for corpus in corpora})
     with TemporaryDirectory() as folder:
         path = Path(folder, f"{example.corpus}.txt")
-        path.write_text(example.text, encoding="utf-8")
+        path.write_text(example.text, encoding="utf-8", newline="")
         add_corpus(project, [path], name, Reading(), False, progress)
     return name

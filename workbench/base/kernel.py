@@ -14,15 +14,19 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
+from numba.core.caching import CacheImpl
 from numba.extending import intrinsic
 
 from workbench.base.arrays import Bytes, Ints
+from workbench.base.kernel_cache import Locator, cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _GOLDEN = -0x61C8864680B583EB  # 2⁶⁴ / φ, as a signed number
 EMPTY = -1
+
+CacheImpl._locator_classes.insert(0, Locator)
 
 
 @cache
@@ -35,8 +39,8 @@ def _helpers_stamp(folder: Path) -> str:
 def kernel(function: F) -> F:
     """Compile a function that Python calls."""
     # numba's cache notices edits to the kernel's own file only, but is keyed by this name.
-    function.__qualname__ += "_" + _helpers_stamp(Path(function.__code__.co_filename).parent)
-    return cast(F, numba.njit(cache=True, **_OPTIONS)(function))
+    function.__qualname__ += "_" + _helpers_stamp(Path(function.__globals__["__file__"]).parent)
+    return cast(F, numba.njit(cache=cache_folder() is not None, **_OPTIONS)(function))
 
 
 def helper(function: F) -> F:

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from workbench.base.scratch import scratch_folder
 APPLICATION = "Subword Workbench"
 APPLICATION_ID = "subword-workbench"
 PACKAGE = Path(__file__).resolve().parent.parent
+FROZEN = hasattr(sys, "frozen")  # the stand-alone build
 _FULL = "the disk is full. Free some space and try again"
 _READ_ONLY = "it or its folder is read-only. Choose a folder of your own"
 _CAUSES = {

@@ -15,6 +15,7 @@ from workbench.cli import (
     audit,
     comparing,
     corpora,
+    desktop,
     encoding,
     files,
     mending,
@@ -73,7 +74,7 @@ def open_window(project: Path | None = None) -> None:
 
 
 _BUILDING = (corpora, project, training, vocabulary, encoding, methods, files)
-for _module in (*_BUILDING, audit, morphology, comparing, verdicts, mending):
+for _module in (*_BUILDING, audit, morphology, comparing, verdicts, mending, desktop):
     for _command in _module.COMMANDS:
         workbench.add_command(_command)
 
@@ -83,4 +84,5 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
     gc.set_threshold(100_000)  # or a large vocabulary is searched for garbage again and again
-    workbench(prog_name="workbench")
+    # On Windows, click would put file names in the place of a text or a pattern such as `un*`.
+    workbench(prog_name="workbench", windows_expand_args=False)

@@ -3,6 +3,8 @@
 import gc
 import signal
 import sys
+from collections.abc import Sequence
+from pathlib import Path
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
@@ -40,7 +42,8 @@ def _collect() -> None:
         gc.collect(2 if counts[2] > 10 else 1 if counts[1] > 10 else 0)
 
 
-def run(project: Project | None) -> int:
+def run(project: Project | None, paths: Sequence[Path] = ()) -> int:
+    """`paths` are taken as if they had been dropped into the window."""
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = Window()
@@ -51,5 +54,7 @@ def run(project: Project | None) -> int:
     window.show()
     if project:
         window.files.show_project(lambda _: project)
+    elif paths:
+        window.session.workers.post(lambda: window.files.take(paths))
     gc.freeze()
     return application.exec()

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from workbench.actions.examples import examples
 from workbench.gui.appearance import SCHEMES, USUAL_SIZE
+from workbench.gui.desktop import offer_desktop_entry
 
 if TYPE_CHECKING:
     from workbench.gui.window import Window
@@ -149,6 +150,7 @@ class Menus:
         for example in examples():
             self._offer(self.examples, example.title, partial(window.files.open_example, example))
         menu.addSeparator()
+        offer_desktop_entry(menu, window.session)
         offer("&About", window.show_about).setMenuRole(QAction.MenuRole.AboutRole)
 
 

@@ -2,7 +2,6 @@
 
 import logging
 import subprocess
-import sys
 import threading
 import time
 from collections import deque
@@ -13,7 +12,6 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from workbench.actions import warming
 from workbench.base.errors import Cancelled, WorkbenchError
-from workbench.base.paths import PACKAGE
 from workbench.base.progress import Progress, Status
 
 T = TypeVar("T")
@@ -41,7 +39,7 @@ class Task(Generic[T]):
 
 
 class Workers(QObject):
-    """Owns the lanes, and the child process that compiles the kernels on a first launch."""
+    """Owns the lanes, and the child processes that compile the kernels on a first launch."""
 
     error = Signal(object)
     closed = Signal()
@@ -50,16 +48,14 @@ class Workers(QObject):
     def __init__(self) -> None:
         super().__init__()
         self.lanes: list[Lane] = []
-        self._compiler: subprocess.Popen[bytes] | None = None
+        self._compilers: list[subprocess.Popen[bytes]] = []
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def compile_kernels(self) -> None:
-        if not warming.is_warm():
-            command = [sys.executable, "-m", warming.__name__]
-            self._compiler = subprocess.Popen(command, cwd=PACKAGE.parent, stdin=subprocess.DEVNULL)
+        self._compilers = warming.start()
 
     def wait_for_kernels(self, progress: Progress) -> None:
-        while self._compiler and self._compiler.poll() is None:
+        while any(compiler.poll() is None for compiler in self._compilers):
             progress.update("Preparing the fast routines", detail="on the first launch only")
             time.sleep(0.05)
 
@@ -82,9 +78,9 @@ class Workers(QObject):
         self.drop_all()
         for lane in self.lanes:
             lane.join()
-        if self._compiler:
-            self._compiler.terminate()
-            self._compiler.wait()
+        for compiler in self._compilers:
+            compiler.terminate()
+            compiler.wait()
         self.closed.emit()
 
 

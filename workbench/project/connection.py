@@ -6,7 +6,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from sqlite_utils import Database
 
@@ -35,6 +35,12 @@ def side_file(path: Path, ending: str) -> Path:
     return Path(os.path.realpath(path) + ending)
 
 
+def sqlite_address(path: PurePath, mode: str) -> str:
+    """SQLite refuses a host's name, so a Windows share goes into the path: `file:////host/…`."""
+    place = path.as_uri().removeprefix("file://")
+    return f"file://{place if place.startswith('/') else '//' + place}?{mode}"
+
+
 def is_read_only(path: Path) -> bool:
     places = (path, side_file(path, "").parent)
     return path.exists() and not all(os.access(place, os.W_OK) for place in places)
@@ -47,7 +53,7 @@ def connected(path: Path, shown: Path, create: bool = False) -> Iterator[Databas
     if read_only := is_read_only(path):
         # An ordinary reader needs side files, which it could not create, or not remove again.
         mode = "mode=ro" if side_file(path, "-wal").exists() else "immutable=1"
-    address = f"{path.absolute().as_uri()}?{mode}"
+    address = sqlite_address(path.absolute(), mode)
     try:
         with closing(sqlite3.connect(address, _BUSY_SECONDS, uri=True)) as connection:
             connection.execute("pragma trusted_schema = off")

@@ -23,7 +23,13 @@ from workbench.base.paths import creating
 from workbench.base.progress import current_progress
 from workbench.base.scratch import scratch_folder, sweep
 from workbench.project import upgrade
-from workbench.project.connection import connected, is_read_only, side_file, transaction
+from workbench.project.connection import (
+    connected,
+    is_read_only,
+    side_file,
+    sqlite_address,
+    transaction,
+)
 from workbench.project.damage import Damaged, check_schema, decoding
 from workbench.project.schema import APPLICATION_ID, FORMAT_VERSION, migrations
 
@@ -217,7 +223,8 @@ def _is_project(path: Path) -> bool:
         return False
     # Not `open`: closing any other handle on the file would release this process's SQLite locks.
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as peek:
+        address = sqlite_address(path.absolute(), "immutable=1")
+        with closing(sqlite3.connect(address, uri=True)) as peek:
             return bool(peek.execute("pragma application_id").fetchone()[0] == APPLICATION_ID)
     except sqlite3.DatabaseError as error:
         # Other faults get their own message from the real connection.

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,13 +10,12 @@ from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from workbench.base import children
 from workbench.base.errors import WorkbenchError
-from workbench.base.paths import PACKAGE
 from workbench.base.progress import Progress
 from workbench.formats.interface import Request
 from workbench.formats.kinds import Kind
 from workbench.formats.segmented import with_joiners
-from workbench.studies import consumers
 from workbench.tokenizer.tokenizer import Tokenizer
 
 AWKWARD_LINES = (
@@ -108,19 +106,8 @@ def _consumer(
     with TemporaryDirectory() as folder:
         asked, answer = Path(folder, "lines.json"), Path(folder, "answer.json")
         asked.write_text(json.dumps(lines), "ascii")
-        command = [
-            sys.executable,
-            "-m",
-            consumers.__name__,
-            kind.name,
-            path.absolute(),
-            asked,
-            answer,
-        ]
-        quiet = subprocess.DEVNULL
-        child = subprocess.Popen(
-            list(map(str, command)), cwd=PACKAGE.parent, stdin=quiet, stdout=quiet, stderr=quiet
-        )
+        arguments = (kind.name, path.absolute(), asked, answer)
+        child = children.start(children.CONSUMERS, *arguments, quiet=True)
         try:
             yield child, answer
         finally:

@@ -108,7 +108,7 @@ class _Lister:
             self._tick()
             links = [name for name in folders if Path(parent, name).is_symlink()]
             paths += [Path(parent, name) for name in names + links]
-        for path in sorted(paths):
+        for path in sorted(paths, key=lambda path: path.parts):  # Windows would ignore case
             regular = os.path.isfile(path)  # noqa: PTH113
             if not regular or _is_hidden(path.relative_to(folder)):
                 self.listing.passed_over.append(printable(path.name))
