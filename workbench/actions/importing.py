@@ -27,6 +27,7 @@ from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.choose import make_model
 from workbench.tokenizer.resolve import resolve
 from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.soundness import check_tokenizer
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.run import STEP, History, Origin, Run
 
@@ -102,6 +103,10 @@ def open_tokenizer(
         if getattr(choices, name) is not None and getattr(imported.chosen, name) is None:
             raise WorkbenchError(f"{kind.label} fixes its own {meaning}, so leave that out.")
     tokenizer = imported.tokenizer
+    try:
+        check_tokenizer(tokenizer)
+    except ValueError as error:
+        raise WorkbenchError(f"{path} cannot be used: {error}.") from None
     run = Run(
         _nearest_settings(tokenizer),
         tokenizer,

@@ -2,6 +2,9 @@
 
 from collections.abc import Collection
 from difflib import get_close_matches
+from typing import TypeVar
+
+E = TypeVar("E", bound=BaseException)
 
 
 class WorkbenchError(Exception):
@@ -10,6 +13,13 @@ class WorkbenchError(Exception):
 
 class Cancelled(Exception):
     """The user stopped the work."""
+
+
+def explained(error: E) -> E | WorkbenchError:
+    """The system's refusal of a named file is no fault of the product."""
+    if isinstance(error, OSError) and error.filename and error.strerror:
+        return WorkbenchError(f"Cannot use {error.filename}: {error.strerror}.")
+    return error
 
 
 def unknown_name(kind: str, name: str, known: Collection[str]) -> WorkbenchError:

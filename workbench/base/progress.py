@@ -90,10 +90,11 @@ def current_progress() -> Progress:
 
 
 def cancellable(items: Iterable[T]) -> Iterator[T]:
-    """The items, but a long run of them ends when the current work is cancelled."""
-    iterator = iter(items)
+    """The items, until the current work is cancelled, unless it is saving a finished result."""
+    iterator, progress = iter(items), current_progress()
     while batch := list(islice(iterator, _ITEMS_BETWEEN_CHECKS)):
         yield from batch
         if len(batch) < _ITEMS_BETWEEN_CHECKS:
             return
-        current_progress().check()
+        if not progress.keeping:
+            progress.check()

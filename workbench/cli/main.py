@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.errors import Cancelled, WorkbenchError, explained
 from workbench.base.version import VERSION
 from workbench.cli import (
     audit,
@@ -36,6 +36,15 @@ class _Group(click.Group):
             raise click.ClickException(str(error)) from None
         except Cancelled:
             raise click.Abort from None
+        except BrokenPipeError:
+            raise  # click ends quietly
+        except OSError as error:
+            raise click.ClickException(str(explained(error))) from None
+        except MemoryError:
+            raise click.ClickException(
+                "The computer ran out of memory. All that was saved is safe. Close other programs, "
+                "use less text, or lower WORKBENCH_MEMORY_MB."
+            ) from None
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.base.arrays import Ids
 from workbench.base.errors import WorkbenchError
+from workbench.base.progress import cancellable
 from workbench.formats.reading import Node, check_size, quoted
 from workbench.tokenizer.models.vocabulary import Vocabulary
 
@@ -23,7 +24,7 @@ def read_vocab(node: Node) -> list[str]:
             raise node.at(token).error("an id is a whole number from 0 up.")
     check_size(node.path, max(ids.values()) + 1)
     tokens = [GAP] * (max(ids.values()) + 1)
-    for token, token_id in ids.items():
+    for token, token_id in cancellable(ids.items()):
         if tokens[token_id]:
             raise node.at(token).error(f"{quoted(tokens[token_id])} has the id {token_id} too.")
         tokens[token_id] = token
@@ -55,7 +56,7 @@ def resolve_merges(
     """A repeated pair takes its last rank, as in Hugging Face. `error` gets the pair's index."""
     ids, mark = vocabulary.findable, len(vocabulary.continuation)
     rows: dict[tuple[int, int], int] = {}
-    for index, pair in enumerate(pairs):
+    for index, pair in cancellable(enumerate(pairs)):
         if len(pair) != 2 or not all(type(part) is str and part for part in pair):
             raise error(index, "a merge has two parts.")
         left, right = pair

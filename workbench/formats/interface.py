@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
-from workbench.base.progress import Progress
+from workbench.base.progress import Progress, cancellable
 from workbench.tokenizer.tokenizer import Tokenizer
 
 Json = dict[str, Any]
@@ -55,4 +55,5 @@ class Format(Protocol):
 
 
 def json_bytes(document: Any, ascii_only: bool = False) -> bytes:
-    return (json.dumps(document, ensure_ascii=ascii_only, indent=1) + "\n").encode()
+    parts = json.JSONEncoder(ensure_ascii=ascii_only, indent=1).iterencode(document)
+    return ("".join(cancellable(parts)) + "\n").encode()

@@ -50,7 +50,9 @@ def check_size(path: Path, entries: int) -> None:
 
 def read_bytes(path: Path) -> bytes:
     with open_file(path) as file:
-        data = file.read(MAX_FILE_BYTES + 1) if path.stat().st_size <= MAX_FILE_BYTES else None
+        # `read` reserves all that it is asked for. A pipe has no size.
+        size = path.stat().st_size or MAX_FILE_BYTES
+        data = file.read(size + 1) if size <= MAX_FILE_BYTES else None
     if data is None or len(data) > MAX_FILE_BYTES:
         raise WorkbenchError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MB.")
     if not data:

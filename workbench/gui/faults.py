@@ -14,7 +14,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.errors import Cancelled, WorkbenchError, explained
 from workbench.base.paths import APPLICATION_ID
 from workbench.base.wording import printable
 from workbench.gui.about import SYSTEM
@@ -83,7 +83,8 @@ class Faults:
     ) -> None:
         """On any thread, and perhaps in the middle of painting."""
         if error is not None and not isinstance(error, Cancelled):
-            self._session.workers.post(lambda: self._tell(error))
+            told = explained(error)
+            self._session.workers.post(lambda: self._tell(told))
             if not isinstance(error, WorkbenchError):
                 _log.error("Unexpected fault in %s", SYSTEM, exc_info=error)
 

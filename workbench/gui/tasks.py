@@ -11,7 +11,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from workbench.actions import warming
-from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.errors import Cancelled, WorkbenchError, explained
 from workbench.base.progress import Progress, Status
 
 T = TypeVar("T")
@@ -168,7 +168,7 @@ class Lane(QObject):
             with task.progress.running():
                 result = task.work(task.progress)
         except Exception as caught:
-            error = caught
+            error = explained(caught)
         self._workers.post(lambda: self._finish(task, result, error))
 
     def _finish(self, task: Task[Any], result: Any, error: Exception | None) -> None:

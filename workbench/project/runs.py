@@ -8,6 +8,7 @@ import numpy as np
 from sqlite_utils import Database
 
 from workbench.base.errors import unknown_name
+from workbench.base.progress import cancellable
 from workbench.base.version import VERSION
 from workbench.project.file import check_name, insert_columns, insert_row, now
 from workbench.tokenizer.models.choose import make_model
@@ -178,7 +179,7 @@ def _json(value: Any) -> str:
 
 def _rows(db: Database, columns: str, table: str, run_id: int, order: str) -> list[Any]:
     query = f"select {columns} from {table} where run_id = ? order by {order}"
-    return db.execute(query, [run_id]).fetchall()
+    return list(cancellable(db.execute(query, [run_id])))
 
 
 def _insert(db: Database, table: str, run_id: int, first: int, columns: list[Any]) -> None:
@@ -187,4 +188,4 @@ def _insert(db: Database, table: str, run_id: int, first: int, columns: list[Any
         parts = [column[start : start + _ROWS_AT_ONCE] for column in columns]
         parts = [part.tolist() if isinstance(part, np.ndarray) else part for part in parts]
         numbers = range(first + start, first + start + len(parts[0]))
-        insert_columns(db, table, [[run_id] * len(numbers), numbers, *parts])
+        insert_columns(db, table, [[run_id] * len(numbers), list(cancellable(numbers)), *parts])

@@ -2,7 +2,9 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
+from itertools import groupby
+from typing import Literal
 
 import numpy as np
 import regex
@@ -13,6 +15,20 @@ CODE_POINTS = 0x110000
 ZWNJ, ZWJ = "\u200c", "\u200d"
 # Normal forms come from Python, character classes from `regex`.
 VERSION = f"{unicodedata.unidata_version} (regex {regex.__version__})"
+_LONG_MARKS = regex.compile(r"[\p{M}\uFF9E\uFF9F]{64,}")
+
+
+def normalized(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
+    """`unicodedata.normalize`, whose own sorting of a run of marks takes quadratic time."""
+    if len(text) >= 64:
+        apart = partial(unicodedata.normalize, "NFKD" if "K" in form else "NFD")
+        text = _LONG_MARKS.sub(lambda run: _in_order("".join(map(apart, run[0]))), text)
+    return unicodedata.normalize(form, text)
+
+
+def _in_order(marks: str) -> str:
+    runs = groupby(marks, lambda mark: unicodedata.combining(mark) > 0)
+    return "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Literal
 
 import regex
 
-from workbench.text.unicode import characters
+from workbench.text.unicode import characters, normalized
 from workbench.tokenizer.aligned import Aligned, Edit
 from workbench.tokenizer.patterns import Syntax, compiled, find_spans
 
@@ -44,7 +44,7 @@ class UnicodeForm(Normalizer):
 
     def _edits(self, text: str) -> Iterator[Edit]:
         for cluster in _CLUSTER.finditer(text):
-            old, new = cluster[0], unicodedata.normalize(self.form, cluster[0])
+            old, new = cluster[0], normalized(self.form, cluster[0])
             if old == new:
                 continue
             singly = [unicodedata.normalize(self.form, character) for character in old]

@@ -28,6 +28,7 @@ from workbench.tokenizer.splitters import DIGITS, LETTERS
 
 _WORD = regex.compile(rf"<[^\s<>]+>|\[[A-Z]+\]|[{LETTERS}]+|[{DIGITS}]+|[^\s{LETTERS}{DIGITS}]+")
 _CARD_WIDTH = 380
+_MOST_CHARACTERS = 10_000  # more would hold up the field and each key press for seconds
 
 
 class Inspector(QWidget):
@@ -41,6 +42,8 @@ class Inspector(QWidget):
         self._text, self._selected, self._selected_at = "", "", 0
         self._gold: tuple[str, set[int]] = ("", set())
         self.text = field("Type a word or a sentence")
+        self.text.setMaxLength(_MOST_CHARACTERS)
+        self.text.inputRejected.connect(self._tell_limit)
         self.text.setFont(font_for(scale=1.25))
         self.text.setFixedHeight(self.text.fontMetrics().height() + 14)
         self.after_space = check_box("After a space", True)
@@ -82,12 +85,24 @@ class Inspector(QWidget):
             signal.connect(lambda: session.remember("inspected", self.text.text()))
         self.morphemes.marked.connect(self._mark)
         session.compared_changed.connect(self._match_cards)
-        session.inspect_requested.connect(self.trail.visit)
+        session.inspect_requested.connect(self._take)
         session.project_changed.connect(self._restore)
 
     @property
     def busy(self) -> bool:
         return self._soon.isActive()
+
+    def _take(self, text: str) -> None:
+        self.trail.visit(text)
+        if len(text.encode("utf-16-le", "replace")) > 2 * _MOST_CHARACTERS:  # as Qt counts
+            self._tell_limit()
+
+    def _tell_limit(self) -> None:
+        self._session.told.emit(
+            f"The inspector takes only the first {_MOST_CHARACTERS:,} characters of a text. "
+            "To cut all of it, add it as a corpus and export that as segmented text.",
+            False,
+        )
 
     def _restore(self) -> None:
         self._remove(list(self.cards))

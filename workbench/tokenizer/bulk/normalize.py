@@ -1,6 +1,5 @@
 """The normalizers, for many texts at once."""
 
-import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -10,7 +9,7 @@ from workbench.base.arrays import Bytes, Flags, Ints
 from workbench.base.kernel import kernel
 from workbench.text.string_kernels import Translation, count_members, pack, replace_rows
 from workbench.text.strings import Strings
-from workbench.text.unicode import characters, members
+from workbench.text.unicode import characters, members, normalized
 from workbench.tokenizer.aligned import Aligned
 from workbench.tokenizer.charsmap import CLUSTERING, CharsMap
 from workbench.tokenizer.normalizers import (
@@ -32,7 +31,7 @@ def normalize(step: Normalizer, texts: Strings, initial: Flags) -> Strings:
     match step:
         case UnicodeForm(form):
             touched = count_members(texts, members(step.touches)) > 0
-            return _rewrite(texts, touched, lambda text: unicodedata.normalize(form, text))
+            return _rewrite(texts, touched, lambda text: normalized(form, text))
         case Replace(old, new) if len(old) > 1:
             touched = pack(texts).containing(old.encode())
             return _rewrite(texts, touched, lambda text: text.replace(old, new))

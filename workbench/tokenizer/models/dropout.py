@@ -14,6 +14,7 @@ from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.vocabulary import Piece
 
 DEFAULT_BUDGET = 3_000_000  # pieces looked at; a few seconds at most
+_MOST_SYMBOLS = 5000  # past this, even the first level takes quadratic time and memory
 
 
 @dataclass(slots=True)
@@ -39,6 +40,10 @@ def outcomes(
     if dropout == 0:
         return [(model.cut(word), 1.0)], 0.0
     symbols = tuple(model.symbols(word))
+    if len(symbols) > _MOST_SYMBOLS:
+        pairs = sum((left.id, right.id) in model.ranks for left, right in pairwise(symbols))
+        unmerged = dropout**pairs
+        return [(list(symbols), unmerged)] * (unmerged > 0), 1 - unmerged
     level = {(1 << len(symbols)) - 1: _State(1.0, symbols)}
     found: list[tuple[float, _State]] = []
     unexplored = 0.0

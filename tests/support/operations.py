@@ -1,0 +1,72 @@
+"""Every kind of command that writes, and what it leaves in its folder."""
+
+import shlex
+import shutil
+from contextlib import chdir
+from unittest.mock import patch
+
+from tests.support.cli import invoke
+from tests.support.projects import current_project, rows_of, version_1_project
+from tests.support.texts import sample_lines
+from workbench.project.file import SUFFIX
+
+PROJECT = "test.workbench"
+OPERATIONS = {
+    "create": "add new.workbench text.txt",
+    "add": f"add {PROJECT} text.txt gold.tsv --format text",
+    "train": f"train {PROJECT} --name new --merges 40",
+    "guide": f"train {PROJECT} --name new --merges 20 --guide gold",
+    "import": f"import {PROJECT} pieces.txt --format pieces --name new",
+    "shrink": f"shrink {PROJECT} bpe --size 350 --name new",
+    "remove corpus": f"remove {PROJECT} corpus stories",
+    "remove tokenizer": f"remove {PROJECT} tokenizer plain",
+    "gold": f"gold {PROJECT} gold.tsv --name new",
+    "correct": f"correct {PROJECT} re read er",
+    "verdicts": f"judge {PROJECT} bpe --search e --as junk --note why",
+    "edit": f"edit {PROJECT} bpe --add ▁lowest --remove-id 368 --name new",
+    "extend": f"extend {PROJECT} plain --corpus stories --add 5 --name new",
+    "migrate": "list old.workbench",
+    "export": f"export {PROJECT} bpe --out earlier.json",
+    "export folder": f"export {PROJECT} wordpiece --format bert --out folder",
+    "segment": f"segment {PROJECT} bpe --corpus stories --out earlier.json",
+}
+
+
+def lay_out(folder):
+    folder.mkdir(exist_ok=True)
+    current_project(folder / PROJECT)
+    version_1_project(folder / "old.workbench")
+    for name, text in {
+        "text.txt": "\n".join(sample_lines("en", "fa", "ko") * 3),
+        "gold.tsv": "reader\tread @@er\nlowest\tlow @@est\nbooks\tbook @@s\n",
+        "pieces.txt": "un\n##kind\n##ness\n",
+        "earlier.json": "an earlier export",
+    }.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    assert run(folder, f"gold {PROJECT} gold.tsv").exit_code == 0
+    return folder
+
+
+def renew(folder, template):
+    """Always in the same place, since a project notes the paths of its sources."""
+    shutil.rmtree(folder, ignore_errors=True)
+    return shutil.copytree(template, folder)
+
+
+def run(folder, command):
+    # Loading the library that checks an export takes seconds, and writes nothing.
+    with chdir(folder), patch("workbench.studies.export_check.installed", lambda _: None):
+        return invoke(*shlex.split(command))
+
+
+def contents(folder):
+    """Projects as their rows, other files as their bytes. Hidden folders are left out."""
+    for project in folder.glob(f"*{SUFFIX}"):
+        rows_of(project)  # folds in its log
+    found = {}
+    for path in folder.rglob("*"):
+        name = path.relative_to(folder).as_posix()
+        if not name.startswith("."):
+            is_project = path.suffix == SUFFIX
+            found[name] = rows_of(path) if is_project else path.is_file() and path.read_bytes()
+    return found
