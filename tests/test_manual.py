@@ -104,14 +104,15 @@ def test_the_contents_list_every_page(contents):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_pages_hold_no_html_or_images(page):
+def test_pages_hold_no_html(page):
     # Outside backticks, Qt takes </w> or <s> for a tag and drops it.
-    assert re.findall(r"<[/\w][^>]*>|!\[", prose(page)) == []
+    assert re.findall(r"<[/\w][^>]*>", prose(page)) == []
 
 
-def test_the_readme_example_runs(tmp_path, monkeypatch):
+@pytest.mark.parametrize("page", [README, MANUAL / "tour.md"], ids=lambda page: page.name)
+def test_the_commands_that_are_shown_run(page, tmp_path, monkeypatch, qapp):
     monkeypatch.chdir(tmp_path)
-    blocks = "\n".join(FENCED.findall(read(README)))
+    blocks = "\n".join(FENCED.findall(read(page)))
     commands = re.findall(r"^workbench (.+)", blocks, re.MULTILINE)
     assert commands
     for command in commands:

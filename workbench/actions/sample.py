@@ -4,6 +4,7 @@ from pathlib import Path
 
 from workbench.actions.adding import Reading, add_corpus
 from workbench.actions.catalog import opened_or_created
+from workbench.actions.parallel import mark_parallel
 from workbench.base.paths import resource
 from workbench.base.progress import Progress
 from workbench.project.file import Project
@@ -28,6 +29,7 @@ def create_sample(path: Path, progress: Progress) -> Project:
             add_corpus(
                 project, [resource("sample", f"{code}.txt")], name, Reading(), False, progress
             )
+        mark_parallel(project, list(LANGUAGES.values()))
         project.set_preference("size", SIZE)
         project.set_preference("watched", WATCHED)
         project.set_preference("inspected", INSPECTED)

@@ -1,6 +1,7 @@
 """The size of text and the colour scheme, as the user chooses them."""
 
 from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from workbench.gui.memory import Memory
@@ -48,11 +49,16 @@ class Appearance(QObject):
         own = [(w, w.font()) for w in widgets if w.testAttribute(Qt.WidgetAttribute.WA_SetFont)]
         for widget in widgets:
             _stretch(widget, ratio)
-        for owner, font in [(self._application, self._application.font()), *own]:
-            if font.pointSizeF() > 0:
-                font.setPointSizeF(font.pointSizeF() * ratio)
-                owner.setFont(font)
+        self._application.setFont(_scaled(self._application.font(), ratio))
+        for widget, font in own:
+            widget.setFont(_scaled(font, ratio))
         use_theme(self._application, theme())
+
+
+def _scaled(font: QFont, ratio: float) -> QFont:
+    if font.pointSizeF() > 0:
+        font.setPointSizeF(font.pointSizeF() * ratio)
+    return font
 
 
 def _stretch(widget: QWidget, ratio: float) -> None:

@@ -51,7 +51,8 @@ class Window(QMainWindow):
         self.files, self.manual = Files(self, session), Manual(self)
         self.menus, self.welcome = Menus(self), Welcome(self.files)
         self.banner, self.work = Banner(session), WorkBar(session)
-        self._pages, self._panes = QStackedWidget(), None
+        self._pages = QStackedWidget()
+        self._panes: QSplitter | None = None
         self._pages.addWidget(self.welcome)
         central = column(self.banner, self._pages, grow=self._pages)
         central.setContentsMargins(8, 4, 8, 0)

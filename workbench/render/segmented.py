@@ -22,6 +22,7 @@ from workbench.render.tokens import CutText, Group
 _BREAKABLE = regex.compile(
     r"\s|(?=[\p{Han}\p{Hiragana}\p{Katakana}])\X|(?:(?![\s\p{Han}\p{Hiragana}\p{Katakana}])\X){1,30}"
 )
+_ROOMY = 28  # pixels; in a lower box, dots would touch the letters
 
 
 def draw_segmented(
@@ -112,8 +113,9 @@ def _mark(drawing: Drawing, area: QRectF, group: Group) -> None:
         drawing.box(area, colours.warning, radius=1)
     elif len(tokens) > 1:
         step = min(5.0, area.width() / len(tokens))
+        top = 2 if area.height() > _ROOMY else area.bottom() + 1
         for index in range(len(tokens)):
             x = area.center().x() + (index - (len(tokens) - 1) / 2) * step
-            drawing.box(QRectF(x - 1.4, 2, 2.8, 2.8), colours.warning, radius=1.4)
+            drawing.box(QRectF(x - 1.4, top, 2.8, 2.8), colours.warning, radius=1.4)
     tip = "\n\n".join(token.tip for token in tokens[:6])
     drawing.spots.append(Spot(area, tip, max(group.start, group.end - 1)))

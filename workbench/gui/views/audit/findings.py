@@ -35,7 +35,7 @@ def _draw(told: Told, width: float) -> Drawing:
     whole.include(text, left, 0)
     if examples:
         whole.include(draw_examples(tokenizer, examples, width - left), left, text.height + 3)
-        whole.height -= 5  # the room under a word, for an underline
+        whole.height -= 2
     return whole
 
 

@@ -1,0 +1,94 @@
+"""Take the pictures of the README and the tour, by following the tour.
+
+Run `python packaging/screenshots.py [FOLDER]`, on a screen or under Xvfb.
+"""
+
+import os
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from workbench.actions.sample import create_sample
+from workbench.base.paths import resource
+from workbench.base.progress import Progress
+from workbench.gui.app import prepare
+from workbench.gui.window import Window
+
+SENTENCE = "ما کتاب\u200cها را نمی\u200cخوانیم"
+
+
+def settle(window: Window) -> None:
+    quiet = 0
+    while quiet < 10:
+        loop = QEventLoop()
+        QTimer.singleShot(20, loop.quit)
+        loop.exec()
+        quiet = quiet + 1 if window.session.workers.idle else 0
+
+
+def train(window: Window, name: str, **settings: object) -> None:
+    window.show_view("Train")
+    for key, value in settings.items():
+        window.train.form.give(key, value)
+    window.train.page.name.setText(name)
+    settle(window)
+    window.train.train()
+    settle(window)
+
+
+def tour(window: Window) -> Iterator[str]:
+    """Yields a picture's name whenever the window is ready for it."""
+    session, audit = window.session, window.audit
+    train(window, "bpe")
+    window.inspector.text.setText(SENTENCE)
+    window.train.run.slider.setValue(2000)
+    yield "train"
+    train(window, "unigram", algorithm="unigram")
+    window.show_view("Vocabulary")
+    settle(window)
+    window.vocabulary.list.filter.setText("ler")
+    settle(window)
+    window.vocabulary.list.view.selectRow(1)
+    settle(window)
+    window.inspector.text.setText("evlerimizden")
+    yield "inspect"
+    window.train.page.corpora.load({"English": 1})
+    train(window, "english", algorithm="bpe", preset="gpt2", size=600)
+    window.show_view("Audit")
+    window.inspector.text.setText(SENTENCE)
+    yield "findings"
+    audit.pages.setCurrentWidget(audit.scorecard)
+    yield "scorecard"
+    session.select_corpus(next(c for c in session.contents.corpora if c.name == "Persian"))
+    window.show_view("Mend")
+    window.mend.suggest.budget.setValue(200)
+    settle(window)
+    window.mend.start_preview()
+    yield "mend"
+
+
+def main() -> None:
+    out = Path(sys.argv[1]) if sys.argv[1:] else resource("manual", "images")
+    with TemporaryDirectory() as folder:
+        os.environ |= {"QT_SCALE_FACTOR": "1.25", "XDG_CONFIG_HOME": folder}
+        application = QApplication([])
+        prepare(application)
+        window = Window()
+        window.resize(1280, 760)
+        window.show()
+        window.files.open_project(create_sample(Path(folder, "Sample.workbench"), Progress()).path)
+        settle(window)
+        for name in tour(window):
+            settle(window)
+            picture = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+            picture.save(str(out / f"{name}.png"))
+        window.close()
+
+
+if __name__ == "__main__":
+    main()
