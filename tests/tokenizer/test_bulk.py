@@ -8,6 +8,7 @@ from tests.support.runs import bulk_ids, train_lines
 from tests.support.texts import SPECIALS, hostile_lines, random_settings
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.surfaces import surfaces
 from workbench.tokenizer.settings import CHOICES
 
 
@@ -38,6 +39,10 @@ def check(random, given):
     for line, ids in zip(lines, bulk_ids(tokenizer, lines), strict=True):
         assert ids == tokenizer.encode(line).ids, (given, line)
         assert tokenizer.place(line, cutter=cutter) == tokenizer.place(line), (given, line)
+    data, before, after = surfaces(tokenizer)
+    for token_id, surface in enumerate(map(tokenizer.surface, range(len(data)))):
+        found = data.raw(token_id), before[token_id], after[token_id]
+        assert found == (surface.data, bool(surface.before), bool(surface.after)), given
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar
+from itertools import groupby
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from workbench.audit.variants import Cost, variant_costs
 from workbench.base.arrays import Flags
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
+from workbench.base.threads import ordered_map
 from workbench.project.corpora import Corpus, read_chunks
 from workbench.project.file import Project
 from workbench.project.runs import RunSummary
@@ -28,6 +30,7 @@ from workbench.training.run import Run
 T = TypeVar("T")
 # By the ids of a run and a corpus, which never change, and whether only held-out lines count.
 Key = tuple[int, int, bool]
+_SMALL_CORPUS_BYTES = 4 << 20
 
 
 @dataclass(frozen=True)
@@ -146,35 +149,54 @@ def _each(
     pairs = [(run, corpus) for corpus in scope.corpora for run in scope.tokenizers]
     wanted = [pair for pair in pairs if scope.key(*pair) not in known]
     total, done = sum(corpus.sizes.bytes for _, corpus in wanted), 0
-    auditors, text = dict[int, Auditor](), None
-    for run, corpus in wanted:
-        step = _Step(progress, f"{run.name} on {corpus.name}", done / total)
-        done += corpus.sizes.bytes
-        step.update("Loading")
+
+    def step(name: str) -> Progress:
+        return _Step(progress, name, lambda: done / total)
+
+    auditors = dict[int, Auditor]()
+    for run, _ in wanted:
         if run.id not in auditors:
+            step(run.name).update("Loading")
             auditors[run.id] = Auditor(scope.run(run).tokenizer)
-        if text is None or text.corpus != corpus:
+
+    def cells() -> Iterator[_Job]:
+        for corpus, own in groupby(wanted, lambda pair: pair[1]):
             text = _CorpusUnits(scope.project, corpus)
-        units = text.as_needed_by(auditors[run.id], step)
-        known[scope.key(run, corpus)] = measure(
-            auditors[run.id], units, scope.held_only(corpus), step
-        )
+            for run, _ in own:
+                told = step(f"{run.name} on {corpus.name}")
+                yield _Job(run, corpus, text.as_needed_by(auditors[run.id], told), told)
+
+    def work(job: _Job) -> tuple[_Job, T]:
+        return job, measure(auditors[job.run.id], job.units, scope.held_only(job.corpus), job.step)
+
+    # A large corpus keeps every core busy by itself, and several at once would only take memory.
+    small = all(corpus.sizes.bytes < _SMALL_CORPUS_BYTES for _, corpus in wanted)
+    for job, found in ordered_map(work, cells()) if small else map(work, cells()):
+        known[scope.key(job.run, job.corpus)] = found
+        done += job.corpus.sizes.bytes
     for run in scope.tokenizers:
         yield from ((run, corpus, known[scope.key(run, corpus)]) for corpus in scope.corpora)
 
 
-class _Step(Progress):
-    """One cell's work, reported with the share of the whole that came before it."""
+class _Job(NamedTuple):
+    run: RunSummary
+    corpus: Corpus
+    units: Units
+    step: Progress
 
-    def __init__(self, whole: Progress, name: str, before: float) -> None:
+
+class _Step(Progress):
+    """One cell's work, reported with the share of the whole that is done."""
+
+    def __init__(self, whole: Progress, name: str, done: Callable[[], float]) -> None:
         super().__init__()
-        self._whole, self._name, self._before = whole, name, before
+        self._whole, self._name, self._done = whole, name, done
 
     def check(self) -> None:
         self._whole.check()
 
     def update(self, phase: str, fraction: float | None = None, detail: str = "") -> None:
-        self._whole.update("Measuring", self._before or None, f"{self._name}, {phase.lower()}")
+        self._whole.update("Measuring", self._done() or None, f"{self._name}, {phase.lower()}")
 
 
 @dataclass

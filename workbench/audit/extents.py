@@ -28,12 +28,10 @@ class Extents:
 def find_extents(entries: EntryTexts, encoded: EncodedTexts, progress: Progress) -> Extents:
     tokenizer, words, ids = entries.tokenizer, encoded.words, encoded.ids_of_word
     unknown = tokenizer.vocabulary.unknown_id
-    spellings = entries.strings(marks_as_spaces=tokenizer.pipeline.respell == "spaces")
-    spans = np.zeros((len(tokenizer.vocabulary), 2), np.int64)
-    spans[entries.used] = np.stack([spellings.starts, spellings.ends], axis=1)
     ends, fits = np.zeros(len(ids.values), np.int64), np.zeros(len(words), np.bool_)
     text, tokens = (words.data, words.starts, words.ends), (ids.values, ids.bounds)
-    _lay_out(*text, *tokens, spellings.data, spans, unknown, ends, fits)
+    spellings = entries.in_words.data, np.append(0, entries.in_words.ends)
+    _lay_out(*text, *tokens, *spellings, unknown, ends, fits)
     starts = np.roll(ends, 1)
     starts[ids.bounds[:-1][ids.lengths > 0]] = 0
     if isinstance(tokenizer.model, Ngrams):  # its unknown tokens have a length of their own
@@ -79,7 +77,7 @@ def _lay_out(
     ids: Ids,
     bounds: Ints,
     spellings: Bytes,
-    spans: Ints,
+    spelling_bounds: Ints,
     unknown: int,
     token_ends: Ints,
     fits: Flags,
@@ -89,12 +87,13 @@ def _lay_out(
         at, end, good, last = starts[row], ends[row], True, bounds[row + 1] - 1
         for k in range(bounds[row], last + 1):
             if ids[k] != unknown:
-                good &= _matches(data, at, end, spellings, spans[ids[k], 0], spans[ids[k], 1])
-                at += spans[ids[k], 1] - spans[ids[k], 0]
+                start, stop = spelling_bounds[ids[k]], spelling_bounds[ids[k] + 1]
+                good &= _matches(data, at, end, spellings, start, stop)
+                at += stop - start
             elif k == last:
                 good, at = good and at < end, end
             else:
-                start, stop = spans[ids[k + 1], 0], spans[ids[k + 1], 1]
+                start, stop = spelling_bounds[ids[k + 1]], spelling_bounds[ids[k + 1] + 1]
                 good, at = good and start < stop, at + 1
                 while at < end and (
                     data[at] & 0xC0 == 0x80

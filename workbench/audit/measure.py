@@ -1,8 +1,9 @@
 """Measuring one tokenizer on one corpus: its counts, and the evidence behind them."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -88,7 +89,7 @@ class Auditor:
             tokenizer = replace(tokenizer, pipeline=replace(tokenizer.pipeline, splitters=()))
         self.tokenizer, self._encoder = tokenizer, BulkEncoder(tokenizer)
         self._aligner = Aligner(tokenizer, tokenizer.pipeline)
-        self._surfaces: dict[int, Surface] = {}
+        self._entries, self._surface = EntryTexts(tokenizer), cache(tokenizer.surface)
         self._added = np.zeros(len(vocabulary), np.bool_)
         self._added[[vocabulary.ids[t] for t in tokenizer.added if t != vocabulary.unknown]] = True
 
@@ -107,8 +108,7 @@ class Auditor:
     def measure(self, units: Units, held_only: bool, progress: Progress) -> Measurement:
         tokenizer, counts = self.tokenizer, units.counts(held_only)
         vocabulary, encoded = tokenizer.vocabulary, self.encode(units.texts, progress)
-        ids, size = encoded.ids(), len(vocabulary)
-        entries = EntryTexts.of(tokenizer, encoded.ids_of_word.values, self._surfaces)
+        ids, size, entries = encoded.ids(), len(vocabulary), self._entries
         tally = self._tally(
             units, counts, encoded, find_extents(entries, encoded, progress), progress
         )
@@ -123,7 +123,7 @@ class Auditor:
         }
         present = list(characters.get("characters", ()))
         images = zip(present, self._aligner.images(list(map(ord, present))), strict=True)
-        unknown = np.flatnonzero(np.arange(size) == vocabulary.unknown_id)
+        unknown = [] if vocabulary.unknown is None else [vocabulary.unknown_id]
         return Measurement(
             size=size,
             splitters=self._splitters,
@@ -141,14 +141,14 @@ class Auditor:
             totals=tally.totals,
             characters=characters,
             costly_words={
-                topic: _costly(tally.words[topic], units.words.types.__getitem__, word_counts)
+                topic: _costly(tally.words[topic], units.words.types, word_counts)
                 for topic in _BY_WORD
             },
             missing_pairs=[
-                (self._surfaces[pair >> 32], self._surfaces[pair & 0xFFFFFFFF], n)
+                (self._surface(pair >> 32), self._surface(pair & 0xFFFFFFFF), n)
                 for pair, n in _ranked(merged(tally.things["missing"]), KEPT)
             ],
-            commonest=[(self._surfaces[k], n) for k, n in _ranked((np.arange(size), uses), KEPT)],
+            commonest=[(self._surface(k), n) for k, n in _ranked((np.arange(size), uses), KEPT)],
             changed_examples=lines.examples,
             rewrites={old: new for old, new in images if old != new and not old.isspace()},
         )
@@ -185,6 +185,6 @@ def _ranked(found: Sums, limit: int | None) -> list[tuple[int, int]]:
     return list(zip(keys[order].tolist(), totals[order].tolist(), strict=True))
 
 
-def _costly(parts: list[Sums], text_of: Callable[[int], str], counts: Ints) -> list[CostlyWord]:
-    ranked = _ranked(merged(parts), KEPT)
-    return [CostlyWord(text_of(word), cost, int(counts[word])) for word, cost in ranked]
+def _costly(parts: list[Sums], types: Strings, counts: Ints) -> list[CostlyWord]:
+    words, costs = np.array(_ranked(merged(parts), KEPT), np.int64).reshape(-1, 2).T
+    return list(map(CostlyWord, types.take(words), costs.tolist(), counts[words].tolist()))

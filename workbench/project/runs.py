@@ -1,7 +1,9 @@
 """Runs in the project file."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, fields, replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -141,10 +143,15 @@ def save_run(db: Database, name: str, run: Run, parent_id: int | None = None) ->
 
 def load_run(db: Database, summary: RunSummary) -> Run:
     row = db.table("runs").get(summary.id)
-    entries = _rows(db, "token, count, log_prob", "entries", summary.id, "id")
-    tokens, counts, scores = ([entry[column] for entry in entries] for column in range(3))
+    tokens, counts, scores = list[str](), list[Any](), list[Any]()
+    for entries in _batches(db, "token, count, log_prob", "entries", summary.id, "id"):
+        for column, values in zip(
+            (tokens, counts, scores), zip(*entries, strict=True), strict=True
+        ):
+            column += values
     columns = "left_id, right_id, token_id, tied, twin, count, score, tokens"
-    steps = np.array(_rows(db, columns, "merges", summary.id, "rank"), STEP)
+    parts = [np.array(rows, STEP) for rows in _batches(db, columns, "merges", summary.id, "rank")]
+    steps = np.concatenate([np.zeros(0, STEP), *parts], dtype=STEP)
     rounds = tuple(
         Round(
             size, likelihood, expected, tuple((token, loss) for token, loss in json.loads(pruned))
@@ -156,7 +163,8 @@ def load_run(db: Database, summary: RunSummary) -> Run:
     saved = json.loads(row["model"])
     changes = tuple(Change(*change) for change in saved.pop("changes", ()))
     options, vocabulary = saved.pop("options"), Vocabulary(tokens, **saved)
-    model = make_model(summary.settings, vocabulary, steps, np.array(scores, np.float64), options)
+    scored = np.array(scores, np.float64) if summary.settings.algorithm == "unigram" else None
+    model = make_model(summary.settings, vocabulary, steps, scored, options)
     pipeline, decoder = load_pipeline(json.loads(row["pipeline"]))
     return Run(
         summary.settings,
@@ -178,8 +186,15 @@ def _json(value: Any) -> str:
 
 
 def _rows(db: Database, columns: str, table: str, run_id: int, order: str) -> list[Any]:
+    return [row for rows in _batches(db, columns, table, run_id, order) for row in rows]
+
+
+def _batches(db: Database, columns: str, table: str, run_id: int, order: str) -> Iterator[Any]:
+    """So that no step over a large vocabulary keeps the window waiting."""
     query = f"select {columns} from {table} where run_id = ? order by {order}"
-    return list(cancellable(db.execute(query, [run_id])))
+    rows = cancellable(db.execute(query, [run_id]))
+    while batch := list(islice(rows, _ROWS_AT_ONCE)):
+        yield batch
 
 
 def _insert(db: Database, table: str, run_id: int, first: int, columns: list[Any]) -> None:

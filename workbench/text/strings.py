@@ -20,7 +20,12 @@ class Strings:
 
     @classmethod
     def of(cls, texts: Iterable[str]) -> "Strings":
-        return cls.of_bytes([text.encode() for text in texts])
+        listed = list(texts)
+        bounds = bounds_of(np.fromiter(map(len, listed), np.int64, len(listed)))
+        data = byte_array("".join(listed).encode())
+        if len(data) > bounds[-1]:  # from characters to bytes
+            bounds = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))[bounds]
+        return cls.between(data, bounds)
 
     @classmethod
     def of_bytes(cls, items: Sequence[bytes]) -> "Strings":
@@ -101,6 +106,12 @@ class Strings:
         owners = np.searchsorted(self.starts, found, "right") - 1
         inside = found + len(needle) <= self.ends[owners]
         return owners[inside], found[inside]
+
+    def beginning_with(self, head: bytes) -> Flags:
+        flags = self.lengths >= len(head)
+        for offset, byte in enumerate(head if flags.any() else b""):
+            flags &= self.data.take(self.starts + offset, mode="clip") == byte
+        return flags
 
     def containing(self, needle: bytes) -> Flags:
         flags = np.zeros(len(self), np.bool_)

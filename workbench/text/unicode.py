@@ -47,7 +47,7 @@ def members(character_class: str) -> Flags:
 
 
 def characters(character_class: str) -> list[str]:
-    return [chr(code) for code in np.flatnonzero(members(character_class))]
+    return list(map(chr, np.flatnonzero(members(character_class)).tolist()))
 
 
 def class_table(classes: Sequence[tuple[str, int]], default: int) -> Bytes:

@@ -10,7 +10,7 @@ from typing import Literal
 
 import regex
 
-from workbench.text.unicode import characters, normalized
+from workbench.text.unicode import characters, members, normalized
 from workbench.tokenizer.aligned import Aligned, Edit
 from workbench.tokenizer.patterns import Syntax, compiled, find_spans
 
@@ -108,8 +108,8 @@ class BertClean(CharacterMap):
         if not self.cleans:
             return table
         table |= dict.fromkeys(map(ord, characters(r"\s")), " ")
-        deleted = set(characters(r"\p{Cc}\p{Cf}\p{Co}\uFFFD")) - set("\t\n\r")
-        return table | dict.fromkeys(map(ord, deleted), "")
+        deleted = members(r"\p{Cc}\p{Cf}\p{Co}\uFFFD") & ~members(r"\t\n\r")
+        return table | dict.fromkeys(deleted.nonzero()[0].tolist(), "")
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ class BpeEncoder:
         self._ranks = pair_table(len(self._merges))
         priorities = np.arange(len(self._merges)) if model.tiers is None else model.tiers
         _index(self._merges, priorities.astype(np.int64), self._ranks)
-        tokens = model.vocabulary.findable_tokens
+        tokens = model.vocabulary.findable_packed
         self._whole = build_trie(tokens) if model.ignore_merges else None
 
     def __call__(self, words: Strings) -> tuple[Ids, Ints]:

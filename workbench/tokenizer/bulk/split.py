@@ -36,11 +36,11 @@ _APOSTROPHE, _LONG_S = 0x27, 0x17F
 def split(splitter: Splitter, texts: Strings, first: Flags) -> tuple[Strings, Ints]:
     """The words, and the text that each came from. `first` marks the texts that begin a line."""
     if isinstance(splitter, PrefixSpace):
-        return pack(texts, " ", ~_begin_with(texts, " ")), np.arange(len(texts))
+        return pack(texts, " ", ~texts.beginning_with(b" ")), np.arange(len(texts))
     if isinstance(splitter, Metaspace):
         marked = normalize(Replace(" ", SPACE_MARK), texts, first)
         wanted = first if splitter.prepend == "first" else splitter.prepend == "always"
-        marked = pack(marked, SPACE_MARK, wanted & ~_begin_with(marked, SPACE_MARK))
+        marked = pack(marked, SPACE_MARK, wanted & ~marked.beginning_with(SPACE_MARK.encode()))
         return (
             split(AT_MARKS, marked, first) if splitter.splits else (marked, np.arange(len(texts)))
         )
@@ -51,13 +51,6 @@ def split(splitter: Splitter, texts: Strings, first: Flags) -> tuple[Strings, In
     else:
         starts, ends, owners = _split_in_python(cast(RegexSplitter, splitter), texts)
     return Strings(texts.data, starts, ends), owners
-
-
-def _begin_with(texts: Strings, character: str) -> Flags:
-    flags = np.ones(len(texts), np.bool_)
-    for offset, byte in enumerate(character.encode() if len(texts) else b""):
-        flags &= texts.data.take(texts.starts + offset, mode="clip") == byte
-    return flags
 
 
 def _split_in_python(splitter: RegexSplitter, texts: Strings) -> Ints:

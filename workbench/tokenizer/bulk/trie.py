@@ -17,8 +17,8 @@ class Trie(NamedTuple):
     entries: Ids  # the id of the entry that ends at each node, or EMPTY
 
 
-def build_trie(tokens: list[str]) -> Trie:
-    codes, bounds = code_points(Strings.of(tokens))
+def build_trie(tokens: Strings) -> Trie:
+    codes, bounds = code_points(tokens)
     trie = Trie(pair_table(len(codes)), np.full(len(codes) + 1, EMPTY, np.int32))
     _insert(codes, bounds, *trie)
     return trie

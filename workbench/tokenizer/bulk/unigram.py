@@ -24,7 +24,7 @@ class UnigramEncoder:
             byte_ids(vocabulary),
             vocabulary.unknown_id,
         )
-        self._rules = (*build_trie(vocabulary.findable_tokens), scores, *fallback)
+        self._rules = (*build_trie(vocabulary.findable_packed), scores, *fallback)
 
     def __call__(self, words: Strings) -> tuple[Ids, Ints]:
         positions = int(words.lengths.max(initial=0)) + 1

@@ -19,7 +19,7 @@ class WordPieceEncoder:
         closed = len(vocabulary.suffix) - vocabulary.separate_suffix
         longest = (1 << 62) if model.max_word is None else model.max_word + len(vocabulary.suffix)
         self._rules = (
-            *build_trie(vocabulary.findable_tokens),
+            *build_trie(vocabulary.findable_packed),
             mark,
             closed,
             longest,

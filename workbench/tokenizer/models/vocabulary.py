@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
+from workbench.text.strings import Strings
 from workbench.tokenizer.spelling import BYTE_TOKENS, CONTINUATION, END_OF_WORD
 
 
@@ -39,6 +40,18 @@ class Vocabulary:
         if not inert:
             return self.tokens
         return ["" if token_id in inert else token for token_id, token in enumerate(self.tokens)]
+
+    @cached_property
+    def packed(self) -> Strings:
+        """The tokens, for kernels."""
+        return Strings.of(self.tokens)
+
+    @cached_property
+    def findable_packed(self) -> Strings:
+        tokens, inert = self.packed, list(self.inert)
+        ends = tokens.ends.copy()
+        ends[inert] = tokens.starts[inert]
+        return Strings(tokens.data, tokens.starts, ends)
 
     @cached_property
     def findable(self) -> dict[str, int]:
