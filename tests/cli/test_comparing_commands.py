@@ -83,6 +83,15 @@ def test_a_table_of_counts_has_totals_but_no_interval(ready):
     assert "no held-out lines" in refusal
 
 
+def test_it_says_who_has_seen_the_text(ready):
+    path = ready.folder / "tokenizer.json"
+    ready.run("export", "small", "--format", "tokenizer-json", "--out", path)
+    ready.run("import", path, "--name", "theirs")
+    said = ready.run("compare", "small", "theirs")
+    assert "held out from “small”, maybe seen in training by “theirs”." in said
+    assert "line for line" in said and "differ" not in said
+
+
 def test_mistakes_are_named(ready):
     ready.add("one line", "other")
     assert "--corpus: mixed, other" in ready.refused("compare", "small", "large")

@@ -110,7 +110,7 @@ class Comparison:
         states = {
             "held out": "held out from",
             "seen": "seen in training by",
-            "unknown": "perhaps seen in training by",
+            "maybe seen": "maybe seen in training by",
         }
         if self.exposures[0] == self.exposures[1]:
             return f"{said}: {states[self.exposures[0]]} both."

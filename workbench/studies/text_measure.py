@@ -7,7 +7,7 @@ from workbench.text.chunks import Texts
 from workbench.text.string_kernels import character_counts
 from workbench.text.unicode import members
 
-_LONGEST_WORDS = 5  # letters for each space; Chinese that someone has segmented has about two
+_LONGEST_WORDS = 6  # letters for each space; Chinese that someone has segmented has about two
 
 
 @dataclass(frozen=True)
