@@ -44,6 +44,7 @@ def stranger(user, cli, monkeypatch):
     return RandomUser(user, SEED, offered, projects)
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 def test_random_actions_raise_nothing_and_never_hang(stranger, user, monkeypatch, caplog):
     faults = {}
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.support.projects import run_sql, version_1_project
 from tests.support.window import CONTROL, Key, names_in, wait_until
+from workbench.base.errors import Cancelled
 from workbench.gui.faults import Faults
 from workbench.gui.tasks import Task
 
@@ -61,6 +62,22 @@ def test_a_late_result_never_shows(user, cli):
     user.settle()
     assert not shown and "Slow" in user.questions[0]
     assert "old.backup-v1.workbench" in user.banner
+
+
+def test_cancelled_work_lets_go_of_the_file(user, cli):
+    def reading():
+        with user.session.project.read() as db:
+            yield from db.execute("select name from runs")
+
+    def work(_):
+        rows = reading()
+        next(rows)
+        raise Cancelled
+
+    errors = []
+    user.session.jobs.add(Task(work, failed=errors.append))
+    user.settle()
+    assert errors and not list(cli.folder.glob("*-wal"))
 
 
 def test_a_project_opens_in_one_window_at_a_time(user, launch, cli):

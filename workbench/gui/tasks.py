@@ -4,6 +4,7 @@ import logging
 import subprocess
 import threading
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
@@ -168,6 +169,8 @@ class Lane(QObject):
             with task.progress.running():
                 result = task.work(task.progress)
         except Exception as caught:
+            # Its frames may hold a half-read corpus, whose connection keeps the log open.
+            traceback.clear_frames(caught.__traceback__)
             error = explained(caught)
         self._workers.post(lambda: self._finish(task, result, error))
 

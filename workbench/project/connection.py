@@ -55,7 +55,9 @@ def connected(path: Path, shown: Path, create: bool = False) -> Iterator[Databas
         mode = "mode=ro" if side_file(path, "-wal").exists() else "immutable=1"
     address = sqlite_address(path.absolute(), mode)
     try:
-        with closing(sqlite3.connect(address, _BUSY_SECONDS, uri=True)) as connection:
+        # One thread uses it, but the collector may close an abandoned one from another.
+        opened = sqlite3.connect(address, _BUSY_SECONDS, check_same_thread=False, uri=True)
+        with closing(opened) as connection:
             connection.execute("pragma trusted_schema = off")
             connection.execute("pragma cell_size_check = on")
             connection.execute(f"pragma query_only = {read_only}")
