@@ -66,6 +66,15 @@ def test_parallel_corpora_are_kept_and_need_equal_lines(cli):
     assert cli.json("parallel", "--clear") == {"corpora": []}
 
 
+def test_fertility_counts_the_words_of_a_treebank(cli):
+    words = ["図書館", "で", "日本語", "の", "本", "を", "読みました"]
+    rows = [f"{n}\t{word}" + "\t_" * 7 + "\tSpaceAfter=No\n" for n, word in enumerate(words, 1)]
+    cli.run("add", cli.write("ja.conllu", "".join(rows)))
+    (row,) = cli.json("audit", "bytes", "--corpus", "ja")
+    assert row["fertility"] == len("".join(words).encode()) / 7
+    assert "fertility" not in row["warnings"] and "continued" in row["warnings"]
+
+
 def test_bad_names_are_refused(cli):
     assert "fertility" in cli.refused("audit", "bytes", "--metric", "fertile")
     assert "named twice" in cli.refused("why", "bytes", "bytes")

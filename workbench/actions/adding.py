@@ -72,7 +72,15 @@ def add_corpus(
         if not tally.sizes.words:
             raise files.empty()
         read = [
-            SourceFile(each.source.place, each.format, each.encoding, each.lines, tally.hash_of(at))
+            SourceFile(
+                each.source.place,
+                each.format,
+                each.encoding,
+                each.lines,
+                tally.hash_of(at),
+                each.treebank_words,
+                each.held_out_treebank_words,
+            )
             for at, each in enumerate(files.read)
         ]
         writer.finish(tally.counter.result(), tally.sizes, tally.digest.hexdigest(), read, progress)

@@ -84,7 +84,11 @@ def scorecard(
 
     cells = {
         (run.name, corpus.name): Cell(
-            run.name, corpus.name, exposure(run, corpus, scope.part), found
+            run.name,
+            corpus.name,
+            exposure(run, corpus, scope.part),
+            found,
+            corpus.treebank_words(scope.held_only(corpus)),
         )
         for run, corpus, found in _each(scope, measure, {} if known is None else known, progress)
     }

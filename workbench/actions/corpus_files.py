@@ -12,9 +12,9 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted, file_size, printable
 from workbench.text import charsets
-from workbench.text.chunks import Texts
+from workbench.text.chunks import Texts, is_held_out
 from workbench.text.decoding import TextStream, UnsureEncoding
-from workbench.text.readers import READERS, Reading, advice
+from workbench.text.readers import READERS, Reading, Treebank, advice
 from workbench.text.sources import Given, Listing, Source, listed
 
 _MOST_NAMED = 5
@@ -27,6 +27,8 @@ class FileRead:
     format: str
     encoding: str = ""  # none for Word and Excel files
     lines: int = 0
+    treebank_words: int = 0
+    held_out_treebank_words: int = 0
     detected: bool = False
     notes: list[str] = field(default_factory=list)
 
@@ -65,6 +67,10 @@ class CorpusFiles:
                 if read.format == "text" and not how.format and not read.lines:
                     read.notes += filter(None, [advice(texts.strings, source)])
                 read.lines += len(texts)
+                if isinstance(texts, Treebank):
+                    pairs = zip(texts.strings, texts.words.tolist(), strict=True)
+                    read.treebank_words += int(texts.words.sum())
+                    read.held_out_treebank_words += sum(n for s, n in pairs if is_held_out(s))
                 read.encoding, read.detected = stream.encoding, stream.detected
                 yield texts
             read.encoding = stream.encoding

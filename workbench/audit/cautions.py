@@ -40,7 +40,7 @@ def own_cautions(card: Scorecard, cell: Cell, key: str, brief: bool = False) -> 
             f"This figure is {verdict}: {share} of the characters "
             "vanish into unknown tokens, which cost little because they say nothing."
         )
-    if key in _BY_WORD and cell.unspaced:
+    if key in _BY_WORD and cell.unspaced and not (key == "fertility" and cell.treebank_words):
         found.append(
             "This text has no spaces between its words, so a “word” here is a clause or a line "
             "and figures by word mean nothing. Use characters per token, or the premium."

@@ -49,8 +49,8 @@ _METRICS = (
     Metric(
         "fertility",
         "Tokens per word",
-        "Fertility: tokens over the words between white space. 1 keeps every word whole.",
-        _ratio(lambda m: (m.tokens, m.words)),
+        "Fertility: tokens over the words between white space, or those that CoNLL-U marks.",
+        lambda _, cell: cell.measured.tokens / cell.words if cell.words else None,
         RATIO,
     ),
     Metric(

@@ -23,6 +23,11 @@ class Cell:
     corpus: str
     exposure: str  # held out, seen or maybe seen
     measured: Measurement
+    treebank_words: int = 0
+
+    @property
+    def words(self) -> int:
+        return self.treebank_words or self.measured.words
 
     @property
     def unread(self) -> bool:

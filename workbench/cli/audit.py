@@ -120,7 +120,7 @@ def _cell_json(card: "Scorecard", cell: "Cell") -> dict[str, Any]:
         **{key: metric.value(card, cell) for key, metric in METRICS.items()},
         "reference": card.parallel[0] if cell.corpus in card.parallel else None,
         "lines": measured.lines,
-        "words": measured.words,
+        "words": cell.words,
         "characters": measured.totals["characters"],
         "cuts": measured.totals["cuts"],
         "causes": dict(measured.causes),

@@ -52,7 +52,8 @@ from workbench.tokenizer.tokenizer import Placed
 _INVITATION = (
     "Choose a tokenizer on the left, or drop its file or folder here. The workbench reads "
     "tokenizer.json, vocab.json with merges.txt, BERT's vocab.txt, SentencePiece's .model, "
-    "tiktoken ranks and subword-nmt codes."
+    "tiktoken ranks and subword-nmt codes.\n\nIt downloads nothing. For a published model, save "
+    "the file tokenizer.json from the model's page with your web browser."
 )
 _ASKING = "The file does not store these. Correct them if the model does otherwise."
 

@@ -29,7 +29,7 @@ from workbench.gui.tasks import Task
 from workbench.gui.welcome import Welcome
 from workbench.gui.widgets.basics import column, dropped_paths, holder, split
 
-_USUAL_SIZE = QSize(1440, 900)
+_USUAL_SIZE, _FRAME = QSize(1440, 900), QSize(10, 40)
 # The manual's page for each view, or for a page of one.
 _HELP = {
     "Corpus": "corpora",
@@ -138,8 +138,12 @@ class Window(QMainWindow):
                 yield from ((f"splits/{title} {k} of {len(own)}", s) for k, s in enumerate(own))
 
     def restore_place(self) -> None:
-        if not self.restoreGeometry(self.memory.get("geometry", QByteArray())):
-            self.resize(self.screen().availableSize().boundedTo(_USUAL_SIZE))
+        if self.restoreGeometry(self.memory.get("geometry", QByteArray())):
+            return
+        # With its frame, a window as large as the screen would hide its status bar.
+        self.resize((self.screen().availableSize() - _FRAME).boundedTo(_USUAL_SIZE))
+        if self.size() != _USUAL_SIZE:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
 
     def forget_recent(self) -> None:
         self.memory.put("recent", "")

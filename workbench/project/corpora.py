@@ -35,6 +35,8 @@ class SourceFile:
     encoding: str
     lines: int
     sha256: str = ""  # of its lines as they were read; not known for the oldest corpora
+    treebank_words: int = 0  # as CoNLL-U marks them
+    held_out_treebank_words: int = 0
 
 
 @dataclass(frozen=True)
@@ -47,10 +49,16 @@ class Corpus:
     sha256: str
     files: tuple[SourceFile, ...]
 
+    def treebank_words(self, held_only: bool) -> int:
+        """None, unless every file marks its words."""
+        counts = (f.held_out_treebank_words if held_only else f.treebank_words for f in self.files)
+        return sum(counts) if all(f.treebank_words or not f.lines for f in self.files) else 0
+
 
 def list_corpora(db: Database) -> list[Corpus]:
     def files(corpus_id: int) -> tuple[SourceFile, ...]:
-        query = "select path, format, encoding, lines, sha256 from sources where corpus_id = ?"
+        columns = ", ".join(field.name for field in fields(SourceFile))
+        query = f"select {columns} from sources where corpus_id = ?"
         rows = db.execute(f"{query} order by position", [corpus_id]).fetchall()
         return tuple(SourceFile(*row) for row in rows)
 

@@ -129,6 +129,8 @@ def version_1(db: Database) -> None:
 
 _VERSION_2 = """
 alter table sources add column sha256 text not null default '';
+alter table sources add column treebank_words integer not null default 0;
+alter table sources add column held_out_treebank_words integer not null default 0;
 create table parallel_corpora (
     corpus_id integer primary key references corpora (id) on delete cascade,
     position integer not null

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.base.arrays import Ints
 from workbench.base.errors import WorkbenchError
 from workbench.text import office
 from workbench.text.chunks import Texts
@@ -105,12 +106,24 @@ def _once(lines: Iterable[str]) -> Iterator[Texts]:
     return _batched((line, 1) for line in lines)
 
 
+@dataclass(frozen=True, eq=False)
+class Treebank(Texts):
+    """Lines whose words someone has marked, which text without spaces needs."""
+
+    words: Ints
+
+
+def _treebank(stream: TextStream) -> Iterator[Texts]:
+    for batch in _batched((s.text, len(s.tokens)) for s in sentences(stream.lines(), stream.name)):
+        yield Treebank(batch.strings, batch.initial, np.ones_like(batch.counts), batch.counts)
+
+
 READERS: dict[str, Reader] = {
     "text": lambda stream, _: (Texts.of_lines(Strings.lines_of(block)) for block in stream),
     "counts": lambda stream, field: _batched(read_counts(stream, field)),
     "jsonl": lambda stream, field: _once(json_texts(stream, field)),
     "csv": lambda stream, field: _once(column_texts(stream, field)),
-    "conllu": lambda stream, _: _once(s.text for s in sentences(stream.lines(), stream.name)),
+    "conllu": lambda stream, _: _treebank(stream),
     "docx": lambda stream, _: _once(docx_lines(stream)),
     "html": lambda stream, _: _once(html_lines(stream)),
     "tei": lambda stream, _: _once(tei_lines(stream)),

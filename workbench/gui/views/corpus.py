@@ -94,9 +94,14 @@ class CorpusView(View):
         self.pages = subviews((lower, "Words"), (self.check, "Corpus check"))
         advice = "Drop text files, documents or a folder anywhere in this window, or choose them."
         advice += " File ▸ Paste Text adds what you have copied."
-        self.addWidget(
-            Empty("No corpus yet", advice, button("Add text files…", add_files, "primary"))
+        empty = Empty("No corpus yet", advice, button("Add text files…", add_files, "primary"))
+        jobs = self.session.jobs
+        jobs.changed.connect(
+            lambda: empty.heading.setText(
+                f"{jobs.current.title}…" if jobs.current else "No corpus yet"
+            )
         )
+        self.addWidget(empty)
         self.addWidget(holder(column(self.summary, self.pages, grow=self.pages)))
 
     def refresh(self) -> None:

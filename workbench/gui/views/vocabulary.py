@@ -208,7 +208,13 @@ def _columns(entries: EntryTable, counts: Ints | None, where: str) -> list[Colum
     columns += [
         Numbers("Length", "In characters, without the boundary mark.", entries.lengths),
         Words(
-            "Script", "", Strings.of(names), entries.scripts, None, names.__getitem__, "Punctuation"
+            "Script",
+            "",
+            Strings.of(names),
+            entries.scripts,
+            None,
+            names.__getitem__,
+            "Special token",
         ),
     ]
     if entries.log_probs is not None:

@@ -1,5 +1,7 @@
 """Marking corpora as translations of each other."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QHeaderView, QTreeWidgetItem, QWidget
 
@@ -24,7 +26,7 @@ class ParallelDialog(QDialog):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setStretchLastSection(False)
         self.reference.setAccessibleName("Reference")
-        marked = session.contents.parallel or _likely(self._corpora)
+        marked = session.contents.parallel or likely_parallel(self._corpora)
         self._items = [
             QTreeWidgetItem(self.list, [corpus.name, counted(corpus.sizes.lines, "line")])
             for corpus in self._corpora
@@ -78,7 +80,7 @@ class ParallelDialog(QDialog):
         self.accept()
 
 
-def _likely(corpora: list[Corpus]) -> tuple[int, ...]:
+def likely_parallel(corpora: Sequence[Corpus]) -> tuple[int, ...]:
     """The largest group of corpora with equally many lines."""
     groups = [[c.id for c in corpora if c.sizes.lines == each.sizes.lines > 0] for each in corpora]
     largest = max(groups, key=len, default=[])

@@ -9,7 +9,7 @@ from workbench.actions import reporting
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.gui.tasks import Task
-from workbench.gui.views.audit.parallel_dialog import ParallelDialog
+from workbench.gui.views.audit.parallel_dialog import ParallelDialog, likely_parallel
 from workbench.gui.views.audit.state import AuditState
 from workbench.gui.widgets.basics import ask_save_path, button, row, tip
 from workbench.gui.widgets.choosers import Named
@@ -95,6 +95,8 @@ class ScopeBar(QWidget):
         self.tokenizers.show_choice(contents.tokenizers, state.tokenizers)
         self.corpora.show_choice(contents.parallel_first(), state.corpora)
         self.part.setCurrentIndex(self.part.findData(state.part))
+        likely = () if contents.parallel else likely_parallel(contents.corpora)
+        self.parallel.setText(f"Are {len(likely)} translations?" if likely else "Parallel…")
         self.parallel.setEnabled(len(contents.corpora) > 1)
         self.report.setEnabled(bool(state.tokenizers and state.corpora))
 

@@ -74,8 +74,11 @@ class AuditState(QObject):
 
     @property
     def corpora(self) -> list[Corpus]:
-        left_out = self.session.preferences.get("unaudited corpora", [])
-        return [c for c in self.session.contents.parallel_first() if c.id not in left_out]
+        listed = self.session.contents.parallel_first()
+        left_out = self.session.preferences.get("unaudited corpora")
+        if left_out is None:
+            return [corpus for corpus in listed if corpus.evaluation] or listed
+        return [corpus for corpus in listed if corpus.id not in left_out]
 
     def choose_tokenizers(self, ids: Sequence[int]) -> None:
         self.session.remember("audited", list(ids))
