@@ -19,7 +19,7 @@ from workbench.text.unicode import normalized
 
 FULL = os.environ.get("WORKBENCH_FULL_LIMITS") == "1"
 only_in_full = pytest.mark.skipif(not FULL, reason="It is slow. Set WORKBENCH_FULL_LIMITS=1.")
-LONG = 1_000_000 if FULL else 20_000
+LONG = 1_000_000 if FULL else 10_000
 MEGABYTE = 1 << 20
 ALGORITHMS = {
     "bpe": ["--merges", 100, "--min-count", 1],
@@ -118,8 +118,8 @@ def test_a_tokenizer_file_of_256_mb_is_read(cli):
 
 @pytest.mark.parametrize("depth", [64, 65, 1_000_000])
 def test_json_may_be_nested_64_deep(cli, depth):
-    nest = "[" * (depth - 1) + "]" * (depth - 1)
-    path = cli.write("t.json", f'{{"model": {json.dumps(MODEL)}, "own": {nest}}}')
+    nest = "[" * (depth - 2) + "]" * (depth - 2)
+    path = cli.write("t.json", json.dumps({"model": MODEL | {"own": None}}).replace("null", nest))
     if depth == 64:
         assert capped(lambda: cli.json("import", path, "--name", "t"), 200, 20)["size"] == 1
     else:

@@ -9,6 +9,7 @@ import shutil
 import sys
 import time
 import traceback
+from collections import Counter
 
 import pytest
 
@@ -67,6 +68,7 @@ def test_random_actions_raise_nothing_and_never_hang(stranger, user, monkeypatch
     user.session.stop_work()
     user.settle()
     print(f"{stranger.done.total()} actions on {len(stranger.used)} controls: {stranger.done}")
+    print(Counter(name.split(" in ")[-1].split()[0] for name in stranger.used.elements()))
     assert not faults, "\n".join(faults.values())
     assert not [record.exc_text for record in caplog.records if record.levelname == "ERROR"]
     wait_until(lambda: user.session.contents == catalog.list_contents(user.session.project))
