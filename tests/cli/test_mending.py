@@ -129,6 +129,19 @@ def test_suggestions_do_not_read_the_held_out_lines(toy):
     assert "x" not in listed(result, "added") and "wow" in listed(result, "added")
 
 
+def test_lines_that_an_edit_has_read_are_not_called_held_out(rich):
+    def on_german(*arguments):
+        each = rich.json(*arguments, "--preview")["preview"]["corpora"][-1]
+        return each["exposure"], each["tokens"]["before"]
+
+    lines, tokenizer = Strings.of(sample_lines("de")), saved_tokenizer(rich, "bpe")
+    whole, spared = (
+        sum(map(len, ids_of(tokenizer, part))) for part in (lines, lines.take(held_out(lines)))
+    )
+    assert on_german("edit", "bpe", "--prune", "de") == ("seen", whole)
+    assert on_german("extend", "bpe", "--corpus", "de", "--add", 5) == ("held out", spared)
+
+
 def test_an_added_entry_gets_its_parts_and_a_new_id(toy):
     before = tokens_in(toy, "toy")
     result = toy.json("edit", "toy", "--add", "slow", "--name", "new")
@@ -175,7 +188,7 @@ def test_an_entry_that_is_put_back_keeps_its_id(toy):
 
 
 def test_entries_are_removed_by_verdict_and_from_a_file(toy):
-    toy.run("mark", "toy", "lower", "--as", "junk")
+    toy.run("judge", "toy", "lower", "--as", "junk")
     file = toy.write("list.txt", "\ufeffer\r\n")
     result = toy.json("edit", "toy", "--remove-marked", "junk", "--remove-from", file, "--preview")
     assert listed(result, "removed") == {"er": "chosen", "lower": "chosen"}

@@ -64,7 +64,22 @@ def test_suggestions_are_previewed_turned_down_and_saved(user, mend, cli):
     assert user.session.summary.name == "bytes" and run.slider.isVisible()
 
 
-def test_only_what_the_controls_ask_for_can_be_saved(user, mend, cli):
+def test_only_what_the_controls_ask_for_can_be_saved(user, mend, cli, monkeypatch):
+    check_that_a_stopped_or_late_preview_is_not_shown(user, mend, monkeypatch)
+    user.click_tab(mend.tabs, "Characters")
+    user.click(mend.characters.from_corpus)
+    user.enter(mend.characters.characters, "ж")
+    assert column_of(mend.results.entries, "Entry") == ["ж"]
+    user.click_tab(mend.tabs, "Knock out")
+    last = cli.json("merges", "bpe")[-1]
+    user.enter(mend.knock_out.left, last["left"])
+    assert mend.waiting.text.text() == "A merge has two parts. Type both."
+    user.enter(mend.knock_out.right, last["right"])
+    assert column_of(mend.results.entries, "Entry") == [last["token"]]
+    select(user, "unigram")
+    assert mend.page is not mend.knock_out
+
+    select(user, "bpe")
     user.click_tab(mend.tabs, "Add")
     user.type(mend.add.entries, "")
     user.click(mend.add.mark)
@@ -84,7 +99,7 @@ def test_only_what_the_controls_ask_for_can_be_saved(user, mend, cli):
     assert cli.tokens("<b>yak</b>", "a yak")[-1] == "▁yak"
 
 
-def test_a_selection_from_the_vocabulary_arrives_with_its_preview(user, cli):
+def test_removing_and_pruning_show_their_harm(user, cli):
     ids = user.session.run.tokenizer.vocabulary.ids
     user.session.removal_requested.emit([ids["<s>"], ids["▁d"]])
     user.settle()
@@ -109,8 +124,7 @@ def test_a_selection_from_the_vocabulary_arrives_with_its_preview(user, cli):
     select(user, "unigram")  # whose ids mean other entries
     assert not mend.remove.ids and not mend.save.isEnabled()
 
-
-def test_pruning_for_one_language_shows_the_harm_to_another(user, mend):
+    select(user, "bpe")
     user.click_tab(mend.tabs, "Prune")
     for action in mend.prune.menu.actions():
         action.setChecked(action.text() != "ko")
@@ -125,22 +139,7 @@ def test_pruning_for_one_language_shows_the_harm_to_another(user, mend):
     assert kept in column_of(mend.results.entries, "Id")
 
 
-def test_characters_and_merges_have_their_pages(user, mend, cli):
-    user.click_tab(mend.tabs, "Characters")
-    user.click(mend.characters.from_corpus)
-    user.enter(mend.characters.characters, "ж")
-    assert column_of(mend.results.entries, "Entry") == ["ж"]
-    user.click_tab(mend.tabs, "Knock out")
-    last = cli.json("merges", "bpe")[-1]
-    user.enter(mend.knock_out.left, last["left"])
-    assert mend.waiting.text.text() == "A merge has two parts. Type both."
-    user.enter(mend.knock_out.right, last["right"])
-    assert column_of(mend.results.entries, "Entry") == [last["token"]]
-    select(user, "unigram")
-    assert mend.page is not mend.knock_out
-
-
-def test_a_preview_can_be_stopped_and_a_late_one_is_not_shown(user, mend, monkeypatch):
+def check_that_a_stopped_or_late_preview_is_not_shown(user, mend, monkeypatch):
     go_on, preview = threading.Event(), mending.preview
 
     def held(*arguments):

@@ -22,7 +22,7 @@ _VERBS = {
     "rejoined": "gave merges to {}",
     "restored": "put back {}",
     "chosen": "removed {}",
-    "knocked-out": "knocked out the merges of {}",
+    "knocked-out": "knocked out {}",
     "dependent": "with {} built on those",
     "unused": "pruned {}",
     "unjoined": "took a merge from {}",

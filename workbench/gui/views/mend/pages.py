@@ -160,7 +160,7 @@ class CharactersPage(Page):
 
     def _asked(self) -> Repair:
         corpora = (_name_of(self.corpus),) if self.from_corpus.isChecked() else ()
-        return Repair(characters=self.characters.text().strip(), missing_in=corpora, hold_out=True)
+        return Repair(characters=self.characters.text().strip(), missing_in=corpora)
 
 
 class RemovePage(Page):

@@ -75,11 +75,14 @@ class Figure(NamedTuple):
 
 
 def figures_of(preview: Preview) -> list[Figure]:
-    """Harm comes first, then the corpora that change most, and what is untouched last."""
+    """Harm comes first, then what the edit was made for, and then what changes most."""
+    read = {corpus.name for corpus in preview.run.origin.edits[-1].corpora}
 
-    def place(each: OnCorpus | OnGold) -> tuple[bool, bool, bool, float]:
+    def place(each: OnCorpus | OnGold) -> tuple[float, ...]:
         size = max(abs(figure.change) for figure in _figures(each))
-        return not each.effect.harm, not len(each.effect.words), isinstance(each, OnGold), -size
+        harm, gold = each.effect.harm, isinstance(each, OnGold)
+        aimed_at = not (harm or gold) and each.name in read
+        return not harm, not aimed_at, not len(each.effect.words), gold, -size
 
     return [figure for each in sorted(preview.measured, key=place) for figure in _figures(each)]
 
