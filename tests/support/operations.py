@@ -26,6 +26,7 @@ OPERATIONS = {
     "edit": f"edit {PROJECT} bpe --add ▁lowest --remove-id 368 --name new",
     "extend": f"extend {PROJECT} plain --corpus stories --add 5 --name new",
     "migrate": "list old.workbench",
+    "copy": f"copy {PROJECT} copy.workbench",
     "export": f"export {PROJECT} bpe --out earlier.json",
     "export folder": f"export {PROJECT} wordpiece --format bert --out folder",
     "segment": f"segment {PROJECT} bpe --corpus stories --out earlier.json",
