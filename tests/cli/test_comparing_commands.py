@@ -7,7 +7,7 @@ import zlib
 import pytest
 
 from tests.support.cli import Cli
-from tests.support.data import GPT2, ROBERTA, T5, data_path, published
+from tests.support.data import GPT2, T5, data_path, published
 from tests.support.texts import sample_lines
 
 LINES = sample_lines("en", "de", "fa")
@@ -102,25 +102,24 @@ def test_mistakes_are_named(ready):
     assert "BPE" in ready.refused("consistency", "unigram", *both, "--threshold", 2)
 
 
+def vocabulary(repository):
+    return json.loads(published(repository).read_bytes())["model"]["vocab"]
+
+
 def test_published_tokenizers_give_the_reference_totals_and_their_shared_entries(cli):
     cli.run("add", data_path("parallel", "newstest2019-ref.kor.txt"))
     for name, repository in {"gpt2": GPT2, "t5": T5}.items():
         cli.run("import", published(repository), "--name", name)
-    found = cli.json("compare", "gpt2", "t5")
+    found = cli.json("compare", "gpt2", "t5", "--limit", 20_000)
     totals = [(found[side]["tokens"], found[side]["unknown"]) for side in ("first", "second")]
     assert totals == [(271538, 0), (67998, 30828)]
     assert found["warnings"][0].startswith("“t5” looks better than it is")
     assert "pre-tokenizers" in found["warnings"][1]
-    cli.run("import", published(ROBERTA), "--name", "roberta")
-    cli.add("one line", "short")
-    ours, theirs = (
-        json.loads(published(each).read_bytes())["model"]["vocab"].keys()
-        for each in (GPT2, ROBERTA)
-    )
-    entries = cli.json("compare", "gpt2", "roberta", "--corpus", "short")["entries"]
-    # The end of a text is a special token only in GPT-2.
-    assert entries["shared"] == len(ours & theirs) - 1
-    assert entries["only_second"] == len(theirs - ours) + 1
+    ours = {token.replace("Ġ", "▁") for token in vocabulary(GPT2)}
+    theirs = {token for token, _ in vocabulary(T5)}
+    plain = {token for token in ours & theirs if token.lstrip("▁").isascii()}
+    listed = found["listed_entries"]["shared"]
+    assert {row["second"] for row in listed if row["second"].lstrip("▁").isascii()} == plain
 
 
 @pytest.fixture

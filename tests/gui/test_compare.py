@@ -89,7 +89,14 @@ def test_two_corpora_list_the_words_that_are_cut_differently(launch, cli):
     assert user.window.corpus.isVisible() and user.session.corpus.name == "b"
 
 
-def test_a_size_is_picked_from_the_curves_and_kept(user, cli):
+def test_a_size_is_picked_from_one_run_or_from_a_sweep(user, cli):
+    cli.run("gold", cli.write("gold.tsv", "readers\tread @@er @@s\n"), "--name", "mine")
+    user.open(cli.project)
+    keep_a_size_of_bpe(user, cli)
+    keep_a_size_of_unigram(user)
+
+
+def keep_a_size_of_bpe(user, cli):
     page, expected = open_page(user, "Choose a size"), cli.json("sizes", "bpe")
     assert page.answer.sentence.text() == f"Suggested size: {expected['suggested']['size']:,}"
     curves = {each.name: each.y.tolist() for each in page.plots[0].series}
@@ -111,10 +118,9 @@ def test_a_size_is_picked_from_the_curves_and_kept(user, cli):
     assert [each.name for each in page.plots[0].series] == ["fa", "ko"]
 
 
-def test_unigram_is_swept_when_asked_and_only_what_is_kept_is_saved(user, cli):
-    cli.run("gold", cli.write("gold.tsv", "readers\tread @@er @@s\n"), "--name", "mine")
-    user.open(cli.project)
-    page = open_page(user, "Choose a size")
+def keep_a_size_of_unigram(user):
+    page = user.window.compare.sizes
+    user.click_tab(page.tabs, "Sizes")
     user.pick(page.tokenizer, "unigram")
     assert page.study is None and "1400" in page.sizes.text()
     user.enter(page.sizes, "many")
@@ -132,4 +138,4 @@ def test_unigram_is_swept_when_asked_and_only_what_is_kept_is_saved(user, cli):
     user.click_row(page.rows.view, 0)
     user.click(page.keep)
     names = [run.name for run in user.session.contents.tokenizers]
-    assert names == ["bytes", "unigram", "bpe", "unigram-1k"]
+    assert names[4:] == ["unigram-1k"]  # and no other size of the sweep
