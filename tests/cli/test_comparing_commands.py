@@ -45,7 +45,7 @@ def test_it_measures_the_held_out_lines_unless_told(ready, flags, lines, exposur
     assert sum(word["difference"] for word in found["words"]) == large - small
     assert found["interval"]["low"] < large - small < found["interval"]["high"] < 0
     assert f"“large” needs {1 - large / small:.1%} fewer tokens" in found["sentence"]
-    assert found["sentence"].endswith("more than chance.")
+    assert found["sentence"].endswith("more than chance.") == (len(lines) >= 30)
     assert any("too narrow to trust" in w for w in found["warnings"]) == (len(lines) < 30)
 
 

@@ -60,5 +60,17 @@ def test_the_suggestion_and_its_reason(given, size, rule, evidence):
     assert evidence in given.suggestion.reason
 
 
+def test_text_that_is_too_small_is_named_smallest_first():
+    def warnings(*words):
+        samples = (
+            Sample(f"c{n}", True, "held out", TextMeasure(n, n, False, False)) for n in words
+        )
+        return Curves(tuple(samples), (), 5, True, None).warnings
+
+    assert warnings(2000) == []
+    assert warnings(1999, 2000, 1)[0].endswith("“c1” has 1 word, “c1999” has 1,999 words.")
+    assert warnings(5, 4, 3, 2)[0].endswith("has 2 words, and 3 more corpora have under 2,000.")
+
+
 def test_the_usual_sizes_are_round_and_clear_of_the_ends():
     assert ladder(990, 8200, 2) == [1500, 2000, 3000, 4000, 6000]

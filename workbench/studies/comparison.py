@@ -100,7 +100,8 @@ class Comparison:
             ends = f"{_share(near)} to {_change(far)}"
         else:
             ends = f"{_change(low)} to {_change(high)}"
-        return f"{found} ({CONFIDENCE:.0%} interval: {ends}), so the difference {chance}."
+        verdict = f", so the difference {chance}" * (self.lines >= FEW_LINES)
+        return f"{found} ({CONFIDENCE:.0%} interval: {ends}){verdict}."
 
     @property
     def basis(self) -> str:
@@ -200,7 +201,9 @@ class SharedWords:
     @property
     def notes(self) -> list[str]:
         notes = ["Cyrillic and Latin spellings are paired by ISO 9."] * self.transliterated
-        if self.names[0] == self.names[1] and not (self.threshold or self.transliterated):
+        if not (len(self.found.alike) or self.found.unreadable):
+            notes.append("Words are matched by spelling, so try two corpora in one script.")
+        elif self.names[0] == self.names[1] and not (self.threshold or self.transliterated):
             notes.append(
                 "One tokenizer cuts a word alike in both, unless what stands beside it differs. "
                 "Give each corpus its own, or set a threshold, to see what joint training is for."

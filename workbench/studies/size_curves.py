@@ -17,6 +17,7 @@ LEAST_SAVING = 0.05  # of the tokens, for each doubling
 MOST_RARE = 0.2  # of the learned entries
 SMALL_TEXT = 2000  # words, or characters
 _TOO_CLOSE = 1.05
+_MOST_NAMED = 3
 
 
 def ladder(low: int, high: int, rungs: int) -> list[int]:
@@ -134,7 +135,12 @@ class Curves:
     def warnings(self) -> list[str]:
         found, samples = [], self.samples
         if small := [s for s in samples if s.measure.units < SMALL_TEXT]:
-            listed = (f"{named(s.corpus)} has {s.measure.units:,} {s.measure.unit}s" for s in small)
+            small.sort(key=lambda s: s.measure.units)
+            listed = [
+                f"{named(s.corpus)} has {counted(s.measure.units, s.measure.unit)}" for s in small
+            ]
+            if len(listed) > _MOST_NAMED:
+                listed[1:] = [f"and {len(listed) - 1} more corpora have under {SMALL_TEXT:,}"]
             kind = "held-out text" if any(s.held_out for s in small) else "text"
             found.append(f"The {kind} is too small for steady curves: {', '.join(listed)}.")
         unread = [

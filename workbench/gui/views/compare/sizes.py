@@ -236,7 +236,8 @@ class SizesPage(Page):
         self.study, curves = study, study.curves
         size, _, reason = curves.suggestion
         held_out = [named(sample.corpus) for sample in curves.samples if sample.held_out]
-        basis = f"Measured on the held-out lines of {', '.join(held_out)}." * bool(held_out)
+        which = "each corpus" if len(held_out) == len(curves.samples) > 1 else ", ".join(held_out)
+        basis = f"Measured on the held-out lines of {which}." * bool(held_out)
         notes = [reason, curves.morphology, basis, *study.notes]
         if finished:
             self.answer.say(f"Suggested size: {size:,}", notes=notes, warnings=study.warnings)
