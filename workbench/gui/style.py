@@ -81,6 +81,7 @@ QHeaderView::up-arrow, QHeaderView::down-arrow {{
 }}
 QHeaderView::down-arrow {{ image: url("{icons}/down.svg"); }}
 QHeaderView::up-arrow {{ image: url("{icons}/up.svg"); }}
+QAbstractScrollArea::corner {{ background: transparent; border: none; }}
 QScrollBar {{ background: transparent; border: none; }}
 QScrollBar:vertical {{ width: 10px; }}
 QScrollBar:horizontal {{ height: 10px; }}

@@ -137,6 +137,7 @@ class Table(Panel):
         # With the view's own selection, the header walks every selected row on each repaint.
         header.setSelectionModel(QItemSelectionModel(self.model, header))
         header.setMinimumSectionSize(30)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.setSortIndicatorClearable(True)
         header.sortIndicatorChanged.connect(self._sort)

@@ -35,6 +35,7 @@ class ParallelDialog(QDialog):
             item.setCheckState(0, _CHECKED if corpus.id in marked else _UNCHECKED)
         self.problem = label(role="warning", wrap=True)
         self.mark = button("Mark", self._mark, "primary")
+        self.mark.setProperty("default", True)
         about = label(
             "Tick the corpora in which line n is the same sentence. The audit then shows the "
             "premium: how many times more tokens each needs than the reference.",

@@ -41,7 +41,7 @@ def one_figure(card: Scorecard, metric: Metric) -> TableData:
     columns: list[Column] = [names("Corpus", card.corpora)]
     for number, name in enumerate(card.tokenizers):
         cells = [shown(card, card.cells[name, corpus], metric, tagged) for corpus in card.corpora]
-        columns.append(Figures(name, metric.title, cells, series_colour(number), longest))
+        columns.append(Figures(name, name, cells, series_colour(number), longest))
     return TableData(len(card.corpora), columns)
 
 

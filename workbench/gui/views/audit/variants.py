@@ -77,7 +77,9 @@ class VariantsPage(AuditPage):
                 )
                 for cost in costs
             ]
-            columns.append(Figures(summary.name, "", cells, series_colour(number), changes.max()))
+            columns.append(
+                Figures(summary.name, summary.name, cells, series_colour(number), changes.max())
+            )
         tokenizer, variant = divmod(int(changes.argmax()), len(VARIANTS))
         self.matrix.show_figures(TableData(len(VARIANTS), columns), variant, tokenizer + 1)
         self._select(variant, tokenizer + 1)
