@@ -123,14 +123,14 @@ def test_a_copy_is_whole_and_replaces_nothing(user, cli):
 
 def test_text_size_and_scheme_change_at_once_and_are_remembered(user, launch):
     window, usual = user.window, QApplication.font().pointSizeF()
-    heights = window.inspector.text.height(), window.banner.text.fontMetrics().height()
+    height, texts = window.inspector.text.height(), (window.tabs.tabBar(), window.inspector.why)
     try:
         user.press(window, Key.Key_Equal, CONTROL)
         user.press(window, Key.Key_Equal, CONTROL)
         window.menus.schemes.actions()[2].trigger()
         assert QApplication.font().pointSizeF() == pytest.approx(usual * 1.25)
-        assert window.inspector.text.height() > heights[0]
-        assert window.banner.text.fontMetrics().height() > heights[1]
+        assert window.inspector.text.height() > height
+        assert [w.font().pointSizeF() for w in texts] == pytest.approx([usual * 1.25] * 2, abs=0.1)
         assert theme() is DARK
         assert (window.memory.get("text size", ""), window.memory.get("scheme", "")) == (
             "125",

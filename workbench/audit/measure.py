@@ -25,6 +25,7 @@ from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.encode import BulkEncoder, EncodedTexts
 from workbench.tokenizer.bulk.symbols import byte_ids
 from workbench.tokenizer.models.unigram import Unigram
+from workbench.tokenizer.models.vocabulary import GAP
 from workbench.tokenizer.splitters import Splitter
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -90,6 +91,7 @@ class Auditor:
         self.tokenizer, self._encoder = tokenizer, BulkEncoder(tokenizer)
         self._aligner = Aligner(tokenizer, tokenizer.pipeline)
         self._entries, self._surface = EntryTexts(tokenizer), cache(tokenizer.surface)
+        self._size = len(vocabulary) - vocabulary.tokens.count(GAP)
         self._added = np.zeros(len(vocabulary), np.bool_)
         self._added[[vocabulary.ids[t] for t in tokenizer.added if t != vocabulary.unknown]] = True
 
@@ -125,7 +127,7 @@ class Auditor:
         images = zip(present, self._aligner.images(list(map(ord, present))), strict=True)
         unknown = [] if vocabulary.unknown is None else [vocabulary.unknown_id]
         return Measurement(
-            size=size,
+            size=self._size,
             splitters=self._splitters,
             uses=uses[uses > 0],
             lines=int(units.held_lines.sum()) if held_only else len(units.held_lines),

@@ -50,6 +50,7 @@ class Appearance(QObject):
         for widget in widgets:
             _stretch(widget, ratio)
         self._application.setFont(_scaled(self._application.font(), ratio))
+        self._window.setFont(self._application.font())  # or its widgets would follow too late
         for widget, font in own:
             widget.setFont(_scaled(font, ratio))
         use_theme(self._application, theme())

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QImage,
@@ -19,7 +19,7 @@ from workbench.base.paths import resource
 from workbench.gui.widgets.basics import button, column, field, row
 from workbench.render.theme import theme
 
-_MARGINS = 76
+_MARGINS = 84
 
 
 class _Browser(QTextBrowser):
@@ -38,7 +38,7 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Manual")
-        self.resize(920, 680)
+        self.resize(QSize(920, 760).boundedTo(self.screen().availableSize() * 0.88))
         self.browser = _Browser(openExternalLinks=True)
         self.browser.setAccessibleName("Page")
         self.search = field("Find on this page")

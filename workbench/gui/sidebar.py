@@ -106,7 +106,6 @@ class Sidebar(QWidget):
             heading.setContentsMargins(3, 3, 0, 0)
         parts = (column(upper, self.corpora, gap=4), column(lower, self.runs, self._hint, gap=4))
         self.setLayout(column(split(*((holder(part), 1) for part in parts), vertical=True)))
-        self.setMinimumWidth(160)
         self.setFocusProxy(self.corpora)
         self.corpora.currentItemChanged.connect(self._corpus_chosen)
         self.runs.currentItemChanged.connect(self._run_chosen)

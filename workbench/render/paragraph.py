@@ -20,7 +20,7 @@ def draw_paragraph(
 ) -> Drawing:
     """The `lead` stands in bold before the text, and the `remark` small after it."""
     lead, remark = anchored(lead), f" {remark}" * bool(remark)
-    whole = " ".join(filter(None, [lead, anchored(text)])) + remark
+    whole = " ".join(filter(None, [lead, anchored(text)])).replace("\n", "\u2028") + remark
     font = font_for(whole, scale)
     side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
     layout, option = QTextLayout(whole, font), QTextOption(side | Qt.AlignmentFlag.AlignAbsolute)

@@ -17,7 +17,7 @@ from workbench.audit.scorecard import Scorecard
 from workbench.base.wording import counted
 from workbench.render.report.blocks import Block, Box, Grid, Heading, Text
 from workbench.render.report.parts import by_tokenizer, figure_box
-from workbench.studies.description import describe
+from workbench.studies.description import describe, lineage
 from workbench.tokenizer.settings import Settings
 
 _MORPHOLOGY = {
@@ -105,7 +105,9 @@ def sources(report: Report) -> Iterator[Block]:
 
 def _origin(subject: Subject) -> list[tuple[str, str]]:
     summary = subject.summary
-    facts = [("Made from", summary.parent)] if summary.parent else []
+    facts = lineage(summary.origin, summary.parent)
+    if summary.parent and not facts:
+        facts.append(("Cut down from", summary.parent))
     if summary.origin.kind == "imported":
         # Not its folders, which may give away more than the sender means to.
         facts.append(("Imported from", PurePath(summary.origin.source).name))

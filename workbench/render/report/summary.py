@@ -97,19 +97,25 @@ def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
     cells = [cell for cell in card.cells.values() if cell.corpus in names]
     longest = longest_sound(card, metric)
 
+    exposures = {n: {card.cells[n, corpus].exposure for corpus in names} for n in card.tokenizers}
+
     def box(corpus: str | None, name: str) -> Box:
         if corpus is None:
             return figure_box(card, card.cells[name, names[0]], METRICS["gini"])
+        if not corpus:
+            return Box(remark=min(exposures[name]) * (len(exposures[name]) == 1))
         cell = card.cells[name, corpus]
         value = metric.value(card, cell)
         bar, remark = (
             min(1.0, value / longest) if value and longest else None,
-            cell.exposure * (not card.shared_exposure),
+            cell.exposure * (len(exposures[name]) > 1),
         )
         shown = figure_box(card, cell, metric)
         return replace(shown, remark=remark, bar=bar, colour=colour_of(card, name))
 
     rows: list[tuple[str, str | None]] = [(name, name) for name in names]
+    if not card.shared_exposure and 1 in map(len, exposures.values()):
+        rows.insert(0, ("", ""))  # for a label that holds for a whole column
     rows += [("Gini (0 is equal)", None)] * (metric.key == "premium")
     yield Heading(metric.title, 3)
     yield Text(metric.meaning, "muted", introduces=True)
@@ -160,13 +166,13 @@ def samples(report: Report) -> Iterator[Block]:
         rows = [
             [
                 Box(name),
-                Box(line, picture=draw_line(subject.tokenizer, line, text_room() * 0.72)),
+                Box(line, picture=draw_line(subject.tokenizer, line, text_room() * 0.64)),
                 Box(counted(len(subject.tokenizer.place(line)), "token")),
             ]
             for name, subject in report.subjects.items()
         ]
         yield Heading(corpus, 3)
-        yield Grid((), rows, [0.14, 0.74, 0.12], 1)
+        yield Grid((), rows, [0.22, 0.66, 0.12], 1)
 
 
 def variants(report: Report) -> Iterator[Block]:
