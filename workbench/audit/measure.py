@@ -25,7 +25,6 @@ from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.encode import BulkEncoder, EncodedTexts
 from workbench.tokenizer.bulk.symbols import byte_ids
 from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.models.vocabulary import GAP
 from workbench.tokenizer.splitters import Splitter
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -91,7 +90,7 @@ class Auditor:
         self.tokenizer, self._encoder = tokenizer, BulkEncoder(tokenizer)
         self._aligner = Aligner(tokenizer, tokenizer.pipeline)
         self._entries, self._surface = EntryTexts(tokenizer), cache(tokenizer.surface)
-        self._size = len(vocabulary) - vocabulary.tokens.count(GAP)
+        self._size = len(vocabulary) - vocabulary.tokens.count("")  # less the gaps in its ids
         self._added = np.zeros(len(vocabulary), np.bool_)
         self._added[[vocabulary.ids[t] for t in tokenizer.added if t != vocabulary.unknown]] = True
 
