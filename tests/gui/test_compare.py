@@ -64,7 +64,9 @@ def test_a_comparison_can_be_stopped_and_tried_again(user, monkeypatch):
     assert page.result.names == ("unigram", "bpe")
     user.session.edit(catalog.rename_run, "bpe", "واژگان")
     user.settle()
-    assert page.answer.sentence.text().startswith("\u200e“\u2067واژگان")  # or it is mirrored
+    assert page.answer.sentence.property("text").startswith(
+        "\u200e“\u2067واژگان"
+    )  # or it is mirrored
     user.pick(page.second, "unigram")
     assert page.answer.sentence.text() == "Choose two different tokenizers."
     assert page.rows.model.rowCount() == 0

@@ -18,6 +18,7 @@ from workbench.base.progress import Progress
 from workbench.text.chunk_kernels import cut_lines
 from workbench.text.chunks import Texts
 from workbench.text.interner import Interner
+from workbench.text.scripts import SPACELESS
 from workbench.text.string_kernels import pack
 from workbench.text.strings import Strings
 from workbench.text.unicode import class_table
@@ -25,7 +26,6 @@ from workbench.tokenizer.bulk.encode import Rows
 from workbench.tokenizer.splitters import DIGITS, LETTERS
 from workbench.tokenizer.tokenizer import Tokenizer
 
-SPACELESS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
 _OTHER, _DIGIT, _LETTER, _MARK = range(4)
 _NO_CUT = -1
 BATCH_BYTES = 1 << 19

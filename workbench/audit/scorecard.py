@@ -5,16 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import regex
 
 from workbench.audit.measure import Measurement
 from workbench.base.arrays import Ints
+from workbench.text.scripts import lacks_spaces
+from workbench.text.unicode import CODE_POINTS
 
 MOSTLY_UNREAD = 0.1  # with more of the characters unknown, a count of tokens means nothing
 RENYI_ORDER = 2.5
-# Letters after which a line may break, or whose words only a dictionary can find.
-_UNSPACED = regex.compile(r"(?V1)[\p{L}&&[\p{lb=ID}\p{lb=CJ}\p{lb=SA}\p{Tibetan}]]")
-_LONGEST_USUAL_WORD = 6  # in such a script; shorter ones show that the text was segmented
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,9 +35,9 @@ class Cell:
     def unspaced(self) -> bool:
         """Whether the text puts no spaces between its words."""
         counts = self.measured.characters.get("characters", {})
-        letters = sum(count for character, count in counts.items() if character.isalpha())
-        own = sum(count for character, count in counts.items() if _UNSPACED.match(character))
-        return 2 * own > letters > _LONGEST_USUAL_WORD * self.measured.words
+        tally = np.zeros(CODE_POINTS, np.int64)
+        tally[list(map(ord, counts))] = list(counts.values())
+        return lacks_spaces(tally, self.measured.words)
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,12 @@
 import re
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from workbench.base.progress import Status
 from workbench.gui.session import Session
 from workbench.gui.widgets.basics import ShortLabel, button, label, row, set_role, tip
+from workbench.gui.widgets.working import Meter
 
 
 def without_flags(message: str) -> str:
@@ -45,8 +46,7 @@ class WorkBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.text, self.bar = ShortLabel("muted"), QProgressBar(textVisible=False)
-        self.bar.setFixedWidth(200)
+        self.text, self.bar = ShortLabel("muted"), Meter()
         self.stop = button(
             "Stop", session.jobs.stop, "quiet", "Training keeps what it has learned."
         )
@@ -62,7 +62,7 @@ class WorkBar(QWidget):
         self.bar.setVisible(session.jobs.busy)
         self.stop.setVisible(session.jobs.busy)
         if task := session.jobs.current:
-            self.bar.setRange(0, 0)
+            self.bar.show_fraction(None)
             self.text.setText(f"{task.title}…")
         elif session.is_open:
             name = session.project.path.name
@@ -79,5 +79,4 @@ class WorkBar(QWidget):
         if jobs.current:
             waiting = f" · {jobs.waiting} more waiting" if jobs.waiting else ""
             self.text.setText(f"{jobs.current.title} · {status}{waiting}")
-            self.bar.setRange(0, 0 if status.fraction is None else 1000)
-            self.bar.setValue(round(1000 * (status.fraction or 0)))
+            self.bar.show_fraction(status.fraction)

@@ -2,12 +2,10 @@
 
 from dataclasses import dataclass
 
-from workbench.audit.differences import SPACELESS
 from workbench.text.chunks import Texts
+from workbench.text.scripts import lacks_spaces
 from workbench.text.string_kernels import character_counts
 from workbench.text.unicode import members
-
-_LONGEST_WORDS = 6  # letters for each space; Chinese that someone has segmented has about two
 
 
 @dataclass(frozen=True)
@@ -20,12 +18,9 @@ class TextMeasure:
     @classmethod
     def of(cls, texts: Texts, words: int) -> "TextMeasure":
         tally = character_counts(texts.strings, texts.counts)
-        letters, unspaced, cyrillic = (
-            int(tally[members(r"\p{L}") & members(kind)].sum())
-            for kind in (r"\p{L}", SPACELESS, r"\p{Cyrillic}")
-        )
-        spaceless = 2 * unspaced > letters > _LONGEST_WORDS * words
-        return cls(words, int(tally.sum()), spaceless, 2 * cyrillic > letters)
+        letters = members(r"\p{L}")
+        cyrillic = 2 * tally[letters & members(r"\p{Cyrillic}")].sum() > tally[letters].sum()
+        return cls(words, int(tally.sum()), lacks_spaces(tally, words), bool(cyrillic))
 
     @property
     def unit(self) -> str:

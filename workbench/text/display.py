@@ -29,6 +29,7 @@ _ARABIC = regex.compile(r"\p{Script_Extensions=Arabic}")
 _RIGHT_TO_LEFT = regex.compile(r"[[\p{Bidi_Class=R}\p{Bidi_Class=AL}]--\p{C}]", regex.V1)
 _JOINS_FORWARD = regex.compile(r"(?r)[\p{jt=D}\p{jt=C}\p{jt=L}]\p{jt=T}*\Z")
 _JOINS_BACK = regex.compile(r"\p{jt=T}*[\p{jt=D}\p{jt=C}\p{jt=R}]")
+_ENGLISH = regex.compile(r"[a-z]{2}")
 _STRAY_BYTES = range(0xDC80, 0xDD00)  # where `surrogateescape` puts bytes that are not UTF-8
 _STRAY_BYTE = regex.compile(r"[\uDC80-\uDCFF]+")
 # What cannot be seen and is no part of a word. `re` scans a whole corpus faster than `regex`.
@@ -96,6 +97,14 @@ def anchored(sentence: str) -> str:
         depth += (character in (_LRI, _RLI)) - (character == _PDI)
         parts.append(character + "\u200e" * (character == _PDI and not depth))
     return "".join(parts)
+
+
+def left_to_right(text: str) -> str:
+    """An English sentence that begins with a Persian name would be mirrored whole."""
+    return "\n".join(
+        f"\u200e{anchored(line)}" if is_right_to_left(line) and _ENGLISH.search(line) else line
+        for line in text.split("\n")
+    )
 
 
 def without_isolates(sentence: str) -> str:

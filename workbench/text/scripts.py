@@ -8,7 +8,7 @@ import numpy as np
 import regex
 
 from workbench.base.arrays import Ints, bounds_of
-from workbench.text.unicode import CODE_POINTS
+from workbench.text.unicode import CODE_POINTS, members
 
 # Living scripts first: classifying stops once no character is left.
 _SCRIPTS = """
@@ -27,6 +27,8 @@ JOINERS, MARKS, INVISIBLE, OTHER = "Joiners", "Marks", "Invisible", "Other scrip
 # Shared by all scripts, from the most telling to the least.
 NEUTRAL = (DIGITS, SYMBOLS, PUNCTUATION, MARKS, JOINERS, INVISIBLE, SPACE)
 JOINED = " + "  # between the scripts of one text
+SPACELESS = r"\p{Han}\p{Hiragana}\p{Katakana}ーｰ\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
+_LONGEST_WORDS = 6  # letters for each space; Chinese that someone has segmented has about two
 
 _MARK = regex.compile(r"\p{M}")
 _CLASSES = [
@@ -65,6 +67,13 @@ def script_counts(character_counts: Ints) -> list[tuple[str, int]]:
     for character in present:
         totals[scripts[character]] += int(character_counts[ord(character)])
     return totals.most_common()
+
+
+def lacks_spaces(character_counts: Ints, words: int) -> bool:
+    """Whether a text with these counts by code point puts no spaces between its words."""
+    letters = members(r"\p{L}")
+    spaceless = character_counts[letters & members(SPACELESS)].sum()
+    return bool(2 * spaceless > character_counts[letters].sum() > _LONGEST_WORDS * words)
 
 
 def stripped_marks_warning(character_counts: Ints) -> str:

@@ -30,6 +30,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.render.fonts import font_for
+from workbench.text.display import left_to_right
 
 GAP = 8
 Item = QWidget | QLayout | None  # None is empty space that stretches
@@ -38,13 +39,26 @@ Item = QWidget | QLayout | None  # None is empty space that stretches
 def tip(text: str) -> str:
     """Plain text as a tooltip, which Qt would otherwise parse as HTML."""
     wrapping = "pre-wrap" if max(map(len, text.split("\n"))) > 70 else "pre"
-    return f"<qt><p style='white-space:{wrapping}'>{html.escape(text)}</p></qt>" if text else ""
+    shown = html.escape(left_to_right(text))
+    return f"<qt><p style='white-space:{wrapping}'>{shown}</p></qt>" if text else ""
+
+
+class _Label(QLabel):
+    _text = ""
+
+    def setText(self, text: str) -> None:
+        self._text = text
+        super().setText(left_to_right(text))
+
+    def text(self) -> str:
+        return self._text if super().text() else ""
 
 
 def label(
     text: str = "", role: str = "", scale: float = 1.0, bold: bool = False, wrap: bool = False
 ) -> QLabel:
-    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget = _Label(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setText(text)
     widget.setProperty("role", role)
     if scale != 1 or bold:
         widget.setFont(font_for(scale=scale, bold=bold))
@@ -73,7 +87,8 @@ class ShortLabel(QLabel):
         return QSize(0, self.sizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        whole = left_to_right(self.text())
+        text = self.fontMetrics().elidedText(whole, Qt.TextElideMode.ElideRight, self.width())
         QPainter(self).drawText(self.rect(), self.alignment(), text)
 
 

@@ -10,14 +10,24 @@ from workbench.gui.tasks import Lane
 from workbench.gui.widgets.basics import ShortLabel, button, row, set_role
 
 
+class Meter(QProgressBar):
+    def __init__(self) -> None:
+        super().__init__(textVisible=False)
+        self.setFixedWidth(180)
+
+    def show_fraction(self, fraction: float | None) -> None:
+        """Without one, it only shows that something is going on."""
+        self.setRange(0, 0 if fraction is None else 1000)
+        self.setValue(round(1000 * (fraction or 0)))
+
+
 class Working(QWidget):
     """It takes no room while there is nothing to tell."""
 
     def __init__(self, lane: Lane, again: Callable[[], object]) -> None:
         super().__init__()
         self._lane, self._halted = lane, False
-        self.text, self._bar = ShortLabel("muted"), QProgressBar(textVisible=False)
-        self._bar.setFixedWidth(160)
+        self.text, self._bar = ShortLabel("muted"), Meter()
         self.stop, self.again = button("Stop", lane.stop, "quiet"), button("Go on", again, "quiet")
         self.setLayout(row(self._bar, self.stop, self.again, self.text, grow=self.text))
         lane.changed.connect(self._changed)
@@ -43,5 +53,4 @@ class Working(QWidget):
 
     def _report(self, status: Status) -> None:
         self.text.setText(str(status))
-        self._bar.setRange(0, 0 if status.fraction is None else 1000)
-        self._bar.setValue(round(1000 * (status.fraction or 0)))
+        self._bar.show_fraction(status.fraction)

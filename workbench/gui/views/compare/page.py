@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QFrame, QProgressBar, QTabBar
+from PySide6.QtWidgets import QFrame, QTabBar
 
 from workbench.base.errors import Cancelled
 from workbench.base.progress import Progress, Status
@@ -17,16 +17,11 @@ from workbench.gui.views.compare.cuts import CutsDelegate
 from workbench.gui.widgets.basics import ShortLabel, button, column, holder, label, row, tip
 from workbench.gui.widgets.columns import TableData
 from workbench.gui.widgets.table import Table
+from workbench.gui.widgets.working import Meter
 from workbench.project.runs import RunSummary
-from workbench.text.display import anchored, is_right_to_left, isolated
+from workbench.text.display import is_right_to_left, isolated
 
 _SHORT_NAME = 12
-
-
-def left_to_right(text: str) -> str:
-    """Qt would mirror a line that begins with a Persian name."""
-    lines = (f"\u200e{anchored(s)}" if is_right_to_left(s) else s for s in text.split("\n"))
-    return "\n".join(lines)
 
 
 def shortened(name: str) -> str:
@@ -52,8 +47,7 @@ class Answer(QFrame):
         tiles = row(*self._tiles, gap=14)
         for place in range(len(self._tiles)):
             tiles.setStretch(place, 1)
-        self.status, self._bar = ShortLabel("muted"), QProgressBar(textVisible=False)
-        self._bar.setFixedWidth(160)
+        self.status, self._bar = ShortLabel("muted"), Meter()
         self.stop, self.again = button("Stop", stop, "quiet"), button("Try again", again, "quiet")
         self._work = holder(row(self._bar, self.stop, self.status, grow=self.status))
         self.heading = row(self.sentence, self.again, grow=self.sentence)
@@ -72,13 +66,13 @@ class Answer(QFrame):
         """A figure is its value, its name, and what it means."""
         texts = (sentence, " ".join(filter(None, notes)), "\n".join(warnings))
         for widget, text in zip((self.sentence, self.notes, self.warnings), texts, strict=True):
-            widget.setText(left_to_right(text))
+            widget.setText(text)
             widget.setVisible(bool(text))
         for place, tile in enumerate(self._tiles):
             tile.setVisible(place < len(figures))
         for (value, name), (*shown, meaning) in zip(self.figures, figures, strict=False):
             for widget, text in zip((value, name), shown, strict=True):
-                widget.setText(left_to_right(text))
+                widget.setText(text)
                 widget.setToolTip(tip(meaning))
         self._work.hide()
         self.again.hide()
@@ -86,8 +80,7 @@ class Answer(QFrame):
     def report(self, status: Status) -> None:
         self._work.show()
         self.status.setText(str(status))
-        self._bar.setRange(0, 0 if status.fraction is None else 1000)
-        self._bar.setValue(round(1000 * (status.fraction or 0)))
+        self._bar.show_fraction(status.fraction)
 
 
 class Ticks:
