@@ -1,14 +1,19 @@
 """The kernels' encoders against the plain ones."""
 
+from base64 import b64encode
 from random import Random
 
+import numpy as np
 import pytest
 
 from tests.support.runs import bulk_ids, train_lines
 from tests.support.texts import SPECIALS, hostile_lines, random_settings
+from workbench.formats.sentencepiece_model.charsmaps import compile_rules
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.normalize import normalize
 from workbench.tokenizer.bulk.surfaces import surfaces
+from workbench.tokenizer.charsmap import CharsMap
 from workbench.tokenizer.settings import CHOICES
 
 
@@ -62,3 +67,19 @@ def test_long_words_and_runs_of_one_letter(given):
 def test_texts_without_ordinary_words(lines, algorithm):
     tokenizer = train_lines(["a b"], split="whitespace", algorithm=algorithm, size=300).tokenizer
     assert bulk_ids(tokenizer, lines) == [tokenizer.encode(line).ids for line in lines]
+
+
+@pytest.mark.parametrize("reading", ["sentencepiece", "hugging-face"])
+@pytest.mark.parametrize("seed", range(10))
+def test_random_character_maps_on_clusters_of_every_length(seed, reading):
+    random, letters = Random(seed), "aeéя한ក🦊\r\n\u0301\u0323\u17b6\u200d\u0600\u1161\U000e0100"
+
+    def text(most):
+        return "".join(random.choices(letters, k=random.randint(1, most)))
+
+    step = CharsMap(
+        b64encode(compile_rules({text(3): text(2) + "x" for _ in range(25)})).decode(), reading
+    )
+    texts = ["", *(text(5) for _ in range(1000))]
+    found = normalize(step, Strings.of(texts), np.ones(len(texts), np.bool_))
+    assert list(found) == list(map(step.rewrite, texts))

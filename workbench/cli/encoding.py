@@ -95,7 +95,7 @@ def encode(
     as_json: bool,
 ) -> None:
     """Encode each line of a file, or of standard input."""
-    from workbench.actions.encoding import encode_ids, encode_lines
+    from workbench.actions.encoding import encode_lines, encode_to_text
     from workbench.tokenizer.alternatives import Randomness
 
     tokenizer = open_run(path, name).tokenizer
@@ -103,8 +103,7 @@ def encode(
     cutter = Randomness(dropout, alpha).sampler(tokenizer.model, seed) if sampled else None
     if threshold:
         cutter = _thresholded(path, tokenizer, threshold, sampled)
-    start, end = tokenizer.template_ids if template else ([], [])
-    if template and not (start or end):
+    if template and not any(tokenizer.template_ids):
         output.print_notes([f"“{name}” has no start or end token, so --template adds nothing."])
 
     def write(ids: list[int]) -> None:
@@ -112,8 +111,7 @@ def encode(
 
     with _stream(file) as stream:
         if not (as_json or cutter) and specials:
-            for ids in encode_ids(tokenizer, stream):
-                write(start + ids + end)
+            sys.stdout.buffer.writelines(encode_to_text(tokenizer, stream, as_tokens, template))
             return
         one = partial(tokenizer.encode, template=template, specials=specials, cutter=cutter)
         found = (

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from workbench.base.errors import WorkbenchError
+from workbench.formats.json_parsing import parse_json
 from workbench.text.decoding import open_file
 from workbench.text.display import plain_text
 from workbench.tokenizer.settings import MAX_VOCABULARY
@@ -100,7 +101,7 @@ def read_json(path: Path) -> "Node":
     text = read_text(path)
     _check_depth(path, text.encode())
     try:
-        value = json.loads(text)
+        value = parse_json(text)
         if re.search(r"\\u[dD][89a-fA-F]", text):
             json.dumps(value, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:

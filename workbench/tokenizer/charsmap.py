@@ -23,7 +23,7 @@ from workbench.tokenizer.normalizers import Normalizer
 
 # What makes a grapheme cluster of several characters and under six bytes.
 CLUSTERING = r"\p{GCB=Extend}\p{GCB=SpacingMark}\p{GCB=ZWJ}\p{GCB=Prepend}\n"
-_SHORT_CLUSTER_BYTES = 6
+SHORT_CLUSTER = 6  # bytes
 _LONGEST_RULE = 32  # characters; bounds the work on a crafted trie
 _MOST_STEPS = 1 << 21
 _CLUSTER = regex.compile(r"\X")
@@ -53,8 +53,9 @@ class Rules:
         rules = zip(codes.tolist(), nodes.tolist(), strict=True)
         self.single = {code: self._result(node) for code, node in rules if self._ends_rule[node]}
         self.followers = self._followers(nodes)
-        self.ruled: Flags = self.followers.copy()
-        self.ruled[list(self.single)] = True
+        self.alone: Flags = np.zeros(CODE_POINTS, np.bool_)  # those with a rule of their own
+        self.alone[list(self.single)] = True
+        self.ruled: Flags = self.alone | self.followers
         # `re` tests a class quickly only up to U+FFFF, so all that lies beyond counts as ruled.
         listed = re.escape("".join(map(chr, np.flatnonzero(self.ruled[:0x10000]))))
         self.search = re.compile(f"[{listed}\U00010000-\U0010ffff]").search
@@ -162,7 +163,7 @@ class CharsMap(Normalizer):
         rules = self.rules
         for cluster in _CLUSTER.finditer(text, concurrent=False):
             old, start = cluster[0], cluster.start()
-            short = len(old) > 1 and len(old.encode()) < _SHORT_CLUSTER_BYTES
+            short = len(old) > 1 and len(old.encode()) < SHORT_CLUSTER
             if short and (rule := next(rules.matches(old), None)):
                 yield start, cluster.end(), rule[1]
                 continue

@@ -1,16 +1,24 @@
-"""BPE for many words: linked symbols, and a heap of (rank, position) packed into one number."""
+"""BPE for many words: linked symbols, and a tournament that finds each word's next merge.
+
+Each position is a leaf, and holds the priority of the merge that starts there and the position
+itself, packed into one number. Every node above holds the lesser of its two children. Unlike a
+heap, this is updated without a branch that the processor could guess wrong.
+"""
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints
+from workbench.base.arrays import Ids, Ints, Records
 from workbench.base.kernel import EMPTY, helper, kernel, pair_key, pair_slot, pair_table
 from workbench.text.string_kernels import code_points
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.symbols import Symbolizer
-from workbench.tokenizer.bulk.trie import ROOT, build_trie
+from workbench.tokenizer.bulk.trie import build_trie, descend
 from workbench.tokenizer.models.bpe import Bpe
 
-_FOLLOWING, _PRECEDING, _RANK = range(3)
+_LINK = np.dtype([("following", "i4"), ("preceding", "i4"), ("result", "i4")], align=True)
+_NO_MERGE = (1 << 63) - 1
+_LOW = 0xFFFFFFFF
+_WINNER = 1
 
 
 class BpeEncoder:
@@ -25,29 +33,24 @@ class BpeEncoder:
 
     def __call__(self, words: Strings) -> tuple[Ids, Ints]:
         symbols, bounds = self._symbolize(words)
-        if self._whole:
-            _take_whole(*code_points(words), *self._whole, symbols, bounds)
+        if self._whole is not None:
+            _take_whole(*code_points(words), self._whole, symbols, bounds)
         longest = int(np.diff(bounds).max(initial=0))
-        links = np.empty((longest + 1, 3), np.int64)
-        heap = np.empty(3 * longest + 1, np.int64)
+        links, tree = np.empty(longest + 1, _LINK), np.empty(2 * longest, np.int64)
         out_bounds = np.zeros_like(bounds)
-        _encode(symbols, bounds, self._ranks, links, heap, out_bounds)
+        _encode(symbols, bounds, self._ranks, links, tree, out_bounds)
         return symbols[: out_bounds[-1]].copy(), out_bounds
 
 
 @kernel
-def _take_whole(
-    codes: Ids, code_bounds: Ints, children: Ints, entries: Ids, symbols: Ids, bounds: Ints
-) -> None:
+def _take_whole(codes: Ids, code_bounds: Ints, trie: Records, symbols: Ids, bounds: Ints) -> None:
     """Put its id in the place of a word that is an entry, and close the gaps."""
     size, start = 0, 0
     for row in range(len(bounds) - 1):
-        node, at, end = ROOT, code_bounds[row], bounds[row + 1]
-        while node != EMPTY and at < code_bounds[row + 1]:
-            node, at = children[pair_slot(children, pair_key(node, codes[at])), 1], at + 1
-        whole = node != EMPTY and entries[node] != EMPTY and start < end
+        node, end = descend(trie, codes, code_bounds[row], code_bounds[row + 1]), bounds[row + 1]
+        whole = node != EMPTY and trie[node]["entry"] != EMPTY and start < end
         for position in range(start, start + 1 if whole else end):
-            symbols[size] = entries[node] if whole else symbols[position]
+            symbols[size] = trie[node]["entry"] if whole else symbols[position]
             size += 1
         start, bounds[row + 1] = end, size
 
@@ -62,63 +65,53 @@ def _index(merges: Ids, priorities: Ints, ranks: Ints) -> None:
 
 
 @helper
-def _push(heap: Ints, size: int, value: int) -> int:
-    at = size
-    while at and heap[(at - 1) >> 1] > value:
-        heap[at] = heap[(at - 1) >> 1]
-        at = (at - 1) >> 1
-    heap[at] = value
-    return size + 1
+def _offer(word: Ids, at: int, following: int, ranks: Ints, links: Records) -> int:
+    """The leaf for the merge that starts at a position. Its result is noted in the links."""
+    if following == len(word):
+        return _NO_MERGE
+    rank = ranks[pair_slot(ranks, pair_key(word[at], word[following])), 1]
+    links[at]["result"] = rank & _LOW
+    return _NO_MERGE if rank == EMPTY else rank & ~_LOW | at
 
 
 @helper
-def _pop(heap: Ints, size: int) -> int:
-    size -= 1
-    value, at, child = heap[size], 0, 1
-    while child < size:
-        child += child + 1 < size and heap[child + 1] < heap[child]
-        if heap[child] >= value:
-            break
-        heap[at] = heap[child]
-        at, child = child, 2 * child + 1
-    heap[at] = value
-    return size
+def _replay(tree: Ints, node: int, value: int) -> None:
+    """Give a leaf a new value, and play its matches again."""
+    tree[node] = value
+    while node > _WINNER:
+        value, node = min(value, tree[node ^ 1]), node >> 1
+        tree[node] = value
 
 
 @helper
-def _offer(word: Ids, at: int, ranks: Ints, links: Ints, heap: Ints, size: int) -> int:
-    """Note the merge that starts at a position, if there is one."""
-    following, rank = links[at, _FOLLOWING], EMPTY
-    if following < len(word):
-        rank = ranks[pair_slot(ranks, pair_key(word[at], word[following])), 1]
-    links[at, _RANK] = rank
-    return size if rank == EMPTY else _push(heap, size, pair_key(rank >> 32, at))
+def _merge(word: Ids, ranks: Ints, links: Records, tree: Ints) -> None:
+    size = len(word)  # and the number of the first leaf
+    for at in range(size):
+        links[at]["following"], links[at]["preceding"] = at + 1, at - 1
+        tree[size + at] = _offer(word, at, at + 1, ranks, links)
+    for node in range(size - 1, 0, -1):
+        tree[node] = min(tree[2 * node], tree[2 * node + 1])
+    while size and tree[_WINNER] != _NO_MERGE:
+        at = tree[_WINNER] & _LOW
+        before, right = links[at]["preceding"], links[at]["following"]
+        after = links[right]["following"]
+        word[at], links[at]["following"], links[after]["preceding"] = links[at]["result"], after, at
+        _replay(tree, size + right, _NO_MERGE)
+        _replay(tree, size + at, _offer(word, at, after, ranks, links))
+        if at:
+            _replay(tree, size + before, _offer(word, before, at, ranks, links))
 
 
 @kernel
 def _encode(
-    symbols: Ids, bounds: Ints, ranks: Ints, links: Ints, heap: Ints, out_bounds: Ints
+    symbols: Ids, bounds: Ints, ranks: Ints, links: Records, tree: Ints, out_bounds: Ints
 ) -> None:
     """Merge in place, and move each word's tokens up to those of the word before."""
     written = 0
     for row in range(len(bounds) - 1):
-        word, size = symbols[bounds[row] : bounds[row + 1]], 0
-        for at in range(len(word)):
-            links[at, _FOLLOWING], links[at, _PRECEDING] = at + 1, at - 1
-            size = _offer(word, at, ranks, links, heap, size)
-        while size:
-            rank, at = heap[0] >> 32, heap[0] & 0xFFFFFFFF
-            size = _pop(heap, size)
-            if links[at, _RANK] >> 32 == rank:
-                right = links[at, _FOLLOWING]
-                word[at], links[right, _RANK] = links[at, _RANK] & 0xFFFFFFFF, EMPTY
-                links[at, _FOLLOWING] = links[right, _FOLLOWING]
-                links[links[at, _FOLLOWING], _PRECEDING] = at
-                size = _offer(word, at, ranks, links, heap, size)
-                if at:
-                    size = _offer(word, links[at, _PRECEDING], ranks, links, heap, size)
-        at = 0
+        word, at = symbols[bounds[row] : bounds[row + 1]], 0
+        _merge(word, ranks, links, tree)
         while at < len(word):
             symbols[written] = word[at]
-            written, at = written + 1, links[at, _FOLLOWING]
+            written, at = written + 1, links[at]["following"]
         out_bounds[row + 1] = written

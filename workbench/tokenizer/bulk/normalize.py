@@ -7,11 +7,17 @@ import numpy as np
 
 from workbench.base.arrays import Bytes, Flags, Ints
 from workbench.base.kernel import kernel
-from workbench.text.string_kernels import Translation, count_members, pack, replace_rows
+from workbench.text.string_kernels import (
+    Translation,
+    code_points,
+    count_members,
+    pack,
+    replace_rows,
+)
 from workbench.text.strings import Strings
 from workbench.text.unicode import characters, members, normalized
 from workbench.tokenizer.aligned import Aligned
-from workbench.tokenizer.charsmap import CLUSTERING, CharsMap
+from workbench.tokenizer.charsmap import CLUSTERING, SHORT_CLUSTER, CharsMap, Rules
 from workbench.tokenizer.normalizers import (
     CharacterMap,
     Normalizer,
@@ -61,12 +67,25 @@ def _rewrite(texts: Strings, touched: Flags, rewrite: Callable[[str], str]) -> S
 
 def _map_characters(step: CharsMap, texts: Strings) -> Strings:
     """A table does for all texts but those in which a rule could take several characters."""
-    hard = count_members(texts, step.rules.followers) > 0
-    if step.reading == "hugging-face":
-        clustered = count_members(texts, members(CLUSTERING)) > 0
-        hard |= clustered & (count_members(texts, step.rules.ruled) > 0)
-    rows, mapped = np.flatnonzero(hard), _translation(step)(texts)
+    if step.reading == "sentencepiece":
+        rows = np.flatnonzero(count_members(texts, step.rules.followers))
+    else:
+        rows = np.flatnonzero(count_members(texts, members(CLUSTERING)))
+        rows = rows[_with_ruled_cluster(step.rules, texts.take(rows))]
+    mapped = _translation(step)(texts)
+    if not len(rows):
+        return mapped
     return replace_rows(mapped, rows, Strings.of(map(step.rewrite, texts.take(rows))))
+
+
+def _with_ruled_cluster(rules: Rules, texts: Strings) -> Ints:
+    """The texts with two neighbours that could begin both a short cluster and a rule."""
+    codes, bounds = code_points(texts)
+    sizes = 1 + (codes > 0x7F).view(np.uint8) + (codes > 0x7FF) + (codes > 0xFFFF)
+    joins = members(CLUSTERING)[codes]
+    places = np.flatnonzero((joins[:-1] | joins[1:]) & (sizes[:-1] + sizes[1:] < SHORT_CLUSTER))
+    places = places[rules.alone[codes[places]] | rules.followers[codes[places + 1]]]
+    return np.unique(bounds.searchsorted(places, "right") - 1)
 
 
 def _strip(step: Strip, texts: Strings, initial: Flags) -> Strings:

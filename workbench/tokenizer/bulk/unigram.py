@@ -1,17 +1,21 @@
-"""Unigram for many words: Viterbi along a trie."""
+"""Unigram for many words: Viterbi along a trie.
+
+All the pieces that are still open take each character together, so their cache misses overlap.
+"""
 
 from typing import Any, cast
 
 import numpy as np
 
-from workbench.base.arrays import Bytes, Floats, Ids, Ints
-from workbench.base.kernel import EMPTY, helper, kernel, pair_key, pair_slot, read_character
+from workbench.base.arrays import Bytes, Floats, Ids, Ints, Records
+from workbench.base.kernel import EMPTY, helper, kernel, read_character
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.symbols import byte_ids
-from workbench.tokenizer.bulk.trie import ROOT, build_trie
+from workbench.tokenizer.bulk.trie import ROOT, build_trie, child, expect_child, may_lead_on
 from workbench.tokenizer.models.unigram import UNKNOWN, Unigram
 
-_START, _ENTRY = range(2)
+# A piece: the byte at which it starts, and its node while it is open or its entry once it is not.
+_PIECE = np.dtype([("start", "i4"), ("what", "i4")], align=True)
 
 
 class UnigramEncoder:
@@ -24,21 +28,55 @@ class UnigramEncoder:
             byte_ids(vocabulary),
             vocabulary.unknown_id,
         )
-        self._rules = (*build_trie(vocabulary.findable_packed), scores, *fallback)
+        self._rules = (build_trie(vocabulary.findable_packed), scores, *fallback)
 
     def __call__(self, words: Strings) -> tuple[Ids, Ints]:
         positions = int(words.lengths.max(initial=0)) + 1
-        best, last = np.empty(positions, self._precision), np.empty((positions, 2), np.int64)
+        last, opened = np.empty((2, positions), _PIECE)
+        scratch = np.empty(positions, self._precision), last, opened
         ids = np.empty(int(words.lengths.sum()), np.int32)
         bounds = np.zeros(len(words) + 1, np.int64)
-        _encode(words.data, words.starts, words.ends, *self._rules, best, last, ids, bounds)
+        _encode(words.data, words.starts, words.ends, *self._rules, *scratch, ids, bounds)
         return ids[: bounds[-1]].copy(), bounds
 
 
 @helper
-def _relax(best: Floats, last: Ints, start: int, end: int, entry: int, score: float) -> None:
+def _relax(best: Floats, last: Records, start: int, end: int, entry: int, score: float) -> None:
     if best[start] + score > best[end]:
-        best[end], last[end, _START], last[end, _ENTRY] = best[start] + score, start, entry
+        best[end], last[end]["start"], last[end]["what"] = best[start] + score, start, entry
+
+
+@helper
+def _forward(
+    word: Bytes,
+    trie: Records,
+    scores: Floats,
+    unknown_score: float,
+    best: Floats,
+    last: Records,
+    opened: Records,
+) -> None:
+    """For the end of each character: the best score of a path to there, and its last piece."""
+    best[0], at, count = 0.0, 0, 0
+    following, after = read_character(word, 0)
+    while at < len(word):
+        code, end = following, after
+        if end < len(word):
+            following, after = read_character(word, end)
+        opened[count]["start"], opened[count]["what"] = at, ROOT
+        best[end], kept, entry = -np.inf, 0, EMPTY
+        for piece in range(count + 1):
+            start, node = opened[piece]["start"], child(trie, opened[piece]["what"], code)
+            entry = EMPTY if node == EMPTY else trie[node]["entry"]
+            if entry != EMPTY:
+                _relax(best, last, start, end, entry, scores[entry])
+            if node != EMPTY:
+                expect_child(trie, node, following)
+                opened[kept]["start"], opened[kept]["what"] = start, node
+                kept += may_lead_on(trie, node, following)
+        if entry == EMPTY:  # the last piece was this character alone
+            _relax(best, last, at, end, UNKNOWN, unknown_score)
+        at, count = end, kept
 
 
 @kernel
@@ -46,39 +84,26 @@ def _encode(
     data: Bytes,
     starts: Ints,
     ends: Ints,
-    children: Ints,
-    entries: Ids,
+    trie: Records,
     scores: Floats,
     unknown_score: float,
     fallback_bytes: Ids,
     unknown: int,
     best: Floats,
-    last: Ints,
+    last: Records,
+    opened: Records,
     ids: Ids,
     bounds: Ints,
 ) -> None:
     size = 0
     for row in range(len(starts)):
         word = data[starts[row] : ends[row]]
-        for at in range(len(word) + 1):
-            best[at] = -np.inf if at else 0.0
-        start = 0
-        while start < len(word):
-            after_first = read_character(word, start)[1]
-            node, at, known = ROOT, start, False
-            while node != EMPTY and at < len(word):
-                code, at = read_character(word, at)
-                node = children[pair_slot(children, pair_key(node, code)), 1]
-                if node != EMPTY and entries[node] != EMPTY:
-                    _relax(best, last, start, at, entries[node], scores[entries[node]])
-                    known |= at == after_first
-            if not known:
-                _relax(best, last, start, after_first, UNKNOWN, unknown_score)
-            start = after_first
+        if len(word):
+            _forward(word, trie, scores, unknown_score, best, last, opened)
         # The path is read from its end, and then turned round.
         end, before_unknown = len(word), False
         while end:
-            start, entry = last[end, _START], last[end, _ENTRY]
+            start, entry = last[end]["start"], last[end]["what"]
             if entry == UNKNOWN and len(fallback_bytes):
                 for at in range(end - 1, start - 1, -1):
                     ids[size] = fallback_bytes[word[at]]

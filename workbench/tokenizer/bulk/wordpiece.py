@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints
-from workbench.base.kernel import EMPTY, helper, kernel, pair_key, pair_slot
+from workbench.base.arrays import Ids, Ints, Records
+from workbench.base.kernel import EMPTY, kernel
 from workbench.text.string_kernels import code_points, pack
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.trie import ROOT, build_trie
+from workbench.tokenizer.bulk.trie import ROOT, build_trie, child, descend, may_lead_on
 from workbench.tokenizer.models.wordpiece import WordPiece
 
 
@@ -19,7 +19,7 @@ class WordPieceEncoder:
         closed = len(vocabulary.suffix) - vocabulary.separate_suffix
         longest = (1 << 62) if model.max_word is None else model.max_word + len(vocabulary.suffix)
         self._rules = (
-            *build_trie(vocabulary.findable_packed),
+            build_trie(vocabulary.findable_packed),
             mark,
             closed,
             longest,
@@ -35,17 +35,11 @@ class WordPieceEncoder:
         return ids[: out_bounds[-1]].copy(), out_bounds
 
 
-@helper
-def _child(children: Ints, node: int, code: int) -> int:
-    return EMPTY if node == EMPTY else children[pair_slot(children, pair_key(node, code)), 1]
-
-
 @kernel
 def _encode(
     codes: Ids,
     bounds: Ints,
-    children: Ints,
-    entries: Ids,
+    trie: Records,
     mark: Ids,
     closed: int,
     longest: int,
@@ -53,18 +47,17 @@ def _encode(
     ids: Ids,
     out_bounds: Ints,
 ) -> None:
-    continued, size = ROOT, 0
-    for code in mark:
-        continued = _child(children, continued, code)
+    continued, size = descend(trie, mark, 0, len(mark)), 0
     for row in range(len(bounds) - 1):
         start, stop = bounds[row], bounds[row + 1]
         failed = stop - start > longest
         while start < stop and not failed:
             node, at, failed = ROOT if start == bounds[row] else continued, start, True
-            while node != EMPTY and at < stop:
-                node, at = _child(children, node, codes[at]), at + 1
-                if node != EMPTY and entries[node] != EMPTY and not stop - closed <= at < stop:
-                    ids[size], start, failed = entries[node], at, False
+            while node != EMPTY and at < stop and may_lead_on(trie, node, codes[at]):
+                node, at = child(trie, node, codes[at]), at + 1
+                entry = EMPTY if node == EMPTY else trie[node]["entry"]
+                if entry != EMPTY and not stop - closed <= at < stop:
+                    ids[size], start, failed = entry, at, False
             size += 1
         if failed:
             ids[out_bounds[row]], size = unknown, out_bounds[row] + 1

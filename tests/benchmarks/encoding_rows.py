@@ -1,0 +1,104 @@
+"""Counting tokens and encoding a file under published tokenizers, against tokenizers and gigatoken.
+
+The functions that `call` runs import only what they need.
+"""
+
+import time
+import zlib
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from tests.benchmarks.frame import Line, call, peer, timed, timing, workbench
+
+LINES_AT_ONCE = 10_000  # a whole text's encodings would take many gigabytes
+
+
+def our_counts(project, name):
+    """In a running application: the tokenizer and the kernels are loaded, and nothing else."""
+    from workbench.actions import browsing, catalog
+    from workbench.base.progress import Progress
+    from workbench.project.file import Project
+    from workbench.text.chunks import Texts
+    from workbench.text.strings import Strings
+    from workbench.tokenizer.bulk.encode import BulkEncoder
+
+    opened = Project.open(Path(project))
+    tokenizer = catalog.load_run(opened, name).tokenizer
+    BulkEncoder(tokenizer).encode(Texts.of_lines(Strings.of(["warm"])), Progress())
+    with timed():
+        corpus = catalog.find_corpus(opened, "text")
+        return int(browsing.entry_counts(opened, tokenizer, corpus, Progress()).sum())
+
+
+def our_file(bench, project, name, text):
+    with bench.fresh("ids.txt").open("wb") as output:
+        return workbench("encode", project, name, text, output=output)
+
+
+def encode_batch(path, text, checked):
+    """Only the calls count, not loading, reading or looking at what they return.
+
+    Returns the number of tokens, and if `checked` a checksum of the ids as we would write them.
+    """
+    from tokenizers import Tokenizer
+
+    tokenizer, tokens, checksum, seconds, cpu = Tokenizer.from_file(path), 0, 0, 0.0, 0.0
+    with Path(text).open(encoding="utf-8", newline="\n") as file:
+        while lines := [line.removesuffix("\n") for line in islice(file, LINES_AT_ONCE)]:
+            began = time.perf_counter(), time.process_time()
+            encodings = tokenizer.encode_batch(lines, add_special_tokens=False)
+            seconds += time.perf_counter() - began[0]
+            cpu += time.process_time() - began[1]
+            tokens += sum(map(len, encodings))
+            for encoding in encodings if checked else ():
+                checksum = zlib.crc32(f"{' '.join(map(str, encoding.ids))}\n".encode(), checksum)
+    timed.spent = seconds, cpu
+    return tokens, checksum
+
+
+def gigatoken_file(path, text):
+    """It keeps the ids in memory, and writes nothing. None for a model that it does not take."""
+    import awkward
+    import gigatoken
+
+    try:
+        tokenizer = gigatoken.Tokenizer.from_json(Path(path).read_bytes())
+    except RuntimeError as error:
+        if "Unsupported model type" not in str(error):
+            raise
+        return None
+    ids = tokenizer.encode_files(gigatoken.TextFileSource([text], separator=b"\n"))
+    return int(awkward.sum(awkward.num(ids)))
+
+
+def compare(bench, text, name, path):
+    project, turns = bench.indexed(text), iter(range(bench.repeats, 0, -1))
+    workbench("import", project, path, "--name", name)
+    counted, written, theirs, giga = bench.in_turn(
+        partial(call, our_counts, project, name),
+        partial(our_file, bench, project, name, text),
+        lambda: call(encode_batch, path, text, next(turns) == 1),  # checked in its last turn
+        partial(call, gigatoken_file, path, text),
+    )
+    tokens, checksum = theirs.result
+    if (counted.result, zlib.crc32((bench.scratch / "ids.txt").read_bytes())) != (tokens, checksum):
+        raise SystemExit(f"The tokens of {text.name} under {name} are not those of tokenizers.")
+    against, where = peer("tokenizers"), f"{text.name}, {name}"
+    yield timing(f"Token counts, {where}", counted, against, theirs, 0.1, f"{tokens:,} tokens")
+    yield timing(f"encode as a whole process, {where}", written, against, theirs, 0.3, "same ids")
+    if giga.result is None:
+        yield Line("The same", written.seconds, notes=f"{peer('gigatoken')} refuses this model")
+    else:
+        yield timing("The same", written, peer("gigatoken"), giga, None, f"{giga.result:,} tokens")
+
+
+def encoding(bench, name):
+    from tests.support.data import GPT2, MBERT, XLM_R, published
+
+    path = published({"gpt2": GPT2, "mbert": MBERT, "xlmr": XLM_R}[name])
+    for text in bench.texts():
+        yield from compare(bench, text, name, path)
+
+
+ROWS = {f"encode-{name}": partial(encoding, name=name) for name in ("gpt2", "mbert", "xlmr")}
