@@ -25,7 +25,7 @@ def test_every_kind_of_file_gives_the_same_corpus_and_is_noticed(cli):
         "page.htm.gz": gzip.compress(MARKED.encode("cp949")),
         "edition.xml": f"<TEI><text>{MARKED}</text></TEI>",
         "sheet.xlsx": xlsx([["text"], *zip(LINES)]),
-        "table.tsv": "id\tText\n" + "".join(f"1\t{line}\n" for line in LINES),
+        "table.tsv": "A title\t\n\nid\tText\n" + "".join(f"1\t{line}\n" for line in LINES),
         "both.zip": zipped(
             {"b/2.docx": docx(paragraphs(LINES[5:])), "a.txt": "\r".join(LINES[:5])}
         ),
@@ -111,6 +111,11 @@ def test_a_table_read_as_text_gets_advice(cli):
     assert "--format counts" in cli.add("the\t9\nof\t5\nfox\t1\n")["notes"][0]
 
 
+def test_a_tsv_file_without_a_heading_stays_text(cli):
+    added = cli.json("add", cli.write("a.tsv", "book\tکتاب\ntext\tمتن\n"))
+    assert added["words"] == 4 and "--format csv" in added["notes"][0]
+
+
 def found(cli, name="corpus"):
     findings = cli.json("check", name, "--limit", 9)
     return {
@@ -126,7 +131,7 @@ def test_the_check_finds_each_fault(cli):
     cli.add("\n".join(lines))
     assert found(cli) == {
         "normalization": (2, [(2, "ا\u0653ب"), (4, "پاي\u0654یز")]),
-        "arabic-letters": (1, [(3, "ي")]),
+        "arabic-letters": (1, [(3, "يک")]),
         "controls": (1, [(5, "\x07")]),
         "mojibake": (4, [(10, "Ã©"), *enumerate(lines[10:], 11)]),
         "repeats": (1, [(1, "آب")]),

@@ -28,6 +28,14 @@ def test_a_doubt_is_shown_with_the_likeliest_text_until_it_is_settled(user, cli)
     assert column_of(dialog.lines, "Text") == ["café"] and not dialog.notes.isVisible()
 
 
+def test_a_table_without_the_column_is_shown_as_it_stands(user, cli):
+    user.drop(cli.write("a.csv", "id,body\n1,a\n"))
+    assert user.add_dialog.notes.text().startswith("a.csv has no column “text”")
+    assert column_of(user.add_dialog.lines, "Text") == ["id,body", "1,a"]
+    user.pick(user.add_dialog.fields, "body")
+    assert column_of(user.add_dialog.lines, "Text") == ["a"]
+
+
 def test_the_columns_of_a_workbook_are_offered(user, cli):
     path = cli.write("a.xlsx", xlsx([["id", "جمله"], [1, "<b>سلام</b>"]]))
     user.drop(path)

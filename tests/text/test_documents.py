@@ -91,6 +91,7 @@ def test_a_dtd_is_not_loaded(read, tmp_path):
     ("kind", "content", "cause"),
     [
         ("tei", "<TEI><text>\n<p></text></TEI>", "not well-formed XML.*line 2"),
+        pytest.param("html", "<p>a\n" + "<a " * 999, "line 2: .* never closed", id="open"),
         ("tei", "<rss/>", "not TEI.*--format text"),
         ("docx", "plain", "not a Word document"),
         ("docx", b"\xd0\xcf\x11\xe0\xa1\xb1", "old or password-protected"),

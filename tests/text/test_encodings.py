@@ -90,6 +90,14 @@ def test_a_file_cut_inside_its_last_character(read, encoding):
         read("text", "سلام\nسلام".encode(encoding)[:-1])
 
 
+def test_a_stray_nul_is_a_bad_byte(read):
+    lines = [*sample_lines("en")[:5], "a\0b"]
+    with pytest.raises(BadBytes, match=r"line 6 holds a NUL byte.*--replace-bad-bytes"):
+        read("text", "\n".join(lines))
+    assert read("text", "\n".join(lines), replace=True)[-1] == "a\ufffdb"
+    assert "1 NUL byte" in read.notes
+
+
 def test_many_bad_lines_are_not_all_listed(read):
     with pytest.raises(BadBytes, match="line 5 holds the byte 81, and there are more"):
         read("text", b"a\x81\n" * 50, encoding="cp1252")

@@ -11,6 +11,7 @@ from tests.support.data import data_path
 from tests.support.office import members_of, xlsx, zipped
 from workbench.base.errors import WorkbenchError
 from workbench.text.decoding import TextStream
+from workbench.text.readers import READERS
 
 COUNTS = [("the", 1234567), ("nan", 23456), ("null", 1200), ("010", 999), ('"', 45), (",", 12)]
 COUNTS += [("می\u200cرود", 7), (";", 3), ("count", 2), ("the", 1)]
@@ -21,6 +22,7 @@ TOPS = {
     "known": [["HEAD"]],
     "unknown": [["OTHER"]],
     "titled": [["Survey of 2024"], [], ["HEAD"]],
+    "titled like a heading": [["Word frequency"], ["Word segmentation"], [], ["HEAD"]],
     "described": [["Exported", "2024-05-01"], ["Rows", 10], [], ["HEAD"]],
     "titled unknown": [["My list"], [], ["OTHER"]],
 }
@@ -105,6 +107,7 @@ def test_other_ways_to_write_counts(read, content, field, note):
         ("the 1,234\nof 5,678\n", [("the", 1234), ("of", 5678)]),
         ('"a"\t5\nb\t4\n', [('"a"', 5), ("b", 4)]),
         ('"\t5\nb\t4\n"\t3\n', [('"', 5), ("b", 4), ('"', 3)]),
+        ("5,a\n4,said,\n3,b\n", [("a", 5), ("said,", 4), ("b", 3)]),
         ("010\t5\n2024\t4\n", [("010", 5), ("2024", 4)]),
         ("a\t1\nb\t1\ntotal\t2\nc\t1\n", [("a", 1), ("b", 1), ("total", 2), ("c", 1)]),
         ("word\t9\ncount\t8\n", [("word", 9), ("count", 8)]),
@@ -150,8 +153,6 @@ def test_a_workbook_may_define_no_entity(read, part):
 
 
 def test_a_table_of_counts_is_streamed():
-    from workbench.text.readers import READERS
-
     file = io.BufferedReader(io.BytesIO(b"word\t5\n" * 1_000_000))
     next(READERS["counts"](TextStream(file, "file"), None))
     assert file.tell() < 3_000_000
@@ -180,6 +181,10 @@ def test_a_column_of_text_in_every_layout(read, style, top):
 )
 def test_other_columns_of_text(read, content, field):
     assert read("csv", content, field) == ["a, b", "c"]
+
+
+def test_excel_escapes_control_characters(read):
+    assert read("csv", xlsx([["text"], ["a_x000D_\nb_x0007_"]])) == ["a\nb\x07"]
 
 
 def test_a_quotation_mark_far_down_a_tsv_file_is_text(read):
@@ -228,7 +233,9 @@ def test_gold_in_an_old_encoding(gold):
     assert "CP949" in gold.notes
 
 
-@pytest.mark.parametrize("content", ["cats\tcat+s\ndogs\n", "Once upon a time\nthere was a fox\n"])
+@pytest.mark.parametrize(
+    "content", ["cats\tcat+s\ndogs\n", "cat @@s\t100\n", "Once upon a time\nthere was a fox\n"]
+)
 def test_what_is_no_gold_is_refused(gold, content):
     with pytest.raises(WorkbenchError, match="expected a word"):
         gold(content)

@@ -13,7 +13,7 @@ from workbench.base.progress import Progress
 from workbench.base.wording import counted, file_size, printable
 from workbench.text import charsets
 from workbench.text.chunks import Texts, is_held_out
-from workbench.text.decoding import TextStream, UnsureEncoding
+from workbench.text.decoding import BadBytes, TextStream, UnsureEncoding
 from workbench.text.readers import READERS, Reading, Treebank, advice
 from workbench.text.sources import Given, Listing, Source, listed
 
@@ -125,7 +125,7 @@ class Preview:
 
     places: list[str] = field(default_factory=list)  # of all the files
     lines: list[str] = field(default_factory=list)
-    counts: list[int] = field(default_factory=list)
+    counts: list[int] = field(default_factory=list)  # none, if the lines are shown unread
     format: str = ""
     encoding: str = ""
     notes: list[str] = field(default_factory=list)
@@ -133,17 +133,25 @@ class Preview:
 
 
 def preview(given: Sequence[Given], reading: Reading, which: int, progress: Progress) -> Preview:
-    """If the encoding is in doubt, the lines are shown in the likeliest, with the problem."""
+    """A file with a problem is shown as well as it can be, to help in settling it."""
     shown = Preview()
     try:
         with corpus_files(given, reading, progress) as files:
             shown.places = [source.place for source in files.sources]
-            _read_beginning(files, files.sources[min(which, len(files.sources) - 1)], shown)
-    except UnsureEncoding as doubt:
-        shown = preview(given, replace(reading, encoding=doubt.likeliest), which, progress)
-        shown.problem = doubt
+            source = files.sources[min(which, len(files.sources) - 1)]
+            _read_beginning(files, source, shown)
     except WorkbenchError as error:
-        shown.problem = error
+        shown.problem, lenient = error, reading
+        if isinstance(error, UnsureEncoding):
+            lenient = replace(reading, encoding=error.likeliest)
+        elif isinstance(error, BadBytes):
+            lenient = replace(reading, replace_bad_bytes=True)
+        elif shown.format:
+            lenient = replace(reading, format="text", field=None)
+        if shown.places and lenient != reading:
+            other = preview([source], lenient, 0, progress)
+            shown.lines, shown.encoding = other.lines, other.encoding
+            shown.counts = other.counts if other.format == shown.format else []
     return shown
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from workbench.project.corpora import Corpus
     from workbench.studies.corpus_check import Finding
 
-_CHECKED_AT_ONCE = 1_000_000  # bytes; checking more would hold up `add`
+_CHECKED_AT_ONCE = 300_000  # bytes; checking more would hold up `add`
 
 
 def corpus_json(corpus: "Corpus") -> dict[str, Any]:
@@ -64,7 +64,7 @@ def add(
     with opened_or_created(path) as project, progress_bar() as progress:
         reading = Reading(kind, field, encoding, replace_bad_bytes)
         added = add_corpus(project, files, name, reading, evaluation, progress)
-    small = added.corpus.sizes.bytes <= _CHECKED_AT_ONCE and added.corpus.sizes.lines <= 50_000
+    small = added.corpus.sizes.bytes <= _CHECKED_AT_ONCE
     findings = check_corpus(project, added.corpus, 1, Progress()) if small else None
     output.print_notes(added.notes)
     result = corpus_json(added.corpus) | {"notes": added.notes}

@@ -1,5 +1,6 @@
 """The question asked before files are added: as how many corpora, and read how. With a preview."""
 
+import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -103,7 +104,7 @@ class AddDialog(QDialog):
     def _lay_out(self) -> None:
         paths, names = self._paths, ShortLabel(bold=True)
         more = f" and {len(paths) - 6:,} more" if len(paths) > 6 else ""
-        names.setText(", ".join(isolated(printable(path.name)) for path in paths[:6]) + more)
+        names.setText(", ".join(f"\u2066{printable(path.name)}\u2069" for path in paths[:6]) + more)
         form = QFormLayout()
         form.addRow("Name", self.name)
         if len(paths) > 1:
@@ -121,7 +122,7 @@ class AddDialog(QDialog):
         buttons = row(self._problem, None, button("Cancel", self.reject), self.add)
         parts = (names, form, self.notes, self.lines, buttons)
         self.setLayout(column(*parts, grow=self.lines, gap=12, margin=16))
-        self.resize(700, 580)
+        self.resize(700, 620)
 
     def _taken(self) -> set[str]:
         return {corpus.name for corpus in self._session.contents.corpora}
@@ -145,11 +146,14 @@ class AddDialog(QDialog):
         self._lane.replace(Task(lambda p: preview(*given, p), self._show, kernels=False))
 
     def _show(self, shown: Preview) -> None:
-        counts, lines = shown.format == "counts", shown.lines
+        counts, lines = shown.format == "counts" and bool(shown.counts), shown.lines
         how = [_FORMATS.get(shown.format), shown.encoding and charsets.title(shown.encoding)]
         self.read_as.setText(" · ".join(filter(None, how)))
         notes = [str(shown.problem)] if shown.problem else shown.notes
-        self.notes.setText(_FLAGS.sub("", "\n".join([*notes[:4], *self._already(shown)])))
+        told = _FLAGS.sub("", "\n".join([*notes[:4], *self._already(shown)]))
+        for folder in {path.parent for path in self._paths if isinstance(path, Path)}:
+            told = told.replace(f"{folder}{os.sep}", "") if folder.name else told
+        self.notes.setText(told)
         self.notes.setVisible(bool(self.notes.text()))
         set_role(self.notes, "warning" if shown.problem else "muted")
         columns: list[Column] = [
@@ -163,7 +167,9 @@ class AddDialog(QDialog):
             ),
             Numbers("Count", "", np.array(shown.counts, np.int64)),
         ]
-        self.lines.show_data(TableData(len(lines), columns[: 2 + counts] if lines else []))
+        self.lines.show_data(
+            TableData(len(lines), columns[: 2 + counts] if lines else []), "No text to show."
+        )
         self._offer(shown)
 
     def _already(self, shown: Preview) -> list[str]:

@@ -101,7 +101,7 @@ class _Checker:
             remark = "Arabic yeh" if found[0] == "\u064a" else "Arabic kaf"
             for tally in [self._arabic, self._arabic_in_persian][: 1 + persian]:
                 if tally.add():
-                    tally.show(number, line, *found.span(), remark)
+                    tally.show(number, line, *_word_at(line, found.start()), remark)
 
     def _control(self, number: int | None, line: str) -> None:
         if found := CONTROLS.search(line):
@@ -189,6 +189,11 @@ def _repeats(hashes: Ints, lines: Lines, limit: int, progress: Progress) -> _Tal
     for at, count in zip(wanted, times, strict=True):
         tally.show(at + 1, texts[at], 0, len(texts[at]), counted(count, "time"))
     return tally
+
+
+def _word_at(line: str, at: int) -> tuple[int, int]:
+    words = _WORD.finditer(line, max(0, at - 39))
+    return next(word.span() for word in words if word.end() > at)
 
 
 def _change(word: re.Match[str] | None) -> str:

@@ -69,7 +69,7 @@ _NATURAL = regex.compile(
     r"(?![\0-\x7fÿþýð])(?:(?<=\p{L})\p{Ll}|(?<!\p{Ll})\p{Latin}(?=\p{L})|(?<=\p{Lu})\p{Lu}|[àèé])"
 )
 _SAMPLE_BYTES = 1 << 16
-# tests/benchmarks/encodings.py measures what these let through.
+# tests/benchmarks/recognition.py measures what these let through.
 _LEAST_BYTES, _LEAST_LATIN_BYTES, _LEAST_CONFIDENCE, _LEAST_LEAD = 20, 4, 0.1, 1.15
 
 

@@ -126,13 +126,23 @@ def _likeliest(grid: Grid) -> _Layout:
 
 
 def _heading(layout: _Layout) -> int | None:
-    """The row that calls a column by a name known for counts."""
-    for index, row in enumerate(layout.grid.sample[:TOP_ROWS]):
-        named = any(_COUNT_HEADING.fullmatch(heading_of(cell)) for cell in row.cells)
-        filled = row.cell(layout.word).strip() and row.cell(layout.count).strip()
-        if named and filled and not any(map(_whole_number, row.cells)):
-            return index
-    return None
+    """The last row that calls a column of numbers by a name known for counts, as titles may too."""
+    grid, found = layout.grid, None
+    for index, row in enumerate(grid.sample[:TOP_ROWS]):
+        named = [
+            at for at, cell in enumerate(row.cells) if _COUNT_HEADING.fullmatch(heading_of(cell))
+        ]
+        is_title = _is_tabbed(grid) and isinstance(row.cells[0], _Spaced)
+        if named and row.cell(layout.word).strip() and not is_title:
+            counts = any(_numbers(grid, at) for at in named[:10]) or len(grid.sample) == 1
+            found = index if counts and not any(map(_whole_number, row.cells)) else found
+    return found
+
+
+def _is_tabbed(grid: Grid) -> bool:
+    """Then a row at the top without a tab is a title, even one like `Survey 2024`."""
+    below = grid.sample[3:]
+    return bool(below) and not any(isinstance(row.cells[0], _Spaced) for row in below)
 
 
 def _choose_columns(layout: _Layout, heading: int | None, field: str | None) -> _Layout:
@@ -189,9 +199,7 @@ def _named_columns(layout: _Layout, field: str) -> _Layout:
 
 def _start(layout: _Layout) -> int:
     """The first row after the titles, and after a heading in words that are not known."""
-    grid, start = layout.grid, 0
-    below = grid.sample[3:]
-    tabbed = bool(below) and not any(isinstance(row.cells[0], _Spaced) for row in below)
+    grid, start, tabbed = layout.grid, 0, _is_tabbed(layout.grid)
     for index, (row, following) in enumerate(pairwise(grid.sample[:TOP_ROWS])):
         count = row.cell(layout.count)
         spaced = isinstance(row.cells[0], _Spaced)
@@ -245,7 +253,8 @@ def _counted(layout: _Layout, rows: Iterator[Row]) -> Iterator[tuple[str, int]]:
 def _narrowed(layout: _Layout, row: Row, width: int) -> Row:
     """Too many cells: empty ones, or a word that holds the delimiter and has no quotes."""
     grid, cells = layout.grid, row.cells
-    if row.cell(layout.word) and not "".join(cells[width:]).strip():
+    ends_word = layout.word > layout.count and grid.delimiter in ",;"  # as in `32,said,`
+    if not ends_word and not "".join(cells[width:]).strip():
         return row
     if width == 2 and grid.delimiter in ",;":
         count, *rest = cells[::-1] if layout.count else cells

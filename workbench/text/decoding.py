@@ -124,16 +124,20 @@ class TextStream:
         return WorkbenchError(f"{self.name}, line {line:,}: {cause}")
 
     def _with_line_feeds(self) -> Iterator[bytes]:
-        first, after_return = True, False
+        first, after_return, nuls = True, False, 0
         for data in filter(None, self._as_utf8()):
             if first:
                 data = data.removeprefix(codecs.BOM_UTF8)
             if b"\0" in data and not self._allow_nul:
-                raise self._binary(data)
+                if not self._replace:
+                    raise self._binary(data)
+                data, nuls = data.replace(b"\0", "\ufffd".encode()), nuls + data.count(b"\0")
             if after_return:
                 data = data.removeprefix(b"\n")
             first, after_return = False, data.endswith(b"\r")
             yield data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if b"\r" in data else data
+        if nuls:
+            self.notes.append(f"{self.name}: replaced {counted(nuls, 'NUL byte')} with “\ufffd”.")
 
     def _as_utf8(self) -> Iterator[bytes]:
         settled, pieces = self._recognise(self.head), self.pieces()
@@ -182,7 +186,7 @@ class TextStream:
             known, self.detected = "iso2022_jp", True
         self.encoding = known or "utf-8"
         wide = self.encoding.startswith(("utf-16", "utf-32"))
-        if b"\0" in head and not (wide or self._allow_nul):
+        if not (wide or self._allow_nul) and b"\0" in head and not _has_few_nuls(head):
             raise self._binary(head)
         return bool(known)
 
@@ -252,6 +256,11 @@ class TextStream:
 
     def _binary(self, data: bytes) -> WorkbenchError:
         line = self._lines + _line_ends(data[: data.index(b"\0")].decode("latin-1")) + 1
+        if self._replace is not None and _has_few_nuls(data):
+            remedy = "Remove it, or have such bytes replaced (--replace-bad-bytes)."
+            return BadBytes(
+                f"{self.name} has binary data: line {line:,} holds a NUL byte. {remedy}"
+            )
         return WorkbenchError(
             f"{self.name} looks like a binary file, not text: line {line:,} holds a NUL byte. "
             "If it is UTF-16 or UTF-32 text, name its encoding (--encoding utf-16-le, for example)."
@@ -283,6 +292,11 @@ def open_file(path: Path) -> BufferedReader:
         raise WorkbenchError(f"The file {path} does not exist. Check its name.") from None
     except OSError as error:
         raise WorkbenchError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _has_few_nuls(data: bytes) -> bool:
+    """Random bytes have as few, but other control characters too."""
+    return len(data) - len(data.translate(None, bytes(range(9)))) < len(data) / 50
 
 
 def _line_ends(text: str) -> int:

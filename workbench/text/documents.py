@@ -9,6 +9,7 @@ from itertools import chain
 from workbench.base.errors import WorkbenchError
 from workbench.text import office
 from workbench.text.decoding import MAX_LINE_BYTES, TextStream
+from workbench.text.sources import open_archive
 
 
 def _names(names: str) -> frozenset[str]:
@@ -33,6 +34,7 @@ _WORD_MAIN = re.compile(r"word/document\d*\.xml")
 _WORD_ASIDES = re.compile(r"word/(footnote|endnote|comment|header|footer)[s\d]*\.xml")
 _WORD_UNSEEN = _names("Fallback del moveFrom pPr rt")
 _WORD_SIGNS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "\u2011", "softHyphen": "\xad"}
+_OPEN_AT_END = 500  # characters
 _JOIN = "\0"  # no document can hold it
 _UNSPACED = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uff9f]"
 _SPACES = re.compile(r"[ \t\n\r\f]+")
@@ -107,6 +109,10 @@ class _Page(HTMLParser):
 def html_lines(stream: TextStream) -> Iterator[str]:
     page = _Page(out := _Paragraphs(stream.name))
     for block in chain(stream, [b""]):
+        # The parser takes quadratic time over markup that is still open at the end.
+        if len(page.rawdata) > (MAX_LINE_BYTES if block else _OPEN_AT_END):
+            cause = "a tag, script or comment that begins here is never closed."
+            raise stream.error(page.getpos()[0], cause)
         try:
             page.feed(block.decode()) if block else page.close()
         except (AssertionError, ValueError) as error:  # how the parser gives up
@@ -210,7 +216,7 @@ def docx_lines(stream: TextStream) -> Iterator[str]:
     if not office.is_office(stream):
         next(iter(stream), None)  # names the kinds of binary file that it knows
         raise WorkbenchError(f"{stream.name} is not a Word document. Try --format text.")
-    archive = office.unzipped(stream)
+    archive = open_archive(office.in_memory(stream), stream.name)
     names = archive.namelist()
     if not (main := next(filter(_WORD_MAIN.fullmatch, names), None)):
         raise office.wrong_kind(stream, [name for name in names if not name.startswith("word/")])

@@ -42,6 +42,13 @@ class _Layout:
         rows = self.grid.sample[:: len(self.grid.sample) // _JUDGED_ROWS + 1]
         return sum(_likeness(*self.pair(row)) for row in rows) * len(self.grid.sample) // len(rows)
 
+    def is_plausible(self) -> bool:
+        """Tabs are taken at their word, unless all that stands beside analyses is numbers."""
+        if self.grid.delimiter != "\t":
+            return self.fit() >= len(self.grid.sample) / 2
+        pairs = list(map(self.pair, self.grid.sample))
+        return not all(word.isdecimal() != cut.isdecimal() for word, cut in pairs)
+
 
 def gold_rows(stream: TextStream, lines: list[str]) -> Iterator[tuple[str, str]]:
     """Each word, and its analysis as it is written."""
@@ -55,9 +62,14 @@ def gold_rows(stream: TextStream, lines: list[str]) -> Iterator[tuple[str, str]]
     layouts = [layout for grid in found for layout in _layouts(grid)]
     layout = max(layouts, key=_Layout.fit, default=_Layout(found[0], 0, 1))
     layout, start = _heading(layout)
-    if layout.grid.delimiter != "\t" and not start and layout.fit() < len(layout.grid.sample) / 2:
-        raise layout.grid.error(layout.grid.sample[0], f"{_EXPECTED}.")
+    if not start and not layout.is_plausible():
+        first = layout.grid.sample[0]
+        raise layout.grid.error(first, f"{_EXPECTED}, but found “{first}”.")
     grid, width = layout.grid, layout.grid.width
+    if grid.delimiter == " ":
+        grid.note(
+            "only a space parts each word from its analysis. If words hold spaces, use a tab."
+        )
     for row in grid.body(start, heading=True) if start else grid.body(_start(layout)):
         word, cut = layout.pair(row)
         short = len(row.cells) <= max(layout.word, layout.cut)
@@ -123,11 +135,11 @@ def _spaced(lines: Grid, word_first: bool) -> Grid:
 
 def _heading(layout: _Layout) -> tuple[_Layout, int]:
     """The columns that a heading in known words names, and the row after it; else 0."""
-    for index, row in enumerate(layout.grid.sample[:TOP_ROWS]):
+    for index, row in reversed(list(enumerate(layout.grid.sample[:TOP_ROWS]))):
         names = list(enumerate(map(heading_of, row.cells)))
         words = [at for at, name in names if _WORD_HEADING.fullmatch(name)]
         cuts = [at for at, name in names if _CUT_HEADING.fullmatch(name)]
-        if words and cuts:
+        if words and cuts and not _likeness(*layout.pair(row)):
             return layout if layout.spread else _Layout(layout.grid, words[0], cuts[0]), index + 1
     return layout, 0
 

@@ -1,6 +1,7 @@
 """Word and Excel files, which are zip archives of XML, and the one XML parser that all use."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from datetime import date, time, timedelta
@@ -17,6 +18,7 @@ from workbench.text.sources import open_archive, open_member
 MAX_OFFICE_BYTES = 256 << 20
 _MAX_STRINGS_BYTES = 1 << 30  # a workbook's texts are held in memory
 _MAX_ROWS = 1 << 20  # Excel's own limit
+_ESCAPED = re.compile("_x(00[01][0-9A-F])_")  # a control character, which XML cannot hold
 
 
 class Figure(str):
@@ -59,8 +61,8 @@ def is_office(stream: TextStream) -> bool:
     return stream.head.startswith(ZIP_MAGIC)
 
 
-def unzipped(stream: TextStream) -> ZipFile:
-    whole = io.BytesIO()
+def in_memory(stream: TextStream) -> io.BytesIO:
+    whole = _Ticking(stream)
     for piece in stream.pieces():
         whole.write(piece)
         if whole.tell() > MAX_OFFICE_BYTES:
@@ -68,7 +70,7 @@ def unzipped(stream: TextStream) -> ZipFile:
                 f"{stream.name} is over the limit of {MAX_OFFICE_BYTES >> 20} MB for Word and "
                 "Excel files. Save it as plain text or CSV."
             )
-    return open_archive(whole, stream.name)
+    return whole
 
 
 def part(stream: TextStream, archive: ZipFile, name: str) -> Iterator[bytes]:
@@ -93,7 +95,9 @@ class Workbook:
     def __init__(self, stream: TextStream) -> None:
         from openpyxl import load_workbook  # slow to import
 
-        self._stream, archive = stream, unzipped(stream)
+        warnings.filterwarnings("ignore", module="openpyxl")  # about styles and such
+        self._stream, whole = stream, in_memory(stream)
+        archive = open_archive(whole, stream.name)
         if not any(name.startswith("xl/") for name in archive.namelist()):
             raise wrong_kind(stream, archive.namelist())
         for info in archive.infolist():
@@ -101,9 +105,7 @@ class Workbook:
             if info.file_size > _MAX_STRINGS_BYTES and "worksheets/" not in info.filename:
                 raise WorkbenchError(f"{stream.name} unpacks to over 1 GB. Save it as CSV.")
         try:
-            with warnings.catch_warnings(action="ignore"):
-                file = _Ticking(archive.fp.getvalue(), stream)  # type: ignore[union-attr]
-                book = load_workbook(file, read_only=True, data_only=True, keep_links=False)
+            book = load_workbook(whole, read_only=True, data_only=True, keep_links=False)
             self.sheets = {str(sheet.title): sheet for sheet in book.worksheets}
         except Cancelled:
             raise
@@ -118,8 +120,7 @@ class Workbook:
             rows, number = sheet.iter_rows(), 0
             while number <= _MAX_ROWS:
                 self._stream.tick()
-                with warnings.catch_warnings(action="ignore"):
-                    batch = [_texts(row) for row in islice(rows, 200)]
+                batch = [_texts(row) for row in islice(rows, 200)]
                 if not batch:
                     return
                 yield from enumerate(batch, number + 1)
@@ -150,8 +151,8 @@ class Workbook:
 class _Ticking(io.BytesIO):
     """Lets the user cancel while openpyxl reads."""
 
-    def __init__(self, data: bytes, stream: TextStream) -> None:
-        super().__init__(data)
+    def __init__(self, stream: TextStream) -> None:
+        super().__init__()
         self._tick = stream.tick
 
     def read(self, size: int | None = -1) -> bytes:
@@ -175,7 +176,7 @@ def _text(cell: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, str):
-        return value.replace("_x000D_", "\r").replace("\r\n", "\n")
+        return _ESCAPED.sub(lambda code: chr(int(code[1], 16)), value).replace("\r\n", "\n")
     if value != int(value):
         return Figure(value)
     shape = cell.number_format or ""  # `010` may be 10, shown as `000`

@@ -14,7 +14,7 @@ from workbench.text.conllu import looks_like_conllu, sentences
 from workbench.text.counts import read_counts
 from workbench.text.decoding import TextStream
 from workbench.text.documents import docx_lines, html_lines, tei_lines
-from workbench.text.records import column_texts, json_texts
+from workbench.text.records import column_texts, has_text_column, json_texts
 from workbench.text.sources import Source
 from workbench.text.sources import unpacked_name as unpacked_name
 from workbench.text.strings import Strings
@@ -32,7 +32,6 @@ _FORMAT_OF_SUFFIX = {
     ".docx": "docx",
 }
 _OFTEN_METADATA = (".json", ".xlsx")
-_TEXT_HEADING = re.compile(rb'(?i)([^\r\n]*\t|\W*)"?text"? *[\t\r\n]')
 _TEI_ROOT = re.compile(rb"<(\w+:)?(TEI|teiCorpus)\b")
 _COUNTED = re.compile(r"[^\t ,;]+[\t ,;]\d[\d,.]*\s*|\s*\d+[\t ,;][^\t ,;]+")
 
@@ -61,8 +60,7 @@ class Reading:
         if kind == "text" and office.is_office(stream):
             kind = "docx"
         elif not self.format and source.suffix in (".tsv", ".tab"):
-            headed = _TEXT_HEADING.match(stream.head[:4096].replace(b"\0", b""))
-            kind = "csv" if self.field or headed else "text"
+            kind = "csv" if self.field or has_text_column(stream.head) else "text"
         if self.field and kind not in WITH_FIELDS:
             raise WorkbenchError(
                 f"{source.name} is read without fields. Give --format jsonl or csv."

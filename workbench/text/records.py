@@ -1,13 +1,15 @@
 """One chosen field of each record: JSON Lines, and tables with a column of text."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.wording import counted
 from workbench.text.decoding import MAX_LINE_BYTES, TextStream
-from workbench.text.tables import TOP_ROWS, WHOLE_LINE, Grid, Row, find_column, grids
+from workbench.text.tables import TOP_ROWS, WHOLE_LINE, Grid, Row, find_column, grids, heading_of
 
 DEFAULT_FIELD = "text"
 
@@ -101,6 +103,18 @@ def column_texts(stream: TextStream, field: str | None) -> Iterator[str]:
     )
 
 
+def has_text_column(head: bytes) -> bool:
+    """Whether the file has a heading, below any titles, that names the default field."""
+    lines = head[: 1 << 14].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").splitlines()
+    widest = 0
+    for line in lines[:TOP_ROWS]:
+        cells = list(filter(None, map(heading_of, re.split("[\t,;]", line.decode("latin-1")))))
+        if DEFAULT_FIELD in cells and len(cells) > widest and not any(map(str.isdecimal, cells)):
+            return True
+        widest = max(widest, 0 if line.startswith(b"#") else len(cells)) if cells else 0
+    return False
+
+
 def _headings(grid: Grid, name: str) -> Iterator[tuple[int, int]]:
     """Rows that may be the heading, each with the column. One below titles holds no numbers."""
     for index, row in enumerate(grid.sample[:TOP_ROWS]):
@@ -131,6 +145,8 @@ def _column(grid: Grid, top: Row, column: int, rows: Iterator[Row]) -> Iterator[
         if number == 0 and len(row.cells) > named and not any(row.cells[named:]):
             widths.add(len(row.cells))  # a delimiter ends each row but the heading
         if len(row.cells) not in widths and not grid.sheet:
-            cause = f"the row has {len(row.cells)} cells, but the heading has {len(top.cells)}."
+            cause = (
+                f"the row has {counted(len(row.cells), 'cell')}, but the heading {len(top.cells)}."
+            )
             raise grid.error(row, f"{cause} Put quotes around a cell that holds the delimiter.")
         yield row.cell(column)

@@ -14,7 +14,7 @@ from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
 from workbench.gui.widgets.table import Table
 from workbench.project.corpora import Corpus
 from workbench.studies.corpus_check import Finding
-from workbench.text.display import isolated
+from workbench.text.display import display_text, isolated
 from workbench.text.strings import Strings
 
 _TITLE = "Corpus check"
@@ -39,6 +39,7 @@ class CheckPage(QStackedWidget):
         self.empty = Empty("", "", self.start)
         self.list, self.advice = plain_list("Findings"), label(role="muted", wrap=True)
         self.list.setColumnCount(2)
+        self.list.setStyleSheet("QTreeWidget { background: transparent }")
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.examples = Table(session.workers, session.jobs, "Examples")
         found = Panel("Findings")
@@ -124,8 +125,12 @@ class CheckPage(QStackedWidget):
                 None,
                 lambda k: isolated(examples[k].shown),
             ),
-            Words("Found", "", Strings.of(e.remark for e in examples), sample=remark),
+            Words("Remark", "", Strings.of(e.remark for e in examples), sample=remark),
         ]
+        if finding.kind != "repeats":
+            found = [display_text(example.match) for example in examples]
+            matches, widest = Strings.of(e.match for e in examples), max(found, key=len)[:14]
+            columns.insert(1, Words("Found", "", matches, None, found.__getitem__, sample=widest))
         self.advice.setText(finding.advice)
         self.examples.show_data(TableData(len(examples), columns[finding.unit != "line" :]))
 
