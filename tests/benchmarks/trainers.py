@@ -19,7 +19,7 @@ def ours_in_application(project, copy, choices):
     small.unlink()
     opened = Project.open(Path(shutil.copyfile(project, copy)))
     with timed():
-        training.train(opened, "t", resolve(choices), {}, Progress())
+        training.train(opened, "t", resolve(choices), {}, Progress(), lambda snapshot: None)
 
 
 def gigabpe(text, output, size, preset):

@@ -15,6 +15,7 @@ from tests.support.runs import merges_of, source_of, texts_of, train_lines
 from workbench.base.progress import Progress
 from workbench.tokenizer.resolve import resolve
 from workbench.tokenizer.settings import CHOICES
+from workbench.training.merging.trainer import MergeTrainer, Outcome
 from workbench.training.train import train
 from workbench.training.words import Source
 
@@ -130,3 +131,31 @@ def test_large_skewed_counts(score, seed):
     given = {"score": score, "ties": list(CHOICES["ties"])[seed], "min_count": 400 * (seed % 2) + 1}
     settings = resolve({"preset": "plain", "merges": 150, **given})
     check(train(settings, [Source(texts, sum(words.values()))], Progress()), words)
+
+
+@pytest.mark.parametrize("ties", CHOICES["ties"])
+def test_a_wrong_guess_of_the_last_count_changes_no_merge(ties):
+    """One word outweighs the rest, whose pairs are at first thought too rare to follow."""
+    random = Random(ties)
+    words = {"xyz": 10**9} | Counter(random_words(random))
+    texts = replace(texts_of(list(words)), counts=np.array(list(words.values())))
+    settings = resolve({"preset": "plain", "merges": 30, "ties": ties})
+    run = train(settings, [Source(texts, sum(words.values()))], Progress())
+    assert len(run.history.steps) > 10
+    check(run, words)
+
+
+@pytest.mark.parametrize("score", SCORES)
+def test_tidying_the_pool_after_every_merge_changes_none(monkeypatch, score):
+    advance = MergeTrainer.advance
+
+    def tidy_first(trainer):
+        trainer._make_room()
+        outcome = advance(trainer, min(trainer.done + 1, 60))
+        return Outcome.PAUSED if outcome == Outcome.REACHED and trainer.done < 60 else outcome
+
+    monkeypatch.setattr(MergeTrainer, "advance", tidy_first)
+    random = Random(score)
+    # So many words of so few counts that they share their weights by the block.
+    words = ["".join(random.choices("abcd", k=random.randint(1, 12))) for _ in range(500)]
+    check(train_lines(words, preset="plain", score=score, merges=60), Counter(words))

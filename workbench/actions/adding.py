@@ -32,6 +32,7 @@ from workbench.text.readers import Reading as Reading
 from workbench.text.sources import Given as Given
 from workbench.text.sources import Source, unpacked_name
 from workbench.text.string_kernels import terminated
+from workbench.text.strings import Strings
 
 _SPARE_DISK_BYTES = 20_000_000
 
@@ -64,11 +65,11 @@ def add_corpus(
                 raise WorkbenchError(f"{source.name} is the project itself, not a text file.")
         others = list_corpora(db)
         writer = CorpusWriter(db, name, evaluation, tally.counts_table)
-        for file, texts, cut, held in ordered_map(_cut, files.batches()):
+        # This thread reads and stores, while any others cut and one counts.
+        for lines in ordered_map(tally.add, ordered_map(_cut, files.batches()), in_turn=True):
             _check_space(project)
-            tally.add(file, texts, cut, held)
             if not tally.counts_table:
-                writer.add_lines(texts.strings)
+                writer.add_lines(lines)
         if not tally.sizes.words:
             raise files.empty()
         read = [
@@ -127,7 +128,9 @@ class _Tally:
     def hash_of(self, file: int) -> str:
         return str(self._by_file[file].hexdigest())
 
-    def add(self, file: int, texts: Texts, cut: CutLines, held: Flags) -> None:
+    def add(self, batch: tuple[int, Texts, CutLines, Flags]) -> Strings:
+        """Returns the lines."""
+        file, texts, cut, held = batch
         sizes, text = self.sizes, texts.strings.data.data
         if self.counts_table:
             held = np.zeros_like(held)
@@ -148,6 +151,7 @@ class _Tally:
         sizes.bytes += int(texts.strings.lengths @ texts.counts)
         sizes.held_out_lines += int(held.sum())
         sizes.held_out_words += int(cut.words[held].sum())
+        return texts.strings
 
 
 def _check_space(project: Project) -> None:

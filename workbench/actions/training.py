@@ -39,8 +39,11 @@ def train(
     with project.read() as db:
         check_run_name(db, name)
     chosen = choose_corpora(project, weights)
-    sources = _sources(project, chosen, settings, progress)
-    run = training.train(settings, sources, progress, observe, guide)
+    # The corpora's texts are let go before learning, which needs the most memory.
+    prepared = start.prepare(
+        settings, _sources(project, chosen, settings, progress), progress, guide
+    )
+    run = training.learn(prepared, progress, observe)
     uses = tuple(CorpusUse(corpus.name, corpus.sha256, weight) for corpus, weight in chosen)
     run = replace(run, corpora=uses)
     progress.resume()  # a Stop that comes this late must not lose the finished run

@@ -66,6 +66,14 @@ def _load64(typing_context: Any, data: Any, position: Any) -> Any:
     return numba.int64(data, numba.int64), generate
 
 
+def _store64(typing_context: Any, data: Any, position: Any, value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _address(context, builder, signature, arguments)
+        builder.store(arguments[2], builder.bitcast(address, ir.IntType(64).as_pointer()), align=1)
+
+    return numba.void(data, numba.int64, numba.int64), generate
+
+
 def _prefetch(typing_context: Any, array: Any, position: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
@@ -79,6 +87,7 @@ def _prefetch(typing_context: Any, array: Any, position: Any) -> Any:
 
 # The eight bytes at a position, little-endian.
 load64 = cast(Callable[[Bytes, int], int], intrinsic(_load64))
+store64 = cast(Callable[[Bytes, int, int], None], intrinsic(_store64))
 # Start loading an array's element (by flat index) into the cache, so that misses overlap.
 prefetch = cast(Callable[[Any, int], None], intrinsic(_prefetch))
 
@@ -101,6 +110,25 @@ def read_character(data: Bytes, at: int) -> tuple[int, int]:
     for position in range(at + 1, at + size):
         code = (code << 6) | (np.int64(data[position]) & 0x3F)
     return code, at + size
+
+
+@helper
+def copy_bytes(source: Bytes, start: int, end: int, target: Bytes, at: int) -> int:
+    """Append to `target` at `at`, and return the new end. What lies past that may be overwritten.
+
+    Most strings are short, and moving 16 bytes whatever their length leaves no branch to guess.
+    """
+    stop = at + end - start
+    if end + 16 > len(source) or stop + 16 > len(target):
+        for offset in range(end - start):
+            target[at + offset] = source[start + offset]
+        return stop
+    while True:
+        store64(target, at, load64(source, start))
+        store64(target, at + 8, load64(source, start + 8))
+        start, at = start + 16, at + 16
+        if at >= stop:
+            return stop
 
 
 def pair_table(capacity: int) -> Ints:

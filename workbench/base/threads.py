@@ -16,11 +16,14 @@ def thread_count() -> int:
     return max(1, int(chosen)) if chosen.isdecimal() else min(os.cpu_count() or 1, 16)
 
 
-def ordered_map(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
-    """Like `map`, but a few items ahead on other threads, so a stream stays a stream."""
+def ordered_map(work: Callable[[T], R], items: Iterable[T], in_turn: bool = False) -> Iterator[R]:
+    """Like `map`, but a few items ahead on other threads, so a stream stays a stream.
+
+    With `in_turn`, one thread takes the items in order, so `work` may keep a state.
+    """
     threads = thread_count()
     pending: deque[Future[R]] = deque()
-    with ThreadPoolExecutor(threads) as pool:
+    with ThreadPoolExecutor(1 if in_turn else threads) as pool:
         for item in items:
             pending.append(pool.submit(copy_context().run, work, item))
             if len(pending) > threads:

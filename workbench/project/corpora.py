@@ -115,9 +115,10 @@ class CorpusWriter:
         for rows in lines.batches(_BLOCK_BYTES):
             block = lines.take(rows)
             text = block.data[block.starts[0] : block.ends[-1] + 1]
-            breaks, inner = np.flatnonzero(text == ord("\n")), None
-            if len(breaks) > len(block):
-                inner = json.dumps(np.setdiff1d(breaks, block.ends - block.starts[0]).tolist())
+            breaks, inner = text == ord("\n"), None
+            if np.count_nonzero(breaks) > len(block):
+                breaks[block.ends - block.starts[0]] = False
+                inner = json.dumps(np.flatnonzero(breaks).tolist())
             values = [self._id, self._lines, inner, text.data]
             self._db.conn.execute("insert into blocks values (?, ?, ?, ?)", values)
             self._lines += len(block)
@@ -141,13 +142,13 @@ class CorpusWriter:
         )
 
     def _add_chunks(self, first: int, chunks: Texts, held_out: Ints) -> None:
-        strings, size = chunks.strings, len(chunks)
+        strings = chunks.strings
         numbers = [chunks.initial.astype("u1"), chunks.counts.astype("<i8"), held_out.astype("<i8")]
-        columns = [[self._id] * size, range(first, first + size), strings.tolist()]
-        insert_columns(self._db, "chunks", [*columns, *(array.tolist() for array in numbers)])
+        columns = [strings.tolist(), *(array.tolist() for array in numbers)]
+        insert_columns(self._db, "chunks", self._id, columns, first)
         text = strings.data[strings.starts[0] : strings.ends[-1]]
         packed = [array.tobytes() for array in (text, strings.lengths.astype("<i4"), *numbers)]
-        insert_columns(self._db, "chunk_cache", [[value] for value in (self._id, first, *packed)])
+        insert_columns(self._db, "chunk_cache", self._id, [[value] for value in packed], first)
 
 
 def read_chunks(db: Database, corpus: Corpus) -> ChunkCounts:

@@ -12,6 +12,7 @@ import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -88,11 +89,10 @@ class Project:
                 db.execute("pragma auto_vacuum = incremental")
                 with db.atomic():
                     migrations.apply(db)
-                db.enable_wal()
             yield project
-            # Closing does the same, but says nothing when the disk is full.
+            # Only now: with a write-ahead log, a first corpus would be written twice.
             with project._connect() as db:
-                db.execute("pragma wal_checkpoint(truncate)").fetchall()
+                db.enable_wal()
             _forget_log(path)
         project.path = project._shown
 
@@ -250,14 +250,30 @@ def insert_row(db: Database, table: str, row: dict[str, Any]) -> int:
     return int(db.table(table).insert(row).last_pk or 0)
 
 
-def insert_columns(db: Database, table: str, columns: Sequence[Sequence[Any]]) -> None:
-    """Insert rows given by column, many to a statement, which is twice as fast as one each."""
-    width, row = len(columns), f"({', '.join('?' * len(columns))})"
-    values: list[Any] = [None] * (width * len(columns[0]))
+def insert_columns(
+    db: Database,
+    table: str,
+    owner: int,
+    columns: Sequence[Sequence[Any]],
+    first: int | None = None,
+) -> None:
+    """Insert rows given by column, each after its owner's id and any number counting from `first`.
+
+    Many rows to a statement are twice as fast as one each, and binding a value is the next cost.
+    """
+    width, total = len(columns), len(columns[0])
+    values: list[Any] = [None] * (width * total)
     for index, column in enumerate(columns):
         values[index::width] = column
-    for start in range(0, len(values), width * _ROWS_PER_STATEMENT):
-        part = values[start : start + width * _ROWS_PER_STATEMENT]
-        db.conn.execute(
-            f"insert into {table} values {', '.join([row] * (len(part) // width))}", part
-        )
+    for start in range(0, total, _ROWS_PER_STATEMENT):
+        rows = min(_ROWS_PER_STATEMENT, total - start)
+        shared = [owner] if first is None else [owner, first + start]
+        own = values[start * width : (start + rows) * width]
+        db.conn.execute(_insertion(table, rows, width, first is not None), shared + own)
+
+
+@lru_cache(32)
+def _insertion(table: str, rows: int, width: int, numbered: bool) -> str:
+    listed = (f"(?1{f', ?2 + {row}' * numbered}{', ?' * width})" for row in range(rows))
+    # "or fail" spares the statement a journal of its own. An error undoes the whole transaction.
+    return f"insert or fail into {table} values {', '.join(listed)}"

@@ -60,8 +60,8 @@ def append_analyses(
     query = "select coalesce(max(position) + 1, 0) from gold_words where gold_id = ?"
     first = db.execute(query, [gold.id]).fetchone()[0]
     for words, morphemes in _in_columns(analyses, progress):
-        positions = range(first, first := first + len(words))
-        insert_columns(db, "gold_words", [[gold.id] * len(words), positions, words, morphemes])
+        insert_columns(db, "gold_words", gold.id, [words, morphemes], first)
+        first += len(words)
 
 
 def remove_word(db: Database, gold: GoldSet, word: str) -> bool:
@@ -89,7 +89,7 @@ def look_up(db: Database, words: Iterable[str]) -> dict[str, list[tuple[GoldSet,
 def save_guide(db: Database, run_id: int, name: str, analyses: Sequence[Analysis]) -> None:
     insert_row(db, "guides", {"run_id": run_id, "name": name})
     for words, morphemes in _in_columns(analyses, Progress()):
-        insert_columns(db, "guide_words", [[run_id] * len(words), words, morphemes])
+        insert_columns(db, "guide_words", run_id, [words, morphemes])
 
 
 def guide_names(db: Database) -> dict[int, str]:

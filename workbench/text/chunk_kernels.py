@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from workbench.base.arrays import Bytes, Flags, Ints, with_room
-from workbench.base.kernel import helper, kernel, load64, read_character
+from workbench.base.kernel import helper, kernel, load64, prefetch, read_character
 from workbench.text import chunks
 from workbench.text.chunks import HELD_OUT_MODULUS, HELD_OUT_REMAINDER, ChunkCounts, Texts
 from workbench.text.interner import Interner
@@ -15,6 +15,7 @@ from workbench.text.strings import Strings
 from workbench.text.unicode import class_table
 
 _SOLID, _MARK, _FRAGILE, _WHITE = range(4)
+_LOOK_AHEAD = 32
 
 
 @cache
@@ -115,6 +116,9 @@ def _count(
     numbers: Ints, initial: Flags, counts: Ints, held: Flags, all_initial: Flags, totals: Ints
 ) -> None:
     for row in range(len(numbers)):
+        ahead = numbers[min(row + _LOOK_AHEAD, len(numbers) - 1)]
+        prefetch(totals, 2 * ahead)
+        prefetch(all_initial, ahead)
         all_initial[numbers[row]] = initial[row]
         totals[numbers[row], int(held[row])] += counts[row]
 

@@ -8,11 +8,12 @@ time and their slots prefetched, so that the cache misses overlap.
 import numpy as np
 
 from workbench.base.arrays import Bytes, Flags, Ints, with_room
-from workbench.base.kernel import helper, kernel, load64, mix, prefetch
+from workbench.base.kernel import copy_bytes, helper, kernel, load64, mix, prefetch
 from workbench.text.strings import Strings
 
 # A slot's columns. LABEL is the length and the flag above the number plus one; zero when free.
-HEAD, TAIL, LABEL = range(3)
+# A key has these too, and then the slot where its search begins.
+HEAD, TAIL, LABEL, HOME = range(4)
 _NUMBER_MASK = 0xFFFFFFFF
 _GROUP = 32
 _STEP = 1 << 16  # strings for each kernel call, all of which might be new
@@ -21,13 +22,9 @@ _STEP = 1 << 16  # strings for each kernel call, all of which might be new
 @helper
 def _read(data: Bytes, start: int, end: int) -> int:
     """Up to eight bytes as one number."""
-    size = end - start
-    if size >= 8:
-        return load64(data, start)
-    if size <= 0:
-        return 0
-    if start + 8 <= len(data):
-        return load64(data, start) & ((1 << (8 * size)) - 1)
+    size = max(0, min(end - start, 8))
+    if start + 8 <= len(data):  # two shifts, since one by 64 is undefined
+        return load64(data, start) & ((1 << (4 * size) << (4 * size)) - 1)
     value = 0
     for offset in range(size):
         value |= int(data[start + offset]) << (8 * offset)
@@ -77,11 +74,13 @@ def _intern(
             head, tail = _read(data, start, end), _tail(data, start, end)
             label = ((end - start) * 2 + flags[first + member]) << 32
             keys[member, HEAD], keys[member, TAIL], keys[member, LABEL] = head, tail, label
-            prefetch(slots, 3 * _home(head, tail, label, slots))
+            keys[member, HOME] = slot = _home(head, tail, label, slots)
+            prefetch(slots, 3 * slot)
+            prefetch(slots, 3 * slot + 5)  # the next slot's end may lie in another cache line
         for member in range(group):
             start, end = starts[first + member], ends[first + member]
             head, tail, label = keys[member, HEAD], keys[member, TAIL], keys[member, LABEL]
-            slot = _home(head, tail, label, slots)
+            slot = keys[member, HOME]
             while slots[slot, LABEL] and not (
                 slots[slot, HEAD] == head
                 and slots[slot, TAIL] == tail
@@ -93,9 +92,7 @@ def _intern(
             ):
                 slot = (slot + 1) & (len(slots) - 1)
             if insert and not slots[slot, LABEL]:
-                for offset in range(end - start):
-                    arena[bounds[size] + offset] = data[start + offset]
-                bounds[size + 1] = bounds[size] + end - start
+                bounds[size + 1] = copy_bytes(data, start, end, arena, bounds[size])
                 size += 1
                 slots[slot, HEAD], slots[slot, TAIL], slots[slot, LABEL] = head, tail, label | size
             numbers[first + member] = (slots[slot, LABEL] & _NUMBER_MASK) - 1
@@ -141,7 +138,7 @@ class Interner:
     def _numbers(self, strings: Strings, flags: Flags | None, insert: bool) -> Ints:
         flags = np.zeros(len(strings), np.bool_) if flags is None else flags
         numbers = np.empty(len(strings), np.int64)
-        keys = np.empty((_GROUP, 3), np.int64)
+        keys = np.empty((_GROUP, 4), np.int64)
         for first in range(0, len(strings), _STEP):
             rows = slice(first, first + _STEP)
             part = strings.take(rows)

@@ -5,17 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from workbench.base.arrays import Bytes, Flags, Ids, Ints, bounds_of, byte_array
-from workbench.base.kernel import helper, kernel, read_character
+from workbench.base.kernel import copy_bytes, kernel, read_character
 from workbench.text.strings import Strings
 from workbench.text.unicode import CODE_POINTS
-
-
-@helper
-def _copy(source: Bytes, start: int, end: int, target: Bytes, at: int) -> int:
-    for position in range(start, end):
-        target[at] = source[position]
-        at += 1
-    return at
 
 
 @kernel
@@ -25,9 +17,11 @@ def _pack(
     at = 0
     for row in range(len(starts)):
         size = len(affix) * affixed[row]
-        at = _copy(affix, 0, 0 if after else size, out, at)
-        at = _copy(data, starts[row], ends[row], out, at)
-        at = _copy(affix, 0, size if after else 0, out, at)
+        affix_at, text_at = (at + ends[row] - starts[row], at) if after else (at, at + size)
+        copy_bytes(data, starts[row], ends[row], out, text_at)
+        for offset in range(size):
+            out[affix_at + offset] = affix[offset]
+        at += size + ends[row] - starts[row]
 
 
 def pack(
@@ -130,9 +124,9 @@ def _translate(
             code, after = (int(data[at]), at + 1) if by_byte else read_character(data, at)
             rule = rules[code]
             if rule:
-                size = _copy(texts, text_bounds[rule - 1], text_bounds[rule], out, size)
+                size = copy_bytes(texts, text_bounds[rule - 1], text_bounds[rule], out, size)
             else:
-                size = _copy(data, at, after, out, size)
+                size = copy_bytes(data, at, after, out, size)
             at = after
         bounds[row + 1] = size
 
@@ -144,7 +138,8 @@ class Translation:
         texts = Strings.of(table.values())
         self._rules = np.zeros(CODE_POINTS, np.int32)
         self._rules[list(table)] = np.arange(1, len(table) + 1)
-        self._texts, self._bounds = texts.data, bounds_of(texts.lengths)
+        self._texts = np.pad(texts.data, (0, 16))  # so that all are copied the quick way
+        self._bounds = bounds_of(texts.lengths)
         self._growth = int(texts.lengths.max(initial=1)) or 1
         self._by_byte = by_byte
 

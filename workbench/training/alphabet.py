@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints, bounds_of, sum_by
+from workbench.base.arrays import Ids, Ints, bounds_of, sum_by, with_room
 from workbench.base.errors import WorkbenchError
 from workbench.base.wording import counted
 from workbench.text.interner import Interner
 from workbench.text.string_kernels import character_counts, code_points
 from workbench.text.strings import Strings
+from workbench.text.unicode import CODE_POINTS
 from workbench.tokenizer.bulk.symbols import MISSING, Symbolizer
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.pipeline import Pipeline
@@ -77,14 +78,16 @@ def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords
         certain = set(settings.alphabet) | (
             {SPACE_MARK} if settings.boundary == "prefix" else set()
         )
-        tally = character_counts(words.strings, words.counts)
+        tally = np.zeros(CODE_POINTS, np.int64)
+        for part in words.in_parts(character_counts):
+            tally += part
         seen = _covering(tally, settings.coverage)
     symbols = certain | seen
     left_out = [code for code in np.flatnonzero(tally).tolist() if chr(code) not in symbols]
     if settings.boundary == "suffix-separate":
         symbols.add(END_OF_WORD)
     elif settings.boundary in ("suffix", "continuation"):
-        marked = certain | (seen & _seen_with_mark(words, settings.boundary))
+        marked = certain | (seen and seen & _seen_with_mark(words, settings.boundary))
         suffix = settings.boundary == "suffix"
         symbols |= {c + END_OF_WORD if suffix else CONTINUATION + c for c in marked}
     if settings.transliterate:
@@ -103,7 +106,7 @@ def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords
 
 
 def spell_words(alphabet: Alphabet, words: TrainingWords) -> SpelledWords:
-    symbols, bounds = Symbolizer(alphabet.vocabulary, fallback=False)(words.strings)
+    symbols, bounds = _symbols(alphabet.vocabulary, words)
     missing = np.flatnonzero(symbols == MISSING)
     if not len(missing) and words.cuts is None:
         return SpelledWords(symbols, bounds, words.counts)
@@ -114,6 +117,19 @@ def spell_words(alphabet: Alphabet, words: TrainingWords) -> SpelledWords:
     known = np.delete(symbols, missing)
     parts = SpelledWords(known, bounds_of(lengths[lengths > 0]), words.counts[owners])
     return _distinct(parts) if len(gold) else parts
+
+
+def _symbols(vocabulary: Vocabulary, words: TrainingWords) -> tuple[Ids, Ints]:
+    symbolize = Symbolizer(vocabulary, fallback=False)
+    symbols = np.empty(int(words.unspelled.lengths.sum()) + len(words.counts), np.int32)
+    bounds, done = np.zeros(len(words.counts) + 1, np.int64), 0
+    for found, own_bounds in words.in_parts(lambda strings, _: symbolize(strings)):
+        first = bounds[done]
+        symbols = with_room(symbols, first + len(found))  # a transliteration may be longer
+        symbols[first : first + len(found)] = found
+        bounds[done : done + len(own_bounds)] = first + own_bounds
+        done += len(own_bounds) - 1
+    return symbols[: bounds[-1]], bounds
 
 
 def _distinct(words: SpelledWords) -> SpelledWords:
@@ -136,6 +152,9 @@ def _covering(tally: Ints, coverage: float) -> set[str]:
 
 
 def _seen_with_mark(words: TrainingWords, boundary: str) -> set[str]:
-    codes, bounds = code_points(words.strings)
-    marked = codes[bounds[1:] - 1] if boundary == "suffix" else np.delete(codes, bounds[:-1])
-    return set(map(chr, np.flatnonzero(np.bincount(marked)).tolist()))
+    def marked(strings: Strings, _: Ints) -> list[int]:
+        codes, bounds = code_points(strings)
+        codes = codes[bounds[1:] - 1] if boundary == "suffix" else np.delete(codes, bounds[:-1])
+        return list(np.flatnonzero(np.bincount(codes)).tolist())
+
+    return {chr(code) for codes in words.in_parts(marked) for code in codes}

@@ -1,6 +1,7 @@
 """What every algorithm starts from: the counted words and the alphabet."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from workbench.base.progress import Progress
 from workbench.text.boundaries import Guide
 from workbench.text.scripts import stripped_marks_warning
 from workbench.text.string_kernels import Translation, character_counts
+from workbench.text.strings import Strings
 from workbench.tokenizer.assemble import assemble, pipeline_notes
 from workbench.tokenizer.models.vocabulary import Model
 from workbench.tokenizer.settings import SUBWORD, Settings
@@ -27,6 +29,7 @@ class Start:
     words: TrainingWords
     alphabet: Alphabet
     notes: tuple[str, ...]  # what these settings will lose or leave out
+    seconds: float  # that it took to prepare
 
     def tokenizer(self, model: Model) -> Tokenizer:
         pipeline, decoder = assemble(self.settings)
@@ -45,10 +48,10 @@ class Start:
 def prepare(
     settings: Settings, sources: Sequence[Source], progress: Progress, guide: Guide | None = None
 ) -> Start:
-    pipeline, _ = assemble(settings)
+    began, (pipeline, _) = time.monotonic(), assemble(settings)
     gold = GoldCuts(guide, pipeline, progress) if guide else None
     words = count_words(pipeline, sources, settings.word_counts, progress, gold)
-    if not len(words.strings):
+    if not len(words.counts):
         remedy = " Train without holding lines out." if settings.hold_out else ""
         raise WorkbenchError(f"The training text is empty: it has no words to learn from.{remedy}")
     alphabet = choose_alphabet(settings, pipeline, words)
@@ -64,5 +67,6 @@ def prepare(
         if settings.algorithm not in SUBWORD and len(words.cuts.values):
             notes.append("A baseline cannot cut at a boundary, so what would span one is unknown.")
     if settings.transliterate:
-        words = replace(words, strings=Translation(TO_LATIN)(words.strings), weighted=True)
-    return Start(settings, words, alphabet, tuple(notes))
+        to_latin: Callable[[Strings], Strings] = Translation(TO_LATIN)
+        words = replace(words, respellings=(*words.respellings, to_latin), weighted=True)
+    return Start(settings, words, alphabet, tuple(notes), time.monotonic() - began)

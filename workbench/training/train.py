@@ -23,6 +23,7 @@ from workbench.tokenizer.settings import MAX_VOCABULARY, Settings
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.alphabet import spell_words
 from workbench.training.baselines import commonest_entries
+from workbench.training.merging.layout import lay_out
 from workbench.training.merging.trainer import MergeTrainer, Outcome, plain_scores
 from workbench.training.run import History, Run, Snapshot
 from workbench.training.start import Start, prepare
@@ -50,10 +51,13 @@ def train(
     observe: Observer | None = None,
     guide: Guide | None = None,
 ) -> Run:
-    """Cancelling while the vocabulary is being learned stops the run and keeps what there is."""
     check_target(settings)
-    began = time.monotonic()
-    start = prepare(settings, sources, progress, guide)
+    return learn(prepare(settings, sources, progress, guide), progress, observe)
+
+
+def learn(start: Start, progress: Progress, observe: Observer | None = None) -> Run:
+    """Cancelling while the vocabulary is being learned stops the run and keeps what there is."""
+    settings, began = start.settings, time.monotonic() - start.seconds
     start.alphabet.check_fits(settings)
     learned = _LEARNERS[settings.algorithm](start, progress, observe)
     if learned.stopped:
@@ -81,9 +85,9 @@ def train(
 
 
 def _learn_merges(start: Start, progress: Progress, observe: Observer | None) -> _Learned:
-    settings, spelled = start.settings, spell_words(start.alphabet, start.words)
-    trainer = MergeTrainer(settings, start.alphabet, spelled, start.words.scale, progress)
-    del spelled  # the trainer has its own copy
+    settings = start.settings
+    layout = lay_out(spell_words(start.alphabet, start.words), settings.ties == "first-seen")
+    trainer = MergeTrainer(settings, start.alphabet, layout, start.words.scale, progress)
     empty = start.history(trainer.start_tokens)
     wanted = settings.merges if settings.size is None else settings.size - empty.start_size
     twins = (

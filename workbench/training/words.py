@@ -2,15 +2,18 @@
 
 import math
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property, partial
+from typing import TypeVar
 
 import numpy as np
 
 from workbench.base.arrays import Flags, Ints, with_room
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
+from workbench.base.threads import ordered_map
 from workbench.base.wording import counted, file_size
 from workbench.text.chunks import Texts
 from workbench.text.strings import Strings
@@ -19,6 +22,7 @@ from workbench.tokenizer.bulk.words import WordCounter, respell
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.training.guide import GoldCuts
 
+R = TypeVar("R")
 WEIGHT_PRECISION = 1000
 _MAX_TOTAL = 1 << 53  # scores are floats, which hold counts exactly up to here
 _MAX_SYMBOLS = 1 << 30  # positions are 32-bit
@@ -38,7 +42,8 @@ class Source:
 class TrainingWords:
     """`counts` are in units of 1/`scale`, so that fractional corpus weights stay exact."""
 
-    strings: Strings  # as the model sees them
+    unspelled: Strings
+    respellings: tuple[Callable[[Strings], Strings], ...]
     counts: Ints
     scale: int
     running_words: int
@@ -50,6 +55,22 @@ class TrainingWords:
     plain_counts: Ints
     weighted: bool  # whether `counts` differ from the plain ones
     cuts: Rows | None = None  # in a guided run: where in each word nothing may be joined
+
+    @cached_property
+    def strings(self) -> Strings:
+        """As the model sees them. `in_parts` spares the memory for this."""
+        return self._respelled(slice(None))
+
+    def in_parts(self, work: Callable[[Strings, Ints], R]) -> Iterator[R]:
+        """`work` on some of `strings` and their counts at a time, on every core."""
+        parts = self.unspelled.batches()
+        return ordered_map(lambda rows: work(self._respelled(rows), self.counts[rows]), parts)
+
+    def _respelled(self, rows: slice) -> Strings:
+        strings = self.unspelled.take(rows)
+        for respelling in self.respellings:
+            strings = respelling(strings)
+        return strings
 
 
 def count_words(
@@ -86,7 +107,8 @@ def count_words(
     kept, notes = _within_budget(counter.words.lengths[usable], counts[usable])
     words = counter.words.take(usable[kept])
     return TrainingWords(
-        strings=respell(pipeline, words),
+        unspelled=words,
+        respellings=(partial(respell, pipeline),),
         counts=counts[usable[kept]],
         scale=scale,
         running_words=round(running),

@@ -13,6 +13,7 @@ from workbench.tokenizer.bulk.encode import Rows
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.settings import MAX_VOCABULARY, Settings
 from workbench.training.alphabet import Alphabet, SpelledWords
+from workbench.training.merging.layout import lay_out
 from workbench.training.merging.trainer import MergeTrainer, Outcome
 
 
@@ -51,9 +52,8 @@ def further_merges(
     lengths = None
     if max_length:
         lengths = np.array([len(marked(taken, token).body) for token in taken.tokens], np.int64)
-    trainer = MergeTrainer(
-        settings, Alphabet(taken, len(taken), 0, ()), words, 1, progress, lengths
-    )
+    alphabet, layout = Alphabet(taken, len(taken), 0, ()), lay_out(words, in_order=False)
+    trainer = MergeTrainer(settings, alphabet, layout, 1, progress, lengths)
     while trainer.advance() == Outcome.PAUSED:
         progress.update("Training", trainer.done / wanted, f"{trainer.done:,} merges")
     steps, tokens = trainer.steps, trainer.vocabulary.tokens

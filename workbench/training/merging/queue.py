@@ -15,9 +15,9 @@ import numpy as np
 
 from workbench.base.arrays import Bytes, Floats, Ids, Ints, Records
 from workbench.base.kernel import EMPTY, helper, kernel, pair_key, subroutine
-from workbench.training.merging.cells import Cells, first_position
 from workbench.training.merging.entries import draft
 from workbench.training.merging.heap import FIRST_SEEN, Heap, beats, pop, push, put
+from workbench.training.merging.pairs import Text, first_position
 from workbench.training.merging.scores import FREQUENCY, ceiling, score
 
 RULES = np.dtype([("score", "i8"), ("min_count", "i8"), ("max_length", "i8")])
@@ -37,7 +37,7 @@ class Queue(NamedTuple):
 
 
 @helper
-def _ceiling(queue: Queue, text: Cells, number: int) -> float:
+def _ceiling(queue: Queue, text: Text, number: int) -> float:
     pair, kind = text.pairs[number], queue.rules[0].score
     floors = text.totals if kind != FREQUENCY and queue.heat[number] == HOT else queue.floors
     left, right = floors[pair.left], floors[pair.right]
@@ -45,14 +45,14 @@ def _ceiling(queue: Queue, text: Cells, number: int) -> float:
 
 
 @helper
-def exact_score(queue: Queue, text: Cells, number: int) -> float:
+def exact_score(queue: Queue, text: Text, number: int) -> float:
     pair, kind = text.pairs[number], queue.rules[0].score
     left, right = text.totals[pair.left], text.totals[pair.right]
     return score(kind, pair.count, left, right, pair.left == pair.right, text.used[0].tokens)
 
 
 @helper
-def tie_order(queue: Queue, text: Cells, number: int) -> int:
+def tie_order(queue: Queue, text: Text, number: int) -> int:
     if queue.heap.facts[0].ties == FIRST_SEEN:
         return first_position(text, number)
     return pair_key(text.pairs[number].left, text.pairs[number].right)
@@ -66,9 +66,9 @@ def _enqueue(queue: Queue, value: float, order: int, number: int) -> None:
 
 
 @helper
-def is_candidate(queue: Queue, text: Cells, number: int) -> bool:
+def is_candidate(queue: Queue, text: Text, number: int) -> bool:
     pair, rules, lengths = text.pairs[number], queue.rules[0], queue.heap.entries.lengths
-    if pair.size < 0 or pair.count < rules.min_count:
+    if pair.count < rules.min_count:
         return False
     return bool(lengths[pair.left] + lengths[pair.right] <= rules.max_length)
 
@@ -80,19 +80,19 @@ def _link(queue: Queue, number: int, symbol: int, which: int) -> None:
 
 
 @helper
-def _set_heat(queue: Queue, text: Cells, number: int, heat: int) -> None:
+def _set_heat(queue: Queue, text: Text, number: int, heat: int) -> None:
     queue.heat[number] = heat
     _link(queue, number, text.pairs[number].left, heat)
     _link(queue, number, text.pairs[number].right, heat + 1)
 
 
 @helper
-def set_floor(queue: Queue, text: Cells, symbol: int) -> None:
+def set_floor(queue: Queue, text: Text, symbol: int) -> None:
     queue.floors[symbol] = text.totals[symbol] - (text.totals[symbol] >> 4)
 
 
 @subroutine
-def admit(queue: Queue, text: Cells, first: int) -> None:
+def admit(queue: Queue, text: Text, first: int) -> None:
     """Queue the candidates among the pairs from `first` on."""
     for number in range(first, text.used[0].pairs):
         if is_candidate(queue, text, number):
@@ -102,7 +102,7 @@ def admit(queue: Queue, text: Cells, first: int) -> None:
 
 
 @subroutine
-def raise_ceilings(queue: Queue, text: Cells, symbol: int) -> None:
+def raise_ceilings(queue: Queue, text: Text, symbol: int) -> None:
     """After a symbol's count has fallen: for its hot pairs, and below its floor for all."""
     if queue.rules[0].score == FREQUENCY:
         return
@@ -125,7 +125,7 @@ def raise_ceilings(queue: Queue, text: Cells, symbol: int) -> None:
 
 
 @subroutine
-def choose(queue: Queue, text: Cells) -> tuple[int, float, bool]:
+def choose(queue: Queue, text: Text) -> tuple[int, float, bool]:
     """The best pair (EMPTY if there is none), its score, and whether another scores the same."""
     heap, rules = queue.heap, queue.rules[0]
     best, best_score, best_order, tied = EMPTY, -math.inf, 0, False
@@ -163,7 +163,7 @@ def choose(queue: Queue, text: Cells) -> tuple[int, float, bool]:
 
 
 @kernel
-def fill_queue(queue: Queue, text: Cells) -> None:
+def fill_queue(queue: Queue, text: Text) -> None:
     queue.heap.facts[0].size = 0
     for symbol in range(len(queue.floors)):
         set_floor(queue, text, symbol)

@@ -12,8 +12,9 @@ from workbench.base.progress import Progress
 from workbench.tokenizer.models.wordpiece import WordPiece
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.alphabet import spell_words
-from workbench.training.merging.cells import LINK, Cells
 from workbench.training.merging.entries import draft
+from workbench.training.merging.layout import lay_out
+from workbench.training.merging.pairs import Text
 from workbench.training.merging.queue import Queue, exact_score, is_candidate, tie_order
 from workbench.training.merging.trainer import MergeTrainer, Outcome, plain_scores
 from workbench.training.start import Start
@@ -73,8 +74,9 @@ class Stepper:
         start, trainer = self._start, self._trainer
         if trainer is None or trainer.done > done:
             self._trainer = None  # frees its memory first
+            layout, scale = lay_out(self._words, in_order=True), start.words.scale
             trainer = MergeTrainer(
-                start.settings, start.alphabet, self._words, start.words.scale, progress
+                start.settings, start.alphabet, layout, scale, progress, every_pair=True
             )
             self._trainer = trainer
         while trainer.advance(done) == Outcome.PAUSED:
@@ -99,7 +101,7 @@ class Stepper:
                 ranked += pick(room, equals.tolist(), key=spelled)
             else:
                 ranked += equals[np.argsort(orders[equals])[:room]].tolist()
-        scale, top = start.words.scale, scores.max()
+        scale, top = start.words.scale, scores.max(initial=-np.inf)
         equals_of_best = int((scores == top).sum()) * bool(ranked)
         candidates = [
             Candidate(
@@ -123,13 +125,15 @@ class Stepper:
             all_words,
         )
 
-    def _standing(self, text: Cells, best: int | None, all_words: bool) -> list[StandingWord]:
+    def _standing(self, text: Text, best: int | None, all_words: bool) -> list[StandingWord]:
         bounds, counts = self._words.bounds + 1, self._words.counts
-        links, places = text.cells[:, LINK], dict[int, int]()
+        links, places = text.cells, dict[int, int]()
         if best is not None:
-            first, size = int(text.pairs[best]["start"]), int(text.pairs[best]["size"])
-            positions = text.pool[first : first + size]
-            positions = positions[links[positions] == best][::-1]
+            pair = text.pairs[best]
+            positions = text.pool[pair["start"] :][: pair["size"]]
+            positions = positions[links[positions] == 2 * pair["left"]]
+            seconds = positions + np.maximum(1, -links[positions + 1])
+            positions = positions[links[seconds] >> 1 == pair["right"]][::-1]
             owners = np.searchsorted(bounds, positions, "right") - 1
             places = dict(zip(owners.tolist(), positions.tolist(), strict=True))
         rows = (
@@ -145,7 +149,7 @@ class Stepper:
             heads = first + np.flatnonzero(links[first:last] >= 0)
             centre = int(np.searchsorted(heads, places.get(row, first)))
             skipped = max(0, min(centre - _MAX_TOKENS // 2, len(heads) - _MAX_TOKENS))
-            ids = text.pairs["left"][links[heads[skipped : skipped + _MAX_TOKENS]]].tolist()
+            ids = (links[heads[skipped : skipped + _MAX_TOKENS]] >> 1).tolist()
             words.append(
                 StandingWord(
                     ids, int(counts[row]) / self._start.words.scale, len(ids) == len(heads)
@@ -155,7 +159,7 @@ class Stepper:
 
 
 @kernel
-def _score_all(queue: Queue, text: Cells, scores: Floats, orders: Ints) -> None:
+def _score_all(queue: Queue, text: Text, scores: Floats, orders: Ints) -> None:
     for number in range(len(scores)):
         pair = text.pairs[number]
         if (

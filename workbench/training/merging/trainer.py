@@ -6,24 +6,28 @@ from enum import IntEnum
 
 import numpy as np
 
-from workbench.base.arrays import Floats, Ints, Records, with_room
+from workbench.base.arrays import Floats, Ints, Records, bounds_of, with_room
 from workbench.base.kernel import EMPTY, kernel, pair_table
 from workbench.base.progress import Progress
 from workbench.text.string_kernels import code_points
 from workbench.text.strings import Strings
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.settings import MAX_VOCABULARY, Settings
-from workbench.training.alphabet import Alphabet, SpelledWords
-from workbench.training.merging import cells, entries, heap, queue, scores
-from workbench.training.merging.cells import END, Cells, merge
+from workbench.training.alphabet import Alphabet
+from workbench.training.merging import entries, heap, pairs, queue, scores
 from workbench.training.merging.entries import Entries, draft, keep_draft
+from workbench.training.merging.layout import Layout
+from workbench.training.merging.pairs import Text, merge
 from workbench.training.merging.queue import Queue, admit, choose, raise_ceilings, set_floor
 from workbench.training.merging.scores import FREQUENCY
 from workbench.training.run import STEP
 
 _WORK_PER_CALL = 300_000  # positions visited
 _WORK_PER_MERGE = 300
-_CELLS_PER_CALL = 1 << 18
+_CELLS_PER_CALL = 1 << 20
+# In real text the k-th merge has a count of 1/20 to 1/60 of the starting tokens over k.
+_MARGIN = 128
+_RETREAT = 8
 
 
 class Outcome(IntEnum):
@@ -37,7 +41,7 @@ class Outcome(IntEnum):
 
 @kernel
 def _merge_some(
-    waiting: Queue, text: Cells, steps: Records, done: int, size: int, min_gain: float
+    waiting: Queue, text: Text, steps: Records, done: int, size: int, min_gain: float, room: int
 ) -> tuple[int, Outcome]:
     spelled, rules, work = waiting.heap.entries, waiting.rules[0], 0
     facts, used = spelled.facts[0], text.used[0]
@@ -48,6 +52,7 @@ def _merge_some(
             return done, Outcome.PAUSED
         if (
             most_pairs > len(text.pairs)
+            or used.pool > room
             or most_items + (rules.score != FREQUENCY) * 2 * most_pairs >= len(waiting.heap.items)
             or spelled.bounds[facts.size] + 2 * facts.longest > len(spelled.codes)
         ):
@@ -75,18 +80,26 @@ def _merge_some(
 
 
 class MergeTrainer:
-    """Counts and scores are in the units of the words' counts."""
+    """Counts and scores are in the units of the words' counts.
+
+    By frequency, it follows only the pairs that are common enough to win before the run ends. That
+    is a guess, which costs time but never changes a result: if those run out, it counts again.
+    """
 
     def __init__(
         self,
         settings: Settings,
         alphabet: Alphabet,
-        words: SpelledWords,
+        layout: Layout,
         scale: int,
         progress: Progress,
         lengths: Ints | None = None,
+        every_pair: bool = False,
     ) -> None:
-        """To continue a vocabulary, give it as the alphabet, with the `lengths` of its entries."""
+        """To continue a vocabulary, give it as the alphabet, with the `lengths` of its entries.
+
+        The layout is used up. Under the tie rule `first-seen` it must be in order.
+        """
         self._alphabet = alphabet.vocabulary
         self._tokens = list(alphabet.vocabulary.tokens)
         self._size = settings.size or MAX_VOCABULARY
@@ -96,13 +109,17 @@ class MergeTrainer:
         self._min_count = min(settings.min_count * scale, 1 << 62)
         wanted = self._size if settings.merges is None else settings.merges
         # A merge that respells an entry adds none, so there can be more merges than entries.
-        self._steps = np.zeros(wanted if settings.size is None else len(words.symbols), STEP)
+        self._steps = np.zeros(wanted if settings.size is None else len(layout.cells), STEP)
         self.done = 0
-        symbols = len(self._tokens) + min(wanted, len(words.symbols)) + 2
-        self.text = _lay_out(words, symbols)
+        symbols = len(self._tokens) + min(wanted, len(layout.cells)) + 2
+        self.text = _text_of(layout, symbols)
         self.start_tokens = int(self.text.used["tokens"][0])
         longest = min(settings.max_length or 1 << 62, 1 << 62)
-        rules = (scores.SCORES[settings.score], self._min_count, longest)
+        least = self._min_count
+        if settings.score == "frequency" and not every_pair:
+            to_learn = wanted if settings.size is None else wanted - self.size
+            least = max(least, self.start_tokens // (_MARGIN * max(to_learn, 1)))
+        rules = (scores.SCORES[settings.score], least, longest)
         self.queue = Queue(
             heap.Heap(
                 np.empty(0, heap.ITEM),
@@ -116,6 +133,7 @@ class MergeTrainer:
             first_with=np.empty((symbols, 4), np.int32),
             next_with=np.empty((0, 4), np.int32),
         )
+        self._pool_room = 0
         self._index(progress)
 
     @property
@@ -135,11 +153,16 @@ class MergeTrainer:
         """How often each entry now occurs in the words."""
         return self.text.totals[: self.size].copy()
 
+    @property
+    def _least(self) -> int:
+        """The count below which pairs are not followed."""
+        return int(self.queue.rules["min_count"][0])
+
     def advance(self, until: int | None = None) -> Outcome:
         """Merge for a few milliseconds, but not past `until` merges. `PAUSED` means: call again."""
         before, steps = self.done, self._steps[:until]
         self.done, outcome = _merge_some(
-            self.queue, self.text, steps, before, self._size, self._min_gain
+            self.queue, self.text, steps, before, self._size, self._min_gain, self._pool_room
         )
         tokens, skip = self._tokens, len(self._alphabet.continuation)
         for left, right, result in steps[before : self.done][["left", "right", "result"]].tolist():
@@ -147,7 +170,9 @@ class MergeTrainer:
                 tokens.append(tokens[left] + tokens[right][skip:])
         if outcome == Outcome.RESPELLED:
             # The old entry's pairs and the new ones must become one. It is rare, so start over.
-            cells.forget_pairs(self.text)
+            self._index(Progress())
+        elif outcome == Outcome.NO_PAIR and self._least > self._min_count:
+            self.queue.rules["min_count"] = max(self._min_count, self._least // _RETREAT)
             self._index(Progress())
         elif outcome == Outcome.NEEDS_ROOM:
             self._make_room()
@@ -157,32 +182,48 @@ class MergeTrainer:
         return Outcome.PAUSED
 
     def _index(self, progress: Progress) -> None:
-        """Find, count and queue all pairs."""
-        text, at, last = self.text, 1, len(self.text.cells) - 1
-        text.neighbours[:] = EMPTY
-        text.pairs[0] = (0, END, 0, 0, 0)  # the cell before the first word holds this one
-        text.used["pairs"], text.used["pool"] = 1, 0
-        table = pair_table(0)
+        """Find, count and queue the pairs."""
+        at, last, used = 0, len(self.text.cells) - 1, self.text.used
+        self._keep_pairs(self.text.pairs[:0])
         while at < last:
-            stop, known = min(at + _CELLS_PER_CALL, last), int(text.used["pairs"][0])
-            text = text._replace(pairs=with_room(text.pairs, known + stop - at))
-            if (known + stop - at) * 4 > len(table) * 3:
-                table, known = pair_table(known + stop - at), 1
-            at = cells.find_pairs(text, table, known, at, stop)
-            progress.update("Counting pairs", at / last)
-        cells.fill_pool(text, self._min_count)
-        most = int(text.pairs["size"][: text.used["pairs"][0]].max())
-        self.text = text._replace(log=np.empty((2 * max(most, 0), 2), np.int32))
-        self._make_room()
+            if used["pairs"][0] == len(self.text.pairs):
+                self._keep_pairs(self.text.pairs)
+            at = pairs.count_pairs(self.text, at, min(at + _CELLS_PER_CALL, last))
+            progress.update("Counting pairs", at / last / 2)
+        common = self._common_pairs()
+        bounds, most = bounds_of(common["size"]), int(common["size"].max(initial=0))
+        common["start"], common["size"], used["pool"], at = bounds[:-1], 0, bounds[-1], 0
+        self._keep_pairs(common)
+        while at < last:
+            at = pairs.fill_pool(self.text, at, min(at + _CELLS_PER_CALL, last))
+            progress.update("Counting pairs", (1 + at / last) / 2)
+        self.text = self.text._replace(log=np.empty((2 * most, 2), np.int32))
+        self._queue_pairs()
+
+    def _common_pairs(self) -> Records:
+        recorded = self.text.pairs[: self.text.used["pairs"][0]]
+        return recorded.compress(recorded["count"] >= self._least)
+
+    def _keep_pairs(self, kept: Records) -> None:
+        """Only these pairs, with room for more."""
+        room = 2 * (len(kept) + 2 * self.size + 2)
+        self.text = self.text._replace(pairs=with_room(kept, room), table=pair_table(room))
+        self.text.used["pairs"] = len(kept)
+        pairs.tabulate(self.text)
 
     def _make_room(self) -> None:
-        """Grow what is full, and queue the pairs afresh, which also clears out stale items."""
+        """Forget the pairs that were merged or have become rare, with their positions."""
+        common = self._common_pairs()
+        self.text.used["pool"] = pairs.close_gaps(self.text.pool, common)
+        self._keep_pairs(common)
+        self._queue_pairs()
+
+    def _queue_pairs(self) -> None:
         self._make_room_to_draft()
         text, waiting = self.text, self.queue
-        pairs = with_room(text.pairs, 2 * (int(text.used["pairs"][0]) + 2 * self.size + 2))
-        tracked = len(pairs) if waiting.rules["score"][0] != FREQUENCY else 0
-        items = np.empty(len(pairs) + 3 * tracked + 2, heap.ITEM)
-        self.text = text._replace(pairs=pairs)
+        self._pool_room = int(text.used["pool"][0]) + len(text.cells) // 6 + _CELLS_PER_CALL
+        tracked = len(text.pairs) if waiting.rules["score"][0] != FREQUENCY else 0
+        items = np.empty(len(text.pairs) + 3 * tracked + 2, heap.ITEM)
         self.queue = waiting._replace(
             heap=waiting.heap._replace(items=items),
             queued=np.empty(tracked),
@@ -204,21 +245,21 @@ def plain_scores(values: Floats, score: str, scale: int) -> Floats:
     return values * scale if score == "ratio" else values / scale
 
 
-def _lay_out(words: SpelledWords, symbols: int) -> Cells:
-    weights = np.unique(words.counts)
-    text = Cells(
-        cells=np.zeros((len(words.symbols) + 2, 2), np.int32),
-        weights=weights,
-        pairs=np.zeros(1, cells.PAIR),
+def _text_of(layout: Layout, symbols: int) -> Text:
+    return Text(
+        layout.cells,
+        layout.weights,
+        layout.shift,
+        totals=with_room(layout.totals, symbols),
+        pairs=np.zeros(0, pairs.PAIR),
+        table=pair_table(0),
         # Each merged occurrence removes a token and adds two positions. Unused pages cost nothing.
-        pool=np.empty(3 * len(words.symbols), np.int32),
-        totals=np.zeros(symbols, np.int64),
-        neighbours=np.empty((symbols, 2), np.int32),
+        pool=np.empty(3 * len(layout.cells), np.int32),
+        neighbours=np.zeros(2 * symbols, pairs.NEIGHBOUR),
+        met=np.empty(2 * symbols + 1, np.int32),
         log=np.empty((0, 2), np.int32),
-        used=np.zeros(1, cells.USED),
+        used=np.array([(0, 0, layout.totals.sum())], pairs.USED),
     )
-    cells.lay_out(text, words.symbols, words.bounds, np.searchsorted(weights, words.counts))
-    return text
 
 
 def _spell(alphabet: Alphabet, symbols: int, given: Ints | None) -> Entries:
