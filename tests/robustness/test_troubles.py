@@ -1,7 +1,7 @@
 """A full disk, a read-only place, another program and a damaged file: a message, and no harm."""
 
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -137,7 +137,7 @@ def _flip_bytes(path, rng):
 
 
 def _change_a_value(path, rng):
-    with closing(sqlite3.connect(path)) as db, db:
+    with suppress(sqlite3.IntegrityError), closing(sqlite3.connect(path)) as db, db:
         tables = "corpora blocks chunks chunk_cache runs runs run_corpora entries merges rounds"
         table = rng.choice(tables.split())
         column = rng.choice(db.execute(f"pragma table_info({table})").fetchall())[1]
@@ -151,6 +151,8 @@ def test_random_damage_gives_a_result_or_a_message(cli):
     refused = 0
     for case in cases({"project": b""}, seed=0, quick=30):
         rng = Random(case.number)
+        for path in cli.folder.iterdir():  # with any log that the last case has left
+            path.unlink()
         rng.choice((_flip_bytes, _change_a_value))(current_project(cli.project), rng)
         for command, *arguments in map(str.split, rng.sample(READING, 3)):
             try:
