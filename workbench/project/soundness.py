@@ -44,6 +44,7 @@ def _check_history(run: Run) -> None:
     history, steps = run.history, run.history.steps
     require(0 <= history.start_size <= run.size, "it begins larger than it ends")
     require(run.counts is None or (run.counts >= 0).all(), "a count is negative")
+    require(not steps["twin"][:1].any(), "its first merge repeats none")
     for past in history.rounds:
         shaped(Round, vars(past))
     ids = np.stack([steps[part] for part in ("left", "right", "result")])
