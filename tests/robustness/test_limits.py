@@ -137,7 +137,7 @@ def test_a_corpus_is_read_as_a_stream(cli):
 def test_words_past_the_memory_budget_are_left_out_and_counted(cli, monkeypatch):
     rng, count = Random(1), 2_000_000 if FULL else 20_000
     words = ("".join(rng.choices("abcdefghijklmnopqrstuvwxyz", k=12)) for _ in range(count))
-    cli.add("\n".join(words) + "\nzzzz" * 500)
+    cli.add("\n".join(words) + "\nzzzz" * (count // 10))
     monkeypatch.setenv("WORKBENCH_MEMORY_MB", "100" if FULL else "1")
     assert "rare words did not fit" in str(capped(lambda: cli.train("t", "--size", 400), 900, 60))
     assert cli.tokens("t", "zzzz") == ["▁zzzz"]

@@ -114,6 +114,8 @@ def test_a_name_that_the_system_refuses(cli):
         "alter table runs rename to old; create view runs as select * from old",
         "create trigger theirs after insert on runs begin delete from corpora; end",
         "update merges set left_id = 1000000000",
+        "update merges set twin = 1",
+        "pragma writable_schema=1; update sqlite_master set sql = replace(sql, 'es runs', 'es x')",
         "update merges set token_id = -5",
         "delete from entries where id = 7",
         "update runs set size = 'many'",

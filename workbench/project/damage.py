@@ -62,9 +62,9 @@ def _is_reader(module: str, function: str) -> bool:
 
 def check_schema(db: Database, version: int) -> None:
     """Our tables must be as we made them. A user's own tables, views and indexes do no harm."""
-    tables, triggers = _expected(version)
+    tables, triggers, links = _expected(version)
     for name, columns in tables.items():
-        if _columns(db, name) != columns:
+        if _columns(db, name) != columns or _links(db, name) != links[name]:
             raise Damaged(f"its table {name} is missing or changed")
     if _triggers(db) != triggers:
         raise Damaged("its triggers were changed")
@@ -78,13 +78,18 @@ def check_schema(db: Database, version: int) -> None:
 
 
 @cache
-def _expected(version: int) -> tuple[dict[str, list[_Column]], set[str]]:
+def _expected(version: int) -> tuple[dict[str, list[_Column]], set[str], dict[str, list[Any]]]:
     with closing(sqlite3.connect(":memory:")) as connection:
         db = Database(connection, execute_plugins=False)
         for migration in migrations.pending(db)[:version]:
             migration.fn(db)
         names = [name for name in db.table_names() if not name.startswith("sqlite_")]
-        return {name: _columns(db, name) for name in names}, _triggers(db)
+        links = {name: _links(db, name) for name in names}
+        return {name: _columns(db, name) for name in names}, _triggers(db), links
+
+
+def _links(db: Database, table: str) -> list[Any]:
+    return db.execute("select * from pragma_foreign_key_list(?)", [table]).fetchall()
 
 
 def _columns(db: Database, table: str) -> list[_Column]:
