@@ -73,7 +73,7 @@ def test_the_check_follows_the_corpus(user, cli, monkeypatch):
     user.click_row(page.examples.view, 0)
     assert user.window.inspector.text.text() == "red"
 
-    monkeypatch.setattr("workbench.gui.views.corpus_check._UNASKED_BYTES", 5)
+    monkeypatch.setattr("workbench.gui.views.corpus.check._UNASKED_BYTES", 5)
     user.add(cli.write("large.txt", "sound text"))
     assert view.pages.tabText(1) == "Corpus check"
     user.click(page.start)

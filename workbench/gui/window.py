@@ -76,18 +76,18 @@ class Window(QMainWindow):
     def _furnish(self) -> Iterator[None]:
         """Events are served at each yield. The imports are here because they take long."""
         session, files = self.session, self.files
-        from workbench.gui.views.corpus import CorpusView
+        from workbench.gui.views.corpus.view import CorpusView
 
         yield
         self.corpus = CorpusView(session, files.choose_files)
-        from workbench.gui.views.train import TrainView
+        from workbench.gui.views.train.view import TrainView
 
         yield
         self.train = TrainView(session)
         yield
         from workbench.gui.views.pipeline import PipelineView
         from workbench.gui.views.steps import StepsView
-        from workbench.gui.views.vocabulary import VocabularyView
+        from workbench.gui.views.vocabulary.view import VocabularyView
 
         self.steps, self.pipeline = StepsView(session), PipelineView(session)
         self.vocabulary = VocabularyView(session, lambda: self.show_view("Train"))

@@ -5,7 +5,7 @@ from functools import partial
 
 from workbench.base.wording import counted
 from workbench.gui.inspector.verdicts import VerdictLine
-from workbench.gui.methods import kind_of
+from workbench.gui.method_names import kind_of
 from workbench.gui.session import Session
 from workbench.gui.tasks import Lane, Task
 from workbench.gui.widgets.basics import Panel, ShortLabel, label

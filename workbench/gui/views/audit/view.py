@@ -5,13 +5,13 @@ from PySide6.QtWidgets import QStackedWidget
 from workbench.actions.command_lines import measuring
 from workbench.gui.session import Session
 from workbench.gui.views.audit.findings import FindingsPage
+from workbench.gui.views.audit.health import HealthPage
 from workbench.gui.views.audit.page import AuditPage
 from workbench.gui.views.audit.scope_bar import ask_for_report
 from workbench.gui.views.audit.scorecard import ScorecardPage
 from workbench.gui.views.audit.state import AuditState
 from workbench.gui.views.audit.variants import VariantsPage
 from workbench.gui.views.base import subviews
-from workbench.gui.views.health import HealthPage
 from workbench.gui.views.morphology.view import MorphologyPage
 
 

@@ -12,9 +12,9 @@ from workbench.base.progress import Progress
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View, show_rank_frequency, text_of_entry, token_column
-from workbench.gui.views.entry import EntryDetails
-from workbench.gui.views.entry_filters import EntryFilters
-from workbench.gui.views.marking import MarkingBar
+from workbench.gui.views.vocabulary.entry import EntryDetails
+from workbench.gui.views.vocabulary.filters import EntryFilters
+from workbench.gui.views.vocabulary.marking import MarkingBar
 from workbench.gui.widgets.basics import Empty, button, split, tip
 from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
 from workbench.gui.widgets.plot import Plot

@@ -10,7 +10,7 @@ from workbench.base.progress import Progress
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View
-from workbench.gui.views.settings_form import SettingsForm
+from workbench.gui.views.train.settings_form import SettingsForm
 from workbench.gui.widgets.basics import ShortLabel, button, column, holder, label, row, split
 from workbench.gui.widgets.columns import Numbers, TableData, Words
 from workbench.studies.normalizing import Effect

@@ -8,14 +8,14 @@ from workbench.actions import training
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
-from workbench.gui.methods import method_of
+from workbench.gui.method_names import method_of
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View
-from workbench.gui.views.preview import Preview
-from workbench.gui.views.run import RunView
-from workbench.gui.views.settings_form import SettingsForm
-from workbench.gui.views.settings_page import SettingsPage
+from workbench.gui.views.train.normalizer_preview import Preview
+from workbench.gui.views.train.run import RunView
+from workbench.gui.views.train.settings_form import SettingsForm
+from workbench.gui.views.train.settings_page import SettingsPage
 from workbench.gui.widgets.basics import button, column, holder, label, row, set_role
 from workbench.tokenizer.settings import CHOICES, PRESETS
 

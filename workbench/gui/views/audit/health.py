@@ -15,7 +15,7 @@ from workbench.base.wording import counted, percent
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View
-from workbench.gui.views.entry_filters import SCRIPT_PREFIX
+from workbench.gui.views.vocabulary.filters import SCRIPT_PREFIX
 from workbench.gui.widgets.basics import (
     Empty,
     Panel,
@@ -32,7 +32,7 @@ from workbench.gui.widgets.basics import (
 from workbench.gui.widgets.columns import Column, Numbers, Shares, TableData, Words
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.series_plot import Series, SeriesPlot
-from workbench.render.examples import draw_examples
+from workbench.render.entry_line import draw_entry_line
 from workbench.studies.entries import PARTIAL
 from workbench.text.strings import Strings
 from workbench.tokenizer.tokenizer import Tokenizer
@@ -77,7 +77,7 @@ class ClassRow:
         self.share.setToolTip(tip("Of all entries."))
         self.meaning.setText(found.why_unknown or found.meaning)
         self.open.setEnabled(bool(count))
-        self.examples.show_drawing(partial(draw_examples, tokenizer, found.examples))
+        self.examples.show_drawing(partial(draw_entry_line, tokenizer, found.examples))
 
 
 class HealthPage(View):

@@ -13,7 +13,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 _GAP = 4
 
 
-def draw_examples(tokenizer: Tokenizer, ids: Sequence[int], width: float) -> Drawing:
+def draw_entry_line(tokenizer: Tokenizer, ids: Sequence[int], width: float) -> Drawing:
     """As many as fit. A spot's target is an id."""
     line, colours = Drawing(), theme()
     for token_id in ids:

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLabel, QWidget
 
 from workbench.gui.session import Session
-from workbench.gui.views import guide_choice
-from workbench.gui.views.settings_form import SettingsForm
+from workbench.gui.views.train import guide_choice
+from workbench.gui.views.train.settings_form import SettingsForm
 from workbench.gui.widgets.basics import (
     Panel,
     button,

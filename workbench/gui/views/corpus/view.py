@@ -10,7 +10,7 @@ from workbench.base.wording import counted, file_size
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
 from workbench.gui.views.base import View, show_rank_frequency, subviews
-from workbench.gui.views.corpus_check import CheckPage
+from workbench.gui.views.corpus.check import CheckPage
 from workbench.gui.views.hits import HitsTable
 from workbench.gui.widgets.basics import (
     Empty,

@@ -10,7 +10,7 @@ from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSpinBox, QWidget
 
 from workbench.base.errors import WorkbenchError
-from workbench.gui.methods import UNMERGED
+from workbench.gui.method_names import UNMERGED
 from workbench.gui.widgets.basics import column, field, holder, tip
 from workbench.gui.widgets.pairs import PairsEditor
 from workbench.tokenizer.resolve import (

@@ -4,13 +4,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QSpinBox
 
 from workbench.base.wording import counted
-from workbench.gui.methods import kind_of, method_of
+from workbench.gui.method_names import kind_of, method_of
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task
-from workbench.gui.views import history as figures
 from workbench.gui.views.base import View, text_of_entry
 from workbench.gui.views.mend.tables import change_table
-from workbench.gui.views.watched import Watched
+from workbench.gui.views.train import history as figures
+from workbench.gui.views.train.watched import Watched
 from workbench.gui.widgets.basics import (
     Empty,
     Panel,
