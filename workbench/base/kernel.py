@@ -14,7 +14,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core.caching import CacheImpl
+from numba.core.caching import CacheImpl, FunctionCache
 from numba.extending import intrinsic
 
 from workbench.base.arrays import Bytes, Ints
@@ -29,6 +29,16 @@ EMPTY = -1
 CacheImpl._locator_classes.insert(0, Locator)
 
 
+class _KernelCache(FunctionCache):  # type: ignore[misc]
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Without first importing the 500 modules that only compiling needs: a third of a start.
+
+        Compiled code could miss numba's allocator for that, but a kernel allocates nothing.
+        """
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)
+
+
 @cache
 def _helpers_stamp(folder: Path) -> str:
     files = [*Path(__file__).parent.glob("*.py"), *folder.glob("*.py")]
@@ -40,7 +50,10 @@ def kernel(function: F) -> F:
     """Compile a function that Python calls."""
     # numba's cache notices edits to the kernel's own file only, but is keyed by this name.
     function.__qualname__ += "_" + _helpers_stamp(Path(function.__globals__["__file__"]).parent)
-    return cast(F, numba.njit(cache=cache_folder() is not None, **_OPTIONS)(function))
+    compiled = numba.njit(**_OPTIONS)(function)
+    if cache_folder() is not None:
+        compiled._cache = _KernelCache(function)
+    return cast(F, compiled)
 
 
 def helper(function: F) -> F:

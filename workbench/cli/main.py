@@ -1,5 +1,6 @@
 """The `workbench` command."""
 
+import atexit
 import gc
 import io
 import os
@@ -92,6 +93,7 @@ def main() -> None:
     for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
+    atexit.register(gc.freeze)  # or leaving searches all of numba for garbage
     gc.set_threshold(100_000)  # or a large vocabulary is searched for garbage again and again
     # On Windows, click would put file names in the place of a text or a pattern such as `un*`.
     workbench(prog_name="workbench", windows_expand_args=False)
