@@ -67,7 +67,7 @@ def list_edges(
             number, place, start = chain.piece, chain.edge, chain.start
             piece, edge = pieces[number], block.edges[place]
             prefetch(pieces, piece.shorter)
-            prefetch(sums, np.int64(number))
+            prefetch(sums, number)
             edge.weight, edge.piece = piece.probability, number
             edge.start, edge.end = start, np.int64(start) + piece.length
             later = block.chains[np.uint64(unended)]

@@ -9,12 +9,13 @@ import math
 import numpy as np
 
 from workbench.base.arrays import Floats, Ids, Records
-from workbench.base.kernel import helper, kernel
+from workbench.base.kernel import helper, kernel, prefetch
 from workbench.base.progress import Progress
 from workbench.base.threads import ordered_map, thread_count
 from workbench.training.unigram.pieces import NONE, Lattices
 
 _BATCH = 20_000
+_LOOK_AHEAD = 3
 
 
 def pruning_losses(
@@ -43,6 +44,20 @@ def _growth(count: float, added: float) -> float:
     return added * math.log(count + added) + count * math.log1p(added / count)
 
 
+@helper
+def _look_ahead(longest: Ids, pieces: Records, where: Ids, logs: Floats, now: int) -> None:
+    """Fetch what later pieces will read, one link further for each step that they come nearer."""
+    last = len(pieces) - 1
+    prefetch(longest, where[min(now + 3 * _LOOK_AHEAD, last)])
+    later, sooner = min(now + 2 * _LOOK_AHEAD, last), min(now + _LOOK_AHEAD, last)
+    for piece in longest[where[later] : where[later] + pieces[later].length]:
+        prefetch(pieces, piece)
+        prefetch(logs, piece)
+    for piece in longest[where[sooner] : where[sooner] + pieces[sooner].length]:
+        prefetch(pieces, pieces[piece].shorter)
+        prefetch(logs, pieces[piece].shorter)
+
+
 @kernel
 def _losses(
     longest: Ids,
@@ -58,6 +73,7 @@ def _losses(
     losses: Floats,
 ) -> None:
     for pruned in range(first, first + len(losses)):
+        _look_ahead(longest, pieces, where, logs, pruned)
         size, uses = pieces[pruned].length, counts[pruned]
         best[size] = 0.0
         for at in range(size - 1, -1, -1):

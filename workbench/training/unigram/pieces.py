@@ -11,8 +11,10 @@ import numpy as np
 
 from workbench.base.arrays import Flags, Ids, Ints, Records
 from workbench.base.kernel import kernel
+from workbench.base.threads import ordered_map
 
 NONE = -1
+_BATCH = 1 << 20
 PIECE = np.dtype([("probability", "f8"), ("shorter", "i4"), ("length", "i4")])
 
 
@@ -29,33 +31,45 @@ class Lattices:
 
     def keeping(self, keep: Flags) -> "Lattices":
         """Only some of the pieces. This reuses `longest`, so the old lattices are spent."""
-        pieces = self.pieces[keep]
-        _renumber(self.pieces, keep, pieces, np.empty(len(keep), np.int32), self.longest)
+        pieces, heirs = self.pieces.compress(keep), np.full(len(keep) + 1, NONE, np.int32)
+        _find_heirs(self.pieces, keep, pieces, heirs)
+        renumber(self.longest, heirs)
         return replace(self, pieces=pieces, where=self.where[keep])
 
     def commonest_first(self, fixed: int) -> "Lattices":
         """Renumbered by the counts that seeds hold, so that what EM reads most shares the cache.
 
-        A prefix is at least as common as its piece, so it still comes before it.
+        A prefix is at least as common as its piece, so it still comes before it. This too
+        spends the old lattices.
         """
         ranked = fixed + np.argsort(-self.pieces["probability"][fixed:], kind="stable")
         order = np.append(np.arange(fixed), ranked)
         numbers = np.full(len(order) + 1, NONE, np.int32)  # the last is for NONE itself
         numbers[order] = np.arange(len(order))
-        pieces = self.pieces[order]
+        pieces = self.pieces.take(order)
         pieces["shorter"] = numbers[pieces["shorter"]]
-        return replace(self, longest=numbers[self.longest], pieces=pieces, where=self.where[order])
+        renumber(self.longest, numbers)
+        return replace(self, pieces=pieces, where=self.where[order])
+
+
+def renumber(longest: Ids, numbers: Ids) -> None:
+    """In place and on every core. The last of `numbers` is for NONE."""
+    parts = (longest[first : first + _BATCH] for first in range(0, len(longest), _BATCH))
+    list(ordered_map(lambda part: _look_up(part, numbers), parts))
 
 
 @kernel
-def _renumber(old: Records, keep: Flags, new: Records, heirs: Ids, longest: Ids) -> None:
+def _look_up(longest: Ids, numbers: Ids) -> None:
+    for at in range(len(longest)):
+        longest[at] = numbers[longest[at]]
+
+
+@kernel
+def _find_heirs(old: Records, keep: Flags, new: Records, heirs: Ids) -> None:
     """A piece that goes is succeeded by its longest prefix that stays."""
     size = 0
     for piece in range(len(old)):
-        heirs[piece] = NONE if old[piece].shorter == NONE else heirs[old[piece].shorter]
+        heirs[piece] = heirs[old[piece].shorter]
         if keep[piece]:
             new[size].shorter, heirs[piece] = heirs[piece], size
             size += 1
-    for at in range(len(longest)):
-        if longest[at] != NONE:
-            longest[at] = heirs[longest[at]]

@@ -2,23 +2,28 @@
 
 The positions of the text are sorted by what follows them, one symbol at a time and depth first.
 Each group of positions shares a substring, and a group that splits is a piece.
+
+Groups share no position, so threads take them. Each numbers its pieces from a place of its own,
+in the order that one thread would have taken, and the gaps are closed at the end.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints, Records
+from workbench.base.arrays import Ids, Ints, Records, batches, bounds_of
 from workbench.base.kernel import helper, kernel, prefetch
 from workbench.base.progress import Progress
+from workbench.base.threads import ordered_map
 from workbench.training.alphabet import SpelledWords
-from workbench.training.unigram.pieces import NONE, PIECE, Lattices
+from workbench.training.unigram.pieces import NONE, PIECE, Lattices, renumber
 
 # The positions `first` to `last` share `depth` symbols, and `prefix` is their longest piece so far.
 _GROUP = np.dtype([(name, "i8") for name in ("first", "last", "depth", "prefix", "count")])
 _BUCKET = np.dtype([("size", "i8"), ("count", "i8"), ("cursor", "i8")])
 _WORK_PER_CALL = 1 << 20
 _LOOK_AHEAD = 16
+_TASKS = 16
 
 
 class _Sorter(NamedTuple):
@@ -30,42 +35,79 @@ class _Sorter(NamedTuple):
     buckets: Records  # by following symbol; the last is for the end of a word
     seen: Ids
     stack: Records
+    longest: Ids
+    pieces: Records
+    where: Ids
 
 
 def find_seeds(
     words: SpelledWords, start_size: int, min_count: int, max_length: int, progress: Progress
 ) -> Lattices:
     """Until EM has run, a piece's `probability` is its count."""
+    progress.update("Finding frequent substrings")
+    sorter = _sorter_of(words, start_size)
+    places = _sort_all(sorter, start_size, min_count, max_length, progress)
+    text, longest, pieces, numbers = sorter.text, sorter.longest, sorter.pieces, sorter.where
+    del sorter  # its positions take more memory than all the rest
+    pieces = np.concatenate([pieces[place] for place in places])
+    where, done = np.concatenate([numbers[place] for place in places]), 0
+    for place in places:
+        numbers[place] = np.arange(done, done := done + place.stop - place.start)
+    numbers[NONE] = NONE
+    pieces["shorter"] = numbers[pieces["shorter"]]
+    renumber(longest, numbers)
+    bounds = words.bounds + np.arange(len(words.bounds))
+    return Lattices(text, bounds, words.counts, longest, pieces, where)
+
+
+def _sort_all(
+    sorter: _Sorter, start_size: int, min_count: int, max_length: int, progress: Progress
+) -> list[slice]:
+    """Returns the stretches of `sorter.pieces` that were filled."""
+    sorter.stack[0] = (0, len(sorter.items), 0, NONE, 0)
+    groups, _ = _sort(sorter, 1, min_count, max_length, start_size, 1)
+    by_symbol = sorter.stack[:groups][::-1]
+    ends = bounds_of(by_symbol["last"] - by_symbol["first"])
+
+    def work(rows: slice) -> slice:
+        first = start_size + 2 * int(ends[rows.start])
+        deepest = min(int(ends[rows.stop] - ends[rows.start]), (max_length + 1) * start_size)
+        stack, groups, found = np.empty(deepest + 1, _GROUP), rows.stop - rows.start, first
+        stack[:groups] = by_symbol[rows][::-1]
+        own = sorter._replace(buckets=sorter.buckets.copy(), seen=sorter.seen.copy(), stack=stack)
+        while groups:
+            progress.check()
+            groups, found = _sort(own, groups, min_count, max_length, found, _WORK_PER_CALL)
+        return slice(first, found)
+
+    places = [slice(0, start_size)]
+    for place in ordered_map(work, batches(ends, len(sorter.items) // _TASKS)):
+        progress.update("Finding frequent substrings", place.start / len(sorter.pieces))
+        places.append(place)
+    return places
+
+
+def _sorter_of(words: SpelledWords, start_size: int) -> _Sorter:
+    size, weights = len(words.symbols), np.unique(words.counts)
     text = np.insert(words.symbols, words.bounds[1:], NONE)
-    weights, weight_of_word = np.unique(words.counts, return_inverse=True)
-    items = np.repeat(weight_of_word << 32, np.diff(words.bounds)) | np.flatnonzero(text != NONE)
-    size = len(items)
-    sorter = _Sorter(
+    items = np.repeat(np.searchsorted(weights, words.counts) << 32, np.diff(words.bounds))
+    items |= np.flatnonzero(text != NONE)
+    # A tree with a leaf for each position has fewer than twice as many nodes.
+    pieces = np.empty(start_size + 2 * size + 1, PIECE)
+    pieces[:start_size] = (0, NONE, 1)
+    return _Sorter(
         text,
         weights,
         items,
-        np.empty(size, np.int64),
-        np.empty(size, np.int32),
-        np.zeros(start_size + 1, _BUCKET),
-        np.empty(start_size + 1, np.int32),
-        np.empty(min(size, max_length * start_size) + 1, _GROUP),
+        sorted_items=np.empty(size, np.int64),
+        following=np.empty(size, np.int32),
+        buckets=np.zeros(start_size + 1, _BUCKET),
+        seen=np.empty(start_size + 1, np.int32),
+        stack=np.empty(start_size + 1, _GROUP),
+        longest=np.full(len(text), NONE, np.int32),
+        pieces=pieces,
+        where=np.zeros(len(pieces), np.int32),
     )
-    sorter.stack[0] = (0, size, 0, NONE, 0)
-    longest = np.full(len(text), NONE, np.int32)
-    # A tree with a leaf for each position has fewer than twice as many nodes.
-    pieces, where = (
-        np.empty(start_size + 2 * size, PIECE),
-        np.zeros(start_size + 2 * size, np.int32),
-    )
-    pieces[:start_size] = (0, NONE, 1)
-    groups, found = 1, start_size
-    while groups:
-        progress.update(
-            "Finding frequent substrings", 1 - sorter.stack["last"][groups - 1] / (size + 1)
-        )
-        groups, found = _sort(sorter, groups, min_count, max_length, longest, pieces, where, found)
-    bounds = words.bounds + np.arange(len(words.bounds))
-    return Lattices(text, bounds, words.counts, longest, pieces[:found], where[:found])
 
 
 @helper
@@ -88,17 +130,11 @@ def _tally(sorter: _Sorter, first: int, last: int, depth: int, at_limit: bool) -
 
 @kernel
 def _sort(
-    sorter: _Sorter,
-    groups: int,
-    min_count: int,
-    max_length: int,
-    longest: Ids,
-    pieces: Records,
-    where: Ids,
-    found: int,
+    sorter: _Sorter, groups: int, min_count: int, max_length: int, found: int, work: int
 ) -> tuple[int, int]:
-    work = 0
-    while groups and work < _WORK_PER_CALL:
+    """Split groups until `work` is spent. Returns how many are left, and the next piece's place."""
+    longest, pieces, where = sorter.longest, sorter.pieces, sorter.where
+    while groups and work > 0:
         groups -= 1
         group = sorter.stack[groups]
         first, last, depth, piece = group.first, group.last, group.depth, group.prefix
@@ -130,5 +166,5 @@ def _sort(
                 bucket.cursor += 1
         for index in range(first, filled):
             sorter.items[index] = sorter.sorted_items[index]
-        work += last - first + 8
+        work -= last - first + 8
     return groups, found

@@ -94,6 +94,8 @@ class UnigramTrainer:
         learned = int((self.size - self._start_size) * SHRINK)
         keep = self._best(losses, max(self._target, min(in_use, self._start_size + learned)))
         gone = np.flatnonzero(~keep)
+        if len(gone) > PRUNED_KEPT:
+            gone = gone[losses[gone] >= np.partition(losses[gone], -PRUNED_KEPT)[-PRUNED_KEPT]]
         costliest = gone[np.argsort(-losses[gone], kind="stable")[:PRUNED_KEPT]]
         spelled = self._spell(self._lattices, costliest)
         self._lattices, self._counts = self._lattices.keeping(keep), self._counts[keep]
