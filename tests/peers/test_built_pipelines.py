@@ -11,11 +11,9 @@ from tokenizers import pre_tokenizers as pre
 
 from tests.support import files
 from tests.support.data import parallel_lines
-from tests.support.runs import bulk_ids
+from tests.support.runs import bulk_ids, check_places
 from tests.support.texts import hostile_lines, sample_lines
 from workbench.text.chunks import cut_line
-from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import BulkEncoder
 
 BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 LLAMA_3 = (
@@ -87,9 +85,8 @@ def agree(theirs, lines, folder):
     theirs.save(str(folder / "tokenizer.json"))
     ours = files.read_and_keep(folder / "tokenizer.json", folder)
     again = Tokenizer.from_str(files.dumps(ours))
-    cutter = BulkEncoder(ours).cutter_for(Strings.of(lines))
+    check_places(ours, lines)
     for line, from_kernels in zip(lines, bulk_ids(ours, lines), strict=True):
-        assert ours.place(line, cutter=cutter) == ours.place(line), line
         expected = theirs.encode(line).ids
         assert ours.encode(line, template=True).ids == expected == again.encode(line).ids, line
         assert from_kernels == theirs.encode(line, add_special_tokens=False).ids, line

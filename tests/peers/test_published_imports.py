@@ -24,9 +24,9 @@ from tests.support.data import (
     published,
 )
 from tests.support.releases import ids_in_tokenizers_1
-from tests.support.runs import bulk_ids
+from tests.support.runs import bulk_ids, check_places
 from tests.support.texts import hostile_lines
-from workbench.actions.encoding import encode_lines
+from workbench.actions.encoding import encode_to_json
 from workbench.formats.interface import Unfit
 from workbench.tokenizer.spelling import symbols_to_bytes
 
@@ -42,9 +42,11 @@ def test_the_ids_and_offsets_of_tokenizers(model, tmp_path):
     path, lines = published(model), parallel_lines()
     ours, theirs = files.read_and_keep(path, tmp_path), Tokenizer.from_file(str(path))
     expected = theirs.encode_batch(lines)
-    encodings = encode_lines(ours, ["\n".join([*lines, ""]).encode()], True, True)
+    written = b"".join(encode_to_json(ours, ["\n".join([*lines, ""]).encode()], True))
+    encodings = map(json.loads, written.splitlines())
     for line, found, known in zip(lines, encodings, expected, strict=True):
-        assert (found.ids, found.offsets) == (known.ids, known.offsets), line
+        assert found["ids"] == known.ids, line
+        assert list(map(tuple, found["offsets"])) == known.offsets, line
     for line, known in list(zip(lines, expected, strict=True))[::20]:
         assert ours.encode(line, template=True).offsets == known.offsets, line
         assert ours.decode(known.ids) == theirs.decode(known.ids, skip_special_tokens=False), line
@@ -56,6 +58,7 @@ def test_the_ids_and_offsets_of_tokenizers(model, tmp_path):
     bare = [each.ids for each in theirs.encode_batch_fast(lines, add_special_tokens=False)]
     assert bulk_ids(ours, lines) == bare
     assert [ours.encode(line).ids for line in lines] == bare
+    check_places(ours, lines)
 
     again = Tokenizer.from_str(files.dumps(ours))
     for line in parallel_lines()[::80] + lines[::8]:
@@ -75,6 +78,7 @@ def test_the_ids_of_sentencepiece(model, name, tmp_path):
     ours = files.read_and_keep(path, tmp_path)
     expected = SentencePieceProcessor(model_file=str(path)).encode(lines)
     assert bulk_ids(ours, lines) == expected
+    check_places(ours, lines[::40])
     for number, (line, ids) in enumerate(zip(lines, expected, strict=True)):
         # A letter three times over can be cut in two ways that only rounding tells apart.
         if not number % 10 or re.search(r"(.)\1\1", line):

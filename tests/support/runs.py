@@ -1,9 +1,14 @@
 """Training and bulk encoding without a project file."""
 
+import json
+
 from workbench.base.progress import Progress
+from workbench.formats.segmented import lines_with_joiners, with_joiners
 from workbench.text.chunks import Texts
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.encodings import EncodingWriter
+from workbench.tokenizer.bulk.places import Placer
 from workbench.tokenizer.resolve import resolve
 from workbench.training.train import train
 from workbench.training.words import Source
@@ -33,3 +38,16 @@ def bulk_ids(tokenizer, lines):
     """The ids of each line, from the kernels."""
     rows = BulkEncoder(tokenizer).line_ids(Strings.of(lines))
     return [rows[row] for row in range(len(rows))]
+
+
+def check_places(tokenizer, lines):
+    """Offsets and joiners from the kernels are those of each line on its own."""
+    packed = Strings.of(lines)
+    written = EncodingWriter(tokenizer, template=True)(packed).decode().split("\n")
+    plain = [vars(tokenizer.encode(line, template=True)) for line in lines]
+    assert written == [*(json.dumps(each, ensure_ascii=False) for each in plain), ""]
+    joined = lines_with_joiners(packed, Placer(tokenizer, tokenizer.pipeline)(packed))
+    assert joined.decode().split("\n") == [
+        *(with_joiners(t, tokenizer.place(t)) for t in lines),
+        "",
+    ]

@@ -6,11 +6,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.support.runs import bulk_ids, train_lines
+from tests.support.runs import bulk_ids, check_places, train_lines
 from tests.support.texts import SPECIALS, hostile_lines, random_settings
 from workbench.formats.sentencepiece_model.charsmaps import compile_rules
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import BulkEncoder
 from workbench.tokenizer.bulk.normalize import normalize
 from workbench.tokenizer.bulk.surfaces import surfaces
 from workbench.tokenizer.charsmap import CharsMap
@@ -40,10 +39,9 @@ def test_longest_match_and_the_baselines_at_every_boundary(algorithm, boundary):
 def check(random, given):
     tokenizer = train_lines(hostile_lines(random, 150), size=700, **given).tokenizer
     lines = hostile_lines(random, 120, extra=[*SPECIALS, *"Щ語\n\r\0"])
-    cutter = BulkEncoder(tokenizer).cutter_for(Strings.of(lines))
     for line, ids in zip(lines, bulk_ids(tokenizer, lines), strict=True):
         assert ids == tokenizer.encode(line).ids, (given, line)
-        assert tokenizer.place(line, cutter=cutter) == tokenizer.place(line), (given, line)
+    check_places(tokenizer, lines)
     data, before, after = surfaces(tokenizer)
     for token_id, surface in enumerate(map(tokenizer.surface, range(len(data)))):
         found = data.raw(token_id), before[token_id], after[token_id]
@@ -66,6 +64,7 @@ def test_long_words_and_runs_of_one_letter(given):
 @pytest.mark.parametrize("algorithm", CHOICES["algorithm"])
 def test_texts_without_ordinary_words(lines, algorithm):
     tokenizer = train_lines(["a b"], split="whitespace", algorithm=algorithm, size=300).tokenizer
+    check_places(tokenizer, lines)
     assert bulk_ids(tokenizer, lines) == [tokenizer.encode(line).ids for line in lines]
 
 

@@ -1,12 +1,14 @@
 """Encoding a stream of lines."""
 
-from collections.abc import Iterable, Iterator
+import json
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 
 from workbench.base.threads import ordered_map
 from workbench.text.strings import Strings
-from workbench.tokenizer.tokenizer import Encoding, Tokenizer
+from workbench.tokenizer.tokenizer import Tokenizer
 
+_Writer = Callable[[Strings], bytes]
 _SMALL_BYTES = 100_000  # below this, plain Python finishes before the kernels have loaded
 
 
@@ -19,29 +21,41 @@ def encode_to_text(
     def spell(ids: Iterable[int]) -> Iterable[str]:
         return tokenizer.spell(ids) if as_tokens else map(str, ids)
 
-    rest = iter(blocks)
-    while 0 < len(block := next(rest, b"")) < _SMALL_BYTES:
-        for line in Strings.lines_of(block):
-            yield " ".join(spell(start + tokenizer.encode(line).ids + end)).encode() + b"\n"
-    if block:
+    def plain(line: str) -> str:
+        return " ".join(spell(start + tokenizer.encode(line).ids + end))
+
+    def in_bulk() -> _Writer:
         from workbench.tokenizer.bulk.stream import LineWriter
 
         spellings = Strings.of(spell(range(len(tokenizer.vocabulary))))
-        write = LineWriter(tokenizer, spellings, start, end)
+        return LineWriter(tokenizer, spellings, start, end)
+
+    return _written(blocks, plain, in_bulk)
+
+
+def encode_to_json(
+    tokenizer: Tokenizer, blocks: Iterable[bytes], template: bool
+) -> Iterator[bytes]:
+    """For each line, a line with its ids, tokens and offsets."""
+
+    def plain(line: str) -> str:
+        encoding = tokenizer.encode(line, template=template)
+        return json.dumps(vars(encoding), ensure_ascii=False)
+
+    def in_bulk() -> _Writer:
+        from workbench.tokenizer.bulk.encodings import EncodingWriter
+
+        return EncodingWriter(tokenizer, template)
+
+    return _written(blocks, plain, in_bulk)
+
+
+def _written(
+    blocks: Iterable[bytes], plain: Callable[[str], str], in_bulk: Callable[[], _Writer]
+) -> Iterator[bytes]:
+    rest = iter(blocks)
+    while 0 < len(block := next(rest, b"")) < _SMALL_BYTES:
+        yield from (plain(line).encode() + b"\n" for line in Strings.lines_of(block))
+    if block:
+        write = in_bulk()
         yield from ordered_map(lambda text: write(Strings.lines_of(text)), chain([block], rest))
-
-
-def encode_lines(
-    tokenizer: Tokenizer, blocks: Iterable[bytes], template: bool, specials: bool
-) -> Iterator[Encoding]:
-    """With tokens and offsets."""
-    encoder = None
-    for block in blocks:
-        if encoder is None and len(block) >= _SMALL_BYTES:
-            from workbench.tokenizer.bulk.encode import BulkEncoder
-
-            encoder = BulkEncoder(tokenizer)
-        lines = Strings.lines_of(block)
-        cutter = encoder.cutter_for(lines) if encoder else None
-        for line in lines:
-            yield tokenizer.encode(line, template=template, specials=specials, cutter=cutter)

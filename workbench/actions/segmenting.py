@@ -1,6 +1,6 @@
 """Writing a corpus as a tokenizer cuts it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
@@ -8,12 +8,16 @@ from workbench.actions.exporting import guard_project
 from workbench.base.errors import WorkbenchError
 from workbench.base.paths import replacing
 from workbench.base.progress import Progress
-from workbench.formats.segmented import as_piece, with_joiners
+from workbench.base.threads import ordered_map
+from workbench.formats.segmented import as_piece, lines_with_joiners, with_joiners
 from workbench.project.corpora import Corpus, read_lines
 from workbench.project.file import Project
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.places import Placer
+from workbench.tokenizer.bulk.stream import LineWriter
 from workbench.tokenizer.tokenizer import Cutter, Tokenizer
+
+_SAMPLED_BYTES = 1 << 13  # between two looks at the progress
 
 
 def write_segmented(
@@ -29,32 +33,33 @@ def write_segmented(
     guard_project(project, out)
     if corpus.counts_table:
         raise WorkbenchError(f"“{corpus.name}” is a table of word counts, so it has no lines.")
-    segment, done = _segmenter(tokenizer, style, cutter), 0
+    done = 0
     with project.read() as db, replacing(out) as scratch, scratch.open("wb") as file:
-        for lines in read_lines(db, corpus):
-            for line in segment(lines):
-                if not done % 64:
-                    progress.update("Segmenting", done / corpus.sizes.lines)
-                file.write(line.encode() + b"\n")
-                done += 1
+        progress.update("Segmenting", 0)
+        for text in _segmented(tokenizer, read_lines(db, corpus), style, cutter):
+            file.write(text)
+            done += text.count(b"\n")
+            progress.update("Segmenting", done / corpus.sizes.lines)
     return done
 
 
-def _segmenter(
-    tokenizer: Tokenizer, style: str, cutter: Cutter | None
-) -> Callable[[Strings], Iterator[str]]:
-    tokens, encoder = tokenizer.vocabulary.tokens, BulkEncoder(tokenizer)
+def _segmented(
+    tokenizer: Tokenizer, batches: Iterable[Strings], style: str, cutter: Cutter | None
+) -> Iterator[bytes]:
+    """Some whole lines at a time."""
+    tokens = tokenizer.vocabulary.tokens
     spell = cache(lambda token_id: str(token_id) if style == "ids" else as_piece(tokens[token_id]))
 
-    def segment(lines: Strings) -> Iterator[str]:
+    def sampled(line: str) -> str:
+        placed = tokenizer.place(line, cutter=cutter)
         if style == "joiners":
-            cut = cutter or encoder.cutter_for(lines)
-            return (with_joiners(line, tokenizer.place(line, cutter=cut)) for line in lines)
-        if cutter:
-            ids = ([token.id for token in tokenizer.place(line, cutter=cutter)] for line in lines)
-        else:
-            rows = encoder.line_ids(lines)
-            ids = (rows[row] for row in range(len(rows)))
-        return (" ".join(map(spell, each)) for each in ids)
+            return with_joiners(line, placed) + "\n"
+        return " ".join(spell(token.id) for token in placed) + "\n"
 
-    return segment
+    if cutter:  # samples are drawn in order, one word after another
+        few = (lines.take(rows) for lines in batches for rows in lines.batches(_SAMPLED_BYTES))
+        return ("".join(map(sampled, lines)).encode() for lines in few)
+    if style == "joiners":
+        place = Placer(tokenizer, tokenizer.pipeline)
+        return ordered_map(lambda lines: lines_with_joiners(lines, place(lines)), batches)
+    return ordered_map(LineWriter(tokenizer, Strings.of(map(spell, range(len(tokens))))), batches)

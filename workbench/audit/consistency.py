@@ -21,7 +21,7 @@ from workbench.text.scripts import classify
 from workbench.text.string_kernels import Translation, pack
 from workbench.text.strings import Strings
 from workbench.text.unicode import CODE_POINTS, members
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.tokenizer import Tokenizer
 
 _CUT_BEFORE, _CUT_INSIDE, _UNKNOWN = 1, 2, 4  # what a pattern says of each character

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.base.arrays import Ids, Ints, with_room
 from workbench.text.interner import Interner
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 
 
 def as_strings(numbers: Ids, starts: Ints, ends: Ints) -> Strings:

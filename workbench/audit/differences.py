@@ -22,7 +22,7 @@ from workbench.text.scripts import SPACELESS
 from workbench.text.string_kernels import pack
 from workbench.text.strings import Strings
 from workbench.text.unicode import class_table
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.splitters import DIGITS, LETTERS
 from workbench.tokenizer.tokenizer import Tokenizer
 

@@ -7,7 +7,7 @@ import numpy as np
 from workbench.base.arrays import Ints, byte_array
 from workbench.text.string_kernels import pack, replace_rows
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.bulk.surfaces import surfaces
 from workbench.tokenizer.decoder import CLEAN_UP
 from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK

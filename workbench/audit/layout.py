@@ -12,7 +12,8 @@ from workbench.base.arrays import Flags, Ids, Ints, bounds_of
 from workbench.base.progress import Progress
 from workbench.text.chunks import Texts
 from workbench.text.string_kernels import pack
-from workbench.tokenizer.bulk.encode import EncodedTexts, Rows
+from workbench.tokenizer.bulk.encode import EncodedTexts
+from workbench.tokenizer.bulk.rows import Rows
 
 NO_WORD = -1
 

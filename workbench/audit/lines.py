@@ -6,13 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.audit.entry_texts import EntryTexts, joined
-from workbench.audit.sources import same_rows
 from workbench.audit.tally import Sums, merged
 from workbench.audit.units import Units
 from workbench.base.arrays import batches, sum_by
 from workbench.base.progress import Progress
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 
 _UNITS_AT_ONCE = 1 << 16
 _KEPT_LINES = 100
@@ -34,7 +33,7 @@ def measure_lines(
     for rows, line_ids, texts in _lines(units, ids):
         progress.update("Reading the lines back", rows.start / len(units.of_line))
         held, decoded = units.held_lines[rows], entries.decode(line_ids)
-        differs = np.flatnonzero(~same_rows(decoded, texts) & (held | (not held_only)))
+        differs = np.flatnonzero(~decoded.same_as(texts) & (held | (not held_only)))
         changed += len(differs)
         shown = differs[: _KEPT_LINES - len(examples)].tolist()
         examples += [(_text(texts, row), _text(decoded, row)) for row in shown]

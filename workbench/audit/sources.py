@@ -16,8 +16,8 @@ from workbench.text.chunks import Texts
 from workbench.text.strings import Strings
 from workbench.text.unicode import members
 from workbench.tokenizer.aligned import Aligned
-from workbench.tokenizer.bulk.encode import Rows
 from workbench.tokenizer.bulk.normalize import normalize
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.bulk.words import split_words
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK
@@ -65,7 +65,7 @@ class Aligner:
         """`split` holds each text's characters as the model gets them, less the blank ones."""
         expected = self._expected(original)
         normalized, spaced = self._normalized(texts)
-        regular = same_rows(expected[0], split) & same_rows(normalized, split)
+        regular = split.same_as(expected[0]) & split.same_as(normalized)
         size, here = len(split.values), np.repeat(regular, split.lengths)
         found = Sources(np.zeros(size, np.int64), np.zeros(size, np.int64), np.zeros(size, bool))
         found.first[here] = found.last[here] = expected[1][np.repeat(regular, expected[0].lengths)]
@@ -118,13 +118,3 @@ class Aligner:
 
 def solid_rows(codes: Ids, bounds: Ints, solid: Flags) -> Rows:
     return Rows(codes[solid], bounds_of(solid)[bounds])
-
-
-def same_rows(first: Rows, second: Rows) -> Flags:
-    same: Flags = first.lengths == second.lengths
-    ours, theirs = (rows.values[np.repeat(same, rows.lengths)] for rows in (first, second))
-    owners = np.searchsorted(
-        np.cumsum(first.lengths * same), np.flatnonzero(ours != theirs), "right"
-    )
-    same[owners] = False
-    return same

@@ -17,7 +17,8 @@ from workbench.text.chunks import Texts
 from workbench.text.string_kernels import code_points, pack
 from workbench.text.strings import Strings
 from workbench.text.unicode import CODE_POINTS
-from workbench.tokenizer.bulk.encode import BulkEncoder, EncodedTexts, Rows
+from workbench.tokenizer.bulk.encode import BulkEncoder, EncodedTexts
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.bulk.words import split_words
 from workbench.tokenizer.spelling import SPACE_MARK
 from workbench.tokenizer.tokenizer import Cutter, Tokenizer

@@ -15,7 +15,7 @@ from workbench.text.interner import Interner
 from workbench.text.string_kernels import code_points, count_members
 from workbench.text.strings import Strings
 from workbench.text.unicode import members
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 
 
 @dataclass(frozen=True, eq=False)

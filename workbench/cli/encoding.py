@@ -4,7 +4,7 @@ import io
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -95,7 +95,7 @@ def encode(
     as_json: bool,
 ) -> None:
     """Encode each line of a file, or of standard input."""
-    from workbench.actions.encoding import encode_lines, encode_to_text
+    from workbench.actions.encoding import encode_to_json, encode_to_text
     from workbench.tokenizer.alternatives import Randomness
 
     tokenizer = open_run(path, name).tokenizer
@@ -106,24 +106,18 @@ def encode(
     if template and not any(tokenizer.template_ids):
         output.print_notes([f"“{name}” has no start or end token, so --template adds nothing."])
 
-    def write(ids: list[int]) -> None:
-        output.write_line(" ".join(tokenizer.spell(ids) if as_tokens else map(str, ids)))
-
+    if not specials:
+        tokenizer = tokenizer.without_specials
     with _stream(file) as stream:
-        if not (as_json or cutter) and specials:
+        if cutter:  # samples are drawn in order, one word after another
+            for line in stream.lines():
+                found = tokenizer.encode(line, template=template, cutter=cutter)
+                text = " ".join(found.tokens if as_tokens else map(str, found.ids))
+                output.print_result(as_json, vars(found), text)
+        elif as_json:
+            sys.stdout.buffer.writelines(encode_to_json(tokenizer, stream, template))
+        else:
             sys.stdout.buffer.writelines(encode_to_text(tokenizer, stream, as_tokens, template))
-            return
-        one = partial(tokenizer.encode, template=template, specials=specials, cutter=cutter)
-        found = (
-            map(one, stream.lines())
-            if cutter
-            else encode_lines(tokenizer, stream, template, specials)
-        )
-        for encoding in found:
-            if as_json:
-                output.print_json(vars(encoding))
-            else:
-                write(encoding.ids)
 
 
 @click.command()

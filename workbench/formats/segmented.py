@@ -2,8 +2,16 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
+from typing import TYPE_CHECKING
 
+import numpy as np
+
+from workbench.text.strings import Strings
 from workbench.tokenizer.tokenizer import Placed
+
+if TYPE_CHECKING:
+    from workbench.tokenizer.bulk.places import PlacedLines
 
 JOINER = "@@ "
 _WHITE, _BREAK = re.compile(r"\s"), re.compile(r"[\r\n]")
@@ -22,6 +30,27 @@ def with_joiners(line: str, tokens: Iterable[Placed]) -> str:
             done = start
         reach = max(reach, end)
     return _BREAK.sub(_as_bytes, JOINER.join([*parts, line[done:]]))
+
+
+def lines_with_joiners(lines: Strings, placed: "PlacedLines") -> bytes:
+    """`with_joiners` for many lines, each with a line feed after it."""
+    from workbench.text.string_kernels import pack
+
+    text = pack(lines, "\n", after=True)
+    characters = np.flatnonzero(text.data & 0xC0 != 0x80)  # the byte at which each begins
+    shifts = np.repeat(characters.searchsorted(text.starts), placed.ids.lengths)
+    starts, ends = characters[placed.starts + shifts], characters[placed.ends + shifts]
+    cuts = starts[starts >= np.maximum.accumulate(np.append(0, ends))[:-1]]
+    edge = text.data == ord(" ")
+    edge[text.ends - 1] = True
+    cuts = cuts[~edge[cuts - 1] & ~edge[cuts] & (np.diff(cuts, prepend=-1) > 0)]
+    parts = Strings.between(text.data, np.concatenate([[0], cuts, [len(text.data)]]))
+    joined = pack(parts, JOINER, np.arange(len(parts)) > 0).data.tobytes()
+    if joined.count(b"\n") == len(lines) and b"\r" not in joined:
+        return joined
+    bounds = np.append(0, text.ends + len(JOINER) * cuts.searchsorted(text.ends)).tolist()
+    each = (joined[start : end - 1].decode() for start, end in pairwise(bounds))
+    return "".join(_BREAK.sub(_as_bytes, line) + "\n" for line in each).encode()
 
 
 def as_piece(token: str) -> str:

@@ -1,7 +1,7 @@
 """The tokenizer: pipeline, model and decoder together."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -49,6 +49,12 @@ class Tokenizer:
     def added(self) -> dict[str, AddedToken]:
         return {token.text: token for token in self.pipeline.added}
 
+    @property
+    def without_specials(self) -> "Tokenizer":
+        """One for which the text of a special token is ordinary text."""
+        added = tuple(replace(t, in_text=False) if t.special else t for t in self.pipeline.added)
+        return replace(self, pipeline=replace(self.pipeline, added=added))
+
     def encode(
         self,
         text: str,
@@ -78,10 +84,7 @@ class Tokenizer:
         return Encoding(ids, self.spell(ids), offsets)
 
     def _trimmed(self, token: str, span: tuple[int, int]) -> tuple[int, int]:
-        if len(token.strip(_SPACES)) == len(token):
-            return span
-        start, end = span
-        leading, trailing = (len(token) - len(s(token, _SPACES)) for s in (str.lstrip, str.rstrip))
+        (start, end), (leading, trailing) = span, outer_spaces(token)
         if not (self.pipeline.trims == "later" and start == 0 and leading == 1):
             start = min(start + leading, end)
         return start, max(end - trailing, start)
@@ -163,6 +166,11 @@ def place(word: Word, pieces: Iterable[Piece]) -> list[Placed]:
         else Placed(k, *word.aligned.span(start, end))
         for k, start, end in pieces
     ]
+
+
+def outer_spaces(token: str) -> tuple[int, int]:
+    """How many spaces it begins with, and how many it ends with."""
+    return len(token) - len(token.lstrip(_SPACES)), len(token) - len(token.rstrip(_SPACES))
 
 
 def _valid(text: str) -> str:

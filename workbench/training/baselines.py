@@ -7,8 +7,8 @@ from workbench.base.progress import Progress
 from workbench.text.interner import Interner
 from workbench.text.string_kernels import code_points
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import Rows
 from workbench.tokenizer.bulk.grams import WHOLE, spell_grams
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.settings import Settings
 from workbench.training.guide import positions

@@ -20,7 +20,7 @@ from workbench.text.boundaries import Guide, boundaries, caseless
 from workbench.text.chunks import Texts
 from workbench.text.gold import Analysis
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.bulk.words import split_words
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.spelling import SPACE_MARK

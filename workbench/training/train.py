@@ -14,7 +14,8 @@ from workbench.base.wording import counted
 from workbench.text import unicode
 from workbench.text.boundaries import Guide
 from workbench.tokenizer.bulk.bpe import BpeEncoder
-from workbench.tokenizer.bulk.encode import BulkEncoder, Rows
+from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.choose import make_model
 from workbench.tokenizer.models.vocabulary import Model

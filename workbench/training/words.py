@@ -17,7 +17,7 @@ from workbench.base.threads import ordered_map
 from workbench.base.wording import counted, file_size
 from workbench.text.chunks import Texts
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.bulk.words import WordCounter, respell
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.training.guide import GoldCuts

@@ -9,7 +9,7 @@ from workbench.base.arrays import Flags, Ints, bounds_of
 from workbench.base.progress import Progress
 from workbench.studies.repairs.draft import SIDES, Addition
 from workbench.studies.repairs.spelling import marked
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.settings import MAX_VOCABULARY, Settings
 from workbench.training.alphabet import Alphabet, SpelledWords

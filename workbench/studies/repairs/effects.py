@@ -14,7 +14,8 @@ from workbench.base.progress import Progress
 from workbench.text.chunks import Texts
 from workbench.text.gold import Analysis
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import BulkEncoder, Rows
+from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.bulk.words import WordCounter
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.tokenizer import Tokenizer

@@ -10,7 +10,7 @@ from workbench.base.progress import Progress
 from workbench.studies.repairs.draft import Addition
 from workbench.text.string_kernels import code_points
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.bulk.symbols import byte_ids
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.vocabulary import Vocabulary

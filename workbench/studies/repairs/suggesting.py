@@ -15,7 +15,8 @@ from workbench.studies.repairs.missing import missing_symbols
 from workbench.studies.repairs.scope import Scope
 from workbench.studies.repairs.scoring import Scorer
 from workbench.studies.repairs.spelling import is_reserved
-from workbench.tokenizer.bulk.encode import BulkEncoder, Rows
+from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.tokenizer import Tokenizer

@@ -1,20 +1,20 @@
 """Encoding many texts: each distinct word is cut once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from workbench.base.arrays import Flags, Ids, Ints, bounds_of, sum_by
+from workbench.base.arrays import Flags, Ids, Ints
 from workbench.base.progress import Progress
 from workbench.base.threads import ordered_map
 from workbench.text.chunks import Texts
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.bpe import BpeEncoder
 from workbench.tokenizer.bulk.grams import GramEncoder
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.bulk.unigram import UnigramEncoder
 from workbench.tokenizer.bulk.wordpiece import WordPieceEncoder
 from workbench.tokenizer.bulk.words import WordCounter, respell
@@ -34,45 +34,6 @@ _ENCODERS: dict[type[Model], Callable[[Any], WordEncoder]] = {
     WholeWords: GramEncoder,
     Ngrams: GramEncoder,
 }
-
-
-@dataclass(frozen=True, eq=False)
-class Rows:
-    """Lists of numbers in one array: list i is `values[bounds[i]:bounds[i + 1]]`."""
-
-    values: NDArray[Any]
-    bounds: Ints
-
-    @classmethod
-    def join(cls, values: Sequence[NDArray[Any]], lengths: Sequence[Ints]) -> "Rows":
-        nothing = np.empty(0, np.int32)
-        flat = np.concatenate([nothing, *values], dtype=np.int32)
-        return cls(flat, bounds_of(np.concatenate([nothing, *lengths])))
-
-    def __len__(self) -> int:
-        return len(self.bounds) - 1
-
-    def __getitem__(self, row: int) -> list[int]:
-        return list(self.values[self.bounds[row] : self.bounds[row + 1]].tolist())
-
-    @property
-    def lengths(self) -> Ints:
-        return np.diff(self.bounds)
-
-    def take(self, rows: NDArray[Any]) -> "Rows":
-        lengths = self.lengths[rows]
-        bounds = bounds_of(lengths)
-        shifts = np.repeat(self.bounds[rows] - bounds[:-1], lengths)
-        return Rows(self.values[shifts + np.arange(bounds[-1])], bounds)
-
-    def holding(self, marked: Flags) -> Ints:
-        """The rows with at least one marked value, in order."""
-        rows = np.searchsorted(self.bounds, np.flatnonzero(marked), "right") - 1
-        return rows[np.diff(rows, prepend=-1) > 0]
-
-    def totals(self, weights: Ints, size: int) -> Ints:
-        """How often each value occurs, when each row counts as often as its weight."""
-        return sum_by(self.values, np.repeat(weights, self.lengths), size)
 
 
 @dataclass(frozen=True, eq=False)

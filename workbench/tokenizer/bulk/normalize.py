@@ -67,15 +67,18 @@ def _rewrite(texts: Strings, touched: Flags, rewrite: Callable[[str], str]) -> S
 
 def _map_characters(step: CharsMap, texts: Strings) -> Strings:
     """A table does for all texts but those in which a rule could take several characters."""
-    if step.reading == "sentencepiece":
-        rows = np.flatnonzero(count_members(texts, step.rules.followers))
-    else:
-        rows = np.flatnonzero(count_members(texts, members(CLUSTERING)))
-        rows = rows[_with_ruled_cluster(step.rules, texts.take(rows))]
-    mapped = _translation(step)(texts)
+    rows, mapped = rows_with_longer_rules(step, texts), _translation(step)(texts)
     if not len(rows):
         return mapped
     return replace_rows(mapped, rows, Strings.of(map(step.rewrite, texts.take(rows))))
+
+
+def rows_with_longer_rules(step: CharsMap, texts: Strings) -> Ints:
+    """All those in which a rule takes several characters, and perhaps a few more."""
+    if step.reading == "sentencepiece":
+        return np.flatnonzero(count_members(texts, step.rules.followers))
+    rows = np.flatnonzero(count_members(texts, members(CLUSTERING)))
+    return rows[_with_ruled_cluster(step.rules, texts.take(rows))]
 
 
 def _with_ruled_cluster(rules: Rules, texts: Strings) -> Ints:

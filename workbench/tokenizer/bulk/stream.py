@@ -17,7 +17,8 @@ from workbench.text.chunks import Texts
 from workbench.text.interner import Interner
 from workbench.text.string_kernels import pack
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import BulkEncoder, Rows
+from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.rows import Rows, run_together
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -83,12 +84,6 @@ class LineWriter:
 
     def _spelled(self, ids: Rows) -> Strings:
         return run_together(self._spellings.take(ids.values), ids.bounds)
-
-
-def run_together(parts: Strings, bounds: Ints) -> Strings:
-    """One string from the parts between each two bounds."""
-    packed = pack(parts)
-    return Strings.between(packed.data, np.append(0, packed.ends)[bounds])
 
 
 class _Memo:

@@ -23,7 +23,7 @@ from workbench.text.display import (
     plain_text,
 )
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import Rows
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.tokenizer import Tokenizer
 
 _PAD, _GAP = 3.0, 2.0
