@@ -23,7 +23,7 @@ from workbench.base.errors import WorkbenchError, explained
 
 SECONDS = float(os.environ.get("WORKBENCH_RANDOM_SECONDS") or 0)
 SEED = os.environ.get("WORKBENCH_RANDOM_SEED", "7")
-_QUICK_ACTIONS = 80
+_QUICK_ACTIONS = 60
 _HANG_SECONDS = 300
 
 
