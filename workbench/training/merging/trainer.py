@@ -165,7 +165,8 @@ class MergeTrainer:
             self.queue, self.text, steps, before, self._size, self._min_gain, self._pool_room
         )
         tokens, skip = self._tokens, len(self._alphabet.continuation)
-        for left, right, result in steps[before : self.done][["left", "right", "result"]].tolist():
+        made = (steps[part][before : self.done].tolist() for part in ("left", "right", "result"))
+        for left, right, result in zip(*made, strict=True):
             if result == len(tokens):
                 tokens.append(tokens[left] + tokens[right][skip:])
         if outcome == Outcome.RESPELLED:

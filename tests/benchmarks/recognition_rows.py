@@ -1,13 +1,11 @@
-"""How often an unmarked encoding is recognised, asked about or misread, on real text.
-
-python -m tests.benchmarks.recognition
-"""
+"""How often an unmarked encoding is recognised, asked about or misread, on real text."""
 
 import io
 import random
 import unicodedata
 from collections import Counter
 
+from tests.benchmarks.frame import Line
 from tests.support.data import corpus_lines
 from workbench.base.errors import WorkbenchError
 from workbench.text.decoding import TextStream
@@ -43,7 +41,13 @@ def with_strays(data, rng):
     return bytes(data)
 
 
-def main():
+def misread(work, tally):
+    wrong = sum(count for result, count in tally.items() if result.startswith("wrong"))
+    notes = ", ".join(f"{count} {result}" for result, count in tally.most_common())
+    return Line(work, wrong, "misread", notes=notes)
+
+
+def recognition(bench):
     rng = random.Random(1)
     for size in SIZES:
         for title, cases in (("old encodings", OLD), ("UTF-16", WIDE)):
@@ -52,7 +56,7 @@ def main():
                 for data in excerpts(language, encoding, size, rng):
                     result = outcome(data, data.decode(encoding).split("\n"))
                     tally[result if result == "right" else f"{result} {language} {encoding}"] += 1
-            print(f"{size} characters, {title}: {dict(tally.most_common())}", flush=True)
+            yield misread(f"{size} characters, {title}", tally)
         tally = Counter()
         for language, encoding in [
             ("en", "ascii"),
@@ -61,8 +65,7 @@ def main():
             for data in excerpts(language, encoding, size, rng):
                 damaged = with_strays(data, rng)
                 tally[outcome(damaged, damaged.decode(errors="replace").split("\n"))] += 1
-        print(f"{size} characters, UTF-8 with stray bytes: {dict(tally)}", flush=True)
+        yield misread(f"{size} characters, UTF-8 with stray bytes", tally)
 
 
-if __name__ == "__main__":
-    main()
+ROWS = {"recognition": recognition}
