@@ -84,10 +84,8 @@ def test_expected_counts_sum_over_all_segmentations(seed):
     assert found_likelihood == pytest.approx(likelihood)
 
 
-def test_a_word_of_thousands_of_symbols_does_not_underflow():
-    random = Random(0)
-    word = "".join(random.choices(LETTERS, k=5000))
-    lattices, model = random_model(random, {word: 3})
+def in_log_space(word, model):
+    """Each piece's expected uses in one word, and the word's log likelihood."""
     spans = ((a, a + n) for a in range(len(word)) for n in range(1, 6) if a + n <= len(word))
     edges = [(a, b, math.log(model[word[a:b]])) for a, b in spans if word[a:b] in model]
     forward, backward = np.full((2, len(word) + 1), -np.inf)
@@ -98,10 +96,24 @@ def test_a_word_of_thousands_of_symbols_does_not_underflow():
         backward[a] = np.logaddexp(backward[a], backward[b] + log)
     expected = dict.fromkeys(model, 0.0)
     for a, b, log in edges:
-        expected[word[a:b]] += 3 * math.exp(forward[a] + log + backward[b] - forward[-1])
+        expected[word[a:b]] += math.exp(forward[a] + log + backward[b] - forward[-1])
+    return np.array(list(expected.values())), forward[-1]
+
+
+@pytest.mark.parametrize("shrink", [1, 1e-40])
+def test_words_of_any_length_lie_side_by_side_and_none_underflows(shrink):
+    """Shrunk probabilities make even the short words need rescaling."""
+    random = Random(0)
+    lengths = random.sample([5000, *range(1, 80)], 80)
+    words = {"".join(random.choices(LETTERS, k=k)): random.randint(1, 4) for k in lengths}
+    lattices, model = random_model(random, words)
+    lattices.pieces["probability"] *= shrink
+    model = {piece: probability * shrink for piece, probability in model.items()}
+    uses, likelihoods = zip(*(in_log_space(word, model) for word in words), strict=True)
+    counts = np.array(list(words.values()))
     found, likelihood = expected_counts(lattices, Progress())
-    assert likelihood == pytest.approx(3 * forward[-1])
-    assert found.tolist() == pytest.approx(list(expected.values()), rel=1e-4, abs=1e-4)
+    assert likelihood == pytest.approx(counts @ likelihoods)
+    assert found.tolist() == pytest.approx((counts @ uses).tolist(), rel=1e-4, abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", range(15))
