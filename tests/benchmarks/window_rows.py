@@ -1,8 +1,11 @@
-"""The window's stalls, in the session that `window_session.py` plays. It needs a display."""
+"""The window's stalls in the script of `window_session.py`, and its launch. Both need a display."""
 
+from functools import partial
 from statistics import median
 
-from tests.benchmarks.frame import Line, call
+from tests.benchmarks.frame import Line, call, python, workbench
+
+LIMITS = {"Type in the inspector": 50}
 
 
 def play(text, tokenizer):
@@ -19,7 +22,30 @@ def window(bench):
         for step in zip(*turns, strict=True):
             titles, seconds, stalls = zip(*step, strict=True)
             notes = f"the longest stall; done in {median(seconds):.2f} s"
-            yield Line(titles[0], 1000 * median(stalls), "ms", limit=100, notes=notes)
+            yield Line(
+                titles[0],
+                1000 * median(stalls),
+                "ms",
+                limit=LIMITS.get(titles[0], 100),
+                notes=notes,
+            )
 
 
-ROWS = {"window": window}
+def launch(bench):
+    (text,) = bench.texts("mixed.txt")
+    project, own = bench.indexed(text), {"XDG_CONFIG_HOME": str(bench.scratch)}
+    workbench("train", project, "--name", "to reopen", "--size", bench.size)
+    start = partial(python, "-m", "tests.benchmarks.launching", environment=own)
+    usable, furnished, opened, helped = bench.in_turn(
+        partial(start, "usable"),
+        partial(start, "furnished"),
+        partial(start, "opened", project),
+        partial(workbench, "--help"),
+    )
+    notes = f"all views are made after {furnished.seconds:.2f} s"
+    yield Line("Launch to a usable window", usable.seconds, limit=1.5, notes=notes)
+    yield Line(f"Reopening {text.name} takes more", opened.seconds - usable.seconds, limit=1)
+    yield Line("--help", helped.seconds, limit=0.2)
+
+
+ROWS = {"window": window, "launch": launch}

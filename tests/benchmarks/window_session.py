@@ -116,6 +116,16 @@ def bring_in(window, measure, path):
     measure("Keep it", window.findChild(ImportDialog).save.click)
 
 
+def audit(window, measure):
+    """The imported tokenizer alone, on the whole text."""
+    view, session = window.audit, window.session
+    view.state.choose_tokenizers([session.summary.id])
+    measure("Audit it", lambda: window.tabs.setCurrentWidget(view))
+    for page in (view.scorecard, view.variants, view.health):
+        title = view.pages.tabText(view.pages.indexOf(page))
+        measure(f"Show {title}", partial(view.pages.setCurrentWidget, page))
+
+
 def play(text, tokenizer):
     application = QApplication([])
     prepare(application)
@@ -123,6 +133,7 @@ def play(text, tokenizer):
     window.session.workers.compile_kernels()
     window.resize(1280, 720)
     window.show()
+    window.furnish()
     gc.freeze()
     stopwatch = Stopwatch(window)
     measure = stopwatch.measure
@@ -133,6 +144,7 @@ def play(text, tokenizer):
             work(window, measure, Path(text))
             browse(window, measure)
             bring_in(window, measure, Path(tokenizer))
+            audit(window, measure)
         finally:
             window.session.workers.close()
     return stopwatch.steps

@@ -56,5 +56,5 @@ def run(project: Project | None, paths: Sequence[Path] = ()) -> int:
         window.files.show_project(lambda _: project)
     elif paths:
         window.session.workers.post(lambda: window.files.take(paths))
-    gc.freeze()
+    window.furnished.connect(gc.freeze)
     return application.exec()

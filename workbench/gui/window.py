@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QMouseEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -43,6 +43,8 @@ _HELP = {
 
 
 class Window(QMainWindow):
+    furnished = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         session = self.session = Session()
@@ -106,6 +108,7 @@ class Window(QMainWindow):
         self.inspector = Inspector(session)
         self._assemble()
         self._turns.stop()
+        self.furnished.emit()
 
     def _assemble(self) -> None:
         session, self.tabs = self.session, QTabWidget()
