@@ -6,6 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 from typing import Literal
 
 import regex
@@ -138,6 +139,12 @@ class ReplacePattern(Normalizer):
     def apply(self, text: Aligned, initial: bool = True) -> Aligned:
         spans = find_spans(self.expression, self.syntax, text.text)
         return text.edited((*span, self.new) for span in spans) if text.text else text
+
+    def rewrite(self, text: str) -> str:
+        """Without the offsets."""
+        spans = find_spans(self.expression, self.syntax, text) if text else []
+        edges = [0, *chain.from_iterable(spans), len(text)]
+        return self.new.join(text[edges[k] : edges[k + 1]] for k in range(0, len(edges), 2))
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,12 @@ BERT_PUNCTUATION = r"\p{P}!-/:-@\[-`{-~"
 
 Prepending = Literal["always", "first", "never"]
 Behavior = Literal["Isolated", "Removed", "MergedWithPrevious", "MergedWithNext", "Contiguous"]
+# Which two stretches make one word, by whether each is a match.
+_JOINING = {
+    "MergedWithPrevious": [(False, True)],
+    "MergedWithNext": [(True, False)],
+    "Contiguous": [(False, False), (True, True)],
+}
 
 
 class Splitter(ABC):
@@ -108,13 +114,9 @@ class PatternSplit(RegexSplitter):
     def spans(self, text: str) -> Iterable[Span]:
         words: list[Span] = []
         before = None  # whether the last stretch was a match
+        joining = _JOINING.get(self.behavior, ())
         for start, end, match in self._stretches(text):
-            joins = {
-                "MergedWithPrevious": match and before is False,
-                "MergedWithNext": not match and before is True,
-                "Contiguous": match == before,
-            }
-            if joins.get(self.behavior):
+            if (before, match) in joining:
                 words[-1] = (words[-1][0], end)
             elif not (match and self.behavior == "Removed"):
                 words.append((start, end))

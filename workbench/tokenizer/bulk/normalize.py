@@ -1,5 +1,6 @@
 """The normalizers, for many texts at once."""
 
+import threading
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -7,6 +8,7 @@ import numpy as np
 
 from workbench.base.arrays import Bytes, Flags, Ints
 from workbench.base.kernel import kernel
+from workbench.base.progress import cancellable
 from workbench.text.string_kernels import (
     Translation,
     code_points,
@@ -16,7 +18,6 @@ from workbench.text.string_kernels import (
 )
 from workbench.text.strings import Strings
 from workbench.text.unicode import characters, members, normalized
-from workbench.tokenizer.aligned import Aligned
 from workbench.tokenizer.charsmap import CLUSTERING, SHORT_CLUSTER, CharsMap, Rules
 from workbench.tokenizer.normalizers import (
     CharacterMap,
@@ -31,6 +32,8 @@ from workbench.tokenizer.normalizers import (
 )
 
 _SPACE = 0x20
+# `regex` hands the GIL on at every match, so two threads that match only slow each other down.
+MATCHING = threading.Lock()
 
 
 def normalize(step: Normalizer, texts: Strings, initial: Flags) -> Strings:
@@ -44,7 +47,8 @@ def normalize(step: Normalizer, texts: Strings, initial: Flags) -> Strings:
         case CharsMap():
             return _map_characters(step, texts)
         case ReplacePattern():
-            return Strings.of(step.apply(Aligned.of(text)).text for text in texts)
+            with MATCHING:
+                return Strings.of(map(step.rewrite, cancellable(texts)))
         case Strip():
             return _strip(step, texts, initial)
         case Prepend(prefix):

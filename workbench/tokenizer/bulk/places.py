@@ -1,18 +1,19 @@
 """The tokens of many lines, with their places in them. The twin is `Tokenizer.place`.
 
 Most words are spelled out by their tokens, whose lengths then give their places. The model's own
-cut serves for the others, such as those with an unknown token.
+cut serves for the others, such as those with several unknown tokens.
 """
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from workbench.base.arrays import Flags, Ints, bounds_of
-from workbench.base.progress import Progress
+from workbench.base.progress import Progress, current_progress
 from workbench.text.interner import Interner
 from workbench.text.strings import Strings
 from workbench.tokenizer.aligned import Aligned
@@ -24,6 +25,8 @@ from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.tokenizer import Tokenizer
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,11 @@ class Placer:
         spelled = replace(tokenizer, decoder=Decoder(byte_level=pipeline.respell == "bytes"))
         self._sizes = surfaces(spelled).data.lengths
         vocabulary = tokenizer.vocabulary
+        self._unmarked = (
+            vocabulary.boundary == "none"
+            and vocabulary.unknown is not None
+            and not vocabulary.byte_fallback
+        )
         self._sizeless = np.arange(len(vocabulary)) == vocabulary.unknown_id
         self._sizeless[[vocabulary.ids[text] for text in tokenizer.added]] = True
 
@@ -61,7 +69,7 @@ class Placer:
             return placed
         others = lines.take(~followed)
         cutter = self._encoder.cutter_for(others)
-        found = [self._twin.place(line, cutter=cutter) for line in others]
+        found = [self._twin.place(line, cutter=cutter) for line in _checked(others)]
         flat = [number for tokens in found for token in tokens for number in token]
         ids, starts, ends = np.array(flat, np.int32).reshape(-1, 3).T
         lengths = [placed.ids.lengths, np.array(list(map(len, found)), np.int64)]
@@ -99,13 +107,16 @@ class Placer:
     def _cut(self, words: Strings) -> tuple[Flags, PlacedLines]:
         """Which words their tokens spell out, and the tokens' places in bytes of the word."""
         ids = self._encoder.encode_words(words, np.zeros(len(words), np.bool_), Progress())
-        sizes = self._sizes[ids.values]
-        reach = bounds_of(sizes)
-        spelled_out = np.diff(reach[ids.bounds]) == words.lengths
-        spelled_out[ids.holding(self._sizeless[ids.values])] = False
+        sizes, sizeless = self._sizes[ids.values], self._sizeless[ids.values]
+        unmeasured = np.diff(bounds_of(sizeless)[ids.bounds])
+        rest = words.lengths - np.diff(bounds_of(sizes)[ids.bounds])
+        # One token of unknown length takes the rest, unless a mark could be mistaken for text.
+        filled = (unmeasured == 1) & ((ids.lengths == 1) | self._unmarked)
+        sizes[sizeless & np.repeat(filled, ids.lengths)] += rest[filled]
+        spelled_out, reach = filled | (unmeasured == 0) & (rest == 0), bounds_of(sizes)
         ends = (reach[1:] - np.repeat(reach[ids.bounds[:-1]], ids.lengths)).astype(np.int32)
         starts = ends - sizes.astype(np.int32)
-        for row in np.flatnonzero(~spelled_out & (ids.lengths > 0)).tolist():
+        for row in _checked(np.flatnonzero(~spelled_out & (ids.lengths > 0)).tolist()):
             own = slice(ids.bounds[row], ids.bounds[row + 1])
             starts[own], ends[own] = (0, 0) if self._by_line else self._traced(words[row])
         return spelled_out, PlacedLines(ids, starts, ends)
@@ -116,3 +127,11 @@ class Placer:
         places = [0, *accumulate(1 if by_byte else len(c.encode()) for c in spelled)]
         pieces = self._twin.model.cut(spelled)
         return [places[piece.start] for piece in pieces], [places[piece.end] for piece in pieces]
+
+
+def _checked(items: Iterable[T]) -> Iterator[T]:
+    """Each is slow enough to look for a cancellation first."""
+    progress = current_progress()
+    for item in items:
+        progress.check()
+        yield item

@@ -1,17 +1,20 @@
 """The pre-tokenizers, for many texts at once: a table gives each character's class."""
 
 from functools import lru_cache
+from itertools import chain
 from typing import cast
 
 import numpy as np
 
 from workbench.base.arrays import Bytes, Flags, Ints
 from workbench.base.kernel import helper, kernel, read_character
+from workbench.base.progress import cancellable
 from workbench.text.string_kernels import pack
 from workbench.text.strings import Strings
 from workbench.text.unicode import class_table
-from workbench.tokenizer.bulk.normalize import normalize
+from workbench.tokenizer.bulk.normalize import MATCHING, normalize
 from workbench.tokenizer.normalizers import Replace
+from workbench.tokenizer.patterns import Span
 from workbench.tokenizer.spelling import SPACE_MARK
 from workbench.tokenizer.splitters import (
     AT_MARKS,
@@ -54,14 +57,18 @@ def split(splitter: Splitter, texts: Strings, first: Flags) -> tuple[Strings, In
 
 
 def _split_in_python(splitter: RegexSplitter, texts: Strings) -> Ints:
-    rows: list[tuple[int, int, int]] = []
-    for row, (text, at) in enumerate(zip(texts, texts.starts.tolist(), strict=True)):
-        done = 0
-        for start, end in splitter.spans(text):
-            begins = at + len(text[done:start].encode())
-            at, done = begins + len(text[start:end].encode()), end
-            rows.append((begins, at, row))
-    return np.array(rows, np.int64).reshape(-1, 3).T.copy()
+    spans, counts = list[Span](), list[int]()
+    with MATCHING:
+        for text in cancellable(texts):
+            found = list(splitter.spans(text))
+            spans += found
+            counts.append(len(found))
+    owners, packed = np.repeat(np.arange(len(texts)), np.array(counts, np.int64)), pack(texts)
+    # From characters of a text to bytes of its data.
+    characters = np.append(np.flatnonzero(packed.data & 0xC0 != 0x80), len(packed.data))
+    edges = np.fromiter(chain.from_iterable(spans), np.int64).reshape(-1, 2).T
+    edges = characters[edges + characters.searchsorted(packed.starts)[owners]]
+    return np.array([*(edges + (texts.starts - packed.starts)[owners]), owners])
 
 
 @lru_cache(16)
