@@ -164,3 +164,9 @@ def test_random_damage_gives_a_result_or_a_message(cli):
                 raise
     print(f"{case.number + 1} cases, {refused} refusals")
     assert refused > 5
+
+
+def test_a_corpus_without_held_out_words_has_no_findings(cli):
+    current_project(cli.project)
+    found = cli.json("findings", "bpe", "--held-out")
+    assert {finding["corpus"] for finding in found} <= {"notes"}

@@ -41,7 +41,7 @@ def findings(card: Scorecard) -> list[Finding]:
         finding
         for cell in card.cells.values()
         # Beside text that cannot be read, no other fault matters.
-        for rule in ([_illusion] if cell.unread else _RULES)
+        for rule in ([_illusion] if cell.unread else _RULES if cell.measured.words else [])
         for finding in rule(card, cell)
     ]
     return sorted(found, key=lambda finding: (LEVELS.index(finding.level), -finding.weight))
