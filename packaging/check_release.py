@@ -7,6 +7,7 @@ read-only and gets an empty home folder and an empty PATH. It must then train, i
 in the window and on the command line, with the same results.
 """
 
+import codecs
 import json
 import os
 import shutil
@@ -21,6 +22,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from openpyxl import Workbook
 from remote_window import RemoteWindow, running, virtual_screen
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -37,6 +39,7 @@ EXPORTS = {
 AS_A_USER = [shutil.which("setpriv") or "setpriv", "--bounding-set=-dac_override"] * (
     sys.platform == "linux" and os.geteuid() == 0
 )
+failures: list[str] = []
 
 
 @dataclass(frozen=True)
@@ -75,9 +78,8 @@ def output_of(command: list[Any], **options: Any) -> str:
 
 
 def expect(holds: object, what: str) -> None:
-    if not holds:
-        raise SystemExit(f"FAILED: {what}")
-    print(f"  ok: {what}", flush=True)
+    print(f"  {'ok' if holds else 'FAILED'}: {what}", flush=True)
+    failures.extend([] if holds else [what])
 
 
 def only(folder: Path, pattern: str) -> Path:
@@ -120,7 +122,7 @@ def check_first_launch(installed: Install, screen: dict[str, str]) -> None:
         window.click("button", "Open the sample")
         window.wait("the kernels", lambda: any(installed.cache.rglob("kernels-ready")))
         ready = time.monotonic() - began
-        window.click("button", "Train")
+        window.click("button", "^Train$")  # by now the window has waited for its children
         print(
             f"  window after {shown:.1f} s ({own:.1f} s of CPU); kernels after {ready:.1f} s "
             f"({cpu_seconds(window.pid)[1]:.1f} s of CPU); load {os.getloadavg()[0]:.1f}"
@@ -134,7 +136,7 @@ def check_first_launch(installed: Install, screen: dict[str, str]) -> None:
         window.type(WORD)
         window.wait("the word's cut", lambda: shows_cut(window, tokens))
         expect(len(tokens) > 1, f"the inspector shows the command line's cut, {' '.join(tokens)}")
-        window.press("ctrl+e")
+        window.click("button", "^Export…")
         window.focus("^Export")
         window.click("text", "Where to write it")
         window.type(str(installed.home / "window.json"))
@@ -161,7 +163,7 @@ def shows_cut(window: RemoteWindow, tokens: list[str]) -> bool:
 def check_command_line(installed: Install) -> None:
     workbench, home, project = installed.workbench, installed.home, "نمونه 1.workbench"
     workbench("sample", project)
-    workbench("train", project, "--name", "bpe", "--size", "2500")
+    workbench("train", project, "--name", "bpe", "--size", "2500", "--hold-out")  # as the window
     workbench("export", project, "bpe", "--out", "command.json")
     same = (home / "command.json").read_bytes() == (home / "window.json").read_bytes()
     expect(same, "the command line trains and exports the very file that the window did")
@@ -175,6 +177,23 @@ def check_command_line(installed: Install) -> None:
     workbench("import", project, "sentencepiece", "--name", "back")
     cuts = [workbench("inspect", project, name, "도서관에서") for name in ("sentencepiece", "back")]
     expect(cuts[0]["ids"] == cuts[1]["ids"], "an export comes back and cuts Korean alike")
+
+
+def check_late_imports(installed: Install) -> None:
+    """Libraries that load late, with files of their own, are what a stand-alone build may lack."""
+    workbench, home = installed.workbench, installed.home
+    project, korean = only(home, "*.workbench"), ROOT / "resources" / "sample" / "ko.txt"
+    (home / "old.txt").write_text(korean.read_text("utf-8"), "cp949", errors="ignore")
+    (file,) = workbench("add", project, "old.txt")["files"]
+    expect(codecs.lookup(file["encoding"]).name in ("cp949", "euc_kr"), "it recognises an encoding")
+    book = Workbook()
+    book.active.append(["کتاب", 7])
+    book.save(home / "counts.xlsx")
+    words = workbench("add", project, "counts.xlsx", "--format", "counts")["words"]
+    expect(words == 7, "it reads a spreadsheet")
+    for name, sign in (("report.html", b"data:image/png"), ("report.pdf", b"%PDF")):
+        workbench("report", project, "bpe", "--out", name)
+        expect(sign in (home / name).read_bytes(), f"it writes {name}")
 
 
 def check_desktop(installed: Install, screen: dict[str, str]) -> None:
@@ -203,6 +222,7 @@ def check(kind: str, release: Path) -> None:
         check_first_launch(installed, screen)
         compiled = {file: file.stat().st_mtime_ns for file in installed.cache.rglob("*.nbc")}
         check_command_line(installed)
+        check_late_imports(installed)
         check_desktop(installed, screen)
         now = {file: file.stat().st_mtime_ns for file in Path(name).rglob("*.nbc")}
         expect(now and now == compiled, f"{len(now)} kernels, compiled once, in the user's cache")
@@ -219,6 +239,7 @@ def main() -> None:
         raise SystemExit(f"Install {', '.join(missing)}; see resources/manual/installing.md.")
     for kind in sys.argv[2:] or kinds:
         check(kind, release)
+    sys.exit(f"{len(failures)} failed." if failures else 0)
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ import platform
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -30,8 +31,12 @@ def build_standalone(out: Path, version: str) -> Path:
     with TemporaryDirectory() as folder:
         places = ["--distpath", folder, "--workpath", str(Path(folder, "work"))]
         subprocess.run([sys.executable, "-P", "-m", "PyInstaller", *places, spec], check=True)
-        kind = "zip" if sys.platform == "win32" else "gztar"  # a tar keeps links and permissions
-        return Path(shutil.make_archive(str(out / name), kind, folder, NAME))
+        if sys.platform == "win32":
+            return Path(shutil.make_archive(str(out / name), "zip", folder, NAME))
+        # A tar keeps links and permissions.
+        with tarfile.open(archive := out / f"{name}.tar.gz", "w:gz", compresslevel=4) as tar:
+            tar.add(Path(folder, NAME), NAME)
+    return archive
 
 
 def main() -> None:

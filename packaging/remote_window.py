@@ -4,6 +4,7 @@ It has a virtual screen and an accessibility bus of its own, so the desktop is l
 """
 
 import os
+import re
 import subprocess
 import time
 from collections.abc import Callable, Iterator
@@ -103,14 +104,14 @@ class RemoteWindow:
         while self.is_open and time.monotonic() < deadline:
             time.sleep(0.1)
 
-    def find(self, role: str, text: str) -> Widget:
-        """Wait for an enabled widget whose name or description holds the text."""
+    def find(self, role: str, pattern: str) -> Widget:
+        """Wait for an enabled widget with such a name."""
 
         def look() -> Widget | None:
             fitting = (each for each in self.widgets() if role in each.role and each.enabled)
-            return next((each for each in fitting if text in each.name + each.description), None)
+            return next((each for each in fitting if re.search(pattern, each.name)), None)
 
-        return self.wait(f"“{text}”", look)
+        return self.wait(f"“{pattern}”", look)
 
     def widgets(self, path: str = _ROOT) -> Iterator[Widget]:
         """Those that show. One that goes away meanwhile is left out."""
@@ -124,8 +125,8 @@ class RemoteWindow:
                 if "table" not in role and "tree" not in role:
                     yield from self.widgets(child)
 
-    def click(self, role: str, text: str) -> None:
-        path = self.find(role, text).path
+    def click(self, role: str, pattern: str) -> None:
+        path = self.find(role, pattern).path
         x, y, width, height = self._ask(path, "org.a11y.atspi.Component", "GetExtents", "u", 0)
         self._xdotool("mousemove", str(x + width // 2), str(y + height // 2), "click", "1")
 
