@@ -207,7 +207,7 @@ def check_desktop(installed: Install, screen: dict[str, str]) -> None:
     expect(output_of(["appstreamcli", "validate", "--no-net", metainfo]), "so is the metainfo")
     # What a file manager does on a double click.
     desktop = installed.environment | screen | tools
-    subprocess.run(["gio", "open", project], env=desktop, check=True)
+    subprocess.run([*AS_A_USER, "gio", "open", project], env=desktop, check=True)
     window = RemoteWindow(screen)
     expect(window.find("frame", project.stem), "the desktop opens a project with it")
     window.quit()
