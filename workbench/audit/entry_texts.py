@@ -7,7 +7,7 @@ import numpy as np
 from workbench.base.arrays import Ints, byte_array
 from workbench.text.string_kernels import pack, replace_rows
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.rows import Rows
+from workbench.tokenizer.bulk.rows import Rows, run_together
 from workbench.tokenizer.bulk.surfaces import surfaces
 from workbench.tokenizer.decoder import CLEAN_UP
 from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK
@@ -74,5 +74,5 @@ def _forms(plain: Strings, cleans_up: bool) -> Strings:
 
 def joined(parts: Strings, bounds: Ints) -> Rows:
     """The bytes of the parts between each two bounds."""
-    packed = pack(parts)
-    return Rows(packed.data, np.append(0, packed.ends)[bounds])
+    text = run_together(parts, bounds)
+    return Rows(text.data, np.append(0, text.ends))

@@ -3,6 +3,7 @@
 import heapq
 import math
 from dataclasses import dataclass
+from functools import lru_cache, partial
 from random import Random
 
 from workbench.base.errors import WorkbenchError
@@ -12,6 +13,8 @@ from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Model, Piece
 from workbench.tokenizer.pipeline import Word
 from workbench.tokenizer.tokenizer import Cutter, Placed, Tokenizer, place
+
+_KEPT_LATTICES, _RARE_LENGTH = 1 << 13, 16  # a word of that many characters seldom comes again
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,9 @@ class Randomness:
         self.check(model)
         random = Random(seed)
         if isinstance(model, Unigram):
-            return lambda word: model.sample(word, self.smoothing, random)
+            lattice = partial(model.lattice, alpha=self.smoothing)
+            kept = lru_cache(_KEPT_LATTICES)(lattice)  # building one costs more than drawing
+            return lambda word: (kept if len(word) < _RARE_LENGTH else lattice)(word).sample(random)
         if isinstance(model, Bpe) and self.dropout:
             return lambda word: model.sample(word, self.dropout or 0, random)
         return model.cut

@@ -66,9 +66,6 @@ class Unigram(Model):
 
         return lru_cache(1 << 16)(find)
 
-    def sample(self, word: str, alpha: float, random: Random) -> list[Piece]:
-        return self.lattice(word, alpha).sample(random)
-
     def lattice(self, word: str, alpha: float = 1.0) -> "Lattice":
         ids, longest = self.vocabulary.findable, self.vocabulary.longest
         ending: list[list[Edge]] = [[]]
