@@ -90,7 +90,7 @@ class Auditor:
         self.tokenizer, self._encoder = tokenizer, BulkEncoder(tokenizer)
         self._aligner = Aligner(tokenizer, tokenizer.pipeline)
         self._entries, self._surface = EntryTexts(tokenizer), cache(tokenizer.surface)
-        self._size = len(vocabulary) - vocabulary.tokens.count("")  # less the gaps in its ids
+        self._size = len(vocabulary) - vocabulary.gaps
         self._added = np.zeros(len(vocabulary), np.bool_)
         self._added[[vocabulary.ids[t] for t in tokenizer.added if t != vocabulary.unknown]] = True
 

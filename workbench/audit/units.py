@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Flags, Ids, Ints, sum_by, with_room
+from workbench.base.arrays import Flags, Ids, Ints, repeated, sum_by, with_room
 from workbench.base.progress import Progress
 from workbench.text.chunk_kernels import cut_lines, held_out
 from workbench.text.chunks import Texts
@@ -57,7 +57,7 @@ class Units:
             done += len(batch)
         of_line, held_lines, size = Rows.join(numbers, lengths), np.concatenate(held), len(known)
         counts = np.bincount(of_line.values, minlength=size)
-        apart = np.bincount(of_line.values[np.repeat(held_lines, of_line.lengths)], minlength=size)
+        apart = np.bincount(of_line.values[repeated(held_lines, of_line.lengths)], minlength=size)
         return cls(Texts(known.strings, initial[:size], counts), apart, of_line, held_lines)
 
     def counts(self, held_only: bool) -> Ints:
@@ -84,7 +84,7 @@ class WrittenWords(NamedTuple):
     of_unit: Rows
 
     def counts(self, unit_counts: Ints) -> Ints:
-        weights = np.repeat(unit_counts, self.of_unit.lengths)
+        weights = repeated(unit_counts, self.of_unit.lengths)
         return sum_by(self.of_unit.values, weights, len(self.types))
 
 

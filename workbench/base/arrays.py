@@ -14,6 +14,8 @@ Flags = NDArray[np.bool_]
 Records = NDArray[Any]  # rows with named fields
 
 A = TypeVar("A", bound=NDArray[Any])
+# Some of numpy holds the GIL, and so stops the window. It gets this many elements at a time.
+_AT_ONCE = 1 << 18
 
 
 def byte_array(data: bytes) -> Bytes:
@@ -33,8 +35,8 @@ def with_room(array: A, rows: int) -> A:
 def bounds_of(lengths: NDArray[Any]) -> Ints:
     """Where consecutive runs of these lengths begin, and where the last ends."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=bounds[1:])
-    return bounds
+    bounds[1:] = lengths  # a sum that also converts would hold the GIL throughout
+    return np.cumsum(bounds, out=bounds)
 
 
 def batches(bounds: Ints, size: int) -> Iterator[slice]:
@@ -50,5 +52,15 @@ def batches(bounds: Ints, size: int) -> Iterator[slice]:
 def sum_by(groups: NDArray[Any], weights: Ints, size: int) -> Ints:
     """The weights summed by group. `bincount` would round them through floats."""
     sums = np.zeros(size, np.int64)
-    np.add.at(sums, groups, weights)
+    for at in range(0, len(groups), _AT_ONCE):
+        np.add.at(sums, groups[at : at + _AT_ONCE], weights[at : at + _AT_ONCE])
     return sums
+
+
+def repeated(values: A, times: NDArray[Any]) -> A:
+    """`np.repeat`, for arrays as long as a corpus."""
+    bounds = bounds_of(times)
+    whole: Any = np.empty(bounds[-1], values.dtype)
+    for rows in batches(bounds, _AT_ONCE):
+        whole[bounds[rows.start] : bounds[rows.stop]] = np.repeat(values[rows], times[rows])
+    return whole  # type: ignore[no-any-return]

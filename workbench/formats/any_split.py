@@ -55,7 +55,7 @@ def priorities_of(model: Bpe, tokens: list[str], reader: str, progress: Progress
     levels = sorted(set(priorities.values()))
     following = dict(zip(levels, [*levels[1:], last + 1], strict=True))
     for left, right in pairs_of(priorities, progress):
-        rank = model.ranks.get((ids.get(left, -1), ids.get(right, -1)))
+        rank = model.rank_of(ids.get(left, -1), ids.get(right, -1))
         if rank is None or model.priorities[rank] >= following[priorities[left + right]]:
             raise Unfit(
                 f"{reader} joins any two neighbours that spell an entry. It would make "

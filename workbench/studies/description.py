@@ -1,7 +1,6 @@
 """What a tokenizer does to text, stage by stage, in words."""
 
 from workbench.base.wording import counted
-from workbench.formats.entries import GAP
 from workbench.formats.reading import quoted
 from workbench.tokenizer import normalizers as rewriting
 from workbench.tokenizer import splitters as splitting
@@ -57,7 +56,7 @@ def _model(tokenizer: Tokenizer) -> str:
     model, vocabulary = tokenizer.model, tokenizer.vocabulary
     base = "bytes" if tokenizer.pipeline.respell == "bytes" else "characters"
     parts = [f"{CHOICES['algorithm'][model.algorithm].label} over {base}"]
-    gaps = vocabulary.tokens.count(GAP)
+    gaps = vocabulary.gaps
     parts.append(counted(len(vocabulary) - gaps, "entry", "entries"))
     parts += [f"{counted(gaps, 'gap')} in the ids"] * bool(gaps)
     parts += [counted(len(model.merges), "merge")] if isinstance(model, Bpe) else []

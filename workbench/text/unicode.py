@@ -41,7 +41,7 @@ def members(character_class: str) -> Flags:
     r"""Which code points a class such as `\p{L}\p{M}` (written without brackets) holds."""
     flags = np.zeros(CODE_POINTS, np.bool_)
     if character_class:
-        for match in regex.finditer(f"[{character_class}]+", _every_character()):
+        for match in regex.finditer(f"[{character_class}]+", _every_character(), concurrent=True):
             flags[match.start() : match.end()] = True
     return flags
 

@@ -111,7 +111,7 @@ class Run:
     @property
     def entries(self) -> int:
         """Its size without the gaps in its ids."""
-        return self.size - self.tokenizer.vocabulary.tokens.count("")
+        return self.size - self.tokenizer.vocabulary.gaps
 
     def prefix(self, size: int) -> "Run":
         """The run as it stood at a smaller size."""

@@ -19,6 +19,8 @@ from workbench.text.strings import Strings
 from workbench.tokenizer.spelling import SPACE_MARK
 from workbench.tokenizer.tokenizer import Tokenizer
 
+_SHOWN = 48  # characters of an entry in a table
+
 
 class View(QStackedWidget):
     def __init__(self, session: Session) -> None:
@@ -53,7 +55,11 @@ def token_column(
     ids: NDArray[Any] | None = None,
 ) -> Words:
     def shown(token_id: int) -> str:
-        return display_text(tokenizer.surface(token_id))
+        surface = tokenizer.surface(token_id)
+        if len(surface.text) <= _SHOWN:
+            return display_text(surface)
+        # Qt takes long to shorten a long cell, each time that it paints it.
+        return display_text(surface.before + surface.text[:_SHOWN] + "…")
 
     return Words(title, about, texts, ids, shown, lambda token_id: token_tip(tokenizer, token_id))
 

@@ -181,5 +181,5 @@ class _Adder:
         if (left, right) in self._turns:
             return 1, self._turns[left, right]
         ids, bpe = self._vocabulary.findable, self._bpe
-        rank = bpe.ranks.get((ids.get(left, -1), ids.get(right, -1))) if bpe else None
+        rank = bpe.rank_of(ids.get(left, -1), ids.get(right, -1)) if bpe else None
         return None if rank is None or not bpe else (0, bpe.priorities[rank])

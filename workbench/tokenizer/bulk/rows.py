@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.base.arrays import Flags, Ints, bounds_of, sum_by
+from workbench.base.arrays import Flags, Ints, bounds_of, repeated, sum_by
 from workbench.text.string_kernels import pack
 from workbench.text.strings import Strings
 
@@ -42,7 +42,7 @@ class Rows:
     def take(self, rows: NDArray[Any]) -> "Rows":
         lengths = self.lengths[rows]
         bounds = bounds_of(lengths)
-        shifts = np.repeat(self.bounds[rows] - bounds[:-1], lengths)
+        shifts = repeated(self.bounds[rows] - bounds[:-1], lengths)
         return Rows(self.values[shifts + np.arange(bounds[-1])], bounds)
 
     def holding(self, marked: Flags) -> Ints:
@@ -53,14 +53,14 @@ class Rows:
     def same_as(self, other: "Rows") -> Flags:
         """Row by row."""
         same: Flags = self.lengths == other.lengths
-        ours, theirs = (rows.values[np.repeat(same, rows.lengths)] for rows in (self, other))
+        ours, theirs = (rows.values[repeated(same, rows.lengths)] for rows in (self, other))
         ends = np.cumsum(self.lengths * same)
         same[ends.searchsorted(np.flatnonzero(ours != theirs), "right")] = False
         return same
 
     def totals(self, weights: Ints, size: int) -> Ints:
         """How often each value occurs, when each row counts as often as its weight."""
-        return sum_by(self.values, np.repeat(weights, self.lengths), size)
+        return sum_by(self.values, repeated(weights, self.lengths), size)
 
 
 def run_together(parts: Strings, bounds: Ints) -> Strings:

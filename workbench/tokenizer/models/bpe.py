@@ -7,6 +7,8 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from workbench.base.arrays import Ids
 from workbench.tokenizer.models.vocabulary import Model, Piece
 
@@ -37,10 +39,13 @@ class Bpe(Model):
         return range(len(self.merges)) if self.tiers is None else self.tiers.tolist()
 
     @cached_property
-    def ranks(self) -> dict[tuple[int, int], int]:
-        pairs = zip(self.merges[:, 0].tolist(), self.merges[:, 1].tolist(), strict=True)
+    def _ranks(self) -> dict[int, int]:
+        pairs = (self.merges[:, 0].astype(np.int64) << 32 | self.merges[:, 1]).tolist()
         # Unlike `dict(zip(…))`, a comprehension lets other threads have the GIL meanwhile.
         return {pair: rank for rank, pair in enumerate(pairs)}
+
+    def rank_of(self, left: int, right: int) -> int | None:
+        return self._ranks.get(left << 32 | right)
 
     @cached_property
     def results(self) -> list[int]:
@@ -90,7 +95,7 @@ class Bpe(Model):
         def rank_at(at: int) -> int | None:
             if at not in nodes or following[at] not in nodes:
                 return None
-            return self.ranks.get((nodes[at].piece.id, nodes[following[at]].piece.id))
+            return self.rank_of(nodes[at].piece.id, nodes[following[at]].piece.id)
 
         def candidates(places: Iterable[int]) -> list[tuple[int, int, int]]:
             return [(priorities[r], at, r) for at in places if (r := rank_at(at)) is not None]

@@ -41,7 +41,7 @@ def outcomes(
         return [(model.cut(word), 1.0)], 0.0
     symbols = tuple(model.symbols(word))
     if len(symbols) > _MOST_SYMBOLS:
-        pairs = sum((left.id, right.id) in model.ranks for left, right in pairwise(symbols))
+        pairs = sum(model.rank_of(a.id, b.id) is not None for a, b in pairwise(symbols))
         unmerged = dropout**pairs
         return [(list(symbols), unmerged)] * (unmerged > 0), 1 - unmerged
     level = {(1 << len(symbols)) - 1: _State(1.0, symbols)}
@@ -70,7 +70,7 @@ def _expand(model: Bpe, starts: int, state: _State, p: float, level: dict[int, _
     later = starts
     for at, (left, right) in enumerate(pairwise(pieces)):
         later &= later - 1
-        if (rank := model.ranks.get((left.id, right.id))) is not None:
+        if (rank := model.rank_of(left.id, right.id)) is not None:
             candidates.append((model.priorities[rank], at, rank, starts ^ (later & -later)))
     rest = state.probability
     for _, at, rank, merged in sorted(candidates):

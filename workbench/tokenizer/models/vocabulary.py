@@ -60,6 +60,11 @@ class Vocabulary:
         return {token: token_id for token_id, token in enumerate(self.findable_tokens)}
 
     @cached_property
+    def gaps(self) -> int:
+        """The ids without an entry."""
+        return self.tokens.count("")
+
+    @cached_property
     def longest(self) -> int:
         return max(map(len, self.tokens), default=0)
 
