@@ -121,14 +121,15 @@ def read_json(path: Path) -> "Node":
 
 def _check_depth(path: Path, data: bytes) -> None:
     """Before parsing, which would overflow the stack."""
-    codes = np.frombuffer(data.replace(b"\\\\", b"  ").replace(b'\\"', b"  "), np.uint8)
+    unescaped = data.replace(b"\\\\", b"  ").replace(b'\\"', b"  ")
     wanted, steps = np.zeros(256, np.bool_), np.zeros(256, np.int8)
     wanted[list(b'"[]{}')], steps[list(b"[{")], steps[list(b"]}")] = True, 1, -1
-    marks = codes[wanted[codes]]
+    others = bytes(np.flatnonzero(~wanted).tolist())
+    marks = np.frombuffer(unescaped.translate(None, others), np.uint8)
     quoted_text = np.logical_xor.accumulate(marks == ord('"'))
     too_deep = np.cumsum(steps[marks] * ~quoted_text, dtype=np.int32) > MAX_DEPTH
     if too_deep.any():
-        at = np.flatnonzero(wanted[codes])[too_deep.argmax()]
+        at = np.flatnonzero(wanted[np.frombuffer(unescaped, np.uint8)])[too_deep.argmax()]
         raise at_line(path, data.count(b"\n", 0, at) + 1, f"it is nested over {MAX_DEPTH} deep.")
 
 
