@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QGuiApplication, QInputMethodEvent
+from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractItemView,
@@ -184,3 +184,9 @@ def test_a_script_without_a_font_is_named(user, cli, monkeypatch):
     monkeypatch.setattr("workbench.render.glyphs._can_show", str.isascii)
     user.click_row(user.window.sidebar.corpora, 2)
     assert "no font for Hangul" in user.window.corpus.fonts.text()
+
+
+def test_a_field_leaves_the_menus_their_keys(user):
+    for key, taken in ((Key.Key_E, False), (Key.Key_K, False), (Key.Key_A, True)):
+        asked = QKeyEvent(QKeyEvent.Type.ShortcutOverride, key, CONTROL)
+        assert user.window.inspector.text.event(asked) == taken

@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.text.display import Surface, describe_characters, display_text, plain_text
+from workbench.text.display import Surface, anchored, describe_characters, display_text, plain_text
 from workbench.text.scripts import scripts_of
 
 
@@ -50,3 +50,9 @@ def test_scripts_ignore_what_all_scripts_share():
     }
     rows, labels = scripts_of(list(expected))
     assert [labels[row] for row in rows] == list(expected.values())
+
+
+def test_names_in_a_sentence_are_anchored_but_not_inside_an_isolate():
+    assert anchored("in زبان فارسی. 12, عربی (3)") == "in زبان فارسی\u200e. 12, عربی\u200e (3)"
+    token = display_text("می\u200cرو")
+    assert anchored(f"{token} (7)") == f"{token}\u200e (7)"

@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -47,8 +48,11 @@ class _Group(click.Group):
                 "use less text, or lower WORKBENCH_MEMORY_MB."
             ) from None
 
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, commands in _TOPICS.items():
+            with formatter.section(title):
+                rows = [(each.name or "", each.get_short_help_str(200)) for each in commands]
+                formatter.write_dl([(name.ljust(11), about) for name, about in rows])
 
 
 @click.group(
@@ -83,10 +87,17 @@ def open_window(project: Path | None = None) -> None:
     sys.exit(run(opened))
 
 
-_BUILDING = (corpora, project, training, vocabulary, encoding, methods, files)
-for _module in (*_BUILDING, audit, morphology, comparing, verdicts, mending, desktop):
-    for _command in _module.COMMANDS:
-        workbench.add_command(_command)
+_TOPICS: dict[str, list[click.Command]] = {
+    "Projects": [open_window, *project.COMMANDS, *desktop.COMMANDS],
+    "Corpora": [*corpora.COMMANDS],
+    "Training": [*training.COMMANDS, *methods.COMMANDS],
+    "Vocabularies and text": [*vocabulary.COMMANDS, *encoding.COMMANDS],
+    "Importing and exporting": [*files.COMMANDS],
+    "Auditing": [*audit.COMMANDS, *morphology.COMMANDS, *comparing.COMMANDS],
+    "Mending": [*verdicts.COMMANDS, *mending.COMMANDS],
+}
+for _command in chain.from_iterable(_TOPICS.values()):
+    workbench.add_command(_command)
 
 
 def main() -> None:

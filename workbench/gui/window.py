@@ -118,7 +118,7 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(
             session, self.menus.adding, self.menus.making, self.files.choose_export
         )
-        panes = self._panes = split((self.sidebar, 0), (self.tabs, 5), (self.inspector, 3))
+        panes = self._panes = split((self.sidebar, 2), (self.tabs, 5), (self.inspector, 3))
         panes.setSizes([172, 690, 402])
         for key, splitter in self._splitters():
             splitter.restoreState(self.memory.get(key, QByteArray()))

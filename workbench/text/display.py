@@ -29,6 +29,9 @@ _ARABIC = regex.compile(r"\p{Script_Extensions=Arabic}")
 _RIGHT_TO_LEFT = regex.compile(r"[[\p{Bidi_Class=R}\p{Bidi_Class=AL}]--\p{C}]", regex.V1)
 _JOINS_FORWARD = regex.compile(r"(?r)[\p{jt=D}\p{jt=C}\p{jt=L}]\p{jt=T}*\Z")
 _JOINS_BACK = regex.compile(r"\p{jt=T}*[\p{jt=D}\p{jt=C}\p{jt=R}]")
+_RTL = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
+# A right-to-left phrase with its marks, or any one character.
+_DIRECTED = regex.compile(rf"(?s){_RTL}(?:[\p{{M}}\u200c\u200d]| *{_RTL})*|.")
 _ENGLISH = regex.compile(r"[a-z]{2}")
 _STRAY_BYTES = range(0xDC80, 0xDD00)  # where `surrogateescape` puts bytes that are not UTF-8
 _STRAY_BYTE = regex.compile(r"[\uDC80-\uDCFF]+")
@@ -91,11 +94,14 @@ def isolated(text: str) -> str:
 
 
 def anchored(sentence: str) -> str:
-    """With a left-to-right mark after each isolate. Without, Qt mirrors the numbers between two."""
+    """With a left-to-right mark after each isolate and each right-to-left name.
+
+    Without, the numbers and commas between two of them are mirrored.
+    """
     depth, parts = 0, []
-    for character in sentence:
-        depth += (character in (_LRI, _RLI)) - (character == _PDI)
-        parts.append(character + "\u200e" * (character == _PDI and not depth))
+    for part in _DIRECTED.findall(sentence):
+        depth += (part in (_LRI, _RLI)) - (part == _PDI)
+        parts.append(part + "\u200e" * (not depth and (part == _PDI or is_right_to_left(part))))
     return "".join(parts)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
-from PySide6.QtGui import QAction, QDropEvent, QPainter, QPaintEvent, QTextLayout
+from PySide6.QtGui import QAction, QDropEvent, QKeyEvent, QPainter, QPaintEvent, QTextLayout
 from PySide6.QtWidgets import (
     QAbstractButton,
     QAbstractSpinBox,
@@ -124,8 +124,18 @@ def menu_button(actions: Sequence[QAction], text: str = "•••", name: str =
     return widget
 
 
+class _Field(QLineEdit):
+    def event(self, event: QEvent) -> bool:
+        """On X11 a field takes Emacs's keys for itself, and these belong to the menus."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            control = event.modifiers() == Qt.KeyboardModifier.ControlModifier
+            if control and event.key() in (Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_K):
+                return False
+        return super().event(event)
+
+
 def field(placeholder: str, clearable: bool = True) -> QLineEdit:
-    widget = QLineEdit(placeholderText=placeholder, clearButtonEnabled=clearable, maxLength=1 << 30)
+    widget = _Field(placeholderText=placeholder, clearButtonEnabled=clearable, maxLength=1 << 30)
     widget.setProperty("role", "field")
     widget.setAccessibleName(placeholder)
     widget.setFixedHeight(widget.fontMetrics().height() + 8)

@@ -41,9 +41,9 @@ class AuditPage(View):
         """If not, it says what is missing."""
         contents, state = self.session.contents, self.state
         if not contents.tokenizers:
-            self.say("No tokenizer to audit", "Train one, or import one with File › Import.")
+            self.say("No tokenizer to audit", "Train one, or import one with File ▸ Import.")
         elif not contents.corpora:
-            self.say("No text to measure on", "Add a corpus in your language with File › Add.")
+            self.say("No text to measure on", "Add a corpus in your language with File ▸ Add.")
         elif not (state.tokenizers and state.corpora):
             self.say("Nothing is chosen", "Tick a tokenizer and a corpus in the menus above.")
         return bool(state.tokenizers and state.corpora)

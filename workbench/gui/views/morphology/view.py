@@ -1,5 +1,6 @@
 """Cuts against gold morphology: the scores, and the words and merges behind them."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
@@ -137,6 +138,7 @@ class MorphologyPage(View):
 
     def _fit_scores(self) -> None:
         view, header = self.scores.view, self.scores.view.horizontalHeader()
+        header.setTextElideMode(Qt.TextElideMode.ElideNone)  # its titles have two lines
         for place, title in enumerate(FIGURES if self.lines else (), 1):
             header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
             header.resizeSection(place, view.fontMetrics().horizontalAdvance(title.split()[0]) + 18)
