@@ -10,7 +10,7 @@ from subword_nmt.apply_bpe import BPE
 from tokenizers import BertWordPieceTokenizer, ByteLevelBPETokenizer, Tokenizer
 
 from tests.support.cli import Cli
-from tests.support.data import corpus_path, parallel_lines
+from tests.support.data import compared_lines, corpus_path
 from tests.support.releases import ids_in_tokenizers_1
 from workbench import load_tokenizer
 
@@ -88,7 +88,7 @@ def cli(tmp_path_factory):
     """Japanese and Chinese stay unseen, to exercise the fallbacks."""
     cli = Cli(tmp_path_factory.mktemp("matrix"))
     cli.run("add", *map(corpus_path, ["fa_ud", "ko", "de", "hi"]))
-    cli.write("lines.txt", "\n".join(parallel_lines()))
+    cli.write("lines.txt", "\n".join(compared_lines()))
     return cli
 
 
@@ -101,7 +101,7 @@ def ids_of(cli, name):
 @pytest.mark.parametrize("row", ROWS)
 def test_a_row(cli, row, monkeypatch):
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", "")
-    (options, formats), lines = ROWS[row], parallel_lines()
+    (options, formats), lines = ROWS[row], compared_lines()
     cli.train(row, "--size", 6000, *options.split())
     ours = ids_of(cli, row)
     for kind in formats.split():

@@ -6,7 +6,7 @@ import pytest
 from tokenizers import Tokenizer
 
 from tests.support.cli import Cli
-from tests.support.data import corpus_path, parallel_lines
+from tests.support.data import compared_lines, corpus_path
 from workbench import load_tokenizer
 
 
@@ -20,7 +20,7 @@ def cli(tmp_path_factory):
 
 @pytest.mark.parametrize("preset", ["default", "plain", "gpt2", "sentencepiece", "bert"])
 def test_the_ids_and_the_decoded_text_are_the_same(cli, preset):
-    lines, out = parallel_lines(), cli.folder / f"{preset}.json"
+    lines, out = compared_lines(), cli.folder / f"{preset}.json"
     assert len(lines) == 19_970
     cli.train(preset, "--preset", preset, "--size", 8000)
     assert cli.json("export", preset, "--out", out)["mismatches"] == 0

@@ -20,6 +20,7 @@ from tests.support.data import (
     SMOL,
     T5,
     XLM_R,
+    compared_lines,
     parallel_lines,
     published,
 )
@@ -39,7 +40,7 @@ def awkward():
 
 @pytest.mark.parametrize("model", [GPT2, ROBERTA, BERT, MBERT, T5, XLM_R, SMOL])
 def test_the_ids_and_offsets_of_tokenizers(model, tmp_path):
-    path, lines = published(model), parallel_lines()
+    path, lines = published(model), compared_lines()
     ours, theirs = files.read_and_keep(path, tmp_path), Tokenizer.from_file(str(path))
     expected = theirs.encode_batch(lines)
     written = b"".join(encode_to_json(ours, ["\n".join([*lines, ""]).encode()], True))
@@ -74,7 +75,7 @@ def test_the_ids_and_offsets_of_tokenizers(model, tmp_path):
     ("model", "name"), [(T5, "spiece.model"), (XLM_R, "sentencepiece.bpe.model")]
 )
 def test_the_ids_of_sentencepiece(model, name, tmp_path):
-    path, lines = published(model, name), parallel_lines() + awkward()
+    path, lines = published(model, name), compared_lines() + awkward()
     ours = files.read_and_keep(path, tmp_path)
     expected = SentencePieceProcessor(model_file=str(path)).encode(lines)
     assert bulk_ids(ours, lines) == expected

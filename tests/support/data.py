@@ -45,6 +45,11 @@ def parallel_lines():
     return [line for file in files for line in file.read_bytes().decode().split("\r\n")[:-1]]
 
 
+def compared_lines():
+    """For the long comparisons: every fifth line, or with `WORKBENCH_ALL_LINES=1` all."""
+    return parallel_lines()[:: 1 if os.environ.get("WORKBENCH_ALL_LINES") == "1" else 5]
+
+
 def published(repository, name="tokenizer.json"):
     """The path of one of a model's files."""
     path, reason = _download(repository, name)
