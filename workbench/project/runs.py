@@ -10,7 +10,7 @@ import numpy as np
 from sqlite_utils import Database
 
 from workbench.base.errors import unknown_name
-from workbench.base.progress import cancellable
+from workbench.base.progress import cancellable, current_progress
 from workbench.base.version import VERSION
 from workbench.project.file import check_name, insert_columns, insert_row, now
 from workbench.tokenizer.models.choose import make_model
@@ -202,5 +202,6 @@ def _insert(db: Database, table: str, run_id: int, first: int, columns: list[Any
     for start in range(0, len(columns[0]) if columns else 0, _ROWS_AT_ONCE):
         parts = [column[start : start + _ROWS_AT_ONCE] for column in columns]
         parts = [part.tolist() if isinstance(part, np.ndarray) else part for part in parts]
-        parts[0] = list(cancellable(parts[0]))
+        if start and not current_progress().keeping:
+            current_progress().check()
         insert_columns(db, table, run_id, parts, first + start)
