@@ -4,7 +4,6 @@ The functions that `call` runs import only what they need.
 """
 
 import time
-import zlib
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -12,6 +11,7 @@ from pathlib import Path
 from tests.benchmarks.frame import Line, call, peer, timed, timing, workbench
 
 LINES_AT_ONCE = 10_000  # a whole text's encodings would take many gigabytes
+MOST_TIES = 5  # lines in which only rounding decides between two cuts, as in `]]]` under XLM-R
 
 
 def our_counts(project, name):
@@ -36,25 +36,25 @@ def our_file(bench, project, name, text):
         return workbench("encode", project, name, text, output=output)
 
 
-def encode_batch(path, text, checked):
+def encode_batch(path, text, ours):
     """Only the calls count, not loading, reading or looking at what they return.
 
-    Returns the number of tokens, and if `checked` a checksum of the ids as we would write them.
+    Returns the number of tokens, and of lines whose ids differ in the file `ours`, if given.
     """
     from tokenizers import Tokenizer
 
-    tokenizer, tokens, checksum, seconds, cpu = Tokenizer.from_file(path), 0, 0, 0.0, 0.0
-    with Path(text).open(encoding="utf-8", newline="\n") as file:
+    tokenizer, tokens, differing, seconds, cpu = Tokenizer.from_file(path), 0, 0, 0.0, 0.0
+    with Path(text).open(encoding="utf-8", newline="\n") as file, Path(ours or text).open() as ids:
         while lines := [line.removesuffix("\n") for line in islice(file, LINES_AT_ONCE)]:
             began = time.perf_counter(), time.process_time()
             encodings = tokenizer.encode_batch(lines, add_special_tokens=False)
             seconds += time.perf_counter() - began[0]
             cpu += time.process_time() - began[1]
             tokens += sum(map(len, encodings))
-            for encoding in encodings if checked else ():
-                checksum = zlib.crc32(f"{' '.join(map(str, encoding.ids))}\n".encode(), checksum)
+            for encoding in encodings if ours else ():
+                differing += list(map(int, next(ids).split())) != encoding.ids
     timed.spent = seconds, cpu
-    return tokens, checksum
+    return tokens, differing
 
 
 def gigatoken_file(path, text):
@@ -73,20 +73,22 @@ def gigatoken_file(path, text):
 
 
 def compare(bench, text, name, path):
-    project, turns = bench.indexed(text), iter(range(bench.repeats, 0, -1))
+    project = bench.indexed(text)
+    checked = iter([None] * (bench.repeats - 1) + [bench.scratch / "ids.txt"])  # in the last turn
     workbench("import", project, path, "--name", name)
     counted, written, theirs, giga = bench.in_turn(
         partial(call, our_counts, project, name),
         partial(our_file, bench, project, name, text),
-        lambda: call(encode_batch, path, text, next(turns) == 1),  # checked in its last turn
+        lambda: call(encode_batch, path, text, next(checked)),
         partial(call, gigatoken_file, path, text),
     )
-    tokens, checksum = theirs.result
-    if (counted.result, zlib.crc32((bench.scratch / "ids.txt").read_bytes())) != (tokens, checksum):
+    tokens, differing = theirs.result
+    if counted.result != tokens or differing > MOST_TIES:
         raise SystemExit(f"The tokens of {text.name} under {name} are not those of tokenizers.")
     against, where = peer("tokenizers"), f"{text.name}, {name}"
     yield timing(f"Token counts, {where}", counted, against, theirs, 0.1, f"{tokens:,} tokens")
-    yield timing(f"encode as a whole process, {where}", written, against, theirs, 0.3, "same ids")
+    notes = f"lines with other ids: {differing}"
+    yield timing(f"encode as a whole process, {where}", written, against, theirs, 0.3, notes)
     if giga.result is None:
         yield Line("The same", written.seconds, notes=f"{peer('gigatoken')} refuses this model")
     else:
