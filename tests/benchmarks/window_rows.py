@@ -14,11 +14,16 @@ def play(text, tokenizer):
     return window_session.play(text, tokenizer)
 
 
+def own_settings(bench):
+    return {"XDG_CONFIG_HOME": str(bench.scratch)}
+
+
 def window(bench):
     from tests.support.data import XLM_R, published
 
     for text in bench.texts("mixed.txt"):
-        turns = [call(play, text, published(XLM_R)).result for _ in range(bench.repeats)]
+        once = partial(call, play, text, published(XLM_R), environment=own_settings(bench))
+        turns = [once().result for _ in range(bench.repeats)]
         for step in zip(*turns, strict=True):
             titles, seconds, stalls = zip(*step, strict=True)
             notes = f"the longest stall; done in {median(seconds):.2f} s"
@@ -33,9 +38,9 @@ def window(bench):
 
 def launch(bench):
     (text,) = bench.texts("mixed.txt")
-    project, own = bench.indexed(text), {"XDG_CONFIG_HOME": str(bench.scratch)}
+    project = bench.indexed(text)
     workbench("train", project, "--name", "to reopen", "--size", bench.size)
-    start = partial(python, "-m", "tests.benchmarks.launching", environment=own)
+    start = partial(python, "-m", "tests.benchmarks.launching", environment=own_settings(bench))
     usable, furnished, opened, helped = bench.in_turn(
         partial(start, "usable"),
         partial(start, "furnished"),

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from workbench.base.arrays import bounds_of
 from workbench.base.errors import WorkbenchError
 from workbench.formats.json_parsing import parse_json
 from workbench.text.decoding import open_file
@@ -124,12 +125,12 @@ def _check_depth(path: Path, data: bytes) -> None:
     unescaped = data.replace(b"\\\\", b"  ").replace(b'\\"', b"  ")
     wanted, steps = np.zeros(256, np.bool_), np.zeros(256, np.int8)
     wanted[list(b'"[]{}')], steps[list(b"[{")], steps[list(b"]}")] = True, 1, -1
-    others = bytes(np.flatnonzero(~wanted).tolist())
-    marks = np.frombuffer(unescaped.translate(None, others), np.uint8)
+    places = np.flatnonzero(wanted[every := np.frombuffer(unescaped, np.uint8)])
+    marks = every[places]
     quoted_text = np.logical_xor.accumulate(marks == ord('"'))
-    too_deep = np.cumsum(steps[marks] * ~quoted_text, dtype=np.int32) > MAX_DEPTH
+    too_deep = bounds_of(steps[marks] * ~quoted_text)[1:] > MAX_DEPTH
     if too_deep.any():
-        at = np.flatnonzero(wanted[np.frombuffer(unescaped, np.uint8)])[too_deep.argmax()]
+        at = places[too_deep.argmax()]
         raise at_line(path, data.count(b"\n", 0, at) + 1, f"it is nested over {MAX_DEPTH} deep.")
 
 

@@ -1,6 +1,7 @@
 """The main window. It shows at once, and gets its views while the user reads the welcome."""
 
 from collections.abc import Iterator
+from importlib import import_module
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QMouseEvent
@@ -106,6 +107,9 @@ class Window(QMainWindow):
         from workbench.gui.inspector.pane import Inspector
 
         self.inspector = Inspector(session)
+        yield
+        for dialog in ("add_dialog", "import_dialog", "export.dialog"):
+            import_module(f"workbench.gui.{dialog}")
         self._assemble()
         self._turns.stop()
         self.furnished.emit()

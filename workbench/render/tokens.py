@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import regex
 
 from workbench.render.theme import theme
 from workbench.text.direction import levels, starts_right_to_left
-from workbench.text.display import describe_characters, display_text, display_texts
+from workbench.text.display import Surface, describe_characters, display_text, display_texts
 from workbench.tokenizer.tokenizer import Placed, Tokenizer
 
 MAX_TOKENS = 300  # more would take long to lay out, and nobody reads them
@@ -48,7 +49,11 @@ class CutText:
 
 
 def token_tip(tokenizer: Tokenizer, token_id: int) -> str:
-    surface = tokenizer.surface(token_id)
+    return _tip(tokenizer.surface(token_id), token_id)
+
+
+@lru_cache(1024)
+def _tip(surface: Surface, token_id: int) -> str:
     characters = describe_characters(surface.text[: _TIP_LINES + 1])
     more = ["…"] * (len(characters) > _TIP_LINES)
     return "\n".join([f"{display_text(surface)}   id {token_id}", *characters[:_TIP_LINES], *more])
@@ -76,8 +81,10 @@ def cut_text(
         broken = len(members) > 1 or tokenizer.vocabulary.unknown_id in members
         fill = colours.broken if broken else colours.fills[number % len(colours.fills)]
         shown = [
-            Shown(token_id, label, token_tip(tokenizer, token_id), fill)
-            for token_id, label in zip(members, labels[first:last], strict=True)
+            Shown(token_id, label, _tip(surface, token_id), fill)
+            for token_id, label, surface in zip(
+                members, labels[first:last], surfaces[first:last], strict=True
+            )
         ]
         groups.append(Group(shown, start, end))
     return CutText(text, groups, levels(text))

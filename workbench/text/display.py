@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import regex
@@ -130,6 +131,7 @@ def display_texts(tokens: Sequence[Surface]) -> list[str]:
     return [display_text(token, *joined[at : at + 2]) for at, token in enumerate(tokens)]
 
 
+@lru_cache(4096)  # tables and figures ask for the same tokens at every paint
 def display_text(token: Surface | str, join_before: bool = False, join_after: bool = False) -> str:
     """A token for the screen. Marks and names stay in reading order in right-to-left tokens."""
     surface = _as_surface(token)
