@@ -33,7 +33,10 @@ def _in_order(marks: str) -> str:
 
 @cache
 def _every_character() -> str:
-    return np.arange(CODE_POINTS, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    """The codec would take long over the surrogates."""
+    ranges = ((0, 0xD800), (0xE000, CODE_POINTS))
+    low, high = (np.arange(*codes, dtype="<u4").tobytes().decode("utf-32-le") for codes in ranges)
+    return "".join([low, *map(chr, range(0xD800, 0xE000)), high])
 
 
 @cache
