@@ -11,8 +11,8 @@ from tests.support import naive_audit as naive
 from tests.support.runs import train_lines
 from tests.support.texts import hostile_lines, random_settings, sample_lines
 from workbench.audit.causes import CAUSES
+from workbench.audit.counting.units import Units
 from workbench.audit.measure import Auditor
-from workbench.audit.units import Units
 from workbench.base.progress import Progress
 from workbench.text.chunks import is_held_out
 from workbench.text.strings import Strings

@@ -10,10 +10,10 @@ import regex
 
 from tests.support.runs import texts_of, train_lines
 from tests.support.texts import hostile_lines, random_settings, sample_lines
-from workbench.audit.bootstrap import paired_interval, resampled_totals
-from workbench.audit.consistency import Side, consistency
-from workbench.audit.differences import compare_lines
-from workbench.audit.overlap import FIRST, SECOND, SHARED, overlap
+from workbench.audit.comparing.bootstrap import paired_interval, resampled_totals
+from workbench.audit.comparing.consistency import Side, consistency
+from workbench.audit.comparing.differences import compare_lines
+from workbench.audit.comparing.overlap import FIRST, SECOND, SHARED, overlap
 from workbench.base.progress import Progress
 from workbench.text.display import plain_text
 from workbench.text.strings import Strings

@@ -16,7 +16,7 @@ from tests.support.runs import train_lines
 from tests.support.texts import sample_lines
 from workbench.actions.health import check_health
 from workbench.actions.importing import open_tokenizer, typed_run
-from workbench.audit.health import scaffold
+from workbench.audit.health.classes import scaffold
 from workbench.base.errors import Cancelled
 from workbench.base.progress import Progress
 from workbench.formats.interface import Choices

@@ -10,9 +10,9 @@ import pytest
 
 from tests.support.data import data_path
 from tests.support.runs import train_lines
-from workbench.audit import morphology
-from workbench.audit.morphology_blame import blame
-from workbench.audit.morphology_cuts import cut_words
+from workbench.audit.morphology import scores as morphology
+from workbench.audit.morphology.blame import blame
+from workbench.audit.morphology.cuts import cut_words
 from workbench.base.progress import Progress
 from workbench.text.boundaries import boundaries, cut_at
 from workbench.text.gold import Analysis, read_gold

@@ -8,7 +8,7 @@ import pytest
 from tests.support.data import data_path
 from tests.support.runs import bulk_ids, merges_of, source_of, train_lines
 from tests.support.texts import random_settings
-from workbench.audit.morphology import score_tokenizer
+from workbench.audit.morphology.scores import score_tokenizer
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.text.boundaries import Guide, cut_at

@@ -12,9 +12,9 @@ from workbench.actions.corpus_text import Part, part_lines
 from workbench.actions.exposure import exposure
 from workbench.actions.parallel import check_parallel
 from workbench.audit import baselines as plain_cuts
+from workbench.audit.counting.units import Units
 from workbench.audit.measure import Auditor, Measurement
 from workbench.audit.scorecard import Cell, Scorecard
-from workbench.audit.units import Units
 from workbench.audit.variants import Cost, variant_costs
 from workbench.base.arrays import Flags
 from workbench.base.errors import WorkbenchError

@@ -7,11 +7,11 @@ import numpy as np
 
 from workbench.actions.corpus_text import Part, load_part, part_lines, part_words
 from workbench.actions.exposure import exposure
-from workbench.audit.bootstrap import RESAMPLES, paired_interval
-from workbench.audit.consistency import Side, consistency
-from workbench.audit.differences import compare_lines, compare_texts
-from workbench.audit.overlap import overlap
-from workbench.audit.token_spans import Recut
+from workbench.audit.comparing.bootstrap import RESAMPLES, paired_interval
+from workbench.audit.comparing.consistency import Side, consistency
+from workbench.audit.comparing.differences import compare_lines, compare_texts
+from workbench.audit.comparing.overlap import overlap
+from workbench.audit.comparing.token_spans import Recut
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.project.corpora import Corpus

@@ -7,10 +7,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workbench.actions.corpus_text import load_texts
-from workbench.audit import health as rules
-from workbench.audit.health import CLASSES
-from workbench.audit.health_reach import unreachable
-from workbench.audit.health_scripts import ScriptShare, script_shares
+from workbench.audit.health import classes as rules
+from workbench.audit.health.classes import CLASSES
+from workbench.audit.health.reach import unreachable
+from workbench.audit.health.scripts import ScriptShare, script_shares
 from workbench.base.arrays import Flags, Ints
 from workbench.base.errors import WorkbenchError, unknown_name
 from workbench.base.progress import Progress

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from workbench.actions.gold import load_guide
-from workbench.audit import morphology
-from workbench.audit.morphology import Scores
-from workbench.audit.morphology_blame import Culprit, blame
-from workbench.audit.morphology_cuts import Attempt, cut_words
+from workbench.audit.morphology import scores as morphology
+from workbench.audit.morphology.blame import Culprit, blame
+from workbench.audit.morphology.cuts import Attempt, cut_words
+from workbench.audit.morphology.scores import Scores
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.project.file import Project

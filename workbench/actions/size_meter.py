@@ -9,7 +9,7 @@ from workbench.actions.comparing import fairest_part
 from workbench.actions.corpus_text import load_part, load_texts, part_words
 from workbench.actions.exposure import exposure
 from workbench.actions.gold import guide_of, load_gold
-from workbench.audit.morphology import score_baseline, score_tokenizer
+from workbench.audit.morphology.scores import score_baseline, score_tokenizer
 from workbench.base.arrays import Ints
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.audit.tally import Sums, merged, sums
-from workbench.audit.units import Spelled, Units
+from workbench.audit.counting.tally import Sums, merged, sums
+from workbench.audit.counting.units import Spelled, Units
 from workbench.base.arrays import Ints
 from workbench.base.progress import Progress
 from workbench.text.string_kernels import pack

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 import regex
 
-from workbench.audit.layout import Layout
-from workbench.audit.units import Spelled
+from workbench.audit.counting.layout import Layout
+from workbench.audit.counting.units import Spelled
 from workbench.base.arrays import Flags, Ints, bounds_of
 from workbench.text.unicode import ZWNJ, members
 

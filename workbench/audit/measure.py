@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.audit.causes import CAUSES
-from workbench.audit.entry_texts import EntryTexts
-from workbench.audit.extents import Extents, find_extents
-from workbench.audit.layout import lay_out
-from workbench.audit.lines import measure_lines
-from workbench.audit.sources import Aligner
-from workbench.audit.tally import Sums, Tallier, Tally, merged
-from workbench.audit.units import Units
+from workbench.audit.counting.entry_texts import EntryTexts
+from workbench.audit.counting.extents import Extents, find_extents
+from workbench.audit.counting.layout import lay_out
+from workbench.audit.counting.lines import measure_lines
+from workbench.audit.counting.sources import Aligner
+from workbench.audit.counting.tally import Sums, Tallier, Tally, merged
+from workbench.audit.counting.units import Units
 from workbench.base.arrays import Flags, Ints
 from workbench.base.progress import Progress
 from workbench.base.threads import ordered_map

@@ -13,9 +13,9 @@ from workbench.cli.output import PATH, json_option, open_project, progress_bar, 
 
 if TYPE_CHECKING:
     from workbench.actions.morphology import Morphology
-    from workbench.audit.morphology import Scores
-    from workbench.audit.morphology_blame import Culprit
-    from workbench.audit.morphology_cuts import Attempt
+    from workbench.audit.morphology.blame import Culprit
+    from workbench.audit.morphology.cuts import Attempt
+    from workbench.audit.morphology.scores import Scores
     from workbench.project.gold import GoldSet
     from workbench.text.gold import Analysis
     from workbench.tokenizer.tokenizer import Tokenizer
@@ -69,7 +69,7 @@ def morphology(
     """Score a tokenizer's cuts, or a file of predictions, against gold morphology."""
     from workbench.actions import catalog, gold
     from workbench.actions import morphology as actions
-    from workbench.audit.morphology import mean_distance
+    from workbench.audit.morphology.scores import mean_distance
     from workbench.text.gold import read_gold
 
     if (name is None) == (predictions is None):

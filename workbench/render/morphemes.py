@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from workbench.audit.morphology_cuts import Attempt
+from workbench.audit.morphology.cuts import Attempt
 from workbench.render.chips import draw_chip
 from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
 from workbench.render.fonts import font_for

@@ -6,10 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.audit.bootstrap import CONFIDENCE, Interval
-from workbench.audit.consistency import Consistency
-from workbench.audit.differences import Differences
-from workbench.audit.overlap import Overlap
+from workbench.audit.comparing.bootstrap import CONFIDENCE, Interval
+from workbench.audit.comparing.consistency import Consistency
+from workbench.audit.comparing.differences import Differences
+from workbench.audit.comparing.overlap import Overlap
 from workbench.base.arrays import Ints
 from workbench.base.wording import counted, percent
 from workbench.studies.text_measure import TextMeasure

@@ -11,7 +11,7 @@ from workbench.audit.causes import CAUSES
 from workbench.audit.cautions import WARNING_SIGN, general_caution
 from workbench.audit.evidence import TOPICS
 from workbench.audit.findings import LEVELS, leading
-from workbench.audit.health import CLASSES
+from workbench.audit.health.classes import CLASSES
 from workbench.audit.metrics import Metric, metrics_of
 from workbench.audit.scorecard import Scorecard
 from workbench.base.wording import counted

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from workbench.actions.morphology import Morphology
 from workbench.actions.reporting import Report, Subject
 from workbench.audit.cautions import WARNING_SIGN
-from workbench.audit.health import CLASSES
-from workbench.audit.morphology import Scores
+from workbench.audit.health.classes import CLASSES
+from workbench.audit.morphology.scores import Scores
 from workbench.base.wording import counted, percent
 from workbench.render.drawing import flow
 from workbench.render.morphemes import draw_aligned

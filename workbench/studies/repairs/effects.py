@@ -7,8 +7,8 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from workbench.audit.morphology import Scores, score
-from workbench.audit.morphology_cuts import Attempt, cut_words
+from workbench.audit.morphology.cuts import Attempt, cut_words
+from workbench.audit.morphology.scores import Scores, score
 from workbench.base.arrays import Flags, Ints, bounds_of
 from workbench.base.progress import Progress
 from workbench.text.chunks import Texts

@@ -9,8 +9,8 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout
 
 from workbench.actions.health import Health, Members, check_health
-from workbench.audit.health import CLASSES
-from workbench.audit.health_scripts import ScriptShare
+from workbench.audit.health.classes import CLASSES
+from workbench.audit.health.scripts import ScriptShare
 from workbench.base.wording import counted, percent
 from workbench.gui.session import Session
 from workbench.gui.tasks import Task

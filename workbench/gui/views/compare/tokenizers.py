@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QComboBox
 
 from workbench.actions import comparing
-from workbench.audit.overlap import ABSENT, FIRST, SECOND, SHARED
+from workbench.audit.comparing.overlap import ABSENT, FIRST, SECOND, SHARED
 from workbench.base.progress import Progress
 from workbench.base.wording import percent
 from workbench.gui.session import Session

@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from workbench.audit.morphology_blame import Culprit
-from workbench.audit.morphology_cuts import Attempt, cut_everywhere
+from workbench.audit.morphology.blame import Culprit
+from workbench.audit.morphology.cuts import Attempt, cut_everywhere
 from workbench.base.arrays import Flags
 from workbench.gui.session import Session
 from workbench.gui.views.morphology.tables import Line

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.actions.morphology import Morphology, Standard
-from workbench.audit.morphology import Scores
-from workbench.audit.morphology_blame import Culprit
-from workbench.audit.morphology_cuts import Attempt, paced
+from workbench.audit.morphology.blame import Culprit
+from workbench.audit.morphology.cuts import Attempt, paced
+from workbench.audit.morphology.scores import Scores
 from workbench.base.arrays import Floats
 from workbench.base.progress import Progress
 from workbench.gui.widgets.columns import Column, Numbers, TableData, Words

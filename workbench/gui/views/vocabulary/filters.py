@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from workbench.actions.health import Health, check_health
 from workbench.actions.verdicts import VERDICTS, MarkTable
-from workbench.audit.health import CLASSES
+from workbench.audit.health.classes import CLASSES
 from workbench.base.arrays import Flags
 from workbench.gui.session import Session
 from workbench.gui.tasks import Lane, Task

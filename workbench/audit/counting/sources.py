@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.audit.units import Spelled
+from workbench.audit.counting.units import Spelled
 from workbench.base.arrays import Flags, Ids, Ints, bounds_of
 from workbench.base.progress import Progress
 from workbench.text.chunks import Texts

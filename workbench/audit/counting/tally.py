@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.audit.causes import BYTES, CAUSES, MISSING, explain_cuts
-from workbench.audit.layout import NO_WORD, Layout
-from workbench.audit.sources import Aligner
+from workbench.audit.counting.layout import NO_WORD, Layout
+from workbench.audit.counting.sources import Aligner
 from workbench.base.arrays import Flags, Ints, sum_by
 from workbench.tokenizer.settings import SUBWORD
 from workbench.tokenizer.tokenizer import Tokenizer

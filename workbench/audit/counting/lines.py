@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.audit.entry_texts import EntryTexts, joined
-from workbench.audit.tally import Sums, merged
-from workbench.audit.units import Units
+from workbench.audit.counting.entry_texts import EntryTexts, joined
+from workbench.audit.counting.tally import Sums, merged
+from workbench.audit.counting.units import Units
 from workbench.base.arrays import batches, sum_by
 from workbench.base.progress import Progress
 from workbench.text.strings import Strings

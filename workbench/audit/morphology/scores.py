@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.audit.morphology_cuts import Attempt, as_written, cut_everywhere, cut_words, paced
+from workbench.audit.morphology.cuts import Attempt, as_written, cut_everywhere, cut_words, paced
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted, percent

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.audit.cut_tally import Tallied, Tally, as_rows, as_strings
-from workbench.audit.differences import BATCH_BYTES
-from workbench.audit.token_spans import BLANK, Passage, Recut, SpanFinder, Spans
+from workbench.audit.comparing.cut_tally import Tallied, Tally, as_rows, as_strings
+from workbench.audit.comparing.differences import BATCH_BYTES
+from workbench.audit.comparing.token_spans import BLANK, Passage, Recut, SpanFinder, Spans
 from workbench.base.arrays import Flags, Ints, bounds_of, sum_by
 from workbench.base.progress import Progress
 from workbench.text.chunks import Texts

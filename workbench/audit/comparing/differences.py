@@ -11,8 +11,8 @@ from functools import cache
 
 import numpy as np
 
-from workbench.audit.cut_tally import Tally, as_rows, as_strings
-from workbench.audit.token_spans import BLANK, Passage, SpanFinder, Spans
+from workbench.audit.comparing.cut_tally import Tally, as_rows, as_strings
+from workbench.audit.comparing.token_spans import BLANK, Passage, SpanFinder, Spans
 from workbench.base.arrays import Bytes, Flags, Ints, bounds_of, sum_by, with_room
 from workbench.base.progress import Progress
 from workbench.text.chunk_kernels import cut_lines

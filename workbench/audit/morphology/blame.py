@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from workbench.audit.morphology_cuts import Attempt, paced
+from workbench.audit.morphology.cuts import Attempt, paced
 from workbench.base.progress import Progress
 from workbench.text.display import Surface
 from workbench.tokenizer.models.bpe import Bpe, Node

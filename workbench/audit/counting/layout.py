@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.audit.extents import Extents
-from workbench.audit.sources import Aligner, Sources, solid_rows
-from workbench.audit.units import Spelled
+from workbench.audit.counting.extents import Extents
+from workbench.audit.counting.sources import Aligner, Sources, solid_rows
+from workbench.audit.counting.units import Spelled
 from workbench.base.arrays import Flags, Ids, Ints, bounds_of
 from workbench.base.progress import Progress
 from workbench.text.chunks import Texts

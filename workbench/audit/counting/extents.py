@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from workbench.audit.entry_texts import EntryTexts
+from workbench.audit.counting.entry_texts import EntryTexts
 from workbench.base.arrays import Bytes, Flags, Ids, Ints
 from workbench.base.kernel import helper, kernel
 from workbench.base.progress import Progress

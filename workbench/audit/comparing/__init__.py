@@ -1,0 +1,1 @@
+"""Two tokenizers on one text, and one word in two texts."""

@@ -1,0 +1,1 @@
+"""The array work behind a measurement: tokens laid over words, and summed."""
