@@ -4,11 +4,12 @@ from itertools import pairwise
 from random import Random
 
 import pytest
+from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from tests.support.data import data_path
 from tests.support.runs import bulk_ids, merges_of, source_of, train_lines
 from tests.support.texts import random_settings
-from workbench.audit.morphology.scores import score_tokenizer
+from workbench.audit.morphology.scores import pair_predictions, score, score_tokenizer
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.text.boundaries import Guide, cut_at
@@ -26,7 +27,7 @@ def learned(run):
     return [run.tokenizer.surface(token_id).data for token_id in ids]
 
 
-def test_czech_unigram_reaches_the_reference_values():
+def test_czech_unigram_reaches_the_reference_values(tmp_path):
     rows, test = (
         read_gold(data_path("gold", "sigmorphon2022", f"ces.word.{name}.tsv"), Progress()).analyses
         for name in ("train", "test.gold")
@@ -37,7 +38,23 @@ def test_czech_unigram_reaches_the_reference_values():
         for run in (train_lines(words, **given), guided(words, rows, **given))
     )
     assert taught >= 0.74
-    assert (plain, taught) == pytest.approx((0.267, 0.758), abs=0.005)  # SentencePiece's
+
+    def sentencepiece_f1(lines):
+        """Only the first part of a word bears its space."""
+        options = {"model_prefix": str(tmp_path / "m"), "vocab_size": 4000, "minloglevel": 2}
+        options |= {"add_dummy_prefix": False, "remove_extra_whitespaces": False}
+        SentencePieceTrainer.train(sentence_iterator=iter(lines), character_coverage=1, **options)
+        cut = SentencePieceProcessor(str(tmp_path / "m.model")).encode
+        pieces = (
+            " ".join(cut(f" {row.word}", out_type=str)).replace("▁", "").split() for row in test
+        )
+        guesses = [Analysis(row.word, tuple(own)) for row, own in zip(test, pieces, strict=True)]
+        return score(pair_predictions(test, guesses, Progress()), Progress()).morphemes.f1
+
+    parts = [" " * (not k) + part for row in rows for k, part in enumerate(row.morphemes)]
+    known = sentencepiece_f1(f" {word}" for word in words), sentencepiece_f1(parts)
+    assert known == pytest.approx((0.267, 0.758), abs=0.005)
+    assert (plain, taught) == pytest.approx(known, abs=0.015)  # our pruning also counts tokens
 
 
 # Stems end in q and suffixes begin with x, so `qx` is across a boundary, and nowhere else.

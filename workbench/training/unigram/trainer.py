@@ -21,6 +21,9 @@ from workbench.training.unigram.seeds import find_seeds
 DEFAULT_MAX_LENGTH = {"chars": 16, "bytes": 32}
 SHRINK = 0.75
 EM_STEPS = 2
+# In nats, for each use of a pruned piece, which becomes two tokens or more. Likelihood alone sees
+# no loss in a common piece whose parts meet no more often than by chance.
+TOKEN_COST = 1.0
 PRUNED_KEPT = 200  # of each round, for its history
 # So low that text which looks like `<0x41>` is still spelled out letter by letter.
 RESERVED_SCORE = -200.0
@@ -89,6 +92,7 @@ class UnigramTrainer:
         # Without this, long pieces seen twice crowd out short ones that would serve new words.
         unseen = np.maximum(self._counts - self._scale, self._counts * _LEAST_COUNT)
         losses = pruning_losses(self._lattices, unseen, self._start_size, progress)
+        losses += TOKEN_COST * unseen
         # Pieces that EM has all but abandoned go at once.
         in_use = self._start_size + int((self._counts[self._start_size :] >= self._scale / 2).sum())
         learned = int((self.size - self._start_size) * SHRINK)

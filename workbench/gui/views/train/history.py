@@ -73,7 +73,7 @@ def pruned_table(history: History, tokenizer: Tokenizer) -> TableData:
     pieces = pruned_pieces(history)
     surfaces = [tokenizer.word_surface(token) for _, token, _ in pieces]
     texts = Strings.of(surface.readable for surface in surfaces)
-    about = "The log likelihood that the corpus lost with it. Each round lists its costliest."
+    about = "The log likelihood lost with it, plus 1 for each use. Each round lists its costliest."
     columns = [
         Numbers("Round", "The round that pruned it.", np.array([piece[0] for piece in pieces])),
         Words("Piece", "", texts, None, lambda row: display_text(surfaces[row])),
