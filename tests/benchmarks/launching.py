@@ -22,7 +22,6 @@ def watch(window, event):
     def look():
         if GOALS[goal](window):
             window.repaint()
-            window.session.workers.close()
             os._exit(0)
 
     timer = QTimer(window, interval=0)

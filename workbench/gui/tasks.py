@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench.actions import warming
 from workbench.base.errors import Cancelled, WorkbenchError, explained
@@ -50,7 +50,10 @@ class Workers(QObject):
         super().__init__()
         self.lanes: list[Lane] = []
         self._compilers: list[subprocess.Popen[bytes]] = []
-        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
+        self._calls: deque[Callable[[], object]] = deque()
+        self._turn = QTimer(self, singleShot=True, interval=0)
+        self._turn.timeout.connect(self._call_next)
+        self._posted.connect(self._queue, Qt.ConnectionType.QueuedConnection)
 
     def compile_kernels(self) -> None:
         self._compilers = warming.start()
@@ -64,12 +67,19 @@ class Workers(QObject):
         """From any thread: run this on the window's."""
         self._posted.emit(call)
 
-    def _call(self, call: Callable[[], object]) -> None:
-        call()
+    def _queue(self, call: Callable[[], object]) -> None:
+        self._calls.append(call)
+        self._turn.start()
+
+    def _call_next(self) -> None:
+        """One in each turn of the event loop, or results that come together would stall it."""
+        if len(self._calls) > 1:
+            self._turn.start()
+        self._calls.popleft()()
 
     @property
     def idle(self) -> bool:
-        return not any(lane.busy for lane in self.lanes)
+        return not self._calls and not any(lane.busy for lane in self.lanes)
 
     def drop_all(self) -> None:
         for lane in self.lanes:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from workbench.audit.causes import BYTES, CAUSES, MISSING, explain_cuts
 from workbench.audit.counting.layout import NO_WORD, Layout
 from workbench.audit.counting.sources import Aligner
-from workbench.base.arrays import Flags, Ints, sum_by
+from workbench.base.arrays import Flags, Ints, bounds_of, sum_by
 from workbench.tokenizer.settings import SUBWORD
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -37,8 +37,10 @@ def sums(keys: NDArray[Any], weights: Ints) -> Sums:
     if len(keys) and keys.min() >= 0 and keys.max() < 4 * len(keys) + 70_000:  # spares the sort
         dense = sum_by(keys, weights, int(keys.max()) + 1)
         return np.flatnonzero(dense), dense[dense != 0]
-    distinct, places = np.unique(keys, return_inverse=True)
-    return distinct, sum_by(places, weights, len(distinct))
+    order = np.argsort(keys)
+    keys = keys[order]
+    firsts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
+    return keys[firsts], np.diff(bounds_of(weights[order])[np.append(firsts, len(keys))])
 
 
 def merged(parts: list[Sums]) -> Sums:
