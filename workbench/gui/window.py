@@ -31,6 +31,7 @@ from workbench.gui.welcome import Welcome
 from workbench.gui.widgets.basics import column, dropped_paths, holder, split
 
 _USUAL_SIZE, _FRAME = QSize(1440, 900), QSize(10, 40)
+_FIRST_PAINT = 100  # milliseconds that the welcome has to itself
 # The manual's page for each view, or for a page of one.
 _HELP = {
     "Corpus": "corpora",
@@ -63,8 +64,8 @@ class Window(QMainWindow):
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.work, 1)
         self.setAcceptDrops(True)
-        self._furnishing, self._turns = self._furnish(), QTimer(self, interval=1)
-        self._turns.timeout.connect(lambda: next(self._furnishing, None))
+        self._furnishing, self._turns = self._furnish(), QTimer(self, interval=_FIRST_PAINT)
+        self._turns.timeout.connect(self._furnish_more)
         self._turns.start()
         session.opening.connect(self.furnish)
         session.project_changed.connect(self._project_changed)
@@ -75,6 +76,10 @@ class Window(QMainWindow):
         """Make now whatever views are still missing."""
         for _ in self._furnishing:
             pass
+
+    def _furnish_more(self) -> None:
+        self._turns.setInterval(1)
+        next(self._furnishing, None)
 
     def _furnish(self) -> Iterator[None]:
         """Events are served at each yield. The imports are here because they take long."""
