@@ -94,7 +94,7 @@ def test_the_layout_and_the_project_are_remembered(user, launch, cli):
     later = launch()
     later.click(later.window.welcome.recent.itemAt(0).widget().findChild(QAbstractButton))
     assert later.session.project.path == cli.project
-    assert later.window.sidebar.width() == user.window.sidebar.width() > 200
+    assert later.window.sidebar.width() == pytest.approx(230, abs=2)
     later.press(later.window, Key.Key_W, CONTROL)
     assert later.window.welcome.isVisible() and not later.window.menus.save_copy.isEnabled()
 

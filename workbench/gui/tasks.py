@@ -51,6 +51,7 @@ class Workers(QObject):
         self.lanes: list[Lane] = []
         self._compilers: list[subprocess.Popen[bytes]] = []
         self._calls: deque[Callable[[], object]] = deque()
+        self._closed = False
         self._turn = QTimer(self, singleShot=True, interval=0)
         self._turn.timeout.connect(self._call_next)
         self._posted.connect(self._queue, Qt.ConnectionType.QueuedConnection)
@@ -68,8 +69,11 @@ class Workers(QObject):
         self._posted.emit(call)
 
     def _queue(self, call: Callable[[], object]) -> None:
-        self._calls.append(call)
-        self._turn.start()
+        if self._closed:  # the window may be gone by another turn
+            call()
+        else:
+            self._calls.append(call)
+            self._turn.start()
 
     def _call_next(self) -> None:
         """One in each turn of the event loop, or results that come together would stall it."""
@@ -92,6 +96,10 @@ class Workers(QObject):
         for compiler in self._compilers:
             compiler.terminate()
             compiler.wait()
+        self._closed = True
+        self._turn.stop()
+        while self._calls:
+            self._calls.popleft()()
         self.closed.emit()
 
 

@@ -202,6 +202,6 @@ def _insert(db: Database, table: str, run_id: int, first: int, columns: list[Any
     for start in range(0, len(columns[0]) if columns else 0, _ROWS_AT_ONCE):
         parts = [column[start : start + _ROWS_AT_ONCE] for column in columns]
         parts = [part.tolist() if isinstance(part, np.ndarray) else part for part in parts]
-        if start and not current_progress().keeping:
+        if not current_progress().keeping:
             current_progress().check()
         insert_columns(db, table, run_id, parts, first + start)

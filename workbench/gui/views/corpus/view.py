@@ -94,15 +94,15 @@ class CorpusView(View):
         self.pages = subviews((lower, "Words"), (self.check, "Corpus check"))
         advice = "Drop text files, documents or a folder anywhere in this window, or choose them."
         advice += " File ▸ Paste Text adds what you have copied."
-        empty = Empty("No corpus yet", advice, button("Add text files…", add_files, "primary"))
-        jobs = self.session.jobs
-        jobs.changed.connect(
-            lambda: empty.heading.setText(
-                f"{jobs.current.title}…" if jobs.current else "No corpus yet"
-            )
-        )
-        self.addWidget(empty)
+        self._empty = Empty("", advice, button("Add text files…", add_files, "primary"))
+        self.session.jobs.changed.connect(self._tell_work)
+        self._tell_work()
+        self.addWidget(self._empty)
         self.addWidget(holder(column(self.summary, self.pages, grow=self.pages)))
+
+    def _tell_work(self) -> None:
+        task = self.session.jobs.current
+        self._empty.heading.setText(f"{task.title}…" if task else "No corpus yet")
 
     def refresh(self) -> None:
         corpus, self._census = self.session.corpus, None
