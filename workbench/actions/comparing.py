@@ -67,6 +67,8 @@ def compare_tokenizers(
         whole = measured == "all" or corpus.evaluation
         lines = corpus.sizes.lines if whole else corpus.sizes.held_out_lines
         texts, differences, by_line = compare_lines(tokenizers, read, lines, progress)
+        if lines and not by_line.size:
+            raise WorkbenchError(f"{named(corpus.name)} was removed while it was compared.")
         interval = paired_interval(by_line, resamples, seed, progress) if lines > 1 else None
     return Comparison(
         (first[0], second[0]),
