@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from workbench.actions.overwriting import guard_project
 from workbench.base.errors import WorkbenchError
 from workbench.base.paths import staging
 from workbench.base.progress import Progress
@@ -11,7 +12,7 @@ from workbench.formats import transformers_folder
 from workbench.formats.interface import Unfit, Written
 from workbench.formats.kinds import KINDS, Kind
 from workbench.project.corpora import list_corpora, read_lines
-from workbench.project.file import SUFFIX, Project
+from workbench.project.file import Project
 from workbench.studies.export_check import Check, check_export
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -76,11 +77,6 @@ def export(
             _path_of(kind, staged, name).write_bytes(content)
         check = check_export(kind, staged, tokenizer, _sample_lines(project), progress)
     return Export([_path_of(kind, out, name) for name in written.files], check, written.notes)
-
-
-def guard_project(project: Project, out: Path) -> None:
-    if out.suffix == SUFFIX or (out.exists() and out.samefile(project.path)):
-        raise WorkbenchError(f"{out} names a project. Export to another file.")
 
 
 def _path_of(kind: Kind, out: Path, name: str) -> Path:

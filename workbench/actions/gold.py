@@ -9,7 +9,7 @@ from itertools import groupby
 from pathlib import Path
 
 from workbench.actions.catalog import free_name, list_contents
-from workbench.actions.exporting import guard_project
+from workbench.actions.overwriting import guard_project
 from workbench.base.errors import WorkbenchError
 from workbench.base.paths import replacing
 from workbench.base.progress import Progress

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
-from workbench.actions.exporting import guard_project
+from workbench.actions.overwriting import guard_project
 from workbench.base.errors import WorkbenchError
 from workbench.base.paths import replacing
 from workbench.base.progress import Progress

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from workbench.actions.exporting import guard_project
+from workbench.actions.overwriting import guard_project
 from workbench.actions.verdicts import MarkedEntry, marked_entries
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress

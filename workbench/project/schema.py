@@ -3,7 +3,7 @@
 from sqlite_utils import Database, Migrations
 
 APPLICATION_ID = 0x53574B42  # "SWKB"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 migrations = Migrations("workbench")
 
@@ -184,3 +184,16 @@ def version_2(db: Database) -> None:
     for statement in [*_VERSION_2.split(";"), _INHERIT_GUIDE]:
         db.execute(statement)
     db.execute("pragma user_version = 2")
+
+
+_VERSION_3 = """
+alter table corpora add column language text;
+alter table runs add column configuration text
+"""
+
+
+@migrations()
+def version_3(db: Database) -> None:
+    for statement in _VERSION_3.split(";"):
+        db.execute(statement)
+    db.execute("pragma user_version = 3")
