@@ -28,6 +28,7 @@ from workbench.project.corpora import (
 from workbench.project.file import Project
 from workbench.text.chunk_kernels import ChunkCounter, CutLines, cut_lines, held_out
 from workbench.text.chunks import Texts
+from workbench.text.languages import language_tag
 from workbench.text.readers import Reading as Reading
 from workbench.text.sources import Given as Given
 from workbench.text.sources import Source, unpacked_name
@@ -59,12 +60,13 @@ def add_corpus(
     progress: Progress,
 ) -> Added:
     tally = _Tally(reading.format == "counts")
+    language = language_tag(reading.language) if reading.language else None
     with corpus_files(paths, reading, progress) as files, project.write() as db:
         for source in files.sources:
             if source.path and source.path.samefile(project.path):
                 raise WorkbenchError(f"{source.name} is the project itself, not a text file.")
         others = list_corpora(db)
-        writer = CorpusWriter(db, name, evaluation, tally.counts_table)
+        writer = CorpusWriter(db, name, evaluation, tally.counts_table, language)
         # This thread reads and stores, while any others cut and one counts.
         for lines in ordered_map(tally.add, ordered_map(_cut, files.batches()), in_turn=True):
             _check_space(project)

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from workbench.actions import catalog
-from workbench.actions.corpus_text import Part, part_lines
+from workbench.actions.corpus_text import Part, in_running_text, part_lines
 from workbench.actions.exposure import exposure
 from workbench.actions.parallel import check_parallel
 from workbench.audit import baselines as plain_cuts
@@ -228,6 +228,6 @@ class _CorpusUnits:
     def _read(self, whole: Callable[[Strings], Flags], progress: Progress) -> Units:
         if self.corpus.counts_table:
             with self.project.read() as db:
-                return Units.of_counts(read_chunks(db, self.corpus).chunks)
+                return Units.of_counts(in_running_text(read_chunks(db, self.corpus).chunks))
         lines = part_lines(self.project, self.corpus, "all")
         return Units.of_lines(lines, whole, self.corpus.sizes.lines, progress)

@@ -6,13 +6,14 @@ from itertools import islice
 
 from workbench.actions.catalog import list_contents
 from workbench.actions.corpus_text import load_texts
+from workbench.actions.training import casing_of
 from workbench.base.arrays import Ints
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.project.corpora import Corpus, read_chunks, read_lines
 from workbench.project.file import Project
 from workbench.studies import concordance as kwic
-from workbench.studies.census import Census, take_census
+from workbench.studies.census import Census, orthography_of, take_census
 from workbench.studies.concordance import Concordance, Hit
 from workbench.studies.normalizing import Effect, as_pipeline, effect_of
 from workbench.studies.usage import Usage
@@ -38,10 +39,9 @@ def concordance(
     if corpus.counts_table:
         raise WorkbenchError(f"“{corpus.name}” is a table of word counts, so it has no lines.")
     with project.read() as db:
+        words = orthography_of(read_chunks(db, corpus).chunks) if whole_word else None
         lines = read_lines(db, corpus, blocks_at_once=4)
-        return kwic.search(
-            corpus.name, lines, corpus.sizes.lines, query, whole_word, limit, progress
-        )
+        return kwic.search(corpus.name, lines, corpus.sizes.lines, query, words, limit, progress)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,8 +87,9 @@ def normalizer_effects(
 ) -> Iterator[Effect]:
     """What each normalizer, and the user's own table, would change if it were the only one."""
     trials = [Settings(normalize=(name,)) for name in names]
+    casing, _ = casing_of(project, [(corpus, 1.0)], progress)
     for trial in trials + [Settings(normalize=(), replacements=table)] * bool(table):
-        ((name, steps),) = named_normalizers(trial)
+        ((name, steps),) = named_normalizers(trial, casing)
         pipeline = as_pipeline(steps)
         yield effect_of(
             name, steps, load_texts(project, corpus, pipeline, False, progress), progress

@@ -6,13 +6,16 @@ from typing import Literal
 
 import numpy as np
 
+from workbench.base.arrays import Ints
 from workbench.base.progress import Progress
 from workbench.project.corpora import Corpus, read_chunks, read_lines
 from workbench.project.file import Project
 from workbench.text.chunk_kernels import cut_lines, held_out
 from workbench.text.chunks import Texts
-from workbench.text.string_kernels import pack
+from workbench.text.scripts import SPACELESS
+from workbench.text.string_kernels import character_counts, count_members, pack
 from workbench.text.strings import Strings
+from workbench.text.unicode import members
 from workbench.tokenizer.added import Finder
 from workbench.tokenizer.pipeline import Pipeline
 
@@ -48,6 +51,19 @@ def part_words(corpus: Corpus, part: Part) -> int:
     return corpus.sizes.words if whole else corpus.sizes.held_out_words
 
 
+def count_characters(project: Project, corpus: Corpus, progress: Progress) -> Ints:
+    progress.update("Counting characters")
+    with project.read() as db:
+        chunks = read_chunks(db, corpus).chunks
+    return character_counts(chunks.strings, chunks.counts)
+
+
+def in_running_text(words: Texts) -> Texts:
+    """Counted words as they stand inside a line: after a space, unless their script has none."""
+    spaced = count_members(words.strings, members(SPACELESS)) == 0
+    return Texts(pack(words.strings, " ", spaced), np.zeros(len(words), np.bool_), words.counts)
+
+
 def _side_of(corpus: Corpus, part: Part) -> _Side:
     return "both" if part == "all" or corpus.evaluation else "held-out"
 
@@ -58,7 +74,7 @@ def _load(
     progress.update("Loading the corpus")
     with project.read() as db:
         if corpus.counts_table:
-            return read_chunks(db, corpus).chunks
+            return in_running_text(read_chunks(db, corpus).chunks)
         if not pipeline.works_on_chunks:
             parts = []
             for lines in read_lines(db, corpus):

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from workbench.actions.corpus_text import load_texts
+from workbench.actions.corpus_text import count_characters, load_texts
 from workbench.audit.health import classes as rules
 from workbench.audit.health.classes import CLASSES
 from workbench.audit.health.reach import unreachable
@@ -14,11 +14,10 @@ from workbench.audit.health.scripts import ScriptShare, script_shares
 from workbench.base.arrays import Flags, Ints
 from workbench.base.errors import WorkbenchError, unknown_name
 from workbench.base.progress import Progress
-from workbench.project.corpora import Corpus, read_chunks
+from workbench.project.corpora import Corpus
 from workbench.project.file import Project
 from workbench.studies.entries import PARTIAL, EntryTable, entry_table
 from workbench.text.scripts import main_scripts
-from workbench.text.string_kernels import character_counts
 from workbench.text.unicode import CODE_POINTS
 from workbench.tokenizer.bulk.encode import BulkEncoder
 from workbench.tokenizer.tokenizer import Tokenizer
@@ -106,7 +105,7 @@ def check_health(
     for corpus in corpora:
         texts = load_texts(project, corpus, tokenizer.pipeline, False, progress)
         uses += encoder.encode(texts, progress).entry_counts(run.size)
-        characters += _characters(project, corpus, progress)
+        characters += count_characters(project, corpus, progress)
     scripts = script_shares(
         spelling.scripts[spelling.listed],
         spelling.script_names,
@@ -144,13 +143,6 @@ def _marked_texts(tokenizer: Tokenizer) -> list[str]:
     if not tokenizer.decoder.byte_level:
         return tokens
     return [s.before + s.text + s.after for s in map(tokenizer.word_surface, tokens)]
-
-
-def _characters(project: Project, corpus: Corpus, progress: Progress) -> Ints:
-    progress.update("Counting characters")
-    with project.read() as db:
-        chunks = read_chunks(db, corpus).chunks
-    return character_counts(chunks.strings, chunks.counts)
 
 
 def _classes(run: Run, spelling: _Spelling, uses: Ints, measured: bool) -> dict[str, Members]:

@@ -18,7 +18,7 @@ from workbench.studies.smaller import Smaller, needs_sweep, without_gaps
 from workbench.tokenizer.resolve import check_target
 from workbench.tokenizer.settings import MAX_VOCABULARY
 from workbench.training.run import Run
-from workbench.training.train import train
+from workbench.training.train import learn
 
 _MOST_SIZES = 24
 _MOST_TRAININGS = 7
@@ -143,10 +143,10 @@ def _sweep(
 
 
 def _retrain(project: Project, run: Run, size: int, progress: Progress) -> Run:
-    chosen = training.choose_corpora(project, catalog.list_contents(project).weights_of(run))
+    weights, guide = catalog.list_contents(project).weights_of(run), guide_of(project, run)
     settings = replace(run.settings, size=size)
-    sources = training._sources(project, chosen, settings, progress)
-    trained = train(settings, sources, progress, guide=guide_of(project, run))
+    start = training.prepare(project, settings, weights, progress, guide, like=run.tokenizer)
+    trained = learn(start, progress)
     if trained.stopped:  # half a training is no point of a curve
         raise Cancelled
     return replace(trained, corpora=run.corpora)

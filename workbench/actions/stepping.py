@@ -36,5 +36,5 @@ def replay(project: Project, run: Run, progress: Progress, best: int = CANDIDATE
     merges = int((~run.history.steps["twin"]).sum())
     settings = replace(run.settings, size=None, merges=merges)
     weights, guide = list_contents(project).weights_of(run), guide_of(project, run)
-    start = prepare(project, settings, weights, progress, guide)
-    return Replay(Stepper(start, best), merges)
+    start = prepare(project, settings, weights, progress, guide, like=run.tokenizer)
+    return Replay(Stepper(start, best, run.history.start_tokens), merges)

@@ -1,10 +1,10 @@
 """Training a tokenizer in a project, and keeping a prefix of a run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from workbench.actions.catalog import find_run, list_contents, load_run
-from workbench.actions.corpus_text import load_texts
+from workbench.actions.corpus_text import count_characters, load_texts
 from workbench.base.errors import WorkbenchError, unknown_name
 from workbench.base.progress import Progress
 from workbench.project.corpora import Corpus
@@ -13,10 +13,12 @@ from workbench.project.gold import save_guide
 from workbench.project.runs import RunSummary, check_run_name, save_run
 from workbench.text.boundaries import Guide, united
 from workbench.text.chunks import Texts
-from workbench.tokenizer.assemble import assemble
+from workbench.tokenizer.assemble import Stages, assemble
 from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.casing import USUAL_CASING, Casing
 from workbench.tokenizer.resolve import check_target
 from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training import start
 from workbench.training import train as training
 from workbench.training.run import CorpusUse, Run
@@ -39,10 +41,7 @@ def train(
     with project.read() as db:
         check_run_name(db, name)
     chosen = choose_corpora(project, weights)
-    # The corpora's texts are let go before learning, which needs the most memory.
-    prepared = start.prepare(
-        settings, _sources(project, chosen, settings, progress), progress, guide
-    )
+    prepared = _prepare(project, chosen, settings, progress, guide)
     run = training.learn(prepared, progress, observe)
     uses = tuple(CorpusUse(corpus.name, corpus.sha256, weight) for corpus, weight in chosen)
     run = replace(run, corpora=uses)
@@ -61,10 +60,13 @@ def prepare(
     weights: Weights,
     progress: Progress,
     guide: Guide | None = None,
+    like: Tokenizer | None = None,
 ) -> Start:
-    """The words and the alphabet that a run with these settings would start from."""
-    sources = _sources(project, choose_corpora(project, weights), settings, progress)
-    return start.prepare(settings, sources, progress, guide)
+    """The words and the alphabet that a run with these settings would start from.
+
+    To repeat a saved run, `like` gives its own stages, whatever its settings stand for today.
+    """
+    return _prepare(project, choose_corpora(project, weights), settings, progress, guide, like)
 
 
 def keep_prefix(
@@ -98,15 +100,44 @@ def choose_corpora(project: Project, weights: Weights) -> list[tuple[Corpus, flo
     return [(corpora[name], weight) for name, weight in weights.items()]
 
 
-def _sources(
-    project: Project, chosen: list[tuple[Corpus, float]], settings: Settings, progress: Progress
-) -> list[Source]:
-    pipeline, _ = assemble(settings)
-    return [
+def _prepare(
+    project: Project,
+    chosen: list[tuple[Corpus, float]],
+    settings: Settings,
+    progress: Progress,
+    guide: Guide | None,
+    like: Tokenizer | None = None,
+) -> Start:
+    """The corpora's texts are let go before learning, which needs the most memory."""
+    casing, notes = USUAL_CASING, list[str]()
+    if "lowercase" in settings.normalize:
+        casing, notes = casing_of(project, chosen, progress)
+    stages = Stages(like.pipeline, like.decoder) if like else assemble(settings, casing)
+    sources = [
         Source(
-            load_texts(project, corpus, pipeline, settings.hold_out, progress),
-            corpus.sizes.words - settings.hold_out * corpus.sizes.held_out_words,
+            load_texts(project, corpus, stages.pipeline, settings.hold_out, progress),
+            corpus.sizes.words - (corpus.sizes.held_out_words if settings.hold_out else 0),
             weight,
         )
         for corpus, weight in chosen
+    ]
+    prepared = start.prepare(settings, sources, progress, guide, stages)
+    return replace(prepared, notes=(*prepared.notes, *notes))
+
+
+def casing_of(
+    project: Project, chosen: Sequence[tuple[Corpus, float]], progress: Progress
+) -> tuple[Casing, list[str]]:
+    """How to lowercase these corpora together, and which of them that cannot suit."""
+    casings, capital_i = [], []
+    for corpus, weight in chosen:
+        counts = count_characters(project, corpus, progress)
+        casings.append(Casing.of_corpus(corpus.language, counts))
+        capital_i.append(weight * int(counts[ord("I")]))
+    joint = Casing.joint(casings, capital_i)
+    return joint, [
+        f"The corpora disagree on the small letter of I. It becomes “{'ı' if joint.dotless else 'i'}”, "
+        f"which is wrong in “{corpus.name}”. Train without lowercasing to keep them apart."
+        for (corpus, _), casing, count in zip(chosen, casings, capital_i, strict=True)
+        if count and casing.dotless != joint.dotless
     ]

@@ -20,6 +20,7 @@ _CHECKED_AT_ONCE = 300_000  # bytes; checking more would hold up `add`
 
 def corpus_json(corpus: "Corpus") -> dict[str, Any]:
     facts = {"name": corpus.name, "evaluation": corpus.evaluation, "sha256": corpus.sha256}
+    facts["language"] = corpus.language
     return facts | asdict(corpus.sizes) | {"files": [asdict(file) for file in corpus.files]}
 
 
@@ -42,6 +43,7 @@ def _sizes(corpus: "Corpus") -> str:
 @click.option("--field", help="The JSONL field or table column with the text; by default “text”.")
 @click.option("--encoding", help="By default it is recognised from each file.")
 @click.option("--replace-bad-bytes", is_flag=True, help="Put U+FFFD for bytes that are no text.")
+@click.option("--language", metavar="TAG", help="Its language, such as tr, quc or sr-Latn.")
 @click.option("--evaluation", is_flag=True, help="Never train on it unless it is named.")
 @json_option
 def add(
@@ -52,6 +54,7 @@ def add(
     field: str | None,
     encoding: str | None,
     replace_bad_bytes: bool,
+    language: str | None,
     evaluation: bool,
     as_json: bool,
 ) -> None:
@@ -62,7 +65,7 @@ def add(
 
     name = default_name(files) if name is None else name
     with opened_or_created(path) as project, progress_bar() as progress:
-        reading = Reading(kind, field, encoding, replace_bad_bytes)
+        reading = Reading(kind, field, encoding, replace_bad_bytes, language)
         added = add_corpus(project, files, name, reading, evaluation, progress)
     small = added.corpus.sizes.bytes <= _CHECKED_AT_ONCE
     findings = check_corpus(project, added.corpus, 1, Progress()) if small else None

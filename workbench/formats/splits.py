@@ -9,6 +9,8 @@ from workbench.tokenizer.settings import REGEX_PREFIX
 from workbench.tokenizer.spelling import SPACE_MARK
 from workbench.tokenizer.splitters import (
     DIGIT_RUNS,
+    DIGITS,
+    LETTERS,
     SINGLE_DIGITS,
     Behavior,
     GptSplit,
@@ -42,6 +44,7 @@ def _with_kernels() -> dict[str, RegexSplitter]:
     own = [splitter for name in names for lead in leads for splitter in splitters_for(name, lead)]
     known = [
         *own,
+        *(RunSplit((LETTERS, DIGITS), dropped="" if lead else r"\s", lead=lead) for lead in leads),
         SINGLE_DIGITS,
         DIGIT_RUNS,
         GptSplit("gpt2"),

@@ -65,6 +65,7 @@ class AddDialog(QDialog):
         self._session, self._paths = session, list(paths)
         self._lane = Lane(session.workers, self)
         self.name, self.text_field = field(self._free_name(), False), field(DEFAULT_FIELD, False)
+        self.language = field("Optional: a tag such as tr, quc or sr-Latn", False)
         self._problem, self.notes = label(role="warning"), label(wrap=True)
         self.separately = QCheckBox("A corpus for each, such as one for each language")
         self.evaluation = QCheckBox("For evaluation only: never train on it unless chosen")
@@ -110,6 +111,7 @@ class AddDialog(QDialog):
         if len(paths) > 1:
             form.addRow("", self.separately)
         form.addRow("", self.evaluation)
+        form.addRow("Language", self.language)
         form.addRow("Format", self.format)
         form.addRow("Field or column", row(self.text_field, self.fields, grow=self.text_field))
         form.addRow("Encoding", row(self.encoding, self.replace, grow=self.encoding))
@@ -138,7 +140,8 @@ class AddDialog(QDialog):
     def _reading(self) -> Reading:
         chosen = self.text_field.text().strip() or None
         encoding, replace = self.encoding.currentData(), self.replace.isChecked()
-        return Reading(self.format.currentData(), chosen, encoding, replace)
+        language = self.language.text().strip() or None
+        return Reading(self.format.currentData(), chosen, encoding, replace, language)
 
     def _preview(self) -> None:
         given = (self._paths, self._reading(), max(0, self.file.currentIndex()))

@@ -48,6 +48,7 @@ class Corpus:
     sizes: Sizes
     sha256: str
     files: tuple[SourceFile, ...]
+    language: str | None = None  # a BCP 47 tag
 
     def treebank_words(self, held_only: bool) -> int:
         """None, unless every file marks its words."""
@@ -71,6 +72,7 @@ def list_corpora(db: Database) -> list[Corpus]:
             Sizes(*(row[field.name] for field in fields(Sizes))),
             row["sha256"],
             files(row["id"]),
+            row["language"],
         )
         for row in list(db.table("corpora").rows_where(order_by="id"))
     ]
@@ -103,10 +105,12 @@ def remove_corpus(db: Database, name: str) -> None:
 class CorpusWriter:
     """Writes one new corpus inside the caller's transaction."""
 
-    def __init__(self, db: Database, name: str, evaluation: bool, counts_table: bool) -> None:
+    def __init__(
+        self, db: Database, name: str, evaluation: bool, counts_table: bool, language: str | None
+    ) -> None:
         check_name(db, "corpora", "corpus", name)
         row = {"name": name, "evaluation": evaluation, "counts_table": counts_table}
-        self._id = insert_row(db, "corpora", row | {"created": now()})
+        self._id = insert_row(db, "corpora", row | {"language": language, "created": now()})
         self._db = db
         self._lines = 0
 

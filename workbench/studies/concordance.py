@@ -5,16 +5,13 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import regex
-
 from workbench.base.progress import Progress
 from workbench.text.strings import Strings
 from workbench.text.unicode import graphemes
-from workbench.tokenizer.splitters import DIGITS, LETTERS
+from workbench.text.words import Orthography
 
 CONTEXT = 90  # characters on each side
 DEFAULT_LIMIT = 1000
-_WORD_PARTS = (regex.compile(f"[{LETTERS}]"), regex.compile(f"[{DIGITS}]"))
 
 
 @dataclass(frozen=True)
@@ -55,7 +52,7 @@ def search(
     batches: Iterable[Strings],
     line_count: int,
     query: str,
-    whole_word: bool,
+    whole_words: Orthography | None,
     limit: int,
     progress: Progress,
 ) -> Concordance:
@@ -68,7 +65,7 @@ def search(
             if found.end() > lines.ends[row]:
                 continue
             hit = hit_at(corpus, done + row + 1, lines, row, *found.span())
-            if whole_word and (_joined(hit.before, hit.match) or _joined(hit.match, hit.after)):
+            if whole_words and not _is_whole(hit, whole_words):
                 continue
             if len(hits) == limit:
                 return Concordance(hits, complete=False)
@@ -89,5 +86,8 @@ def _pattern(query: str) -> re.Pattern[bytes]:
     return re.compile(b"".join(map(spellings, graphemes(query))))
 
 
-def _joined(left: str, right: str) -> bool:
-    return any(part.match(left[-1:]) and part.match(right[:1]) for part in _WORD_PARTS)
+def _is_whole(hit: Hit, orthography: Orthography) -> bool:
+    return not (
+        orthography.is_inside_word(hit.before, hit.match + hit.after)
+        or orthography.is_inside_word(hit.before + hit.match, hit.after)
+    )

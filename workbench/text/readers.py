@@ -44,6 +44,7 @@ class Reading:
     field: str | None = None
     encoding: str | None = None
     replace_bad_bytes: bool = False
+    language: str | None = None
 
     def wants(self, source: Source) -> bool:
         """Whether a file in a folder or an archive belongs to the corpus."""

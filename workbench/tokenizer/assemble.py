@@ -1,9 +1,11 @@
 """The pipeline and the decoder that a run's settings call for."""
 
+from typing import NamedTuple
+
+from workbench.tokenizer.casing import USUAL_CASING, Casing
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.normalizers import (
     BertClean,
-    Lowercase,
     Normalizer,
     Prepend,
     Replace,
@@ -17,13 +19,12 @@ from workbench.tokenizer.settings import REGEX_PREFIX, Settings
 from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK
 from workbench.tokenizer.splitters import (
     BERT_PUNCTUATION,
-    DIGITS,
-    LETTERS,
     SINGLE_DIGITS,
     GptSplit,
     PatternSplit,
     RunSplit,
     Splitter,
+    word_split,
 )
 
 _NORMALIZERS: dict[str, list[Normalizer]] = {
@@ -31,7 +32,6 @@ _NORMALIZERS: dict[str, list[Normalizer]] = {
     "nfd": [UnicodeForm("NFD")],
     "nfkc": [UnicodeForm("NFKC")],
     "nfkd": [UnicodeForm("NFKD")],
-    "lowercase": [Lowercase()],
     # Composing again keeps Hangul in syllables.
     "strip-accents": [UnicodeForm("NFD"), StripMarks(), UnicodeForm("NFC")],
     "persian": [Replace("\u064a", "\u06cc"), Replace("\u0643", "\u06a9")],
@@ -43,21 +43,36 @@ _DROPS_WHITE_SPACE = ("whitespace", "bert")
 _BY_RUNS = ("words", "spaces", *_DROPS_WHITE_SPACE)
 
 
-def named_normalizers(settings: Settings) -> list[tuple[str, list[Normalizer]]]:
+class Stages(NamedTuple):
+    """All of a tokenizer but its model."""
+
+    pipeline: Pipeline
+    decoder: Decoder
+
+
+def named_normalizers(
+    settings: Settings, casing: Casing = USUAL_CASING
+) -> list[tuple[str, list[Normalizer]]]:
     """The steps behind each normalizer that the user chose."""
     steps: list[tuple[str, list[Normalizer]]] = []
     decomposed = False
     for name in settings.normalize:
         decomposed = name in ("nfd", "nfkd") if name in UNICODE_FORMS else decomposed
-        bare = name == "strip-accents" and decomposed
-        steps.append((name, [StripMarks()] if bare else _NORMALIZERS[name]))
+        if name == "strip-accents" and decomposed:
+            steps.append((name, [StripMarks()]))
+        elif name == "lowercase":
+            steps.append((name, casing.lowercasing))
+        else:
+            steps.append((name, _NORMALIZERS[name]))
+    if "lowercase" in settings.normalize:  # first, since another step may take the dot from İ
+        steps[0] = (steps[0][0], [*casing.capital_i, *steps[0][1]])
     if settings.replacements:
         steps.append((OWN_TABLE, [Replace(*row) for row in settings.replacements]))
     return steps
 
 
-def assemble(settings: Settings) -> tuple[Pipeline, Decoder]:
-    normalizers = [step for _, steps in named_normalizers(settings) for step in steps]
+def assemble(settings: Settings, casing: Casing = USUAL_CASING) -> Stages:
+    normalizers = [step for _, steps in named_normalizers(settings, casing) for step in steps]
     byte_level, prefix = settings.base == "bytes", settings.boundary == "prefix"
     marked = prefix and not byte_level
     # Patterns written for real spaces get to see them; the marks then come after the split.
@@ -90,7 +105,7 @@ def assemble(settings: Settings) -> tuple[Pipeline, Decoder]:
         start=(settings.start_token,) * bool(settings.start_token),
         end=(settings.end_token,) * bool(settings.end_token),
     )
-    return pipeline, Decoder(byte_level, marked, escaped, prefix, join_words)
+    return Stages(pipeline, Decoder(byte_level, marked, escaped, prefix, join_words))
 
 
 def pipeline_notes(settings: Settings) -> list[str]:
@@ -103,7 +118,7 @@ def splitters_for(split: str, lead: str) -> list[Splitter]:
     dropped = "" if lead else " " if split == "spaces" else r"\s"
     match split:
         case "words":
-            return [RunSplit((LETTERS, DIGITS), dropped=dropped, lead=lead)]
+            return [word_split(lead)]
         case "spaces" | "whitespace":
             return [RunSplit(dropped=dropped, lead=lead)]
         case "bert":

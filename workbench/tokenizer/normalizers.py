@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain
-from typing import Literal
+from typing import ClassVar, Literal
 
 import regex
 
@@ -77,6 +77,20 @@ class Lowercase(CharacterMap):
 
     def build_table(self) -> dict[int, str]:
         return {ord(c): c.lower() for c in characters(r"\p{Changes_When_Lowercased}")}
+
+
+@dataclass(frozen=True)
+class FinalSigma(Normalizer):
+    """Σ becomes ς at a word's end. It looks only ahead, so that SentencePiece can do the same."""
+
+    followers: ClassVar[str] = r"\u0386\u0388-\u03CE\u1F00-\u1FFC'\u2019"
+    expression: ClassVar[str] = f"Σ(?![{followers}])"
+
+    def apply(self, text: Aligned, initial: bool = True) -> Aligned:
+        return Aligned(self.rewrite(text.text), text.starts, text.ends)
+
+    def rewrite(self, text: str) -> str:
+        return compiled(self.expression).sub("ς", text)
 
 
 @dataclass(frozen=True)

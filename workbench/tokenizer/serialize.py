@@ -15,6 +15,7 @@ from workbench.tokenizer.settings import Settings
 _STEPS: dict[str, type] = {
     "unicode-form": normalizers.UnicodeForm,
     "lowercase": normalizers.Lowercase,
+    "final-sigma": normalizers.FinalSigma,
     "strip-marks": normalizers.StripMarks,
     "bert-clean": normalizers.BertClean,
     "replace": normalizers.Replace,

@@ -100,7 +100,7 @@ class Choice(NamedTuple):
 
 CHOICES = {
     "preset": {
-        "default": Choice("Default", "Keeps words whole with their joiners, and loses no text."),
+        "default": Choice("Default", "Keeps words whole in any orthography, and loses no text."),
         "plain": Choice("Plain", "The textbook method. It loses the spaces between words."),
         "gpt2": Choice(
             "GPT-2", "Builds on bytes, so no text is unknown, but letters can be split."
@@ -138,7 +138,7 @@ CHOICES = {
         "none": Choice("None", "Nothing marks where a word begins or ends."),
     },
     "split": {
-        "words": Choice("Words", "Parts letters (with marks and joiners), digits and punctuation."),
+        "words": Choice("Words", "Keeps each written word whole, and parts punctuation from it."),
         "whitespace": Choice("White space", "Splits at any white space, and drops it."),
         "spaces": Choice("Spaces", "Splits at ordinary spaces only."),
         "bert": Choice("BERT", "Splits at white space and around each punctuation mark."),
@@ -159,7 +159,9 @@ CHOICES = {
         "nfkd": Choice("NFKD", "NFD, and also turns wide, ligated and styled forms into plain."),
         "bert": Choice("BERT cleaning", "Deletes joiners and controls; spaces out ideographs."),
         "persian": Choice("Persian letters", "Turns Arabic yeh and kaf into the Persian letters."),
-        "lowercase": Choice("Lowercase", "Turns capitals into small letters; marks are kept."),
+        "lowercase": Choice(
+            "Lowercase", "Turns capitals into small letters, as the language does."
+        ),
         "strip-accents": Choice("Strip accents", "Deletes all marks, Indic vowel signs too."),
         "whitespace": Choice("Tidy white space", "Makes each run one space and trims the line."),
     },

@@ -66,7 +66,8 @@ def _check_step(step: object) -> None:
         case TidySpaces():
             _check_class(step.white)
         case RunSplit():
-            for body in (*step.runs, *filter(None, (step.alone, step.dropped, step.lead))):
+            optional = filter(None, (step.alone, step.dropped, step.lead))
+            for body in (*step.runs, *optional, *(step.bridge or ())):
                 _check_class(body)
             require(len(step.lead) < 2 and len(step.runs) < 16, "its split is unknown")
             compiled(step.pattern)

@@ -8,6 +8,7 @@ from typing import Literal
 
 import regex
 
+from workbench.text.words import ACRONYMS, BETWEEN_WORDS, WORD_PARTS
 from workbench.tokenizer.aligned import Aligned
 from workbench.tokenizer.normalizers import Prepend, Replace
 from workbench.tokenizer.patterns import Span, Syntax, find_spans
@@ -56,22 +57,34 @@ class RegexSplitter(Splitter):
 class RunSplit(RegexSplitter):
     """A word is a run of characters of one class; what no class names is a class too.
 
-    `lead` is a character that joins the word after it. The classes are written without brackets.
+    `lead` is a character that joins the word after it. No cut falls between a character of the one
+    class of `bridge` and one of the other. The classes are written without brackets.
+
+    Every cut thus depends on its two neighbours alone, which lets SentencePiece reproduce it.
     """
 
     runs: tuple[str, ...] = ()
     alone: str = ""
     dropped: str = ""
     lead: str = ""
+    bridge: tuple[str, str] | None = None
 
     @property
     def pattern(self) -> str:
         words = [f"[{run}]+" for run in self.runs]
         words += [f"[{self.alone}]"] if self.alone else []
         words.append(f"[^{self.lead}{''.join(self.runs)}{self.alone}{self.dropped}]+")
+        if self.bridge:
+            (one, other), run = self.bridge, f"(?:{'|'.join(words)})"
+            words = [f"{run}(?:(?:(?<=[{one}])(?=[{other}])|(?<=[{other}])(?=[{one}])){run})*"]
         if not self.lead:
             return "|".join(words)
         return "|".join([*(f"{self.lead}?{word}" for word in words), self.lead])
+
+
+def word_split(lead: str = "") -> RunSplit:
+    """Written words, and the runs of all else. Without a `lead`, white space is dropped."""
+    return RunSplit((WORD_PARTS,), "", "" if lead else BETWEEN_WORDS, lead, ACRONYMS)
 
 
 SINGLE_DIGITS, DIGIT_RUNS = RunSplit(alone=DIGITS), RunSplit((DIGITS,))

@@ -12,7 +12,7 @@ from workbench.text.boundaries import Guide
 from workbench.text.scripts import stripped_marks_warning
 from workbench.text.string_kernels import Translation, character_counts
 from workbench.text.strings import Strings
-from workbench.tokenizer.assemble import assemble, pipeline_notes
+from workbench.tokenizer.assemble import Stages, assemble, pipeline_notes
 from workbench.tokenizer.models.vocabulary import Model
 from workbench.tokenizer.settings import SUBWORD, Settings
 from workbench.tokenizer.tokenizer import Tokenizer
@@ -26,14 +26,14 @@ from workbench.training.words import Source, TrainingWords, count_words
 @dataclass(frozen=True, eq=False)
 class Start:
     settings: Settings
+    stages: Stages
     words: TrainingWords
     alphabet: Alphabet
     notes: tuple[str, ...]  # what these settings will lose or leave out
     seconds: float  # that it took to prepare
 
     def tokenizer(self, model: Model) -> Tokenizer:
-        pipeline, decoder = assemble(self.settings)
-        return Tokenizer(pipeline, model, decoder)
+        return Tokenizer(self.stages.pipeline, model, self.stages.decoder)
 
     @property
     def fixed_tokens(self) -> int:
@@ -46,9 +46,15 @@ class Start:
 
 
 def prepare(
-    settings: Settings, sources: Sequence[Source], progress: Progress, guide: Guide | None = None
+    settings: Settings,
+    sources: Sequence[Source],
+    progress: Progress,
+    guide: Guide | None = None,
+    stages: Stages | None = None,
 ) -> Start:
-    began, (pipeline, _) = time.monotonic(), assemble(settings)
+    """By default the stages are those that the settings call for in most languages."""
+    began, stages = time.monotonic(), stages or assemble(settings)
+    pipeline = stages.pipeline
     gold = GoldCuts(guide, pipeline, progress) if guide else None
     words = count_words(pipeline, sources, settings.word_counts, progress, gold)
     if not len(words.counts):
@@ -69,4 +75,4 @@ def prepare(
     if settings.transliterate:
         to_latin: Callable[[Strings], Strings] = Translation(TO_LATIN)
         words = replace(words, respellings=(*words.respellings, to_latin), weighted=True)
-    return Start(settings, words, alphabet, tuple(notes), time.monotonic() - began)
+    return Start(settings, stages, words, alphabet, tuple(notes), time.monotonic() - began)

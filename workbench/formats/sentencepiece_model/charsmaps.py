@@ -12,6 +12,7 @@ from workbench.formats.interface import Unfit
 from workbench.text.unicode import characters
 from workbench.tokenizer.normalizers import (
     CharacterMap,
+    FinalSigma,
     Normalizer,
     Replace,
     TidySpaces,
@@ -26,7 +27,7 @@ _BLOCK = 128
 def is_exact(steps: Sequence[Normalizer]) -> bool:
     """Whether each character is rewritten on its own."""
     return all(
-        isinstance(step, CharacterMap | TidySpaces)
+        isinstance(step, CharacterMap | FinalSigma | TidySpaces)
         or (isinstance(step, Replace) and len(step.old) == 1)
         for step in steps
     )
@@ -40,6 +41,8 @@ def compile_steps(steps: tuple[Normalizer, ...]) -> bytes:
         return text
 
     texts = {text for step in steps for text in _changed_by(step) if "\0" not in text}
+    if FinalSigma() in steps:
+        texts |= set(_after_sigma(texts))
     single = {ord(text): rewritten(text) for text in texts if len(text) == 1}
     rules = {chr(code): new for code, new in single.items() if new != chr(code)}
     rules |= {t: new for t in texts if (new := rewritten(t)) != t.translate(single)}
@@ -64,6 +67,8 @@ def _rewrite(step: Normalizer, text: str) -> str:
             return unicodedata.normalize(form, text)
         case CharacterMap():
             return text.translate(table_of(step))
+        case FinalSigma():
+            return step.rewrite(text)
         case Replace(old, new):
             return text.replace(old, new)
         case TidySpaces():  # the library then squeezes the spaces
@@ -82,12 +87,21 @@ def _changed_by(step: Normalizer) -> Iterator[str]:
             yield from _composing()
         case CharacterMap():
             yield from map(chr, table_of(step))
+        case FinalSigma():
+            yield "Σ"
         case Replace(old):
             yield old
         case TidySpaces():
             yield from map(chr, _blanks(step))
         case _:
             raise Unfit("Its character map cannot do what this tokenizer's normalizers do.")
+
+
+def _after_sigma(ruled: set[str]) -> Iterator[str]:
+    """Alone, Σ is final. So each thing that can follow it in a word needs a rule with it."""
+    followers = set(characters(FinalSigma.followers))
+    for rest in followers | {text for text in ruled if text[0] in followers}:
+        yield from ("Σ" + rest, "ΣΣ" + rest)
 
 
 def _composing() -> Iterator[str]:

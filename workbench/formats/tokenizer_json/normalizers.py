@@ -14,6 +14,7 @@ from workbench.tokenizer.normalizers import Normalizer
 BERT_FLAGS = ("clean_text", "handle_chinese_chars", "strip_accents", "lowercase")
 _WHITE = r"\s"
 _ALL_MARKS = steps.ReplacePattern(r"\p{M}", "")
+_FINAL_SIGMA = steps.ReplacePattern(steps.FinalSigma.expression, "ς")
 _TIDYING = [steps.Strip(True, True), steps.ReplacePattern(r"\s+", " ")]
 
 
@@ -37,11 +38,13 @@ def read_normalizers(node: Node) -> list[Normalizer]:
     found: list[Normalizer] = []
     for kind, part in flattened(node, "normalizers"):
         found += _read(kind, part)
-        # These two have kernels, and the patterns that spell them have none.
+        # These have kernels, and the patterns that spell them have none.
         if found[-2:] == _TIDYING:
             found[-2:] = [steps.TidySpaces()]
         elif found[-1:] == [_ALL_MARKS]:
             found[-1] = steps.StripMarks()
+        elif found[-1:] == [_FINAL_SIGMA]:
+            found[-1] = steps.FinalSigma()
     return found
 
 
@@ -101,6 +104,8 @@ def _write(step: Normalizer) -> list[Json]:
             return [{"type": form}]
         case steps.Lowercase():
             return [{"type": "Lowercase"}]
+        case steps.FinalSigma():
+            return _write(_FINAL_SIGMA)
         case steps.NmtClean():
             return [{"type": "Nmt"}]
         case steps.StripMarks():

@@ -21,6 +21,7 @@ from workbench.text.unicode import characters, members, normalized
 from workbench.tokenizer.charsmap import CLUSTERING, SHORT_CLUSTER, CharsMap, Rules
 from workbench.tokenizer.normalizers import (
     CharacterMap,
+    FinalSigma,
     Normalizer,
     Prepend,
     Replace,
@@ -44,6 +45,8 @@ def normalize(step: Normalizer, texts: Strings, initial: Flags) -> Strings:
         case Replace(old, new) if len(old) > 1:
             touched = pack(texts).containing(old.encode())
             return _rewrite(texts, touched, lambda text: text.replace(old, new))
+        case FinalSigma():
+            return _rewrite(texts, count_members(texts, members("Σ")) > 0, step.rewrite)
         case CharsMap():
             return _map_characters(step, texts)
         case ReplacePattern():

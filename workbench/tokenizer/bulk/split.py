@@ -32,6 +32,7 @@ _LEAD, _DROPPED, _ALONE, _REST = range(4)
 _LETTER, _NUMBER, _OTHER, _SPACE, _NEWLINE, _WHITE = range(6)
 _RUNS, _GPT2, _CL100K, _QWEN = range(4)
 _STYLES = {"gpt2": _GPT2, "cl100k": _CL100K, "qwen": _QWEN}
+_ONE_SIDE, _OTHER_SIDE = 1, 2
 _END = 255  # the class past the end of a text
 _APOSTROPHE, _LONG_S = 0x27, 0x17F
 
@@ -72,13 +73,17 @@ def _split_in_python(splitter: RegexSplitter, texts: Strings) -> Ints:
 
 
 @lru_cache(16)
-def _rules(splitter: RunSplit | GptSplit) -> tuple[int, Bytes]:
+def _rules(splitter: RunSplit | GptSplit) -> tuple[int, Bytes, Bytes]:
+    """The style, each character's class, and its side of the bridge if there is one."""
+    sides = np.zeros(0, np.uint8)
     if isinstance(splitter, GptSplit):
         classes = [(r"\p{L}", _LETTER), (r"\p{N}", _NUMBER), (" ", _SPACE), (r"\r\n", _NEWLINE)]
-        return _STYLES[splitter.style], class_table([*classes, (r"\s", _WHITE)], _OTHER)
+        return _STYLES[splitter.style], class_table([*classes, (r"\s", _WHITE)], _OTHER), sides
     classes = [(splitter.lead, _LEAD), (splitter.dropped, _DROPPED), (splitter.alone, _ALONE)]
     classes += [(run, _REST + 1 + number) for number, run in enumerate(splitter.runs)]
-    return _RUNS, class_table(classes, _REST)
+    if splitter.bridge:
+        sides = class_table(list(zip(splitter.bridge, (_ONE_SIDE, _OTHER_SIDE), strict=True)), 0)
+    return _RUNS, class_table(classes, _REST), sides
 
 
 @helper
@@ -107,6 +112,17 @@ def _run_word(data: Bytes, at: int, end: int, classes: Bytes) -> int:
             return after
         after = later
     return after if kind == _ALONE else _end_of_run(data, after, end, classes, kind)
+
+
+@helper
+def _is_bridged(data: Bytes, at: int, end: int, sides: Bytes) -> bool:
+    if at == end or not len(sides):
+        return False
+    before = at - 1
+    while data[before] & 0xC0 == 0x80:
+        before -= 1
+    both = sides[read_character(data, before)[0]] + sides[read_character(data, at)[0]]
+    return bool(both == _ONE_SIDE + _OTHER_SIDE)
 
 
 @helper
@@ -165,13 +181,17 @@ def _gpt_word(data: Bytes, at: int, end: int, classes: Bytes, style: int) -> int
 
 
 @kernel
-def _split(data: Bytes, starts: Ints, ends: Ints, style: int, classes: Bytes, spans: Ints) -> int:
+def _split(
+    data: Bytes, starts: Ints, ends: Ints, style: int, classes: Bytes, sides: Bytes, spans: Ints
+) -> int:
     size = 0
     for row in range(len(starts)):
         at, end = starts[row], ends[row]
         while at < end:
             if style == _RUNS:
-                stop = _run_word(data, at, end, classes)
+                stop = at
+                while stop == at or _is_bridged(data, stop, end, sides):
+                    stop = _run_word(data, stop, end, classes)
             else:
                 stop = _gpt_word(data, at, end, classes, style)
             if style != _RUNS or _class_at(data, at, end, classes)[0] != _DROPPED:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.base.arrays import Floats, Ints
+from workbench.base.errors import WorkbenchError
 from workbench.base.kernel import EMPTY, kernel
 from workbench.base.progress import Progress
 from workbench.tokenizer.models.wordpiece import WordPiece
@@ -54,11 +55,17 @@ class Step:
 
 
 class Stepper:
-    """Not for two threads at once."""
+    """Not for two threads at once. `start_tokens` is the text's length in the run to repeat."""
 
-    def __init__(self, start: Start, best: int) -> None:
+    def __init__(self, start: Start, best: int, start_tokens: int | None = None) -> None:
         self._start, self._best = start, best
-        self._words = spell_words(start.alphabet, start.words)
+        self._words = words = spell_words(start.alphabet, start.words)
+        length = start.history(int(np.diff(words.bounds) @ words.counts)).start_tokens
+        if start_tokens not in (None, length):
+            raise WorkbenchError(
+                "Its corpora no longer give the words that it was trained on, so its steps cannot "
+                "be repeated. Train it again to step through it."
+            )
         self._trainer: MergeTrainer | None = None
         self._seen: dict[int, Step] = {}
 
