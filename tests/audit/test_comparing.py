@@ -17,6 +17,7 @@ from workbench.audit.comparing.overlap import FIRST, SECOND, SHARED, overlap
 from workbench.base.progress import Progress
 from workbench.text.display import plain_text
 from workbench.text.strings import Strings
+from workbench.tokenizer.bulk.places import Placer
 
 STYLES = {
     "prefix": {},
@@ -37,7 +38,7 @@ def compare(tokenizers, lines):
     def read():
         return (Strings.of(lines[start : start + 50]) for start in range(0, len(lines), 50))
 
-    return compare_lines(tokenizers, read, len(lines), Progress())[1:]
+    return compare_lines(list(map(Placer, tokenizers)), read, len(lines), Progress())[1:]
 
 
 def cuts_in(tokenizer, line, start, end):

@@ -46,7 +46,7 @@ def check_places(tokenizer, lines):
     written = EncodingWriter(tokenizer, template=True)(packed).decode().split("\n")
     plain = [vars(tokenizer.encode(line, template=True)) for line in lines]
     assert written == [*(json.dumps(each, ensure_ascii=False) for each in plain), ""]
-    joined = lines_with_joiners(packed, Placer(tokenizer, tokenizer.pipeline)(packed))
+    joined = lines_with_joiners(packed, Placer(tokenizer).lines(packed))
     assert joined.decode().split("\n") == [
         *(with_joiners(t, tokenizer.place(t)) for t in lines),
         "",

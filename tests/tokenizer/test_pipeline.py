@@ -20,7 +20,7 @@ def words(text, **given):
     ("text", "given", "expected"),
     [
         ("a\u200cb", {}, ["▁a\u200cb"]),
-        ("it's 42!", {}, ["▁it", "'", "s", "▁42", "!"]),
+        ("it's 42!", {}, ["▁it's", "▁42", "!"]),
         ("a 42", {"split_digits": True}, ["▁a", "▁", "4", "2"]),
         ("मेरे ЙОД", {"normalize": ("lowercase",)}, ["▁मेरे", "▁йод"]),
         ("café 한", {"normalize": ("strip-accents",)}, ["▁cafe", "▁한"]),

@@ -11,7 +11,6 @@ from workbench.audit.comparing.bootstrap import RESAMPLES, paired_interval
 from workbench.audit.comparing.consistency import Side, consistency
 from workbench.audit.comparing.differences import compare_lines, compare_texts
 from workbench.audit.comparing.overlap import overlap
-from workbench.audit.comparing.token_spans import Recut
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.project.corpora import Corpus
@@ -24,6 +23,7 @@ from workbench.text.chunks import Texts
 from workbench.text.string_kernels import Translation
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.places import Placer, Recut
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.run import Run
 from workbench.training.transliteration import TO_LATIN
@@ -55,10 +55,10 @@ def compare_tokenizers(
     if not (words := part_words(corpus, measured)) or (corpus.counts_table and measured != "all"):
         what = "words" if measured == "all" else "held-out lines. Compare on all of it"
         raise WorkbenchError(f"{named(corpus.name)} has no {what}.")
-    lines, interval = 0, None
+    lines, interval, placers = 0, None, list(map(Placer, tokenizers))
     if corpus.counts_table:
         texts = load_part(project, corpus, tokenizers[0].pipeline, measured, progress)
-        differences = compare_texts(tokenizers, texts.take(texts.strings.lengths > 0), progress)
+        differences = compare_texts(placers, texts.take(texts.strings.lengths > 0), progress)
     else:
 
         def read() -> Iterator[Strings]:
@@ -66,7 +66,7 @@ def compare_tokenizers(
 
         whole = measured == "all" or corpus.evaluation
         lines = corpus.sizes.lines if whole else corpus.sizes.held_out_lines
-        texts, differences, by_line = compare_lines(tokenizers, read, lines, progress)
+        texts, differences, by_line = compare_lines(placers, read, lines, progress)
         if lines and not by_line.size:
             raise WorkbenchError(f"{named(corpus.name)} was removed while it was compared.")
         interval = paired_interval(by_line, resamples, seed, progress) if lines > 1 else None

@@ -60,6 +60,6 @@ def _segmented(
         few = (lines.take(rows) for lines in batches for rows in lines.batches(_SAMPLED_BYTES))
         return ("".join(map(sampled, lines)).encode() for lines in few)
     if style == "joiners":
-        place = Placer(tokenizer, tokenizer.pipeline)
+        place = Placer(tokenizer).lines
         return ordered_map(lambda lines: lines_with_joiners(lines, place(lines)), batches)
     return ordered_map(LineWriter(tokenizer, Strings.of(map(spell, range(len(tokens))))), batches)

@@ -135,8 +135,9 @@ def casing_of(
         casings.append(Casing.of_corpus(corpus.language, counts))
         capital_i.append(weight * int(counts[ord("I")]))
     joint = Casing.joint(casings, capital_i)
+    small = "ı" if joint.dotless else "i"
     return joint, [
-        f"The corpora disagree on the small letter of I. It becomes “{'ı' if joint.dotless else 'i'}”, "
+        f"The corpora disagree on the small letter of I. It becomes “{small}”, "
         f"which is wrong in “{corpus.name}”. Train without lowercasing to keep them apart."
         for (corpus, _), casing, count in zip(chosen, casings, capital_i, strict=True)
         if count and casing.dotless != joint.dotless

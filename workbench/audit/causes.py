@@ -9,6 +9,7 @@ from workbench.audit.counting.layout import Layout
 from workbench.audit.counting.units import Spelled
 from workbench.base.arrays import Flags, Ints, bounds_of
 from workbench.text.unicode import ZWNJ, members
+from workbench.text.words import inner_places
 
 CAUSES = ("bytes", "normalizer", "pre-tokenizer", "unknown", "missing")
 BYTES, NORMALIZER, PRE_TOKENIZER, UNKNOWN, MISSING = range(len(CAUSES))
@@ -26,6 +27,7 @@ class Cuts(NamedTuple):
     causes: Ints
     culprits: Ints  # the original character to blame
     in_grapheme: Flags
+    torn: Flags  # the pre-tokenizer cuts a written word, other than at a digit
 
 
 def explain_cuts(layout: Layout, unknown: int, added: Flags) -> Cuts:
@@ -57,7 +59,12 @@ def explain_cuts(layout: Layout, unknown: int, added: Flags) -> Cuts:
     blanked = (causes == NORMALIZER) & (ended + 1 < begun)
     culprits[blanked] = ended[blanked] + 1
     clusters = _clusters(original)
-    return Cuts(causes, culprits, applies[0] | (flanked & (clusters[ended] == clusters[begun])))
+    in_grapheme = applies[0] | (flanked & (clusters[ended] == clusters[begun]))
+    torn = (causes == PRE_TOKENIZER) & flanked & (ended + 1 == begun)
+    torn &= ~members(r"\p{Nd}\p{Lu}\p{Ll}\p{Lo}")[original.codes[culprits]]
+    if torn.any():
+        torn &= inner_places(original.codes, original.begins_row)[begun]
+    return Cuts(causes, culprits, in_grapheme, torn)
 
 
 def _clusters(text: Spelled) -> Ints:

@@ -16,7 +16,6 @@ LEVELS = ("serious", "notable", "minor")
 SERIOUS, NOTABLE, MINOR = LEVELS
 _GROUPS, _EXAMPLES, _EXCERPT, _ALIKE = 3, 3, 6, 3
 _OF_A_WORD = regex.compile(r"[\p{L}\p{M}\u200C\u200D]")
-_ATTACHED = regex.compile(r"[\p{M}\u200C\u200D]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,18 +166,19 @@ def _parted(card: Scorecard, cell: Cell) -> Iterator[Finding]:
 
 
 def _torn(card: Scorecard, cell: Cell) -> Iterator[Finding]:
-    """The pre-tokenizer takes marks and joiners for punctuation."""
+    """The pre-tokenizer takes parts of words, such as marks and apostrophes, for punctuation."""
     measured, topic = cell.measured, "pre-tokenizer"
-    cuts = {c: n for c, n in measured.characters.get(topic, {}).items() if _ATTACHED.match(c)}
-    for noun, counts in by_script(cuts)[:1]:
+    groups = by_script(measured.characters.get("torn", {}))
+    for number, (noun, counts) in enumerate(groups[:_GROUPS]):
         total = sum(counts.values())
         headline = (
             f"{cell.tokenizer}'s pre-tokenizer cuts words at {some(counts, noun)} in {cell.corpus}."
         )
         detail = f"It does so {counted(total, 'time')}, and no new entry can undo that."
-        level, examples = _level(total / measured.words, 0.25, 0.01), _examples(cell, topic, counts)
-        share = total / measured.tokens
-        yield Finding(cell, "torn", level, share, headline, detail, "tokens", topic, examples)
+        level = _level(total / measured.words, 0.25, 0.01)
+        share, examples = total / measured.tokens, _examples(cell, "torn", counts)
+        if not number or level != MINOR:
+            yield Finding(cell, "torn", level, share, headline, detail, "tokens", topic, examples)
 
 
 def _shredded(card: Scorecard, cell: Cell) -> Iterator[Finding]:

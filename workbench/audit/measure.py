@@ -10,10 +10,8 @@ import numpy as np
 
 from workbench.audit.causes import CAUSES
 from workbench.audit.counting.entry_texts import EntryTexts
-from workbench.audit.counting.extents import Extents, find_extents
 from workbench.audit.counting.layout import lay_out
 from workbench.audit.counting.lines import measure_lines
-from workbench.audit.counting.sources import Aligner
 from workbench.audit.counting.tally import Sums, Tallier, Tally, merged
 from workbench.audit.counting.units import Units
 from workbench.base.arrays import Flags, Ints
@@ -22,7 +20,10 @@ from workbench.base.threads import ordered_map
 from workbench.text.chunks import Texts
 from workbench.text.display import Surface
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import BulkEncoder, EncodedTexts
+from workbench.tokenizer.bulk.encode import EncodedTexts
+from workbench.tokenizer.bulk.normalize import character_images
+from workbench.tokenizer.bulk.places import Placer
+from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.bulk.symbols import byte_ids
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.splitters import Splitter
@@ -30,7 +31,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 
 KEPT = 300  # of each list of words and pairs
 _BATCH_BYTES = 1 << 17
-_BY_WORD = (*CAUSES, "grapheme", "swallowed", "lacking", "deleted", "blanked")
+_BY_WORD = (*CAUSES, "grapheme", "torn", "swallowed", "lacking", "deleted", "blanked")
 
 
 class CostlyWord(NamedTuple):
@@ -87,8 +88,7 @@ class Auditor:
         # SentencePiece sums its scores over a whole line, so the line is its word.
         if isinstance(model, Unigram) and model.sums_lines:
             tokenizer = replace(tokenizer, pipeline=replace(tokenizer.pipeline, splitters=()))
-        self.tokenizer, self._encoder = tokenizer, BulkEncoder(tokenizer)
-        self._aligner = Aligner(tokenizer, tokenizer.pipeline)
+        self.tokenizer, self._placer = tokenizer, Placer(tokenizer)
         self._entries, self._surface = EntryTexts(tokenizer), cache(tokenizer.surface)
         self._size = len(vocabulary) - vocabulary.gaps
         self._added = np.zeros(len(vocabulary), np.bool_)
@@ -104,15 +104,14 @@ class Auditor:
         return finders.before.suspects(texts) | finders.after.suspects(texts)
 
     def encode(self, texts: Texts, progress: Progress) -> EncodedTexts:
-        return self._encoder.encode(texts, progress)
+        return self._placer.encoder.encode(texts, progress)
 
     def measure(self, units: Units, held_only: bool, progress: Progress) -> Measurement:
         tokenizer, counts = self.tokenizer, units.counts(held_only)
-        vocabulary, encoded = tokenizer.vocabulary, self.encode(units.texts, progress)
-        ids, size, entries = encoded.ids(), len(vocabulary), self._entries
-        tally = self._tally(
-            units, counts, encoded, find_extents(entries, encoded, progress), progress
-        )
+        vocabulary, entries = tokenizer.vocabulary, self._entries
+        size, (tally, ids) = len(vocabulary), self._tally(units, counts, progress)
+        if not counts.all():  # the lines that are not measured still train the bigram model
+            ids = self.encode(units.texts, progress).ids()
         uses = ids.totals(counts, size)
         lines = measure_lines(entries, units, ids, held_only, progress)
         word_counts = units.words.counts(counts)
@@ -123,7 +122,9 @@ class Auditor:
             if topic != "missing"
         }
         present = list(characters.get("characters", ()))
-        images = zip(present, self._aligner.images(list(map(ord, present))), strict=True)
+        images = zip(
+            present, character_images(tokenizer.pipeline.normalizers, present), strict=True
+        )
         unknown = [] if vocabulary.unknown is None else [vocabulary.unknown_id]
         return Measurement(
             size=self._size,
@@ -154,30 +155,23 @@ class Auditor:
             rewrites={old: new for old, new in images if old != new and not old.isspace()},
         )
 
-    def _tally(
-        self,
-        units: Units,
-        counts: Ints,
-        encoded: EncodedTexts,
-        extents: Extents,
-        progress: Progress,
-    ) -> Tally:
+    def _tally(self, units: Units, counts: Ints, progress: Progress) -> tuple[Tally, Rows]:
+        """With the ids of the units that count."""
         wanted, types = np.flatnonzero(counts), units.words.of_unit
 
-        def work(part: slice) -> tuple[int, Tally]:
+        def work(part: slice) -> tuple[int, Tally, Rows]:
             rows = wanted[part]
-            texts, words = units.texts.take(rows), encoded.words_of_text.take(rows)
-            layout = lay_out(texts, words, encoded, extents, self._aligner, progress)
+            layout = lay_out(self._placer, units.texts.take(rows))
             tallier = Tallier(layout, counts[rows], types.take(rows).values)
-            return part.stop, tallier.run(self.tokenizer, self._aligner, self._added)
+            return part.stop, tallier.run(self.tokenizer, self._added), layout.of_unit
 
-        whole = Tally()
-        for done, tally in ordered_map(
-            work, units.texts.strings.take(wanted).batches(_BATCH_BYTES)
-        ):
+        whole, parts = Tally(), list[Rows]()
+        batches = units.texts.strings.take(wanted).batches(_BATCH_BYTES)
+        for done, tally, ids in ordered_map(work, batches):
             whole.add(tally)
+            parts.append(ids)
             progress.update("Explaining the cuts", done / len(wanted))
-        return whole
+        return whole, Rows.join([ids.values for ids in parts], [ids.lengths for ids in parts])
 
 
 def _ranked(found: Sums, limit: int | None) -> list[tuple[int, int]]:

@@ -69,6 +69,8 @@ def _normalizer(step: rewriting.Normalizer) -> str:
             return form
         case rewriting.Lowercase():
             return "lowercases"
+        case rewriting.FinalSigma():
+            return "turns a final Σ into ς"
         case rewriting.StripMarks():
             return "strips accents and vowel signs"
         case rewriting.NmtClean():

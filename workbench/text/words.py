@@ -58,7 +58,7 @@ class Orthography:
 
     def parts(self, text: str) -> list[str]:
         """The words of a text without spaces, and the punctuation around them."""
-        parts, done = [], 0
+        parts, done = list[str](), 0
         for word in self.word.finditer(text):
             parts += (text[done : word.start()], word[0])
             done = word.end()
@@ -72,10 +72,15 @@ class Orthography:
         return any(start < len(before) < end for start, end in spans)
 
 
-def inner_places(codes: Ids) -> Flags:
+def inner_places(codes: Ids, begins_text: Flags) -> Flags:
     """For each character, whether the place before it is inside a word under any orthography."""
-    solid, hebrew = members(SOLID)[codes], members(ACRONYMS[0])[codes]
-    link = members(APOSTROPHES + _LINKS)[codes] & np.roll(solid, 1) & np.roll(solid, -1)
-    link |= (codes == ord(ACRONYMS[1])) & np.roll(hebrew, 1) & np.roll(hebrew, -1)
-    inner: Flags = np.roll(solid | link, 1) & (solid | link | members(TSHEG)[codes])
+
+    def between(flags: Flags) -> Flags:
+        flanked: Flags = np.roll(flags, 1) & ~begins_text & np.roll(flags & ~begins_text, -1)
+        return flanked
+
+    solid = members(SOLID)[codes]
+    link = members(APOSTROPHES + _LINKS)[codes] & between(solid)
+    link |= (codes == ord(ACRONYMS[1])) & between(members(ACRONYMS[0])[codes])
+    inner: Flags = np.roll(solid | link, 1) & (solid | link | members(TSHEG)[codes]) & ~begins_text
     return inner

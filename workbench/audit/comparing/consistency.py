@@ -12,8 +12,9 @@ import numpy as np
 
 from workbench.audit.comparing.cut_tally import Tallied, Tally, as_rows, as_strings
 from workbench.audit.comparing.differences import BATCH_BYTES
-from workbench.audit.comparing.token_spans import BLANK, Passage, Recut, SpanFinder, Spans
-from workbench.base.arrays import Flags, Ints, bounds_of, sum_by
+from workbench.audit.counting.layout import BLANK, Layout, lay_out
+from workbench.audit.counting.units import Spelled
+from workbench.base.arrays import Flags, Ints, sum_by
 from workbench.base.progress import Progress
 from workbench.text.chunks import Texts
 from workbench.text.interner import Interner
@@ -21,6 +22,7 @@ from workbench.text.scripts import classify
 from workbench.text.string_kernels import Translation, pack
 from workbench.text.strings import Strings
 from workbench.text.unicode import CODE_POINTS, members
+from workbench.tokenizer.bulk.places import Placer, Recut
 from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -111,13 +113,13 @@ def consistency(
     )
 
 
-def _passages(texts: Texts, phase: str, progress: Progress) -> Iterator[Passage]:
+def _batches(texts: Texts, phase: str, progress: Progress) -> Iterator[Texts]:
     for rows in texts.strings.batches(BATCH_BYTES):
         progress.update(phase, rows.start / len(texts))
-        yield Passage.of(texts.take(rows))
+        yield texts.take(rows)
 
 
-def _find_words(passage: Passage) -> tuple[Ints, Ints]:
+def _find_words(passage: Spelled) -> tuple[Ints, Ints]:
     codes = passage.codes
     present = np.flatnonzero(np.bincount(codes))
     letters = present[members(r"\p{L}")[present]].tolist()
@@ -137,12 +139,13 @@ def _find_words(passage: Passage) -> tuple[Ints, Ints]:
 
 def _word_list(texts: Texts, capitalized: bool, progress: Progress) -> tuple[Strings, Ints]:
     tally = Tally(1)
-    for passage in _passages(texts, "Listing the words", progress):
+    for batch in _batches(texts, "Listing the words", progress):
+        passage = Spelled.of(batch.strings)
         starts, ends = _find_words(passage)
         if capitalized:
             kept = members(r"\p{Lu}\p{Lt}")[passage.codes[starts]]
             starts, ends = starts[kept], ends[kept]
-        tally.add([passage.between(starts, ends)], passage.texts.counts[passage.owners(starts)])
+        tally.add([passage.between(starts, ends)], batch.counts[passage.rows[starts]])
     found = tally.result()
     order = np.argsort(-found.counts, kind="stable")[: np.count_nonzero(found.counts > 0)]
     return found.values[0].take(order), found.counts[order]
@@ -157,39 +160,37 @@ def _shared(lists: Sequence[tuple[Strings, Ints]], rewrite: Translation | None) 
 
 def _tally_cuts(side: Side, words: Strings, progress: Progress) -> Tallied:
     """Each occurrence of these words, by its text, its pattern of cuts and its tokens."""
-    wanted, tally, find = Interner(), Tally(3), SpanFinder(side.tokenizer, side.recut)
+    wanted, tally, placer = Interner(), Tally(3), Placer(side.tokenizer, side.recut)
     wanted.add(words)
 
-    def occurrences(passage: Passage) -> tuple[Ints, Ints]:
+    def occurrences(passage: Spelled) -> tuple[Ints, Ints]:
         starts, ends = _find_words(passage)
         kept = wanted.find(passage.between(starts, ends)) >= 0
         return starts[kept], ends[kept]
 
-    for everything in _passages(side.texts, "Cutting the shared words", progress):
-        holding = np.unique(everything.owners(occurrences(everything)[0]))
+    for batch in _batches(side.texts, "Cutting the shared words", progress):
+        everything = Spelled.of(batch.strings)
+        holding = batch.take(np.unique(everything.rows[occurrences(everything)[0]]))
         if len(holding):
-            passage = Passage.of(everything.texts.take(holding))
+            layout = lay_out(placer, holding)
+            passage = layout.original
             starts, ends = occurrences(passage)
-            spans, unknown = find(passage, progress), side.tokenizer.vocabulary.unknown_id
-            columns = _cuts_of(spans, unknown, starts, ends, len(passage.codes))
-            weights = passage.texts.counts[passage.owners(starts)]
+            columns = _cuts_of(layout, side.tokenizer.vocabulary.unknown_id, starts, ends)
+            weights = holding.counts[passage.rows[starts]]
             tally.add([passage.between(starts, ends), *columns], weights)
     return tally.result()
 
 
-def _cuts_of(spans: Spans, unknown_id: int, starts: Ints, ends: Ints, size: int) -> list[Strings]:
+def _cuts_of(layout: Layout, unknown_id: int, starts: Ints, ends: Ints) -> list[Strings]:
     """For each word, the pattern of its cuts, and the tokens that reach into it."""
-    solid = spans.starts != BLANK
-    ids, opens, closes = spans.ids.values[solid], spans.starts[solid], spans.ends[solid]
+    solid, size = layout.spans[0] != BLANK, len(layout.original.codes)
+    ids, opens, closes = (values[solid] for values in (layout.ids, *layout.spans))
     inside = opens < np.append(0, closes[:-1])
     marks = np.zeros(size, np.int32)
     marks[opens[~inside]] = _CUT_BEFORE
     marks[starts] = 0
     marks[opens[inside]] |= _CUT_INSIDE
-    unknown = ids == unknown_id
-    depth = np.bincount(opens[unknown], minlength=size + 1)
-    depth -= np.bincount(closes[unknown], minlength=size + 1)
-    marks[bounds_of(depth)[1:-1] > 0] |= _UNKNOWN
+    marks[layout.swallowed(unknown_id)] |= _UNKNOWN
     first = np.searchsorted(np.maximum.accumulate(closes), starts, "right")
     last = np.searchsorted(np.maximum.accumulate(opens), ends)
     return [as_strings(marks, starts, ends), as_strings(ids, first, np.maximum(first, last))]

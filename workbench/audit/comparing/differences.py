@@ -12,7 +12,8 @@ from functools import cache
 import numpy as np
 
 from workbench.audit.comparing.cut_tally import Tally, as_rows, as_strings
-from workbench.audit.comparing.token_spans import BLANK, Passage, SpanFinder, Spans
+from workbench.audit.counting.layout import BLANK, Layout, lay_out
+from workbench.audit.counting.units import Spelled
 from workbench.base.arrays import Bytes, Flags, Ints, bounds_of, sum_by, with_room
 from workbench.base.progress import Progress
 from workbench.text.chunk_kernels import cut_lines
@@ -22,7 +23,9 @@ from workbench.text.scripts import SPACELESS
 from workbench.text.string_kernels import pack
 from workbench.text.strings import Strings
 from workbench.text.unicode import class_table
+from workbench.tokenizer.bulk.places import Placer
 from workbench.tokenizer.bulk.rows import Rows
+from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.splitters import DIGITS, LETTERS
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -61,9 +64,9 @@ class Differences:
         return (self.cuts[1].lengths - self.cuts[0].lengths) * self.counts
 
 
-def compare_texts(tokenizers: Sequence[Tokenizer], texts: Texts, progress: Progress) -> Differences:
+def compare_texts(placers: Sequence[Placer], texts: Texts, progress: Progress) -> Differences:
     """No text may be empty."""
-    finders, tally = [SpanFinder(tokenizer) for tokenizer in tokenizers], Tally(3)
+    tokenizers, tally = [placer.tokenizer for placer in placers], Tally(3)
     first, second = usage = [
         Usage(np.zeros(len(tokenizer.vocabulary), np.int64), np.zeros(len(texts), np.int64))
         for tokenizer in tokenizers
@@ -71,12 +74,11 @@ def compare_texts(tokenizers: Sequence[Tokenizer], texts: Texts, progress: Progr
     all_words = 0
     for rows in texts.strings.batches(BATCH_BYTES):
         progress.update("Cutting the text both ways", rows.start / len(texts))
-        passage = Passage.of(texts.take(rows))
-        both = [find(passage, progress) for find in finders]
-        for tokenizer, spans, used in zip(tokenizers, both, usage, strict=True):
-            used.text_tokens[rows] = spans.ids.lengths
-            _count_usage(used, spans, passage.texts.counts, tokenizer.vocabulary.unknown_id)
-        all_words += _tally_words(tokenizers, passage, both, tally)
+        both, counts = [lay_out(placer, texts.take(rows)) for placer in placers], texts.counts[rows]
+        for tokenizer, layout, used in zip(tokenizers, both, usage, strict=True):
+            used.text_tokens[rows] = layout.of_unit.lengths
+            _count_usage(used, layout, counts, tokenizer.vocabulary.unknown_id)
+        all_words += _tally_words(tokenizers, both, counts, tally)
     found = tally.result()
     cuts = [as_rows(found.values[k]).take(found.numbers[k]) for k in (1, 2)]
     effects = np.abs(cuts[1].lengths - cuts[0].lengths) * found.counts
@@ -91,27 +93,28 @@ def compare_texts(tokenizers: Sequence[Tokenizer], texts: Texts, progress: Progr
 
 
 def compare_lines(
-    tokenizers: Sequence[Tokenizer],
+    placers: Sequence[Placer],
     read: Callable[[], Iterable[Strings]],
     lines: int,
     progress: Progress,
 ) -> tuple[Texts, Differences, Ints]:
     """The distinct texts, their differences, and each tokenizer's tokens in each line."""
     known, done = Interner(), 0
+    pipelines = [placer.encoder.line_pipeline for placer in placers]
     counts, initial = np.zeros(0, np.int64), np.zeros(0, np.bool_)
     for batch in read():
         progress.update("Reading the lines", done / max(lines, 1))
-        texts, _ = _texts_of(tokenizers, batch)
+        texts, _ = _texts_of(pipelines, batch)
         numbers, done = known.add(texts.strings, texts.initial), done + len(batch)
         counts, initial = with_room(counts, len(known)), with_room(initial, len(known))
         np.add.at(counts, numbers, 1)
         initial[numbers] = texts.initial
     distinct = Texts(known.strings, initial[: len(known)], counts[: len(known)])
-    differences = compare_texts(tokenizers, distinct, progress)
+    differences = compare_texts(placers, distinct, progress)
     by_line, at = np.zeros((2, done), np.int64), 0
     for batch in read():
         progress.update("Counting each line's tokens", at / max(done, 1))
-        texts, line_of = _texts_of(tokenizers, batch)
+        texts, line_of = _texts_of(pipelines, batch)
         numbers = known.find(texts.strings, texts.initial)
         for row, used in zip(by_line, differences.usage, strict=True):
             row[at : at + len(batch)] = sum_by(line_of, used.text_tokens[numbers], len(batch))
@@ -119,9 +122,9 @@ def compare_lines(
     return distinct, differences, by_line
 
 
-def _texts_of(tokenizers: Sequence[Tokenizer], lines: Strings) -> tuple[Texts, Ints]:
+def _texts_of(pipelines: Sequence[Pipeline], lines: Strings) -> tuple[Texts, Ints]:
     """Chunks where both pipelines allow it, else whole lines; and the line of each."""
-    lines, pipelines = pack(lines), [tokenizer.pipeline for tokenizer in tokenizers]
+    lines = pack(lines)
     whole = lines.lengths > 0
     if all(pipeline.works_on_chunks for pipeline in pipelines):
         whole &= np.any([f.suspects(lines) for p in pipelines for f in p.finders[True]], axis=0)
@@ -134,46 +137,41 @@ def _texts_of(tokenizers: Sequence[Tokenizer], lines: Strings) -> tuple[Texts, I
     return texts, np.append(others[cut.line_of], rows)
 
 
-def _count_usage(used: Usage, spans: Spans, counts: Ints, unknown_id: int) -> None:
-    weights = np.repeat(counts, spans.ids.lengths)
-    np.add.at(used.entry_counts, spans.ids.values, weights)
-    unknown = spans.ids.values == unknown_id
-    used.unknown += int(weights[unknown].sum())
-    unknown &= spans.starts != BLANK
-    used.swallowed += int(weights[unknown] @ (spans.ends - spans.starts)[unknown])
+def _count_usage(used: Usage, layout: Layout, counts: Ints, unknown_id: int) -> None:
+    weights = counts[layout.units]
+    np.add.at(used.entry_counts, layout.ids, weights)
+    used.unknown += int(weights[layout.ids == unknown_id].sum())
+    used.swallowed += int(counts[layout.original.rows[layout.swallowed(unknown_id)]].sum())
 
 
 def _tally_words(
-    tokenizers: Sequence[Tokenizer], passage: Passage, both: Sequence[Spans], tally: Tally
+    tokenizers: Sequence[Tokenizer], both: Sequence[Layout], counts: Ints, tally: Tally
 ) -> int:
     """Add the words that are cut differently. Returns the number of all words."""
-    cuts = [_cuts(t, passage, spans) for t, spans in zip(tokenizers, both, strict=True)]
+    passage, cuts = both[0].original, list(map(_cuts, tokenizers, both))
     edges = np.flatnonzero((cuts[0] != _NO_CUT) & (cuts[1] != _NO_CUT) & _may_end_word(passage))
-    first, second = (Rows(s.starts, at[edges]) for s, at in zip(both, cuts, strict=True))
-    differs = first.lengths != second.lengths
-    even = np.flatnonzero(~differs)
-    ours, theirs = first.take(even), second.take(even)
-    differs[even[ours.holding(ours.values != theirs.values)]] = True
-    weights = passage.texts.counts[passage.owners(edges[:-1])]
+    first, second = (Rows(s.spans[0], at[edges]) for s, at in zip(both, cuts, strict=True))
+    differs = ~first.same_as(second)
+    weights = counts[passage.rows[edges[:-1]]]
     starts, ends = edges[:-1][differs], edges[1:][differs]
-    ids = [as_strings(s.ids.values, at[starts], at[ends]) for s, at in zip(both, cuts, strict=True)]
+    ids = [as_strings(s.ids, at[starts], at[ends]) for s, at in zip(both, cuts, strict=True)]
     tally.add([_without_spaces(passage, starts, ends), *ids], weights[differs])
     return int(weights.sum())
 
 
-def _cuts(tokenizer: Tokenizer, passage: Passage, spans: Spans) -> Ints:
+def _cuts(tokenizer: Tokenizer, layout: Layout) -> Ints:
     """Before each character, and after the last: the token that a cut there leads to."""
-    solid, vocabulary = np.flatnonzero(spans.starts != BLANK), tokenizer.vocabulary
-    before, places = solid[:-1], spans.starts[solid[1:]]
-    owners = np.repeat(np.arange(len(spans.ids)), spans.ids.lengths)[solid]
-    clean = (places >= spans.ends[before]) & (owners[:-1] == owners[1:])
+    (starts, ends), passage, vocabulary = layout.spans, layout.original, tokenizer.vocabulary
+    solid = np.flatnonzero(starts != BLANK)
+    before, places, owners = solid[:-1], starts[solid[1:]], layout.units[solid]
+    clean = (places >= ends[before]) & (owners[:-1] == owners[1:])
     # A space goes with the word after it, and `</w>` with the word before.
     tokens = before[clean] + 1
     if vocabulary.separate_suffix:
-        tokens += spans.ids.values[tokens] == vocabulary.ids[vocabulary.suffix]
+        tokens += layout.ids[tokens] == vocabulary.ids[vocabulary.suffix]
     cuts = np.full(len(passage.codes) + 1, _NO_CUT)
     cuts[places[clean]] = tokens
-    cuts[passage.bounds] = spans.ids.bounds
+    cuts[passage.bounds] = layout.of_unit.bounds
     return cuts
 
 
@@ -183,7 +181,7 @@ def _kinds() -> Bytes:
     return class_table(classes, _OTHER)
 
 
-def _may_end_word(passage: Passage) -> Flags:
+def _may_end_word(passage: Spelled) -> Flags:
     kinds = _kinds()[passage.codes]
     before, after = kinds[:-1], kinds[1:]
     allowed = np.ones(len(kinds) + 1, np.bool_)
@@ -196,7 +194,7 @@ def _may_end_word(passage: Passage) -> Flags:
     return allowed
 
 
-def _without_spaces(passage: Passage, starts: Ints, ends: Ints) -> Strings:
+def _without_spaces(passage: Spelled, starts: Ints, ends: Ints) -> Strings:
     """A stretch of nothing but spaces keeps them."""
     solid = passage.codes != ord(" ")
     places, ranks = np.append(np.flatnonzero(solid), 0), bounds_of(solid)

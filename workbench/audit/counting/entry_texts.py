@@ -8,7 +8,7 @@ from workbench.base.arrays import Ints, byte_array
 from workbench.text.string_kernels import pack, replace_rows
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.rows import Rows, run_together
-from workbench.tokenizer.bulk.surfaces import surfaces
+from workbench.tokenizer.bulk.surfaces import marks_as_spaces, surfaces
 from workbench.tokenizer.decoder import CLEAN_UP
 from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK
 from workbench.tokenizer.tokenizer import Tokenizer
@@ -17,14 +17,11 @@ _AS_IT_IS, _STRIPPED, _SPACED = range(3)
 
 
 class EntryTexts:
-    """`in_words` holds each entry as it stands in a word that is not yet respelled."""
-
     def __init__(self, tokenizer: Tokenizer) -> None:
         self.tokenizer, decoder, vocabulary = tokenizer, tokenizer.decoder, tokenizer.vocabulary
         marked, before, after = surfaces(tokenizer)
-        spaced = _marks_as_spaces(marked)
-        self.in_words = spaced if tokenizer.pipeline.respell == "spaces" else marked
-        self._forms = _forms(spaced if decoder.marked_spaces else marked, decoder.cleans_up)
+        plain = marks_as_spaces(marked) if decoder.marked_spaces else marked
+        self._forms = _forms(plain, decoder.cleans_up)
         protected = [vocabulary.ids[t.text] for t in tokenizer.added.values() if not t.special]
         self._protected = np.zeros(len(vocabulary), np.bool_)
         self._protected[protected] = True
@@ -41,21 +38,11 @@ class EntryTexts:
             forms[first | decoder.strip_later & self._protected[previous]] = _STRIPPED
         if decoder.join_words:
             forms[~first & (self._ends_word[previous] | self._begins_word[entries])] = _SPACED
-        text = joined(self._forms.take(forms * len(self.in_words) + entries), ids.bounds)
+        text = joined(self._forms.take(forms * len(self._protected) + entries), ids.bounds)
         if not decoder.escaped_marks:
             return text
         data = text.values.tobytes().replace(ESCAPED_MARK.encode(), SPACE_MARK.encode())
         return Rows(byte_array(data), text.bounds)
-
-
-def _marks_as_spaces(texts: Strings) -> Strings:
-    """The texts lie side by side, and need not be valid UTF-8."""
-    mark = SPACE_MARK.encode()
-    places, data = texts.find(mark)[1], texts.data.copy()
-    data[places] = ord(" ")
-    dropped = (places[:, None] + np.arange(1, len(mark))).ravel()
-    bounds = np.append(0, texts.ends)
-    return Strings.between(np.delete(data, dropped), bounds - dropped.searchsorted(bounds))
 
 
 def _forms(plain: Strings, cleans_up: bool) -> Strings:

@@ -1,21 +1,30 @@
 """The tokens of some units, laid over the words of the original text."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
-from workbench.audit.counting.extents import Extents
-from workbench.audit.counting.sources import Aligner, Sources, solid_rows
 from workbench.audit.counting.units import Spelled
 from workbench.base.arrays import Flags, Ids, Ints, bounds_of
-from workbench.base.progress import Progress
 from workbench.text.chunks import Texts
-from workbench.text.string_kernels import pack
-from workbench.tokenizer.bulk.encode import EncodedTexts
+from workbench.text.unicode import members
+from workbench.tokenizer.bulk.aligned import AlignedStrings
+from workbench.tokenizer.bulk.places import Placer
 from workbench.tokenizer.bulk.rows import Rows
+from workbench.tokenizer.decoder import Decoder
+from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK
 
-NO_WORD = -1
+NO_WORD = BLANK = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Sources:
+    """A value for each solid character."""
+
+    first: Ints  # the original characters that it came from
+    last: Ints
+    spaced: Flags  # whether white space stands before it once the text is normalized
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,14 +37,30 @@ class Layout:
     sources: Sources
     places: Ints  # in its pre-token: 1 for the first, plus 2 for the last
     # By token:
-    ids: Ids
-    units: Ints
+    of_unit: Rows  # the ids
     low: Ints  # it covers the solid characters from `low` to before `high`
     high: Ints
     opens: Flags  # it is the first of its pre-token
     mid_character: Flags  # it begins inside a code point
     bare: Flags  # it begins with a solid character
     empty: Flags  # it is only an end-of-word mark
+
+    @property
+    def ids(self) -> Ids:
+        return self.of_unit.values
+
+    @cached_property
+    def units(self) -> Ints:
+        return np.repeat(np.arange(len(self.of_unit)), self.of_unit.lengths)
+
+    @cached_property
+    def spans(self) -> tuple[Ints, Ints]:
+        """The original characters that each token covers. Both ends are `BLANK` for a mere mark."""
+        solid, sources = self.low < self.high, self.sources
+        starts, ends = np.full((2, len(solid)), BLANK)
+        starts[solid] = sources.first[self.low[solid]]
+        ends[solid] = sources.last[self.high[solid] - 1] + 1
+        return starts, ends
 
     @cached_property
     def words(self) -> tuple[Ints, Ints]:
@@ -69,51 +94,72 @@ class Layout:
         first, last = self.sources.first[solid], self.sources.last[solid]
         return _within(first, last + 1, len(self.original.codes)) & ~self.original.white
 
+    def swallowed(self, unknown_id: int) -> Flags:
+        """The original characters that unknown tokens stand for."""
+        return self.originals(self.covered(self.ids == unknown_id))
+
 
 def _within(starts: Ints, ends: Ints, size: int) -> Flags:
     steps = np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
     return np.cumsum(steps[:size]) > 0
 
 
-def lay_out(
-    texts: Texts,
-    pre_tokens: Rows,
-    encoded: EncodedTexts,
-    extents: Extents,
-    aligner: Aligner,
-    progress: Progress,
-) -> Layout:
-    """`pre_tokens` holds the numbers of each text's words in `encoded`."""
-    original, stream = Spelled.of(texts.strings), pack(encoded.words.take(pre_tokens.values))
-    split = Spelled.of(stream)
-    solid = ~aligner.blank[split.codes]
-    by_text = solid_rows(split.codes, split.bounds[pre_tokens.bounds], solid)
-    found = aligner.align(texts, original, by_text, progress)
+@cache
+def blank_characters(decoder: Decoder) -> Flags:
+    """In normalized text."""
+    blank = members(r"\s").copy()
+    blank[ord(SPACE_MARK)] = decoder.marked_spaces
+    blank[ord(ESCAPED_MARK)] = not decoder.escaped_marks
+    return blank
+
+
+def lay_out(placer: Placer, texts: Texts) -> Layout:
+    placed, blank = placer(texts), blank_characters(placer.tokenizer.decoder)
+    original, split = Spelled.of(texts.strings), Spelled.of(placed.words.strings)
+    solid = ~blank[split.codes]
+    first, last = _origins(placed.words, split, solid, original)
+    spaced = _spaced(placed.normalized, blank, original)[first]
     # What a normalizer makes of white space is still no part of a word.
     written = ~original.white
-    first = np.where(written[found.first], found.first, found.last)
-    last, kept = np.where(written[found.last], found.last, found.first), written[first]
+    first = np.where(written[first], first, last)
+    last, kept = np.where(written[last], last, first), written[first]
     solid[solid] = kept
-    ids = encoded.ids_of_word
-    tokens = Rows(np.arange(len(ids.values)), ids.bounds).take(pre_tokens.values)
-    shifts = np.repeat(stream.starts, tokens.lengths)
-    starts, ends = extents.starts[tokens.values] + shifts, extents.ends[tokens.values] + shifts
     # By byte, and one past the last: its character, and whether it begins it.
     owner = np.append(np.repeat(np.arange(len(solid)), split.sizes), len(solid))
     leading = np.diff(owner, prepend=-1) > 0
     before = np.append(bounds_of(solid), 0)
+    starts, ends, lengths = placed.starts, placed.ends, placed.ids_of_word.lengths
     low = before[owner[starts]]
     return Layout(
         original,
         split.codes[solid],
-        Sources(first[kept], last[kept], found.spaced[kept]),
+        Sources(first[kept], last[kept], spaced[kept]),
         (split.begins_row + 2 * np.roll(split.begins_row, -1))[solid],
-        ids.values[tokens.values],
-        np.repeat(np.arange(len(texts)), np.diff(tokens.bounds[pre_tokens.bounds])),
+        placed.ids,
         low,
         np.where(starts < ends, before[owner[ends - 1] + 1], low),
-        np.diff(np.repeat(np.arange(len(tokens)), tokens.lengths), prepend=-1) > 0,
+        np.diff(np.repeat(np.arange(len(lengths)), lengths), prepend=-1) > 0,
         ~leading[starts],
         np.append(solid, False)[owner[starts]] & (starts < ends),
         starts == ends,
     )
+
+
+def _origins(
+    aligned: AlignedStrings, spelled: Spelled, which: Flags, original: Spelled
+) -> tuple[Ints, Ints]:
+    """The first and the last original character behind some characters of `aligned`."""
+    places, owners = spelled.places[which], aligned.owners[spelled.rows[which]]
+    shifts, limits = original.bounds[owners], original.bounds[owners + 1] - 1
+    first = np.minimum(aligned.starts[places] + shifts, limits)
+    return first, np.clip(aligned.ends[places] + shifts - 1, first, limits)
+
+
+def _spaced(normalized: AlignedStrings, blank: Flags, original: Spelled) -> Flags:
+    """The original characters that follow a blank once normalized. A split may drop that blank."""
+    text = Spelled.of(normalized.strings)
+    blanks, spaced = blank[text.codes], np.zeros(len(original.codes), np.bool_)
+    origins = _origins(normalized, text, ~blanks, original)[0]
+    firsts = np.diff(origins, prepend=-1) > 0  # a character that became several goes by the first
+    spaced[origins[firsts]] = np.roll(blanks, 1)[~blanks][firsts]
+    return spaced

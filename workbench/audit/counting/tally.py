@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.audit.causes import BYTES, CAUSES, MISSING, explain_cuts
-from workbench.audit.counting.layout import NO_WORD, Layout
-from workbench.audit.counting.sources import Aligner
+from workbench.audit.counting.layout import NO_WORD, Layout, blank_characters
 from workbench.base.arrays import Flags, Ints, bounds_of, sum_by
+from workbench.tokenizer.bulk.normalize import character_images
 from workbench.tokenizer.settings import SUBWORD
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -60,9 +60,8 @@ class Tallier:
         self._word_counts = self._weights[original.begins_word]
         self.tally = Tally()
 
-    def run(self, tokenizer: Tokenizer, aligner: Aligner, added: Flags) -> Tally:
+    def run(self, tokenizer: Tokenizer, added: Flags) -> Tally:
         layout, totals = self._layout, self.tally.totals
-        unknown = layout.ids == tokenizer.vocabulary.unknown_id
         weights, first = self._counts[layout.units], layout.words[0]
         totals["characters"] = int(self._weights.sum())
         totals["cuts"] = int(weights[layout.cuts].sum())
@@ -70,14 +69,14 @@ class Tallier:
         totals["in code point"] = int(weights[layout.mid_character].sum())
         self.tally.things["characters"].append(sums(self._original.codes, self._weights))
         self._cuts(tokenizer, added)
-        swallowed = layout.covered(unknown)
-        self._characters("swallowed", layout.originals(swallowed))
+        swallowed = layout.swallowed(tokenizer.vocabulary.unknown_id)
+        self._characters("swallowed", swallowed)
         if tokenizer.model.algorithm in SUBWORD:
-            self._characters("lacking", layout.originals(_lacking(tokenizer, layout, swallowed)))
-        self._losses(aligner)
+            self._characters("lacking", layout.originals(_lacking(tokenizer, layout)))
+        self._losses(tokenizer)
         continued = np.zeros(len(self._types), np.bool_)
         continued[first[layout.cuts]] = True
-        continued[self._original.word_numbers[layout.originals(swallowed)]] = True
+        continued[self._original.word_numbers[swallowed]] = True
         self._words("continued", np.flatnonzero(continued))
         return self.tally
 
@@ -90,17 +89,23 @@ class Tallier:
             own = found.causes == cause
             self._count(topic, (pairs if cause == MISSING else codes)[own], words[own])
         self._count("grapheme", codes[found.in_grapheme], words[found.in_grapheme])
+        self._count("torn", codes[found.torn], words[found.torn])
         split = np.zeros(len(self._weights), np.bool_)
         split[found.culprits[found.causes == BYTES]] = True
         self._characters("split", split)
 
-    def _losses(self, aligner: Aligner) -> None:
+    def _losses(self, tokenizer: Tokenizer) -> None:
         layout, original = self._layout, self._original
         kept = layout.originals(layout.covered(np.ones(len(layout.ids), np.bool_)))
         lost = ~kept & ~original.white
-        codes = np.unique(original.codes[lost]).tolist()
-        images = zip(codes, aligner.images(codes), strict=True)
-        blanks = [code for code, image in images if image and all(map(aligner.is_blank, image))]
+        characters = list(map(chr, np.unique(original.codes[lost]).tolist()))
+        images = character_images(tokenizer.pipeline.normalizers, characters)
+        blank = blank_characters(tokenizer.decoder)
+        blanks = [
+            ord(character)
+            for character, image in zip(characters, images, strict=True)
+            if image and blank[list(map(ord, image))].all()
+        ]
         blanked = lost & np.isin(original.codes, blanks)
         self._characters("blanked", blanked)
         self._characters("deleted", lost & ~blanked)
@@ -124,9 +129,10 @@ class Tallier:
         self.tally.words[topic].append(sums(self._types[words], weights))
 
 
-def _lacking(tokenizer: Tokenizer, layout: Layout, swallowed: Flags) -> Flags:
+def _lacking(tokenizer: Tokenizer, layout: Layout) -> Flags:
     """Those with no entry for their place in the word. WordPiece swallows the others too."""
     vocabulary = tokenizer.vocabulary
+    swallowed = layout.covered(layout.ids == vocabulary.unknown_id)
     keys, which = np.unique((layout.codes * 4 + layout.places)[swallowed], return_inverse=True)
 
     def lacks(key: int) -> bool:

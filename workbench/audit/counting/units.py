@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Flags, Ids, Ints, repeated, sum_by, with_room
+from workbench.base.arrays import Flags, Ids, Ints, bounds_of, repeated, sum_by, with_room
 from workbench.base.progress import Progress
 from workbench.text.chunk_kernels import cut_lines, held_out
 from workbench.text.chunks import Texts
@@ -127,8 +127,18 @@ class Spelled:
         """Of each character; white space has that of the word before it."""
         return np.cumsum(self.begins_word) - 1
 
+    @cached_property
+    def places(self) -> Ints:
+        """The byte of the strings' data at which each character begins."""
+        before = bounds_of(self.sizes)
+        places: Ints = before[:-1] + (self.strings.starts - before[self.bounds[:-1]])[self.rows]
+        return places
+
+    def between(self, starts: Ints, ends: Ints) -> Strings:
+        """Stretches of one or more characters, each inside one string."""
+        last = ends - 1
+        return Strings(self.strings.data, self.places[starts], self.places[last] + self.sizes[last])
+
     def words(self) -> Strings:
-        before = np.append(0, np.cumsum(self.sizes))
-        places = before[:-1] + (self.strings.starts - before[self.bounds[:-1]])[self.rows]
         last = ~self.white & np.roll(self.white | self.begins_row, -1)
-        return Strings(self.strings.data, places[self.begins_word], (places + self.sizes)[last])
+        return self.between(np.flatnonzero(self.begins_word), np.flatnonzero(last) + 1)

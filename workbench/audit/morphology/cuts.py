@@ -1,24 +1,26 @@
 """A tokenizer's cuts of gold words, as offsets into those words."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
-import numpy as np
-
+from workbench.audit.counting.layout import BLANK, Layout, lay_out
+from workbench.base.arrays import bounds_of
 from workbench.base.progress import Progress
 from workbench.text.boundaries import between_spaces, boundaries
 from workbench.text.chunks import Texts
 from workbench.text.display import Surface
 from workbench.text.gold import Analysis
+from workbench.text.string_kernels import pack
 from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.places import Placer
 from workbench.tokenizer.spelling import SPACE_MARK
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.tokenizer.tokenizer import Placed, Tokenizer
 
 T = TypeVar("T")
-_ROWS_PER_UPDATE = 200
+_ROWS_PER_UPDATE, _BATCH_BYTES = 200, 1 << 15
 
 
 class Attempt(NamedTuple):
@@ -79,55 +81,41 @@ def cut_words(
     tokenizer: Tokenizer, analyses: Sequence[Analysis], progress: Progress
 ) -> list[Attempt]:
     """Each word is encoded as in the middle of a line, after a space."""
-    size = len(analyses)
-    strings = Strings.of(" " + row.word for row in analyses)
-    texts = Texts(strings, np.zeros(size, np.bool_), np.ones(size, np.int64))
-    encoded = BulkEncoder(tokenizer).encode(texts, progress).ids()
-    flat, bounds = encoded.values.tolist(), encoded.bounds.tolist()
-    bare = cache(lambda token_id: _unmarked(tokenizer, token_id).strip(" "))
-    unknown, attempts = tokenizer.vocabulary.unknown_id, []
-    for at, row in enumerate(paced(analyses, progress, "Cutting words")):
-        ids = [token_id for token_id in flat[bounds[at] : bounds[at + 1]] if bare(token_id)]
-        pieces = list(map(bare, ids))
-        ends = _ends_by_length(row.word, pieces)
-        if ends is None:
-            ids, ends = _ends_by_offsets(tokenizer, row)
+    placer, attempts = Placer(tokenizer), list[Attempt]()
+    bare = cache(lambda k: tokenizer.surface(k).text.replace(SPACE_MARK, " ").strip(" "))
+    unknown, words = tokenizer.vocabulary.unknown_id, Strings.of(row.word for row in analyses)
+    for rows in words.batches(_BATCH_BYTES):
+        progress.update("Cutting words", rows.start / len(analyses))
+        texts = Texts.of_lines(pack(words.take(rows), " "))
+        layout = lay_out(placer, replace(texts, initial=~texts.initial))
+        for row, tokens in zip(analyses[rows], _solid_tokens(layout), strict=True):
+            ids = [token.id for token in tokens]
             pieces = list(map(bare, ids))
-        pieces = between_spaces(pieces) if " " in row.word and pieces else pieces
-        attempts.append(_attempt(row, ends, pieces, ids, unknown in ids))
+            pieces = between_spaces(pieces) if " " in row.word and pieces else pieces
+            attempts.append(_attempt(row, _ends(row, tokens), pieces, ids, unknown in ids))
     return attempts
 
 
-def _unmarked(tokenizer: Tokenizer, token_id: int) -> str:
-    return tokenizer.surface(token_id).text.replace(SPACE_MARK, " ")
+def _solid_tokens(layout: Layout) -> Iterator[list[Placed]]:
+    """Of each word, the tokens that are more than a mark, placed from its first letter."""
+    starts, ends = layout.spans
+    solid, shifts = starts != BLANK, layout.original.bounds[layout.units] + 1
+    columns = (values[solid].tolist() for values in (layout.ids, starts - shifts, ends - shifts))
+    tokens = list(map(Placed, *columns))
+    for first, last in pairwise(bounds_of(solid)[layout.of_unit.bounds].tolist()):
+        yield tokens[first:last]
 
 
-def _ends_by_length(word: str, pieces: list[str]) -> Sequence[float] | None:
-    """The quick way, for pieces that spell the word."""
-    if "".join(pieces) == word:
-        return list(accumulate(map(len, pieces[:-1])))
-    parts = [piece.encode(errors="surrogateescape") for piece in pieces]
-    if b"".join(parts) != word.encode():
-        return None
-    places = [at + 0.5 * bool(k) for at, c in enumerate(word) for k in range(len(c.encode()))]
-    return [places[end] for end in accumulate(map(len, parts[:-1]))]
-
-
-def _ends_by_offsets(tokenizer: Tokenizer, row: Analysis) -> tuple[list[int], Sequence[float]]:
-    """The way that always works: through what the normalizer changed, and unknown tokens."""
-    spans = []
-    for token_id, start, end in tokenizer.place(" " + row.word, initial=False):
-        text = _unmarked(tokenizer, token_id)
-        if end > 1 and text.strip(" "):
-            # Its space mark may have been made from a ZWNJ, which is then no part of it.
-            blanked = text.startswith(" ") and not row.word[max(start - 1, 0)].isprintable()
-            spans.append((token_id, start - 1 + blanked, end - 1))
-    gold, ends = boundaries(row) or (), list[float]()
-    for (_, _, end), (_, start, _) in pairwise(spans):
-        # Where characters were dropped, the cut is on whichever side of them the gold has it.
-        between = (at for at in gold if end <= at <= start)
-        ends.append(max(start, 0) + 0.5 if start < end else next(between, start))
-    return [token_id for token_id, _, _ in spans], ends
+def _ends(row: Analysis, tokens: list[Placed]) -> list[float]:
+    ends = list[float]()
+    for (_, _, end), (_, start, _) in pairwise(tokens):
+        if start < end:
+            ends.append(start + 0.5)
+        elif start == end:
+            ends.append(start)
+        else:  # characters were dropped: the cut is on whichever side of them the gold has it
+            ends.append(next((at for at in boundaries(row) or () if end <= at <= start), start))
+    return ends
 
 
 def _attempt(

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -21,10 +20,10 @@ from workbench.tokenizer.bulk.words import WordCounter, respell
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.grams import Ngrams, WholeWords
 from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.models.vocabulary import Model, Piece
+from workbench.tokenizer.models.vocabulary import Model
 from workbench.tokenizer.models.wordpiece import WordPiece
 from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.tokenizer import Cutter, Tokenizer
+from workbench.tokenizer.tokenizer import Tokenizer
 
 WordEncoder = Callable[[Strings], tuple[Ids, Ints]]
 _ENCODERS: dict[type[Model], Callable[[Any], WordEncoder]] = {
@@ -58,6 +57,10 @@ class BulkEncoder:
     def __init__(self, tokenizer: Tokenizer) -> None:
         self._tokenizer = tokenizer
         self._encode = _ENCODERS[type(tokenizer.model)](tokenizer.model)
+        # SentencePiece sums its scores over a whole line, so the line is its word.
+        whole = isinstance(tokenizer.model, Unigram) and tokenizer.model.sums_lines
+        pipeline = tokenizer.pipeline
+        self.line_pipeline = replace(pipeline, splitters=()) if whole else pipeline
 
     def encode(self, texts: Texts, progress: Progress) -> EncodedTexts:
         return self._encode_texts(self._tokenizer.pipeline, texts, progress)
@@ -73,33 +76,7 @@ class BulkEncoder:
         return EncodedTexts(counter.words, counter.counts, Rows.join(numbers, lengths), ids)
 
     def line_ids(self, lines: Strings) -> Rows:
-        tokenizer, model = self._tokenizer, self._tokenizer.model
-        whole = isinstance(model, Unigram) and model.sums_lines
-        pipeline = replace(tokenizer.pipeline, splitters=()) if whole else tokenizer.pipeline
-        return self._encode_texts(pipeline, Texts.of_lines(lines), Progress()).ids()
-
-    def cutter_for(self, lines: Strings) -> Cutter | None:
-        """The model's own cut, with the words of these lines cut beforehand by the kernels."""
-        tokenizer, model = self._tokenizer, self._tokenizer.model
-        if isinstance(model, Unigram) and model.sums_lines:
-            return None
-        encoded = self.encode(Texts.of_lines(lines), Progress())
-        rows = {word: row for row, word in enumerate(respell(tokenizer.pipeline, encoded.words))}
-        tokens, mark = model.vocabulary.findable_tokens, len(model.vocabulary.continuation)
-
-        @cache
-        def cut(word: str) -> list[Piece]:
-            pieces, start = [], 0
-            for token_id in encoded.ids_of_word[rows[word]] if word in rows else ():
-                end = min(start + len(tokens[token_id]) - mark * bool(start), len(word))
-                if model.vocabulary.spell(word, start, end) != tokens[token_id]:
-                    return model.cut(word)  # an unknown token or a byte does not show its place
-                pieces.append(Piece(token_id, start, end))
-                start = end
-            plain = start == len(word) and word not in tokenizer.added
-            return pieces if plain else model.cut(word)
-
-        return cut
+        return self._encode_texts(self.line_pipeline, Texts.of_lines(lines), Progress()).ids()
 
     def encode_words(self, words: Strings, added: Flags, progress: Progress) -> Rows:
         """The ids of words that are split but not yet respelled."""

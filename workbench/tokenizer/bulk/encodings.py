@@ -1,6 +1,7 @@
 """Many lines' ids, tokens and offsets as JSON Lines. The twin is `Tokenizer.encode`."""
 
 import json
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -22,7 +23,7 @@ class EncodingWriter:
 
     def __init__(self, tokenizer: Tokenizer, template: bool) -> None:
         self._tokenizer, tokens = tokenizer, tokenizer.vocabulary.tokens
-        self._place = Placer(tokenizer, tokenizer.pipeline.for_offsets)
+        self._place = Placer(replace(tokenizer, pipeline=tokenizer.pipeline.for_offsets)).lines
         self._start, self._end = tokenizer.template_ids if template else ([], [])
         self._ids = Strings.of(f"{token_id}{_COMMA}" for token_id in range(len(tokens)))
         self._tokens = Strings.of(_as_json(token) + _COMMA for token in tokens)

@@ -1,7 +1,7 @@
 """The normalizers, for many texts at once."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -33,6 +33,9 @@ from workbench.tokenizer.normalizers import (
 )
 
 _SPACE = 0x20
+# A letter without case or decomposition. It keeps a character from the edges of its text, where
+# normalizers trim and prepend.
+_GUARD = "\ua4d0"
 # `regex` hands the GIL on at every match, so two threads that match only slow each other down.
 MATCHING = threading.Lock()
 
@@ -62,6 +65,23 @@ def normalize(step: Normalizer, texts: Strings, initial: Flags) -> Strings:
             _squeeze(blanked.data, blanked.starts, blanked.ends, initial, bounds)
             return Strings.between(blanked.data, bounds)
     return _translation(step)(texts)
+
+
+def character_images(steps: tuple[Normalizer, ...], characters: Sequence[str]) -> list[str]:
+    """What the steps make of each character inside a word."""
+    known = _images(steps)
+    new = [character for character in characters if character not in known]
+    texts = Strings.of(_GUARD + character + _GUARD for character in new)
+    for step in steps if new else ():
+        texts = normalize(step, texts, np.zeros(len(new), np.bool_))
+    for character, text in zip(new, texts, strict=True):
+        known[character] = text.removeprefix(_GUARD).removesuffix(_GUARD)
+    return [known[character] for character in characters]
+
+
+@lru_cache(64)
+def _images(steps: tuple[Normalizer, ...]) -> dict[str, str]:
+    return {}
 
 
 def _rewrite(texts: Strings, touched: Flags, rewrite: Callable[[str], str]) -> Strings:

@@ -1,137 +1,105 @@
-"""The tokens of many lines, with their places in them. The twin is `Tokenizer.place`.
+"""The one way in which tokens are placed over many texts. The twin is `Tokenizer.place`."""
 
-Most words are spelled out by their tokens, whose lengths then give their places. The model's own
-cut serves for the others, such as those with several unknown tokens.
-"""
-
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
-from itertools import accumulate
-from typing import Any, TypeVar
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from workbench.base.arrays import Flags, Ints, bounds_of
-from workbench.base.progress import Progress, current_progress
+from workbench.base.arrays import Flags, Ids, Ints
+from workbench.base.progress import Progress
+from workbench.text.chunks import Texts
 from workbench.text.interner import Interner
 from workbench.text.strings import Strings
-from workbench.tokenizer.aligned import Aligned
-from workbench.tokenizer.bulk.aligned import aligned_words
+from workbench.tokenizer.bulk.aligned import AlignedStrings, normalize_aligned, split_aligned
 from workbench.tokenizer.bulk.encode import BulkEncoder
+from workbench.tokenizer.bulk.extents import ExtentFinder
 from workbench.tokenizer.bulk.rows import Rows
-from workbench.tokenizer.bulk.surfaces import surfaces
-from workbench.tokenizer.decoder import Decoder
-from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.tokenizer.bulk.words import respell
+from workbench.tokenizer.tokenizer import Cutter, Tokenizer
 
-T = TypeVar("T")
+
+class PlacedLines(NamedTuple):
+    """A start and an end for each id, in characters of its text."""
+
+    ids: Rows
+    starts: Ids
+    ends: Ids
+
+
+class Recut(NamedTuple):
+    """Another cut, for the words that hold any of some entries."""
+
+    entries: Flags
+    cutter: Cutter
 
 
 @dataclass(frozen=True, eq=False)
-class PlacedLines:
-    """A start and an end for each id, in characters of its line."""
+class Placement:
+    """Texts at each stage. Token i covers the bytes `starts[i]` to `ends[i]` of the words."""
 
-    ids: Rows
-    starts: NDArray[Any]
-    ends: NDArray[Any]
+    normalized: AlignedStrings
+    words: AlignedStrings  # side by side
+    ids_of_word: Rows
+    starts: Ints
+    ends: Ints
+    size: int  # the number of texts
 
-    def take(self, lines: Ints) -> "PlacedLines":
-        kept = Rows(np.arange(len(self.starts)), self.ids.bounds).take(lines)
-        ids = Rows(self.ids.values[kept.values], kept.bounds)
-        return PlacedLines(ids, self.starts[kept.values], self.ends[kept.values])
+    @cached_property
+    def ids(self) -> Rows:
+        """Of each text."""
+        firsts = self.words.owners.searchsorted(np.arange(self.size + 1))
+        return Rows(self.ids_of_word.values, self.ids_of_word.bounds[firsts])
+
+    def in_original(self) -> PlacedLines:
+        words, limits = self.words, np.repeat(self.words.strings.ends, self.ids_of_word.lengths)
+        # A mark alone has an empty place, before the next character or after the word's last.
+        starts, closing = words.starts[np.minimum(self.starts, limits - 1)], self.starts == limits
+        starts[closing] = words.ends[limits[closing] - 1]
+        ends = np.where(self.starts < self.ends, words.ends[self.ends - 1], starts)
+        return PlacedLines(self.ids, starts, ends)
 
 
 class Placer:
-    """`pipeline` is the tokenizer's own, or that for offsets. Any thread may call it."""
+    """Any thread may call it."""
 
-    def __init__(self, tokenizer: Tokenizer, pipeline: Pipeline) -> None:
-        self._twin = replace(tokenizer, pipeline=pipeline)
-        self._encoder, model = BulkEncoder(tokenizer), tokenizer.model
-        # SentencePiece sums its scores over a whole line, so the line is its word.
-        self._by_line = isinstance(model, Unigram) and model.sums_lines
-        self._pipeline = replace(pipeline, splitters=()) if self._by_line else pipeline
-        spelled = replace(tokenizer, decoder=Decoder(byte_level=pipeline.respell == "bytes"))
-        self._sizes = surfaces(spelled).data.lengths
-        vocabulary = tokenizer.vocabulary
-        self._unmarked = (
-            vocabulary.boundary == "none"
-            and vocabulary.unknown is not None
-            and not vocabulary.byte_fallback
-        )
-        self._sizeless = np.arange(len(vocabulary)) == vocabulary.unknown_id
-        self._sizeless[[vocabulary.ids[text] for text in tokenizer.added]] = True
+    def __init__(self, tokenizer: Tokenizer, recut: Recut | None = None) -> None:
+        self.tokenizer, self._recut = tokenizer, recut
+        self.encoder = BulkEncoder(tokenizer)
+        self._extents = ExtentFinder(tokenizer, recut.cutter if recut else None)
 
-    def __call__(self, lines: Strings) -> PlacedLines:
-        followed, placed = self._in_bulk(lines)
-        if followed.all():
-            return placed
-        others = lines.take(~followed)
-        cutter = self._encoder.cutter_for(others)
-        found = [self._twin.place(line, cutter=cutter) for line in _checked(others)]
-        flat = [number for tokens in found for token in tokens for number in token]
-        ids, starts, ends = np.array(flat, np.int32).reshape(-1, 3).T
-        lengths = [placed.ids.lengths, np.array(list(map(len, found)), np.int64)]
-        both = PlacedLines(
-            Rows.join([placed.ids.values, ids], lengths),
-            np.append(placed.starts, starts),
-            np.append(placed.ends, ends),
-        )
-        return both.take(
-            np.where(followed, np.arange(len(lines)), len(lines) + np.cumsum(~followed) - 1)
+    def __call__(self, texts: Texts) -> Placement:
+        pipeline = self.encoder.line_pipeline
+        normalized = normalize_aligned(pipeline, texts)
+        words, distinct = split_aligned(pipeline, normalized, texts.initial), Interner()
+        numbers = distinct.add(words.strings, words.added)
+        added = np.zeros(len(distinct), np.bool_)
+        added[numbers] = words.added
+        ids = self._cut(distinct.strings, added)
+        starts, ends = self._extents(distinct.strings, added, ids)
+        tokens = Rows(np.arange(len(ids.values)), ids.bounds).take(numbers)
+        shifts = np.repeat(words.strings.starts, tokens.lengths)
+        return Placement(
+            normalized,
+            words,
+            Rows(ids.values[tokens.values], tokens.bounds),
+            starts[tokens.values] + shifts,
+            ends[tokens.values] + shifts,
+            len(texts),
         )
 
-    def _in_bulk(self, lines: Strings) -> tuple[Flags, PlacedLines]:
-        """Which lines it could follow. The rows of the others mean nothing."""
-        rows, words = aligned_words(self._pipeline, lines)
-        distinct = Interner()
-        numbers = distinct.add(words.strings)
-        spelled_out, cuts = self._cut(distinct.strings)
-        followed = np.zeros(len(lines), np.bool_)
-        followed[rows] = True
-        if self._by_line:
-            followed[words.lines[~spelled_out[numbers]]] = False
-        tokens = cuts.take(numbers)
-        shifts, limits = (
-            np.repeat(at, tokens.ids.lengths) for at in (words.strings.starts, words.strings.ends)
-        )
-        first, last = tokens.starts + shifts, tokens.ends + shifts - 1
-        # A mark alone has an empty place, before the next character or after the word's last.
-        starts = words.starts[np.minimum(first, limits - 1)]
-        starts[first == limits] = words.ends[limits[first == limits] - 1]
-        ends = np.where(first <= last, words.ends[last], starts)
-        bounds = tokens.ids.bounds[words.lines.searchsorted(np.arange(len(lines) + 1))]
-        return followed, PlacedLines(Rows(tokens.ids.values, bounds), starts, ends)
+    def lines(self, lines: Strings) -> PlacedLines:
+        return self(Texts.of_lines(lines)).in_original()
 
-    def _cut(self, words: Strings) -> tuple[Flags, PlacedLines]:
-        """Which words their tokens spell out, and the tokens' places in bytes of the word."""
-        ids = self._encoder.encode_words(words, np.zeros(len(words), np.bool_), Progress())
-        sizes, sizeless = self._sizes[ids.values], self._sizeless[ids.values]
-        unmeasured = np.diff(bounds_of(sizeless)[ids.bounds])
-        rest = words.lengths - np.diff(bounds_of(sizes)[ids.bounds])
-        # One token of unknown length takes the rest, unless a mark could be mistaken for text.
-        filled = (unmeasured == 1) & ((ids.lengths == 1) | self._unmarked)
-        sizes[sizeless & np.repeat(filled, ids.lengths)] += rest[filled]
-        spelled_out, reach = filled | (unmeasured == 0) & (rest == 0), bounds_of(sizes)
-        ends = (reach[1:] - np.repeat(reach[ids.bounds[:-1]], ids.lengths)).astype(np.int32)
-        starts = ends - sizes.astype(np.int32)
-        for row in _checked(np.flatnonzero(~spelled_out & (ids.lengths > 0)).tolist()):
-            own = slice(ids.bounds[row], ids.bounds[row + 1])
-            starts[own], ends[own] = (0, 0) if self._by_line else self._traced(words[row])
-        return spelled_out, PlacedLines(ids, starts, ends)
-
-    def _traced(self, word: str) -> tuple[list[int], list[int]]:
-        spelled = self._pipeline.spell(Aligned.of(word)).text
-        by_byte = self._pipeline.respell == "bytes"
-        places = [0, *accumulate(1 if by_byte else len(c.encode()) for c in spelled)]
-        pieces = self._twin.model.cut(spelled)
-        return [places[piece.start] for piece in pieces], [places[piece.end] for piece in pieces]
-
-
-def _checked(items: Iterable[T]) -> Iterator[T]:
-    """Each is slow enough to look for a cancellation first."""
-    progress = current_progress()
-    for item in items:
-        progress.check()
-        yield item
+    def _cut(self, words: Strings, added: Flags) -> Rows:
+        ids = self.encoder.encode_words(words, added, Progress())
+        if self._recut is None:
+            return ids
+        rows = ids.holding(self._recut.entries[ids.values])
+        rows = rows[~added[rows]]
+        cuts = list(map(self._recut.cutter, respell(self.tokenizer.pipeline, words.take(rows))))
+        values = np.array([piece.id for pieces in cuts for piece in pieces], np.int32)
+        both = Rows.join([ids.values, values], [ids.lengths, np.fromiter(map(len, cuts), np.int64)])
+        order = np.arange(len(words))
+        order[rows] = len(words) + np.arange(len(rows))
+        return both.take(order)

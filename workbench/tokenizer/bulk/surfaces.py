@@ -8,7 +8,7 @@ from workbench.base.arrays import Flags
 from workbench.text.string_kernels import code_points, count_members, replace_rows
 from workbench.text.strings import Strings
 from workbench.text.unicode import CODE_POINTS
-from workbench.tokenizer.spelling import BYTE_SYMBOLS
+from workbench.tokenizer.spelling import BYTE_SYMBOLS, SPACE_MARK
 from workbench.tokenizer.tokenizer import Tokenizer
 
 
@@ -41,3 +41,13 @@ def surfaces(tokenizer: Tokenizer) -> Surfaces:
     before[rows], after[rows] = [bool(s.before) for s in own], [bool(s.after) for s in own]
     data = replace_rows(data, rows, Strings.of_bytes([surface.data for surface in own]))
     return Surfaces(data, before, after)
+
+
+def marks_as_spaces(texts: Strings) -> Strings:
+    """The texts lie side by side, and need not be valid UTF-8."""
+    mark = SPACE_MARK.encode()
+    places, data = texts.find(mark)[1], texts.data.copy()
+    data[places] = ord(" ")
+    dropped = (places[:, None] + np.arange(1, len(mark))).ravel()
+    bounds = np.append(0, texts.ends)
+    return Strings.between(np.delete(data, dropped), bounds - dropped.searchsorted(bounds))
