@@ -7,22 +7,13 @@ from contextlib import closing
 import pytest
 
 from tests.support.cli import invoke
-from tests.support.projects import VERSION_1, rows_of, run_sql, version_1_project
+from tests.support.projects import VERSION_1, check_ids, rows_of, run_sql, version_1_project, within
 from workbench.actions import catalog
 from workbench.project import schema
 from workbench.project.corpora import read_lines
 from workbench.project.file import Project
 
 EXPECTED = json.loads((VERSION_1 / "expected.json").read_text(encoding="utf-8"))
-
-
-def within(now, then):
-    """`now`, without the keys that have been added since."""
-    if isinstance(then, dict):
-        return {key: within(now[key], value) for key, value in then.items()}
-    if isinstance(then, list):
-        return [within(*pair) for pair in zip(now, then, strict=True)]
-    return now
 
 
 def test_it_opens_whole_and_gives_the_same_ids(cli):
@@ -34,13 +25,7 @@ def test_it_opens_whole_and_gives_the_same_ids(cli):
     for table in before.keys() - {"version", "_sqlite_migrations"}:
         pairs = zip(after[table], before[table], strict=True)
         assert [new[: len(old)] for new, old in pairs] == before[table]
-    text = "".join(line + "\n" for line in EXPECTED["lines"])
-    for name, then in EXPECTED["tokenizers"].items():
-        lines = list(map(json.loads, cli.lines("encode", name, "--json", "--template", stdin=text)))
-        assert [line["ids"] for line in lines] == then["ids"], name
-        assert [line["offsets"] for line in lines] == then["offsets"], name
-        ids = "".join(" ".join(map(str, ids)) + "\n" for ids in then["ids"])
-        assert cli.lines("decode", name, stdin=ids) == then["decoded"], name
+    check_ids(cli, EXPECTED)
     project = Project.open(cli.project)
     assert catalog.preferences(project) == EXPECTED["preferences"]
     with project.read() as db:

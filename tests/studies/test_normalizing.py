@@ -26,7 +26,7 @@ REWRITES = {
     **{f: partial(unicodedata.normalize, f.upper()) for f in ("nfc", "nfd", "nfkc", "nfkd")},
     "bert": BertNormalizer(lowercase=False).normalize_str,
     "persian": lambda text: text.replace("ي", "ی").replace("ك", "ک"),
-    "lowercase": str.lower,
+    "lowercase": lambda text: text.replace("İ", "i").lower(),  # its İ makes the text Turkish
     "strip-accents": strip_accents,
     "whitespace": lambda text: regex.sub(r"\s+", " ", text).strip(" "),
 }

@@ -1,5 +1,6 @@
-"""The frozen version 1 project, and what a project file holds."""
+"""The frozen projects of released formats, and what a project file holds."""
 
+import json
 import sqlite3
 from contextlib import closing
 from functools import cache
@@ -9,6 +10,7 @@ from tempfile import TemporaryDirectory
 from workbench.project.file import Project
 
 VERSION_1 = Path(__file__).parents[1] / "robustness" / "version_1"
+VERSION_2 = VERSION_1.with_name("version_2")
 _VARYING = {"created", "updated", "seconds", "applied_at"}
 
 
@@ -31,6 +33,25 @@ def _files():
         old = path.read_bytes()
         Project.open(path)
         return old, path.read_bytes()
+
+
+def within(now, then):
+    """`now`, without the keys that have been added since."""
+    if isinstance(then, dict):
+        return {key: within(now[key], value) for key, value in then.items()}
+    if isinstance(then, list):
+        return [within(*pair) for pair in zip(now, then, strict=True)]
+    return now
+
+
+def check_ids(cli, expected):
+    text = "".join(line + "\n" for line in expected["lines"])
+    for name, then in expected["tokenizers"].items():
+        lines = list(map(json.loads, cli.lines("encode", name, "--json", "--template", stdin=text)))
+        assert [line["ids"] for line in lines] == then["ids"], name
+        assert [line["offsets"] for line in lines] == then["offsets"], name
+        ids = "".join(" ".join(map(str, ids)) + "\n" for ids in then["ids"])
+        assert cli.lines("decode", name, stdin=ids) == then["decoded"], name
 
 
 def run_sql(path, script):

@@ -86,7 +86,7 @@ def scorecard(
         (run.name, corpus.name): Cell(
             run.name,
             corpus.name,
-            exposure(run, corpus, scope.part),
+            exposure(scope.project, run, corpus, scope.part, progress),
             found,
             corpus.treebank_words(scope.held_only(corpus)),
         )

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from workbench.actions.corpus_text import Part, load_part, part_lines, part_words
-from workbench.actions.exposure import exposure
+from workbench.actions.exposure import exposure, spares
 from workbench.audit.comparing.bootstrap import RESAMPLES, paired_interval
 from workbench.audit.comparing.consistency import Side, consistency
 from workbench.audit.comparing.differences import compare_lines, compare_texts
@@ -33,7 +33,7 @@ Named = tuple[str, Run]
 
 def fairest_part(runs: Sequence[Run | RunSummary], corpus: Corpus) -> Part:
     """The held-out lines, if they are new to a tokenizer that has seen the rest."""
-    spared = any(exposure(run, corpus, "all") != exposure(run, corpus, "held-out") for run in runs)
+    spared = not corpus.evaluation and any(spares(run, corpus) for run in runs)
     return "held-out" if spared and corpus.sizes.held_out_words else "all"
 
 
@@ -70,12 +70,13 @@ def compare_tokenizers(
         if lines and not by_line.size:
             raise WorkbenchError(f"{named(corpus.name)} was removed while it was compared.")
         interval = paired_interval(by_line, resamples, seed, progress) if lines > 1 else None
+    seen = [exposure(project, run, corpus, measured, progress) for run in runs]
     return Comparison(
         (first[0], second[0]),
         runs,
         corpus.name,
         measured == "held-out",
-        (exposure(runs[0], corpus, measured), exposure(runs[1], corpus, measured)),
+        (seen[0], seen[1]),
         lines,
         TextMeasure.of(texts, words),
         overlap(tokenizers, progress),

@@ -7,9 +7,10 @@ import numpy as np
 
 from workbench.actions.catalog import find_corpus, list_contents
 from workbench.actions.corpus_text import Part, load_part, load_texts, part_lines, part_words
-from workbench.actions.exposure import Exposure, exposure
+from workbench.actions.exposure import exposure, spares
 from workbench.actions.gold import load_gold, load_guide
 from workbench.actions.verdicts import marked_entries
+from workbench.audit.exposure import Exposure
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, cancellable
 from workbench.project import gold
@@ -51,7 +52,7 @@ class OnCorpus:
     @property
     def remarks(self) -> list[str]:
         found = ["harm"] * self.effect.harm + ["all lines"] * (self.part == "all")
-        return found + ["seen"] * (self.exposure == "seen")
+        return found + ["seen"] * self.exposure.flatters
 
 
 @dataclass(frozen=True, eq=False)
@@ -233,16 +234,16 @@ def _on_corpus(
     project: Project, comparison: Comparison, run: Run, corpus: Corpus, progress: Progress
 ) -> OnCorpus:
     # An evaluation corpus that was learned from is no longer held out whole.
-    ordinary = replace(corpus, evaluation=False)
-    if exposure(run, corpus, "held-out") == "seen" != exposure(run, ordinary, "held-out"):
-        corpus = ordinary
+    if spares(run, corpus):
+        corpus = replace(corpus, evaluation=False)
     has_lines = part_words(corpus, "held-out") and not corpus.counts_table
     part: Part = "held-out" if has_lines else "all"
     texts = load_part(project, corpus, run.tokenizer.pipeline, part, progress)
     effect = comparison.on_text(texts, part_lines(project, corpus, part), progress)
     surfaces = map(run.tokenizer.word_surface, cancellable(effect.words.words))
     readable = Strings.of(surface.readable for surface in surfaces)
-    return OnCorpus(corpus.name, part, exposure(run, corpus, part), effect, readable)
+    seen = exposure(project, run, corpus, part, progress)
+    return OnCorpus(corpus.name, part, seen, effect, readable)
 
 
 def _check_encodable(corpora: list[OnCorpus]) -> None:

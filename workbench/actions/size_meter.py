@@ -97,7 +97,7 @@ class Meter:
                 f"It was guided by {self._guided:,} of the {len(self._gold):,} gold words, which "
                 "flatters its boundary F1."
             )
-        seen = ", ".join(named(s.corpus) for s in self._samples if s.exposure == "seen")
+        seen = ", ".join(named(s.corpus) for s in self._samples if s.exposure.flatters)
         if seen and self._run.settings.hold_out:
             yield f"No line of {seen} is held out, and text seen in training favours large sizes."
         elif seen:
@@ -113,7 +113,8 @@ class Meter:
             self._empty.append(corpus.name)
             return
         texts = load_part(self._project, corpus, run.tokenizer.pipeline, part, progress)
-        seen, measure = exposure(run, corpus, part), TextMeasure.of(texts, words)
+        seen = exposure(self._project, run, corpus, part, progress)
+        measure = TextMeasure.of(texts, words)
         self._samples.append(Sample(corpus.name, part == "held-out", seen, measure))
         self._words.append(self._split(texts, progress))
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from workbench.audit.exposure import Exposure
 from workbench.audit.measure import Measurement
 from workbench.base.arrays import Ints
 from workbench.text.scripts import lacks_spaces
@@ -19,7 +20,7 @@ RENYI_ORDER = 2.5
 class Cell:
     tokenizer: str
     corpus: str
-    exposure: str  # held out, seen or maybe seen
+    exposure: Exposure
     measured: Measurement
     treebank_words: int = 0
 
@@ -52,7 +53,7 @@ class Scorecard:
     @property
     def shared_exposure(self) -> str:
         """That of every cell; nothing if they differ."""
-        first, *others = {cell.exposure for cell in self.cells.values()}
+        first, *others = {str(cell.exposure) for cell in self.cells.values()}
         return "" if others else first
 
     def rivals(self, cell: Cell) -> list[Cell]:

@@ -65,7 +65,7 @@ def _scorecard(scope: "Scope") -> "Scorecard":
 
 
 def _names(cell: "Cell") -> dict[str, Any]:
-    return {"tokenizer": cell.tokenizer, "corpus": cell.corpus, "text": cell.exposure}
+    return {"tokenizer": cell.tokenizer, "corpus": cell.corpus, "text": cell.exposure.label}
 
 
 @click.command()
@@ -97,7 +97,13 @@ def audit(scope: "Scope", keys: tuple[str, ...], as_json: bool) -> None:
         for text in found:
             notes.setdefault(text, []).append(f"{cell.tokenizer} on {cell.corpus}")
         rows.append(
-            [*_names(cell).values(), *(m.value(card, cell) for m in metrics), "!" * bool(found)]
+            [
+                cell.tokenizer,
+                cell.corpus,
+                str(cell.exposure),
+                *(m.value(card, cell) for m in metrics),
+                "!" * bool(found),
+            ]
         )
     output.print_table(["tokenizer", "corpus", "text", *(m.key for m in metrics), ""], rows)
     output.print_notes(f"{', '.join(cells)}: {text}" for text, cells in notes.items())
@@ -118,6 +124,7 @@ def _cell_json(card: "Scorecard", cell: "Cell") -> dict[str, Any]:
     return {
         **_names(cell),
         **{key: metric.value(card, cell) for key, metric in METRICS.items()},
+        "seen_share": cell.exposure.share,
         "reference": card.parallel[0] if cell.corpus in card.parallel else None,
         "lines": measured.lines,
         "words": cell.words,

@@ -136,7 +136,8 @@ def _comparison_json(result: "Comparison", limit: int) -> dict[str, Any]:
             "tokens": found.usage[k].tokens,
             "unknown": found.usage[k].unknown,
             "unknown_characters": found.usage[k].swallowed,
-            "exposure": result.exposures[k],
+            "exposure": result.exposures[k].label,
+            "seen_share": result.exposures[k].share,
             "repeated_entries": entries.repeats[k],
         }
         for k, key in enumerate(keys)

@@ -21,7 +21,8 @@ def as_json(preview: "Preview", limit: int) -> Json:
         {
             "corpus": each.name,
             "part": each.part,
-            "exposure": each.exposure,
+            "exposure": each.exposure.label,
+            "seen_share": each.exposure.share,
             "tokens": each.effect.tokens._asdict(),
             "unknown": each.effect.unknown._asdict(),
             "harm": each.effect.harm,

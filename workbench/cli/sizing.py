@@ -88,7 +88,8 @@ def _study_json(study: "SizeStudy") -> dict[str, Any]:
         {
             "corpus": sample.corpus,
             "held_out": sample.held_out,
-            "exposure": sample.exposure,
+            "exposure": sample.exposure.label,
+            "seen_share": sample.exposure.share,
             "unit": sample.measure.unit,
             "units": sample.measure.units,
             "tokens": [point.tokens[k] for point in points],

@@ -10,6 +10,7 @@ from workbench.audit.comparing.bootstrap import CONFIDENCE, Interval
 from workbench.audit.comparing.consistency import Consistency
 from workbench.audit.comparing.differences import Differences
 from workbench.audit.comparing.overlap import Overlap
+from workbench.audit.exposure import HELD_OUT, Exposure
 from workbench.base.arrays import Ints
 from workbench.base.wording import counted, percent
 from workbench.studies.text_measure import TextMeasure
@@ -45,7 +46,7 @@ class Comparison:
     runs: tuple[Run, Run]
     corpus: str
     held_out: bool  # only the held-out lines were measured
-    exposures: tuple[str, str]
+    exposures: tuple[Exposure, Exposure]
     lines: int  # none in a table of counts
     measure: TextMeasure
     entries: Overlap
@@ -108,14 +109,12 @@ class Comparison:
         """Which text was measured, and who had seen it."""
         text = counted(self.lines, "held-out line" if self.held_out else "line")
         said = f"Measured on {text if self.lines else 'the words'} of {named(self.corpus)}"
-        states = {
-            "held out": "held out from",
-            "seen": "seen in training by",
-            "maybe seen": "maybe seen in training by",
-        }
-        if self.exposures[0] == self.exposures[1]:
-            return f"{said}: {states[self.exposures[0]]} both."
-        each = (f"{states[e]} {named(n)}" for e, n in zip(self.exposures, self.names, strict=True))
+        states = [
+            f"{e} from" if e.label == HELD_OUT else f"{e} in training by" for e in self.exposures
+        ]
+        if states[0] == states[1]:
+            return f"{said}: {states[0]} both."
+        each = (f"{state} {named(name)}" for state, name in zip(states, self.names, strict=True))
         return f"{said}: {', '.join(each)}."
 
     @property
@@ -138,9 +137,10 @@ class Comparison:
                     f"{named(name)} looks better than it is: it cannot read {percent(share)} of "
                     f"the characters, and writes them as {counted(usage.unknown, 'unknown token')}."
                 )
-        if self.exposures.count("seen") == 1:
-            name = self.names[self.exposures.index("seen")]
-            found.append(f"{named(name)} was trained on this text, which flatters it.")
+        if self.exposures[0].label != self.exposures[1].label:
+            for name, seen in zip(self.names, self.exposures, strict=True):
+                if seen.flatters:
+                    found.append(seen.meaning.replace("It", named(name), 1))
         if stages := _differing_stages(*self.runs):
             found.append(
                 f"Their {stages} differ, so not all of the difference is the vocabularies' doing."

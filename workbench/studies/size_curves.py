@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.audit.exposure import Exposure
 from workbench.base.arrays import Flags, Floats, Ints
 from workbench.base.wording import counted, percent
 from workbench.studies.comparison import MANY_UNKNOWN, named
@@ -33,7 +34,7 @@ class Sample:
 
     corpus: str
     held_out: bool  # only the held-out lines
-    exposure: str
+    exposure: Exposure
     measure: TextMeasure
 
 

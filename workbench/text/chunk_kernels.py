@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from workbench.base.arrays import Bytes, Flags, Ints, with_room
-from workbench.base.kernel import helper, kernel, load64, prefetch, read_character
+from workbench.base.kernel import helper, kernel, load64, mix, prefetch, read_character
 from workbench.text import chunks
 from workbench.text.chunks import HELD_OUT_MODULUS, HELD_OUT_REMAINDER, ChunkCounts, Texts
 from workbench.text.interner import Interner
@@ -54,6 +54,24 @@ def held_out(lines: Strings) -> Flags:
     flags = np.empty(len(lines), np.bool_)
     _hold_out(lines.data, lines.starts, lines.ends, _crc_tables(), flags)
     return flags
+
+
+@kernel
+def _fingerprint(data: Bytes, starts: Ints, ends: Ints, kinds: Bytes, prints: Ints) -> None:
+    for line in range(len(starts)):
+        at, value = starts[line], 0
+        while at < ends[line]:
+            code, at = read_character(data, at)
+            if kinds[code] != _WHITE:
+                value = mix(value + code + 1)
+        prints[line] = value
+
+
+def fingerprints(lines: Strings) -> Ints:
+    """A 64-bit hash of each line without its white space. That of a blank line is 0."""
+    prints = np.empty(len(lines), np.int64)
+    _fingerprint(lines.data, lines.starts, lines.ends, _kinds(), prints)
+    return prints
 
 
 @kernel

@@ -24,7 +24,7 @@ SOLID = rf"\p{{L}}\p{{M}}\p{{N}}\u200C\u200D{_TONES_AND_SIGNS}"
 APOSTROPHES = r"'`\u00B4\u2018\u2019\uFF07"
 # These join what stands on both sides: middle dots, connectors and invisible format characters.
 _LINKS = (
-    r"\u00B7\u0387\u055F\u05F4\u2027\p{Pc}\u202F"
+    r"\u00B7\u0387\u055F\u05F4\u066C\u2027\u2044\p{Pc}\u202F"
     r"\u00AD\u061C\u180E\u200E\u200F\u202A-\u202E\u2060-\u2064\u2066-\u206F\uFEFF"
     "\U00013430-\U0001343f\U0001bca0-\U0001bca3"
 )

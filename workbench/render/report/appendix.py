@@ -5,11 +5,11 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import PurePath
 
-from workbench.actions.exposure import MEANINGS
 from workbench.actions.reporting import Report, Subject
 from workbench.audit.causes import CAUSES
 from workbench.audit.cautions import WARNING_SIGN, general_caution
 from workbench.audit.evidence import TOPICS
+from workbench.audit.exposure import MEANINGS
 from workbench.audit.findings import LEVELS, leading
 from workbench.audit.health.classes import CLASSES
 from workbench.audit.metrics import Metric, metrics_of
@@ -68,7 +68,7 @@ def figures(report: Report) -> Iterator[Block]:
 
 def _figure(card: Scorecard, corpus: str, metric: Metric | None, name: str) -> Box:
     cell = card.cells[name, corpus]
-    return figure_box(card, cell, metric) if metric else Box(cell.exposure)
+    return figure_box(card, cell, metric) if metric else Box(str(cell.exposure))
 
 
 def definitions(report: Report) -> Iterator[Block]:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from workbench.actions.exposure import MEANINGS
 from workbench.actions.reporting import Report
 from workbench.audit.causes import CAUSES
 from workbench.audit.cautions import WARNING_SIGN, longest_sound, own_cautions, shared_cautions
 from workbench.audit.evidence import TOPICS
+from workbench.audit.exposure import MEANINGS
 from workbench.audit.findings import Finding, leading
 from workbench.audit.metrics import METRICS, Metric, metrics_of
 from workbench.audit.naming import listed
@@ -78,7 +78,7 @@ def _finding(report: Report, finding: Finding) -> Iterator[Block]:
 def scorecard(report: Report) -> Iterator[Block]:
     card = report.card
     yield Heading("Scorecard")
-    kinds = dict.fromkeys(cell.exposure for cell in card.cells.values())
+    kinds = dict.fromkeys(cell.exposure.label for cell in card.cells.values())
     for kind, meaning in MEANINGS.items():
         if kind in kinds:
             lead = "Of each tokenizer here:" if card.shared_exposure else f"{kind.capitalize()}:"
@@ -97,7 +97,9 @@ def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
     cells = [cell for cell in card.cells.values() if cell.corpus in names]
     longest = longest_sound(card, metric)
 
-    exposures = {n: {card.cells[n, corpus].exposure for corpus in names} for n in card.tokenizers}
+    exposures = {
+        n: {str(card.cells[n, corpus].exposure) for corpus in names} for n in card.tokenizers
+    }
 
     def box(corpus: str | None, name: str) -> Box:
         if corpus is None:
@@ -108,7 +110,7 @@ def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
         value = metric.value(card, cell)
         bar, remark = (
             min(1.0, value / longest) if value and longest else None,
-            cell.exposure * (len(exposures[name]) > 1),
+            str(cell.exposure) if len(exposures[name]) > 1 else "",
         )
         shown = figure_box(card, cell, metric)
         return replace(shown, remark=remark, bar=bar, colour=colour_of(card, name))

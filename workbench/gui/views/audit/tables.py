@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.actions.exposure import MEANINGS
 from workbench.audit.baselines import Row
 from workbench.audit.cautions import longest_sound, own_cautions
 from workbench.audit.metrics import Metric, metrics_of
@@ -15,7 +14,6 @@ from workbench.render.theme import series_colour
 from workbench.text.strings import Strings
 
 NAME_COLUMNS = 3  # before the figures, in the table of all
-_MEANINGS = {str(kind): text for kind, text in MEANINGS.items()}
 
 
 def names(title: str, texts: Sequence[str], about: str = "") -> Words:
@@ -26,7 +24,7 @@ def names(title: str, texts: Sequence[str], about: str = "") -> Words:
 def shown(card: Scorecard, cell: Cell, metric: Metric, tagged: bool = True) -> Shown:
     warnings = own_cautions(card, cell, metric.key)
     value, text = metric.value(card, cell), metric.text(card, cell)
-    return Shown(value, text, warnings, cell.exposure * tagged, _MEANINGS[cell.exposure])
+    return Shown(value, text, warnings, str(cell.exposure) if tagged else "", cell.exposure.meaning)
 
 
 def heading(card: Scorecard, metric: Metric) -> str:
@@ -51,7 +49,9 @@ def all_figures(card: Scorecard) -> TableData:
     columns: list[Column] = [
         names("Tokenizer", [cell.tokenizer for cell in cells]),
         names("Corpus", [cell.corpus for cell in cells]),
-        names("Text", [cell.exposure for cell in cells], "Whether it was trained on this text."),
+        names(
+            "Text", [str(cell.exposure) for cell in cells], "Whether it was trained on this text."
+        ),
     ]
     figures = [[shown(card, cell, metric, False) for cell in cells] for metric in metrics]
     columns += [Figures(m.title, m.meaning, own) for m, own in zip(metrics, figures, strict=True)]
