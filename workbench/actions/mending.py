@@ -156,8 +156,11 @@ def save(
 
 def _carry_out(project: Project, draft: Draft, repair: Repair, progress: Progress) -> Draft:
     run = draft.parent
-    kept = [*repair.keep_ids, *(spelling.find_entry(run.tokenizer, t) for t in repair.keep)]
-    chosen = {*repair.remove_ids, *(spelling.find_entry(run.tokenizer, t) for t in repair.remove)}
+    typed = [*repair.keep, *repair.remove, *(part for pair in repair.knock_out for part in pair)]
+    found_ids, notes = spelling.find_entries(run.tokenizer, typed)
+    draft, id_of = draft.noting(*notes), dict(zip(typed, found_ids, strict=True))
+    kept = [*repair.keep_ids, *(id_of[each] for each in repair.keep)]
+    chosen = {*repair.remove_ids, *(id_of[each] for each in repair.remove)}
     chosen.update(*(_marked(project, run, verdict) for verdict in repair.remove_marked))
     if chosen or repair.knock_out:
         ids = sorted(chosen.difference(kept))
@@ -175,7 +178,7 @@ def _carry_out(project: Project, draft: Draft, repair: Repair, progress: Progres
         counts[kept] += 1
         draft = removing.prune(draft, counts, progress)
     if repair.characters:
-        characters = "".join(map(spelling.read_text, repair.characters.split()))
+        characters = spelling.read_characters(run.tokenizer, repair.characters)
         draft = adding.add_characters(draft, characters, progress)
     if repair.missing_in:
         corpora = _load(project, run, repair.missing_in, repair.hold_out, progress)
@@ -185,7 +188,9 @@ def _carry_out(project: Project, draft: Draft, repair: Repair, progress: Progres
         draft = adding.add_entries(draft, repair.add, progress)
     if repair.learn_from:
         corpora = _load(project, run, repair.learn_from, True, progress)
-        skipped = {*repair.skip, *(spelling.spell_typed(run.tokenizer, t) for t in repair.skip)}
+        skipped = {
+            token for each in repair.skip for token in spelling.readings_of(run.tokenizer, each)
+        }
         words, scope = _words(run, corpora, progress), Scope.of(repair.scope, corpora)
         suggester = Suggester(words, scope, repair.min_count, skipped, progress)
         draft = suggester.extend(draft, repair.budget)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from workbench.base.errors import WorkbenchError
-from workbench.cli.output import progress_bar
+from workbench.cli.output import print_notes, progress_bar
 
 if TYPE_CHECKING:
     from workbench.actions.health import Health
@@ -90,18 +90,16 @@ def health_in(project: "Project", run: "Run", names: Sequence[str]) -> "Health":
         return check_health(project, run, corpora or usual_corpora(project, run), progress)
 
 
-def find_entries(tokenizer: "Tokenizer", name: str, given: Sequence[str], by_id: bool) -> list[int]:
-    """A token is spelled as in a tokenizer.json, or as the tables show it."""
-    from workbench.text.display import plain_text
+def chosen_ids(tokenizer: "Tokenizer", name: str, given: Sequence[str], by_id: bool) -> list[int]:
+    from workbench.studies.repairs.spelling import find_entries
 
-    size, ids = len(tokenizer.vocabulary), tokenizer.vocabulary.ids
-    if by_id:
-        ids = {text: int(text) for text in given if text.isdecimal() and len(text) < 20}
-    elif not all(token in ids for token in given):
-        ids = {plain_text(tokenizer.surface(k)): k for k in reversed(range(size))} | ids
-    for token in given:
-        if ids.get(token, size) >= size:
+    if not by_id:
+        ids, notes = find_entries(tokenizer, given)
+        print_notes(notes)
+        return ids
+    for text in given:
+        if not (text.isdecimal() and len(text) < 20 and int(text) < len(tokenizer.vocabulary)):
             raise WorkbenchError(
-                f"“{name}” has no entry “{token}”. Look for it with vocab --search."
+                f"“{name}” has no entry “{text}”. Look for it with vocab --search."
             )
-    return [ids[token] for token in given]
+    return list(map(int, given))

@@ -156,7 +156,7 @@ def edit(
 ) -> None:
     """Add, remove or prune entries by hand, as a new tokenizer.
 
-    Write an entry as the command vocab shows it: ▁ is the space before a word, and [ZWNJ] or
+    Type an entry as text, in which ▁ is the space before a word, and [ZWNJ] or
     \\u200c a joiner. Options that name an entry, a merge or a corpus can be repeated.
     """
     outcome = {key: given.pop(key) for key in ("new_name", "only_preview", "limit", "as_json")}

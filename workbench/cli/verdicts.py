@@ -9,7 +9,7 @@ import click
 from workbench.base.errors import WorkbenchError
 from workbench.base.wording import counted
 from workbench.cli import output
-from workbench.cli.entry_choice import Filters, filter_options, find_entries
+from workbench.cli.entry_choice import Filters, chosen_ids, filter_options
 from workbench.cli.output import (
     json_option,
     open_project,
@@ -71,7 +71,7 @@ def _edit(
         )
     project, run = open_project(path), open_run(path, name)
     if tokens:
-        ids = list(dict.fromkeys(find_entries(run.tokenizer, name, tokens, by_id)))
+        ids = list(dict.fromkeys(chosen_ids(run.tokenizer, name, tokens, by_id)))
     else:
         ids = filters.passing(project, entry_table(run)).nonzero()[0].tolist()
     with progress_bar() as progress:

@@ -10,9 +10,9 @@ from workbench.base.wording import counted, percent
 from workbench.cli import output
 from workbench.cli.entry_choice import (
     Filters,
+    chosen_ids,
     corpora_option,
     filter_options,
-    find_entries,
     health_in,
 )
 from workbench.cli.output import (
@@ -128,7 +128,7 @@ def entry(path: Path, name: str, token: str, by_id: bool, limit: int, as_json: b
 
     project, run = open_project(path), open_run(path, name)
     tokenizer = run.tokenizer
-    (token_id,) = find_entries(tokenizer, name, [token], by_id)
+    (token_id,) = chosen_ids(tokenizer, name, [token], by_id)
     with progress_bar() as progress:
         index = browsing.index_usage(project, run, progress)
         lines = browsing.entry_lines(project, index, token_id, limit, progress)

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from workbench.base.arrays import Flags, Floats, Ints
+from workbench.studies.repairs.spelling import is_letter_for_byte
 from workbench.studies.search import matching
-from workbench.text.display import Surface
+from workbench.text.display import SPACE_SIGN, Surface
 from workbench.text.scripts import scripts_of
 from workbench.text.strings import Strings
 from workbench.tokenizer.models.bpe import Node
@@ -44,9 +45,11 @@ class EntryTable:
     def matching(self, query: str, as_regex: bool) -> Flags:
         """A space in the query stands for ▁. Byte-level entries are found as spelled, too."""
         found = matching(self.texts, query.replace(" ", SPACE_MARK), as_regex)
-        if query and not as_regex and not found.any():
-            return matching(self.spellings, query)
-        return found
+        if as_regex or found.any() or is_letter_for_byte(self.run.tokenizer, query):
+            return found
+        if SPACE_SIGN in query:
+            return self.matching(query.replace(SPACE_SIGN, " "), as_regex)
+        return matching(self.spellings, query)
 
     @cached_property
     def spellings(self) -> Strings:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
+from workbench.base.progress import Progress, cancellable
 from workbench.studies.repairs.draft import Addition, Draft
 from workbench.studies.repairs.scoring import Scorer
 from workbench.studies.repairs.spelling import (
@@ -12,8 +12,9 @@ from workbench.studies.repairs.spelling import (
     joined,
     marked,
     named,
+    notes_of,
+    read_entry,
     spell_text,
-    spell_typed,
     symbols_of,
     why_unfound,
 )
@@ -26,7 +27,9 @@ MAX_ENTRY = 256  # characters, or bytes
 
 def add_entries(draft: Draft, typed: Sequence[str], progress: Progress) -> Draft:
     tokenizer, adder = draft.tokenizer, _Adder(draft.tokenizer)
-    tokens = list(dict.fromkeys(spell_typed(tokenizer, text) for text in typed))
+    # By the parent, so that an entry which this edit has removed is read as it was then.
+    readings = [read_entry(draft.parent.tokenizer, text, new=True) for text in cancellable(typed)]
+    tokens = list(dict.fromkeys(reading.token for reading in readings))
     present = [token for token in tokens if adder.has(token)]
     # The shortest first, so that the longer ones can build on them.
     for number, token in enumerate(sorted(tokens, key=len)):
@@ -36,7 +39,7 @@ def add_entries(draft: Draft, typed: Sequence[str], progress: Progress) -> Draft
             adder.add(token, "typed")
     grown = draft.extended(adder.additions)
     there = f"Already in the vocabulary: {named(tokenizer, present)}." if present else ""
-    return grown.noting(there, _still_cut(grown.tokenizer, tokens))
+    return grown.noting(*notes_of(readings), there, _still_cut(grown.tokenizer, tokens))
 
 
 def add_characters(

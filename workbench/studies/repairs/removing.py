@@ -11,7 +11,7 @@ from workbench.base.wording import counted
 from workbench.formats.entries import GAP
 from workbench.studies.repairs.draft import Draft
 from workbench.studies.repairs.spelling import (
-    find_entry,
+    find_entries,
     is_reserved,
     joined,
     named,
@@ -115,7 +115,7 @@ def _knocked(tokenizer: Tokenizer, pairs: Sequence[tuple[str, str]]) -> Flags:
             raise WorkbenchError(
                 "Only BPE cuts by merges, so there is none to knock out. Remove the entry instead."
             )
-        left, right = (find_entry(tokenizer, part) for part in pair)
+        (left, right), _ = find_entries(tokenizer, pair)
         same = (model.merges[:, 0] == left) & (model.merges[:, 1] == right)
         if not same.any():
             first, second = (named(tokenizer, [part]) for part in tokenizer.spell([left, right]))
