@@ -1,7 +1,6 @@
 """Keyword in context. Lines are scanned as bytes, so one character is as good a query as a word."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -9,7 +8,7 @@ import regex
 
 from workbench.base.progress import Progress
 from workbench.text.strings import Strings
-from workbench.text.unicode import graphemes
+from workbench.text.unicode import equivalents
 from workbench.tokenizer.splitters import DIGITS, LETTERS
 
 CONTEXT = 90  # characters on each side
@@ -27,9 +26,9 @@ class Hit:
 
     @property
     def excerpt(self) -> str:
-        """The match with a few words on each side."""
-        before, after = self.before.split(" ")[-4:], self.after.split(" ")[:4]
-        return (" ".join(before)[-30:] + self.match + " ".join(after)[:30]).strip()
+        """A few words that end with the matched one, which is where the inspector looks."""
+        before, rest = self.before.split(" ")[-4:], self.after.partition(" ")[0]
+        return (" ".join(before)[-30:] + self.match + rest[:30]).strip()
 
 
 @dataclass(frozen=True)
@@ -78,15 +77,10 @@ def search(
 
 
 def _pattern(query: str) -> re.Pattern[bytes]:
-    def spellings(cluster: str) -> bytes:
-        forms = {
-            cluster,
-            unicodedata.normalize("NFC", cluster),
-            unicodedata.normalize("NFD", cluster),
-        }
-        return b"(?:%s)" % b"|".join(re.escape(f.encode(errors="replace")) for f in sorted(forms))
+    def any_of(forms: list[str]) -> bytes:
+        return b"(?:%s)" % b"|".join(re.escape(form.encode(errors="replace")) for form in forms)
 
-    return re.compile(b"".join(map(spellings, graphemes(query))))
+    return re.compile(b"".join(map(any_of, equivalents(query))))
 
 
 def _joined(left: str, right: str) -> bool:

@@ -11,6 +11,7 @@ import regex
 from workbench.base.arrays import Flags
 from workbench.base.errors import WorkbenchError
 from workbench.text.strings import Strings
+from workbench.text.unicode import equivalents, normalized
 
 TIME_LIMIT = 2.0  # seconds for each batch
 _BATCH_BYTES = 1 << 15
@@ -21,17 +22,49 @@ _SEES_BEYOND = regex.compile(r"\((?:\?(?!:|i\)|<?[=!][\w▁|]+\))|\*)|\\[AZzGK]"
 # What `re` reads otherwise than `regex`: classes by letter, flags, fuzzy, POSIX and set syntax.
 _NOT_FOR_RE = regex.compile(r"\\[A-Za-z]|\(\?[A-Za-z-]|\{[^\d,]|\[[:\[]|--|&&|~~|\|\|")
 _BACK_REFERENCE = regex.compile(r"\\[1-9]")  # slow in one long text
+# In a pattern: an escape or a group's name, a class of characters, or letters.
+_PARTS = regex.compile(
+    r"(?s)\\[pPNg][{<][^}>]*|\\.|\(\?P?[<=]\w+|(?P<set>\[\^?\]?(?:\[:\w+:\]|\\.|[^\]])*+\])"
+    r"|(?P<letters>[\p{L}\p{M}]+)"
+)
 
 
 def matching(strings: Strings, query: str, as_regex: bool = False) -> Flags:
+    """Composed and decomposed spellings find each other."""
     if not query:
         return np.ones(len(strings), np.bool_)
-    if not as_regex:
-        return strings.containing(query.encode(errors="replace"))
-    try:
-        regex.compile(query)
-    except (regex.error, RecursionError, OverflowError) as error:
-        raise WorkbenchError(f"This is not a valid regular expression: {error}.") from None
+    if as_regex:
+        try:
+            regex.compile(query)
+            regex.compile(query := _PARTS.sub(_however_composed, query))
+        except (regex.error, RecursionError, OverflowError) as error:
+            raise WorkbenchError(f"This is not a valid regular expression: {error}.") from None
+        return _searched(strings, query)
+    letters = equivalents(query)
+    if any(len(forms) > 1 for forms in letters):
+        return _searched(strings, "".join(map(_any_of, letters)))
+    return strings.containing(query.encode(errors="replace"))
+
+
+def _any_of(forms: list[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, forms))})" if len(forms) > 1 else re.escape(forms[0])
+
+
+def _however_composed(part: "regex.Match[str]") -> str:
+    text = part[0]
+    if text.isascii() or not (part["set"] or part["letters"]):
+        return text
+    if part["letters"]:
+        return "".join(map(_any_of, equivalents(text)))
+    # Some letters come apart in NFC, which would undo a range.
+    text = min(text, normalized("NFC", text), key=len)
+    if text.startswith("[^"):
+        return text
+    apart = [form for c in text for form in equivalents(c)[0] if len(form) > 1]
+    return f"(?:{'|'.join([*map(re.escape, apart), text])})"
+
+
+def _searched(strings: Strings, query: str) -> Flags:
     flags = np.zeros(len(strings), np.bool_)
     together = not (_SEES_BEYOND.search(query) or _BACK_REFERENCE.search(query))
     quick = _quick_search(query)

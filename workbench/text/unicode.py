@@ -2,8 +2,8 @@
 
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, partial
-from itertools import groupby
+from functools import cache, lru_cache, partial
+from itertools import groupby, permutations
 from typing import Literal
 
 import numpy as np
@@ -16,6 +16,8 @@ ZWNJ, ZWJ = "\u200c", "\u200d"
 # Normal forms come from Python, character classes from `regex`.
 VERSION = f"{unicodedata.unidata_version} (regex {regex.__version__})"
 _LONG_MARKS = regex.compile(r"[\p{M}\uFF9E\uFF9F]{64,}")
+_LETTER_WITH_MARKS = regex.compile(r"(?s).\P{ccc=0}*")
+_MOST_PERMUTED = 6  # code points of one letter
 
 
 def normalized(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
@@ -29,6 +31,40 @@ def normalized(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
 def _in_order(marks: str) -> str:
     runs = groupby(marks, lambda mark: unicodedata.combining(mark) > 0)
     return "".join("".join(sorted(run, key=unicodedata.combining)) for _, run in runs)
+
+
+def equivalents(text: str) -> list[list[str]]:
+    """For each letter with its marks, all its spellings: composed, decomposed or in between."""
+    return list(map(_spellings, _LETTER_WITH_MARKS.findall(normalized("NFC", text))))
+
+
+@lru_cache(4096)
+def _spellings(letter: str) -> list[str]:
+    apart = normalized("NFD", letter)
+    if len(apart) > _MOST_PERMUTED:
+        return sorted({letter, apart})
+    orders = {"".join(order) for order in permutations(apart)}
+    same = (order for order in orders if normalized("NFD", order) == apart)
+    return sorted({spelled for order in same for spelled in _compositions(order)})
+
+
+def _compositions(apart: str) -> list[str]:
+    found = [] if apart else [""]
+    for end in range(1, len(apart) + 1):
+        heads = _composed().get(apart[:end], [])
+        heads = [apart[0], *heads] if end == 1 else heads
+        found += [head + rest for head in heads for rest in _compositions(apart[end:])]
+    return found
+
+
+@cache
+def _composed() -> dict[str, list[str]]:
+    """The characters that have each decomposition."""
+    found: dict[str, list[str]] = {}
+    for character in characters(r"\P{NFD_QC=Y}"):
+        if (apart := unicodedata.normalize("NFD", character)) != character:
+            found.setdefault(apart, []).append(character)
+    return found
 
 
 @cache

@@ -16,6 +16,7 @@ from workbench.render.fonts import font_for
 from workbench.render.paragraph import draw_paragraph
 from workbench.render.theme import theme
 from workbench.text.display import without_isolates
+from workbench.text.unicode import normalized
 from workbench.tokenizer.tokenizer import Tokenizer
 
 Told = tuple[Finding, Tokenizer, list[Example]]
@@ -128,11 +129,11 @@ class FindingsPage(AuditPage):
             self.say("No fault found", f"{text} The Scorecard has the figures.")
             return
         self.say("")
-        terms = self.filter.text().casefold().split()
+        terms = _searchable(self.filter.text()).split()
         told = [
             each
             for each in result.findings
-            if all(term in f"{each[0].level} {each[0].sentence}".casefold() for term in terms)
+            if all(term in _searchable(f"{each[0].level} {each[0].sentence}") for term in terms)
         ]
         levels = [finding.level for finding, *_ in told]
         counts = [f"{levels.count(level)} {level}" for level in LEVELS if level in levels]
@@ -148,3 +149,7 @@ class FindingsPage(AuditPage):
         finding = self.list.told[index.row()][0]
         if finding.examples and (result := self.state.result):
             self.session.inspect_with(result.summary(finding.cell), finding.examples[0])
+
+
+def _searchable(text: str) -> str:
+    return normalized("NFC", text.casefold())
