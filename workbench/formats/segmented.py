@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 JOINER = "@@ "
 _WHITE, _BREAK = re.compile(r"\s"), re.compile(r"[\r\n]")
+# Between two @ of the text that would pass for a joiner. A real one there keeps them apart.
+_FALSE_JOINER = re.compile(r"(?<=@)(?=@(?: |\Z))")
 
 
 def _as_bytes(found: re.Match[str]) -> str:
@@ -23,13 +25,13 @@ def _as_bytes(found: re.Match[str]) -> str:
 
 def with_joiners(line: str, tokens: Iterable[Placed]) -> str:
     """The line as it was, with `@@ ` at each cut inside a word. A character is never parted."""
-    parts, done, reach = [], 0, 0
+    cuts, reach = {found.start() for found in _FALSE_JOINER.finditer(line)}, 0
     for _, start, end in tokens:
-        if done < start < len(line) and start >= reach and " " not in line[start - 1 : start + 1]:
-            parts.append(line[done:start])
-            done = start
+        if 0 < start < len(line) and start >= reach and " " not in line[start - 1 : start + 1]:
+            cuts.add(start)
         reach = max(reach, end)
-    return _BREAK.sub(_as_bytes, JOINER.join([*parts, line[done:]]))
+    parts = (line[start:end] for start, end in pairwise([0, *sorted(cuts), len(line)]))
+    return _BREAK.sub(_as_bytes, JOINER.join(parts))
 
 
 def lines_with_joiners(lines: Strings, placed: "PlacedLines") -> bytes:
@@ -44,6 +46,9 @@ def lines_with_joiners(lines: Strings, placed: "PlacedLines") -> bytes:
     edge = text.data == ord(" ")
     edge[text.ends - 1] = True
     cuts = cuts[~edge[cuts - 1] & ~edge[cuts] & (np.diff(cuts, prepend=-1) > 0)]
+    signs = np.flatnonzero(text.data == ord("@"))
+    if len(false := signs[(text.data[signs - 1] == ord("@")) & edge[signs + 1]]):
+        cuts = np.union1d(cuts, false)
     parts = Strings.between(text.data, np.concatenate([[0], cuts, [len(text.data)]]))
     joined = pack(parts, JOINER, np.arange(len(parts)) > 0).data.tobytes()
     if joined.count(b"\n") == len(lines) and b"\r" not in joined:
