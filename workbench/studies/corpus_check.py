@@ -7,12 +7,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
+import regex
 
 from workbench.base.arrays import Ints
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.text.display import CONTROLS, name_of, with_controls_named
 from workbench.text.mojibake import find_garbled
+from workbench.text.scripts import SPACELESS
 from workbench.text.strings import Strings
 from workbench.text.unicode import graphemes
 
@@ -22,7 +24,16 @@ _ARABIC_SCRIPT = re.compile("[ء-ي]")
 # Yeh before a hamza is how ئ decomposes, in Persian too.
 _ARABIC_LETTERS = re.compile("[\u064a\u0643](?![\u064b-\u0652]*\u0654)")
 _PERSIAN_LETTERS = re.compile("[پچژگ\u06a9\u06cc]")
-_OTHER_LANGUAGES = re.compile("[ټډړږښڼېۍۆۇۈۋڭٻڀٺٽڄڃڏڪ]")  # Pashto, Uyghur and Sindhi have ي
+# Pashto, Uyghur, Sindhi and Jawi have ي.
+_OTHER_LANGUAGES = re.compile("[ټډړږښڼېۍۆۇۈۋڭٻڀٺٽڄڃڏڪڠڽݢڬ]")
+# Where no space does, the zero-width space parts words and the word joiner holds one together.
+_WORD_CONTROLS = "\u200b\u2060"
+_UNSPACED = (
+    rf"[{SPACELESS}\p{{Line_Break=SA}}\p{{Javanese}}\p{{Balinese}}\p{{Buginese}}\p{{Batak}}"
+    r"\p{Yi}\p{Mongolian}\p{Phags_Pa}]"
+)
+_BETWEEN_WORDS = regex.compile(rf"[{_WORD_CONTROLS}](?:(?<={_UNSPACED}.)|(?={_UNSPACED}))")
+_OTHER_CONTROLS = re.compile(f"(?![{_WORD_CONTROLS}]){CONTROLS.pattern}")
 _WORD = re.compile(r"\S{1,40}")
 
 
@@ -69,7 +80,8 @@ class _Checker:
         self._unit = unit
         self._forms, self._controls, self._garbled = _Tally(limit), _Tally(limit), _Tally(limit)
         self._arabic, self._arabic_in_persian = _Tally(limit), _Tally(limit)
-        self._characters = Counter[str]()
+        self._characters, self._other_controls = Counter[str](), _Tally(limit)
+        self._parts_words, self._other_lines = False, 0
         self._composed, self._script_lines, self._persian_lines = False, 0, 0
 
     def add(self, lines: list[str], first: int) -> None:
@@ -94,7 +106,9 @@ class _Checker:
     def _letters(self, number: int | None, line: str) -> None:
         if not _ARABIC_SCRIPT.search(line):
             return
-        persian = bool(_PERSIAN_LETTERS.search(line)) and not _OTHER_LANGUAGES.search(line)
+        other = bool(_OTHER_LANGUAGES.search(line))
+        persian = bool(_PERSIAN_LETTERS.search(line)) and not other
+        self._other_lines += other
         self._script_lines += 1
         self._persian_lines += persian
         if found := _ARABIC_LETTERS.search(line):
@@ -104,11 +118,12 @@ class _Checker:
                     tally.show(number, line, *_word_at(line, found.start()), remark)
 
     def _control(self, number: int | None, line: str) -> None:
-        if found := CONTROLS.search(line):
-            self._characters.update(CONTROLS.findall(line))
-            if self._controls.add():
+        self._characters.update(CONTROLS.findall(line))
+        self._parts_words = self._parts_words or bool(_BETWEEN_WORDS.search(line))
+        for tally, pattern in ((self._controls, CONTROLS), (self._other_controls, _OTHER_CONTROLS)):
+            if (found := pattern.search(line)) and tally.add():
                 name = unicodedata.name(found[0], "control character").lower()
-                self._controls.show(number, line, *found.span(), name)
+                tally.show(number, line, *found.span(), name)
 
     def _mojibake(self, number: int | None, line: str) -> None:
         if (found := find_garbled(line)) and self._garbled.add():
@@ -117,7 +132,13 @@ class _Checker:
     def findings(self, repeats: _Tally) -> list[Finding]:
         # Among lines that are mostly Arabic, only those that have Persian letters too are at fault.
         persian = self._persian_lines > self._script_lines * (0.5 if self._unit == "line" else 0.15)
-        commonest = (f"{name_of(c)} {n:,}" for c, n in self._characters.most_common(4))
+        arabic = self._arabic if persian else self._arabic_in_persian
+        if self._other_lines > self._persian_lines:  # the rest only happen to lack its letters
+            arabic = _Tally(0)
+        # A replacement would take them all, so if any parts words, none is a fault.
+        needed = _WORD_CONTROLS if self._parts_words else ""
+        stray = [(c, n) for c, n in self._characters.most_common() if c not in needed]
+        commonest = (f"{name_of(c)} {n:,}" for c, n in stray[:4])
         kinds = {
             "normalization": (
                 self._forms,
@@ -126,13 +147,13 @@ class _Checker:
                 "tokens. Train with the normalizer NFC, as the default preset does.",
             ),
             "arabic-letters": (
-                self._arabic if persian else self._arabic_in_persian,
+                arabic,
                 "Arabic letters in Persian text",
                 "Arabic yeh and kaf stand in for the Persian letters, so a word can have two "
                 "spellings. Train with the normalizer “Persian letters”.",
             ),
             "controls": (
-                self._controls,
+                self._other_controls if needed else self._controls,
                 "Stray control characters",
                 f"They cannot be seen, but become tokens or part words: {', '.join(commonest)}. "
                 "Remove them from the files, or with a replacement when you train.",
