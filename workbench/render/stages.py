@@ -26,7 +26,7 @@ ROWS = {
     "Cut": "The model's tokens.",
     "With specials": "With the template's start and end tokens, if it has any.",
     "Ids": "What a language model receives.",
-    "Decoded": "The way back. Each … is a token that is held back until its character is whole.",
+    "Decoded": "The text that the ids give back.",
 }
 MAX_LENGTH = 200  # of one column, in tokens and in characters
 
@@ -78,8 +78,8 @@ def _draw_column(
         chip.spots = [Spot(spot.area, about) for spot in chip.spots]
         return chip
 
-    def stage(text: str, changed: bool, held: int = 0) -> Drawing:
-        label = "…" * held + (display_text(text[:MAX_LENGTH]) if text else "∅" * changed)
+    def stage(text: str, changed: bool) -> Drawing:
+        label = display_text(text[:MAX_LENGTH]) if text else "∅" * changed
         return plain(text, label, colours.broken * changed) if label else Drawing()
 
     labels, tokens, numbers = display_texts([tokenizer.surface(k) for k in ids]), [], []
@@ -102,10 +102,6 @@ def _draw_column(
         plain(w, display_text(tokenizer.word_surface(w[:MAX_LENGTH])), colours.border)
         for w in column.words
     ]
-    held = sum(
-        not part and tokenizer.surface(k).partial
-        for part, k in zip(column.decoded, ids, strict=False)
-    )
     rows = [
         stage(column.original, False),
         stage(column.normalized, column.normalized != column.original),
@@ -113,7 +109,7 @@ def _draw_column(
         Drawing() if column.template else line(tokens),
         line(tokens),
         line(numbers),
-        stage("".join(column.decoded), column.lossy, min(held, 3)),
+        stage("".join(column.decoded), column.lossy),
     ]
     drawing, width = Drawing(), max(row.width for row in rows)
     for index, row in enumerate(rows):

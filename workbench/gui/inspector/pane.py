@@ -26,7 +26,11 @@ from workbench.render.fonts import font_for
 from workbench.text.display import display_text
 from workbench.tokenizer.splitters import DIGITS, LETTERS
 
-_WORD = regex.compile(rf"<[^\s<>]+>|\[[A-Z]+\]|[{LETTERS}]+|[{DIGITS}]+|[^\s{LETTERS}{DIGITS}]+")
+_WORD = regex.compile(r"\S+")
+_PART = regex.compile(rf"<[^\s<>]+>|\[[A-Z]+\]|[{LETTERS}]+|[{DIGITS}]+")
+_SIGNS = regex.compile(rf"{_PART.pattern}|(?P<signs>[^\s{LETTERS}{DIGITS}]+)")
+_REACH = 200  # characters on each side of the cursor
+_LONGEST_WORD = 40  # more is a clause without spaces, in which one can point at a part
 _CARD_WIDTH = 380
 _MOST_CHARACTERS = 10_000  # more would hold up the field and each key press for seconds
 
@@ -153,7 +157,9 @@ class Inspector(QWidget):
         if self.text.hasFocus() or not self._selected or text != self._text:
             self._text, self._selected = text, self.text.selectedText()
             self._selected_at = _offset(text, self.text.selectionStart())
-        self._focus = _word_at(text, _offset(text, self.text.cursorPosition()))
+        cursor = _offset(text, self.text.cursorPosition())
+        self._focus = _word_at(text, cursor)
+        part = _nearest(_PART, text, cursor, *self._focus)
         question = Question(
             text, self._focus, self.after_space.isChecked(), self.specials.isChecked()
         )
@@ -162,7 +168,7 @@ class Inspector(QWidget):
                 card.setVisible(bool(text))
                 card.ask(question)
         self.morphemes.ask(
-            Wanted(text, self._selected_at if self._selected else self._focus[0], self._selected)
+            Wanted(text, self._selected_at if self._selected else part[0], self._selected)
         )
         self.asked.emit(text, question.specials)
         self.why.setText(f"Why  {display_text(text[slice(*self._focus)][:60])}  is cut so")
@@ -197,7 +203,12 @@ class Inspector(QWidget):
             self.text.setFocus()
 
     def _find(self) -> None:
-        self._session.concordance_requested.emit(self.text.text()[slice(*self._focus)])
+        """Without the punctuation around it."""
+        word = self.text.text()[slice(*self._focus)]
+        parts = list(_PART.finditer(word))
+        self._session.concordance_requested.emit(
+            word[parts[0].start() : parts[-1].end()] if parts else word
+        )
 
 
 def _offset(text: str, position: int) -> int:
@@ -206,8 +217,20 @@ def _offset(text: str, position: int) -> int:
 
 
 def _word_at(text: str, cursor: int) -> tuple[int, int]:
-    """The word under the cursor, or else the last before it, or else the first."""
-    first = max(0, cursor - 200)
-    words = [word.span() for word in _WORD.finditer(text, first, cursor + 200)]
-    before = [span for span in words if span[0] <= cursor]
-    return before[-1] if before else words[0] if words else (0, len(text))
+    """What stands between white space, as in the audit, unless one points at punctuation."""
+    start, end = _nearest(_WORD, text, cursor, max(0, cursor - _REACH), cursor + _REACH)
+    if cursor < len(text):
+        for part in _SIGNS.finditer(text, start, end):
+            pointed_at = part.start() <= cursor < part.end()
+            if pointed_at and (part["signs"] or end - start > _LONGEST_WORD):
+                return part.span()
+    return start, end
+
+
+def _nearest(
+    pattern: "regex.Pattern[str]", text: str, cursor: int, start: int, end: int
+) -> tuple[int, int]:
+    """The match under the cursor, or else the last before it, or the first, or the stretch."""
+    spans = [found.span() for found in pattern.finditer(text, start, end)]
+    before = [span for span in spans if span[0] <= cursor]
+    return before[-1] if before else spans[0] if spans else (start, min(end, len(text)))
