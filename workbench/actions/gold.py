@@ -19,8 +19,9 @@ from workbench.project.file import Project
 from workbench.project.gold import GoldSet
 from workbench.project.runs import RunSummary
 from workbench.text.boundaries import Guide, boundaries_as_spelled, caseless, word_spans
+from workbench.text.csv_writer import write_csv
 from workbench.text.display import plain_text
-from workbench.text.gold import SIGMORPHON_SEPARATOR, Analysis, Gold, read_gold
+from workbench.text.gold import OWN_HEADING, SIGMORPHON_SEPARATOR, Analysis, Gold, read_gold
 from workbench.text.readers import unpacked_name
 from workbench.training.run import Run
 
@@ -116,7 +117,7 @@ def remove_gold(project: Project, name: str) -> None:
 
 
 def export_gold(project: Project, name: str, out: Path) -> int:
-    """Write a SIGMORPHON table. Returns the number of rows."""
+    """Write a SIGMORPHON table, or CSV if the file is so named. Returns the number of rows."""
     guard_project(project, out)
     analyses = load_gold(project, name)
     for row in analyses:
@@ -125,9 +126,24 @@ def export_gold(project: Project, name: str, out: Path) -> int:
                 f"The row of “{plain_text(row.word)}” holds a tab, a line end or “ @@”, which this "
                 "format cannot. Save the gold set's table in the window as CSV instead."
             )
-    with replacing(out) as scratch, scratch.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(f"{w}\t{SIGMORPHON_SEPARATOR.join(parts)}\n" for w, parts in analyses)
-    return len(analyses)
+    rows = [(word, SIGMORPHON_SEPARATOR.join(parts)) for word, parts in analyses]
+    if out.suffix.lower() == ".csv":
+        write_csv(out, [OWN_HEADING, *rows])
+        return len(rows)
+    table = "".join(f"{word}\t{cut}\n" for word, cut in rows)
+    with replacing(out) as scratch:
+        scratch.write_bytes(table.encode())
+        # SIGMORPHON's tables have no heading, so one goes in only where it is needed.
+        if not _reads_back(scratch, analyses):
+            scratch.write_bytes(("\t".join(OWN_HEADING) + "\n" + table).encode())
+    return len(rows)
+
+
+def _reads_back(path: Path, analyses: list[Analysis]) -> bool:
+    try:
+        return read_gold(path, Progress()).analyses == analyses
+    except WorkbenchError:
+        return False
 
 
 def look_up(project: Project, word: str) -> Found:

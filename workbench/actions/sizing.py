@@ -21,6 +21,7 @@ from workbench.training.run import Run
 from workbench.training.train import train
 
 _MOST_SIZES = 24
+MAX_SIZES = 100
 _MOST_TRAININGS = 7
 
 
@@ -61,6 +62,8 @@ def read_sizes(text: str) -> tuple[int, ...]:
                 "them, as in 2000, 4000, 8k."
             )
         sizes.append(int(match[1]) * (1000 if match[2] else 1))
+    if len(sizes) > MAX_SIZES:
+        raise WorkbenchError(f"At most {MAX_SIZES} sizes can be measured at once. List fewer.")
     return tuple(sizes)
 
 

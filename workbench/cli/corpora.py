@@ -10,6 +10,7 @@ from workbench.base.progress import Progress
 from workbench.base.wording import counted, percent
 from workbench.cli import output
 from workbench.cli.output import PATH, json_option, open_project, progress_bar, project_argument
+from workbench.cli.vocabulary import MAX_HITS
 
 if TYPE_CHECKING:
     from workbench.project.corpora import Corpus
@@ -80,7 +81,11 @@ def add(
 @project_argument
 @click.argument("name", metavar="CORPUS")
 @click.option(
-    "--limit", default=5, show_default=True, type=click.IntRange(0), help="Examples of each fault."
+    "--limit",
+    default=5,
+    show_default=True,
+    type=click.IntRange(0, MAX_HITS),
+    help="Examples of each fault.",
 )
 @json_option
 def check(path: Path, name: str, limit: int, as_json: bool) -> None:
@@ -145,7 +150,11 @@ def corpus(path: Path, name: str, limit: int, keep_punctuation: bool, as_json: b
 @click.argument("query")
 @click.option("--whole-word", is_flag=True, help="Leave out matches inside longer words.")
 @click.option(
-    "--limit", default=50, show_default=True, type=click.IntRange(1), help="Matches to list."
+    "--limit",
+    default=50,
+    show_default=True,
+    type=click.IntRange(1, MAX_HITS),
+    help="Matches to list.",
 )
 @json_option
 def concordance(

@@ -35,7 +35,7 @@ _alpha_option = click.option("--alpha", type=float, metavar="X", help="Unigram's
 _seed_option = click.option("--seed", default=0, show_default=True, help="Seeds the sampling.")
 _threshold_option = click.option(
     "--threshold",
-    type=(click.IntRange(1), str),
+    type=(click.IntRange(1, 1 << 62), str),
     metavar="N CORPUS",
     help="Undo the BPE merges whose result occurs fewer than N times in that corpus.",
 )
@@ -193,11 +193,17 @@ def _as_id(text: str) -> int:
 @tokenizer_argument
 @click.argument("word")
 @click.option(
-    "--best", default=10, show_default=True, type=click.IntRange(1), help="Alternatives to list."
+    "--best",
+    default=10,
+    show_default=True,
+    type=click.IntRange(1, 10_000),
+    help="Alternatives to list.",
 )
 @_alpha_option
 @_dropout_option
-@click.option("--samples", default=0, type=click.IntRange(0), help="Segmentations to draw.")
+@click.option(
+    "--samples", default=0, type=click.IntRange(0, 100_000), help="Segmentations to draw."
+)
 @_seed_option
 @_threshold_option
 @specials_option
@@ -226,10 +232,10 @@ def inspect(
     cutter = _thresholded(path, tokenizer, threshold, sampled) if threshold else None
     words = tokenizer.words(word, specials=specials)
     encoding = tokenizer.encode(word, specials=specials, cutter=cutter)
-    others = alternatives(tokenizer, words, best, randomness, cutter=cutter)
     drawn = [
         [t.id for t in cut] for cut in sample_cuts(tokenizer, words, randomness, samples, seed)
     ]
+    others = alternatives(tokenizer, words, best, randomness, cutter=cutter)
     why = Explanation() if cutter else explain(tokenizer, words, randomness)
     ranked = [([token.id for token in other.tokens], other) for other in others.likeliest]
     gold = look_up(output.open_project(path), word.strip())

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from workbench.tokenizer.alternatives import Randomness
+from workbench.tokenizer.alternatives import Randomness, check_work
 from workbench.tokenizer.models.bpe import Bpe, Node
 from workbench.tokenizer.models.unigram import Lattice, Unigram
 from workbench.tokenizer.models.wordpiece import Attempt, WordPiece
@@ -50,6 +50,7 @@ def _shallow(node: Node, depth: int = _MAX_TREE_DEPTH) -> Node:
 def sample_cuts(
     tokenizer: Tokenizer, words: list[Word], randomness: Randomness, count: int, seed: int
 ) -> Iterator[list[Placed]]:
+    check_work(words, count, "samples (--samples)")
     cutter = randomness.sampler(tokenizer.model, seed)
     for _ in range(count):
         yield [token for word in words for token in place(word, tokenizer.cut(word, cutter))]

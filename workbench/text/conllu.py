@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from workbench.base.errors import WorkbenchError
+from workbench.text.decoding import MAX_LINE_BYTES
 
 _COLUMNS = 10
+MAX_SENTENCE_ROWS = 100_000
 
 
 @dataclass
@@ -40,13 +42,19 @@ def looks_like_conllu(lines: Iterable[str]) -> bool:
 
 
 def sentences(lines: Iterable[str], name: str) -> Iterator[Sentence]:
-    sentence, covered = Sentence(), 0
+    sentence, covered, rows, size = Sentence(), 0, 0, 0
     for number, line in enumerate(lines, 1):
         if line.startswith("#"):
             key, _, value = line[1:].partition("=")
             if key.strip() == "text":
                 sentence.comment = value.strip()
         elif line.strip():
+            rows, size = rows + 1, size + len(line.encode())
+            if rows > MAX_SENTENCE_ROWS or size > MAX_LINE_BYTES:
+                raise WorkbenchError(
+                    f"{name}, line {number:,}: a sentence may hold at most {MAX_SENTENCE_ROWS:,} "
+                    f"rows and {MAX_LINE_BYTES >> 20} MB. Put a blank line after each sentence."
+                )
             cells = line.split("\t")
             first, _, last = cells[0].strip().partition("-")
             digits = (first + last).replace(".", "")
@@ -63,6 +71,6 @@ def sentences(lines: Iterable[str], name: str) -> Iterator[Sentence]:
                 sentence.tokens[-1].parts.append(cells[1])
         elif sentence.tokens:
             yield sentence
-            sentence, covered = Sentence(), 0
+            sentence, covered, rows, size = Sentence(), 0, 0, 0
     if sentence.tokens:
         yield sentence

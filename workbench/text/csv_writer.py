@@ -14,6 +14,10 @@ def as_cell(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
 
 
+def from_cell(cell: str) -> str:
+    return cell[1:] if as_cell(cell[1:]) == cell else cell
+
+
 def write_csv(path: Path, rows: Iterable[Sequence[object]]) -> None:
     # Without the byte-order mark, Excel reads UTF-8 as a legacy encoding.
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as file:

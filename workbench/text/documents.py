@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
 from itertools import chain
+from xml.parsers.expat import XMLParserType
 
 from workbench.base.errors import WorkbenchError
 from workbench.text import office
@@ -35,6 +36,7 @@ _WORD_ASIDES = re.compile(r"word/(footnote|endnote|comment|header|footer)[s\d]*\
 _WORD_UNSEEN = _names("Fallback del moveFrom pPr rt")
 _WORD_SIGNS = {"tab": "\t", "ptab": "\t", "noBreakHyphen": "\u2011", "softHyphen": "\xad"}
 _OPEN_AT_END = 500  # characters
+MAX_DEPTH = 100_000
 _JOIN = "\0"  # no document can hold it
 _UNSPACED = "[\u3000-\u30ff\u3400-\u9fff\uff00-\uff9f]"
 _SPACES = re.compile(r"[ \t\n\r\f]+")
@@ -54,6 +56,12 @@ class _Paragraphs:
         if self._size > MAX_LINE_BYTES:
             limit = f"{MAX_LINE_BYTES >> 20} MB"
             raise WorkbenchError(f"{self._name}: a paragraph may hold at most {limit}.")
+
+    def check_depth(self, depth: int) -> None:
+        if depth > MAX_DEPTH:
+            raise WorkbenchError(
+                f"{self._name}: elements may be nested at most {MAX_DEPTH:,} deep."
+            )
 
     def take(self) -> str:
         text, self._parts, self._size = "".join(self._parts), [], 0
@@ -78,6 +86,7 @@ class _Page(HTMLParser):
     def handle_starttag(self, tag: str, attrs: object) -> None:
         if tag in _HTML_UNSEEN:
             self._unseen.append(tag)
+            self._out.check_depth(len(self._unseen))
         elif tag == "body":
             self._unseen.clear()
         self._turn(tag, True)
@@ -145,6 +154,7 @@ class _Edition:
             read = False
         self._in_text += tag == "text"
         self._open.append((tag, read))
+        self.out.check_depth(len(self._open))
         if read and tag in _TEI_BLOCKS:
             self.out.end()
         elif read and tag in ("lb", "pb", "cb"):
@@ -162,14 +172,28 @@ class _Edition:
             self.out.write(text)
 
 
+def _parsed(
+    parser: XMLParserType, pieces: Iterable[bytes], out: _Paragraphs, name: str
+) -> Iterator[str]:
+    fed = 0
+    for piece in chain(pieces, [b""]):
+        office.feed(parser, piece, name)
+        fed += len(piece)
+        if fed - parser.CurrentByteIndex > MAX_LINE_BYTES:  # the parser keeps what is unfinished
+            raise WorkbenchError(
+                f"{name}, line {parser.CurrentLineNumber:,}: a tag or a comment may hold at most "
+                f"{MAX_LINE_BYTES >> 20} MB. Look for one that is never closed."
+            )
+        yield from out.drain()
+
+
 def tei_lines(stream: TextStream) -> Iterator[str]:
     edition, parser = _Edition(stream.name), office.xml_parser(stream.name, "utf-8")
     parser.StartElementHandler, parser.EndElementHandler = edition.start, edition.end
     parser.CharacterDataHandler = edition.text
     blocks = iter(stream)
-    for block in chain([next(blocks, b"").lstrip() or b" "], blocks, [b""]):
-        office.feed(parser, block, stream.name)
-        yield from edition.out.drain()
+    pieces = chain([next(blocks, b"").lstrip() or b" "], blocks)
+    yield from _parsed(parser, pieces, edition.out, stream.name)
     if edition.left_out:
         kinds = ", ".join(f"{count:,} “{tag}”" for tag, count in edition.left_out.most_common())
         stream.notes.append(f"{stream.name}: left out what is not running text: {kinds}.")
@@ -181,10 +205,12 @@ class _Document:
     def __init__(self, name: str) -> None:
         self.out = _Paragraphs(name)
         self._outer: list[str] = []
-        self._unseen, self._in_text = 0, False
+        self._unseen, self._in_text, self._depth = 0, False, 0
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(" ")[2]
+        self._depth += 1
+        self.out.check_depth(self._depth)
         if self._unseen or tag in _WORD_UNSEEN:
             self._unseen += 1
             return
@@ -200,7 +226,7 @@ class _Document:
             self.out.write(_WORD_SIGNS[tag])
 
     def end(self, tag: str) -> None:
-        self._in_text = False
+        self._in_text, self._depth = False, self._depth - 1
         if self._unseen:
             self._unseen -= 1
         elif tag.rpartition(" ")[2] == "p":
@@ -225,9 +251,7 @@ def docx_lines(stream: TextStream) -> Iterator[str]:
         document, parser = _Document(stream.name), office.xml_parser(stream.name)
         parser.StartElementHandler, parser.EndElementHandler = document.start, document.end
         parser.CharacterDataHandler = document.text
-        for piece in chain(office.part(stream, archive, name), [b""]):
-            office.feed(parser, piece, stream.name)
-            yield from document.out.drain()
+        return _parsed(parser, office.part(stream, archive, name), document.out, stream.name)
 
     yield from lines(main)
     asides = filter(None, map(_WORD_ASIDES.fullmatch, names))

@@ -1,8 +1,11 @@
 """Gold morphology: words with their morphemes, from SIGMORPHON files, tables and CoNLL-U."""
 
+import csv
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -11,13 +14,18 @@ from workbench.base.progress import Progress
 from workbench.base.wording import counted, printable
 from workbench.text.charsets import detection_note
 from workbench.text.conllu import Token, looks_like_conllu, sentences
-from workbench.text.decoding import TextStream, open_file
+from workbench.text.csv_writer import from_cell
+from workbench.text.decoding import MAX_LINE_BYTES, TextStream, open_file
 from workbench.text.gold_tables import IN_COLUMNS, gold_rows
 from workbench.text.office import is_office
 
 T = TypeVar("T")
 SIGMORPHON_SEPARATOR = " @@"
 _SEPARATORS = ("@@ ", " ##", " + ", " - ", " | ", "+", "|", "-", "·", "/", "=", "_", ".", " ")
+# Under this heading a table is one that the workbench wrote, and nothing in it needs guessing.
+OWN_HEADING = ("word", "morphemes (parted by @@)")
+MAX_GOLD_ROWS, MAX_GOLD_BYTES = 2_000_000, MAX_LINE_BYTES
+_TOP_LINES = 1000  # a treebank's first word is among them
 
 
 class Analysis(NamedTuple):
@@ -39,15 +47,32 @@ def read_gold(
     with open_file(path) as file:
         tick = partial(progress.update, "Reading the gold file")
         stream = TextStream(file, name, encoding, detect=True, tick=tick)
-        lines = [] if is_office(stream) else list(stream.lines())
-        if looks_like_conllu(lines):
-            gold = _treebank(_ticking(lines, stream), name)
+        rest = iter(()) if is_office(stream) else stream.lines()
+        top = list(_limited(islice(rest, _TOP_LINES), name))
+        if looks_like_conllu(top):
+            gold = _treebank(_ticking(chain(top, rest), stream), name)
         else:
-            gold = _table(stream, lines, separator)
+            lines = list(_limited(chain(top, rest), name))
+            gold = _own_table(stream, lines) or _table(stream, lines, separator)
     if not gold.analyses:
         raise WorkbenchError(f"{name} is empty: it holds no words with their morphemes.")
     detected = [detection_note(name, stream.encoding)] * stream.detected
     return Gold(gold.analyses, (*detected, *stream.notes, *gold.notes))
+
+
+def _limited(lines: Iterable[str], name: str) -> Iterator[str]:
+    size = 0
+    for count, line in enumerate(lines, 1):
+        _check_size(name, count, size := size + len(line.encode()))
+        yield line
+
+
+def _check_size(name: str, rows: int, size: int) -> None:
+    if rows > MAX_GOLD_ROWS or size > MAX_GOLD_BYTES:
+        raise WorkbenchError(
+            f"{name} is over a gold set's limit of {MAX_GOLD_ROWS:,} rows and "
+            f"{MAX_GOLD_BYTES >> 20} MB. Take a sample of it."
+        )
 
 
 def _ticking(items: Iterable[T], stream: TextStream) -> Iterator[T]:
@@ -55,6 +80,23 @@ def _ticking(items: Iterable[T], stream: TextStream) -> Iterator[T]:
         if number % 5000 == 0:
             stream.tick()
         yield item
+
+
+def _own_table(stream: TextStream, lines: list[str]) -> Gold | None:
+    if lines[:1] == ["\t".join(OWN_HEADING)]:
+        rows = [line.split("\t") for line in lines]
+    elif lines and lines[0].replace('"', "") == ",".join(OWN_HEADING):
+        csv.field_size_limit(MAX_LINE_BYTES)
+        rows = [list(map(from_cell, *csv.reader([line]))) for line in _ticking(lines, stream)]
+    else:
+        return None
+    analyses = []
+    for number, cells in enumerate(rows[1:], 2):
+        if len(cells) >= 2 and cells[0]:
+            analyses.append(Analysis(cells[0], tuple(cells[1].split(SIGMORPHON_SEPARATOR))))
+        elif any(cells):
+            raise stream.error(number, "expected a word and its morphemes.")
+    return Gold(analyses)
 
 
 def _table(stream: TextStream, lines: list[str], separator: str | None) -> Gold:
@@ -80,27 +122,32 @@ def _recognise_separator(rows: Sequence[tuple[str, str]]) -> str:
 
 
 def _treebank(lines: Iterable[str], name: str) -> Gold:
-    tokens = [token for sentence in sentences(lines, name) for token in sentence.tokens]
+    # Only distinct words are kept, so a treebank may be of any length.
+    tokens, size = Counter[tuple[str, tuple[str, ...], tuple[str, ...]]](), 0
+    for token in (token for sentence in sentences(lines, name) for token in sentence.tokens):
+        tokens[key := (token.form, tuple(token.parts), _lemma_parts(token))] += 1
+        if tokens[key] == 1:
+            size += len("".join([key[0], *key[1], *key[2]]).encode())
+            _check_size(name, len(tokens), size)
     # Where lemmas spell out morphemes, a word without `+` is known to have one.
-    analysed = sum(len(_lemma_parts(token)) > 1 for token in tokens) > len(tokens) / 20
-    found = [
-        Analysis(token.form, tuple(token.parts) or _lemma_parts(token))
-        for token in tokens
-        if token.parts or (analysed and any(map(str.isalpha, token.form)))
-    ]
+    analysed = sum(n for (*_, lemmas), n in tokens.items() if len(lemmas) > 1) > tokens.total() / 20
+    found = Counter[Analysis]()
+    for (form, parts, lemmas), count in tokens.items():
+        if parts or (analysed and any(map(str.isalpha, form))):
+            found[Analysis(form, parts or lemmas)] += count
     if not found:
         raise WorkbenchError(
             f"{name} is a treebank without morphemes: it has no multiword tokens, and no lemmas "
             "joined by “+”."
         )
-    distinct = list(dict.fromkeys(found))
+    distinct = list(found)
     source = (
         "words with “+” between the morphemes of their lemmas" if analysed else "multiword tokens"
     )
     rest = "punctuation and numbers" if analysed else "the treebank does not cut them"
     note = (
-        f"Read {len(found):,} {source}, of which {len(distinct):,} differ. "
-        f"Left out {counted(len(tokens) - len(found), 'other token')}: {rest}."
+        f"Read {found.total():,} {source}, of which {len(distinct):,} differ. "
+        f"Left out {counted(tokens.total() - found.total(), 'other token')}: {rest}."
     )
     return Gold(distinct, (note,))
 

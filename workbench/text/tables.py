@@ -16,6 +16,8 @@ from workbench.text.decoding import MAX_LINE_BYTES, TextStream
 
 TOP_ROWS = 20  # titles and the heading are among them
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 1000, 1 << 20
+MAX_ROW_LINES = 1_000_000
+_UNPAIRED = "Look for a quotation mark without its pair."
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 WHOLE_LINE = "\0"  # as a delimiter: a table of one column
 
@@ -133,7 +135,8 @@ def _some(lines: Lines) -> list[tuple[int, str]]:
     for number, line in lines:
         some.append((number, line))
         size, filled = size + len(line) + 1, filled + bool(line.strip())
-        if filled >= _SAMPLE_ROWS or (size > _SAMPLE_CHARACTERS and len(some) > TOP_ROWS):
+        most = _SAMPLE_CHARACTERS if len(some) > TOP_ROWS else MAX_LINE_BYTES
+        if filled >= _SAMPLE_ROWS or size > most:
             break
     return some
 
@@ -146,7 +149,7 @@ def _records(stream: TextStream, delimiter: str, lines: Lines, strict: bool) -> 
         if not _is_quoted("\n".join(line for _, line in ahead), delimiter, True):
             yield from _filled(Row(number, line.split(delimiter)) for number, line in lines)
             return
-    if not (top := list(islice(lines, TOP_ROWS))):
+    if not (top := _some(islice(lines, TOP_ROWS))):
         return
     # Spaces after the delimiters of the heading are layout, and so they are in the rows.
     parted = (
@@ -155,17 +158,26 @@ def _records(stream: TextStream, delimiter: str, lines: Lines, strict: bool) -> 
     padded = bool(parted) and parted[0].count(delimiter + " ") == parted[0].count(delimiter)
     padded = padded and all(delimiter + " " in line for line in parted[:3])
     csv.field_size_limit(MAX_LINE_BYTES)
-    texts = (line + "\n" for _, line in chain(top, lines))
-    reader = csv.reader(texts, delimiter=delimiter, skipinitialspace=padded, strict=strict)
     number = first = top[0][0]
+
+    def texts() -> Iterator[str]:
+        """The reader limits each cell, but not how many a row has."""
+        size = 0
+        for at, line in chain(top, lines):
+            size = len(line.encode()) + (size + 1 if at > number else 0)
+            if size > MAX_LINE_BYTES or at - number >= MAX_ROW_LINES:
+                limit = f"{MAX_LINE_BYTES >> 20} MB and {MAX_ROW_LINES:,} lines"
+                raise stream.error(number, f"a row may hold at most {limit}. {_UNPAIRED}")
+            yield line + "\n"
+
+    reader = csv.reader(texts(), delimiter=delimiter, skipinitialspace=padded, strict=strict)
     try:
         for cells in reader:
             if "".join(cells).strip():
                 yield Row(number, cells)
             number = first + reader.line_num
     except csv.Error as error:
-        cause = f"this is not valid CSV ({error}). Look for a quotation mark without its pair."
-        raise stream.error(number, cause) from None
+        raise stream.error(number, f"this is not valid CSV ({error}). {_UNPAIRED}") from None
 
 
 def _word_rows(stream: TextStream, delimiter: str, lines: Lines, strict: bool) -> Iterator[Row]:

@@ -15,6 +15,7 @@ from workbench.tokenizer.pipeline import Word
 from workbench.tokenizer.tokenizer import Cutter, Placed, Tokenizer, place
 
 _KEPT_LATTICES, _RARE_LENGTH = 1 << 13, 16  # a word of that many characters seldom comes again
+MAX_WORK = 500_000  # cuts to list or to draw, times the symbols of the text
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,15 @@ class Alternatives:
     unexplored: float = 0.0
 
 
+def check_work(words: list[Word], cuts: int, kind: str) -> None:
+    symbols = sum(len(word.aligned.text) for word in words)
+    if cuts * symbols > MAX_WORK:
+        raise WorkbenchError(
+            f"The text has {symbols:,} symbols, and that times the {cuts:,} {kind} is over the "
+            f"limit of {MAX_WORK:,}. Ask for fewer, or give a shorter text."
+        )
+
+
 def alternatives(
     tokenizer: Tokenizer,
     words: list[Word],
@@ -83,6 +93,8 @@ def alternatives(
     model = tokenizer.model
     randomness.check(model)
     scored = isinstance(model, Unigram)
+    if not cutter and (scored or randomness.dropout):
+        check_work(words, best, "alternatives (--best)")
     explored = 1.0
     # Each word's options: its pieces, their probability, and the log that ranks them.
     choices: list[list[tuple[list[Piece], float, float]]] = []

@@ -175,7 +175,8 @@ class GoldBar(QWidget):
     def _export(self, chosen: GoldSet) -> None:
         session, project = self._session, self._session.project
         suggestion = project.path.parent / f"{chosen.name.replace('/', '-')}.tsv"
-        if out := ask_save_path(self, "Export the gold set", suggestion, {".tsv": "Tables"}):
+        kinds = {".tsv": "Tables", ".csv": "CSV"}
+        if out := ask_save_path(self, "Export the gold set", suggestion, kinds):
 
             def done(rows: int) -> None:
                 session.told.emit(f"Wrote {counted(rows, 'row')} to {out}.", False)
