@@ -7,7 +7,7 @@ from workbench.actions.gold import load_guide
 from workbench.audit.morphology import scores as morphology
 from workbench.audit.morphology.blame import Culprit, blame
 from workbench.audit.morphology.cuts import Attempt, cut_words
-from workbench.audit.morphology.scores import Scores
+from workbench.audit.morphology.scores import Scores, out_of_100
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.project.file import Project
@@ -113,8 +113,9 @@ def _guided_warning(guided: Guided, scores: Scores) -> str:
             "Score it on other words."
         )
     rest = guided.others
-    figures = [f"its morpheme F1 is {100 * rest.morphemes.f1:.1f}"]
-    figures += [f"its boundary F1 {100 * rest.boundaries.f1:.1f}"] * bool(rest.boundaries.gold)
+    figures = [f"its morpheme F1 is {out_of_100(rest.morphemes.f1)}"]
+    if rest.boundaries.gold:
+        figures.append(f"its boundary F1 {out_of_100(rest.boundaries.f1)}")
     return (
         f"It was guided by {guided.rows:,} of these {scores.rows:,} words (“{guided.name}”), "
         f"which flatters it. On the other {rest.rows:,}, {' and '.join(figures)}."

@@ -10,10 +10,14 @@ _FEW_WORDS = 500
 _BY_WORD = ("fertility", "continued", "continued_types")
 _BY_LENGTH = ("fertility", "premium", "tokens", "characters_per_token", "bytes_per_token")
 _FLATTERED = (*_BY_LENGTH, "bits_per_character", "cuts_in_graphemes")
+_WITHIN = (
+    "compares languages within one tokenizer. Compare tokenizers by their tokens for the same text."
+)
 _ALWAYS = {
     "characters_per_token": "It is not comparable across scripts: a character can be a word.",
     "bytes_per_token": "It is not comparable across scripts, whose letters take 1 to 4 bytes.",
-    "gini": "It compares tokens per line. Counted per byte, the ranking can reverse.",
+    "premium": f"A premium {_WITHIN}",
+    "gini": f"The Gini coefficient {_WITHIN}",
     **dict.fromkeys(("renyi_observed", "renyi_whole"), "It tends to favour the smallest size."),
     **dict.fromkeys(
         ("types", "used", "used_under_5", "used_under_100"),
@@ -32,6 +36,13 @@ def own_cautions(card: Scorecard, cell: Cell, key: str, brief: bool = False) -> 
     measured, found = cell.measured, []
     if key in ("premium", "gini") and (withheld := _withheld(card, cell, key, brief)):
         return [withheld]
+    if key == "premium" and (rival := card.thriftier(cell)):
+        other, theirs = rival.tokenizer, rival.measured.tokens
+        counts = "" if brief else f" ({measured.tokens:,} against {theirs:,})"
+        found.append(
+            f"Its premium is lower than that of {other}, yet it needs more tokens{counts}. "
+            f"The premium is low because it is worse at {card.parallel[0]}."
+        )
     if key in _FLATTERED and measured.unknown_share > _MANY_UNKNOWN:
         verdict = "an illusion" if cell.unread else "flattered"
         least = f"over {MOSTLY_UNREAD if cell.unread else _MANY_UNKNOWN:.0%}"
@@ -43,7 +54,7 @@ def own_cautions(card: Scorecard, cell: Cell, key: str, brief: bool = False) -> 
     if key in _BY_WORD and cell.unspaced and not (key == "fertility" and cell.treebank_words):
         found.append(
             "This text has no spaces between its words, so a “word” here is a clause or a line "
-            "and figures by word mean nothing. Use characters per token, or the premium."
+            "and figures by word mean nothing. Use tokens, or characters per token."
         )
     if card.held_only and measured.words < _FEW_WORDS and not cell.unspaced:
         few = f"fewer than {_FEW_WORDS}" if brief else f"only {measured.words:,}"

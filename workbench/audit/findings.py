@@ -208,11 +208,49 @@ def _premium(card: Scorecard, cell: Cell) -> Iterator[Finding]:
         f"{cell.tokenizer} needs {premium:.1f} times as many tokens for {cell.corpus} as for "
         f"{card.parallel[0]}."
     )
-    detail = f"The same content costs that much more, and {1 / premium:.0%} as much fits at once."
+    reference = card.translations(cell)[0].measured.tokens
+    detail = (
+        f"That is {cell.measured.tokens:,} against {reference:,} for the same content. It compares "
+        "languages within this tokenizer, not one tokenizer with another."
+    )
     if dear:
-        detail += f" Then come {listed([f'{n} ({premiums[n]:.1f})' for n in reversed(dear)])}."
-    level, topic = _level(premium, 2, 1.5), cell.measured.causes[0][0]
-    yield Finding(cell, "premium", level, (1 - 1 / premium) / 2, headline, detail, "premium", topic)
+        others = (
+            f"{name} ({premiums[name]:.1f} times, "
+            f"{counted(card.cells[cell.tokenizer, name].measured.tokens, 'token')})"
+            for name in reversed(dear)
+        )
+        detail += f" Then come {listed(list(others))}."
+    yield _by_cost(card, cell, "premium", headline, detail, 1.5)
+
+
+def _low_premium(card: Scorecard, cell: Cell) -> Iterator[Finding]:
+    """Once for each tokenizer, at the corpus where a low premium hides the most tokens."""
+    pairs = [(own, rival) for own in card.translations(cell) if (rival := card.thriftier(own))]
+    if not pairs:
+        return
+    own, rival = max(pairs, key=lambda pair: pair[0].measured.tokens / pair[1].measured.tokens)
+    if own is cell:
+        headline = (
+            f"{cell.tokenizer} needs more tokens for {cell.corpus} than {rival.tokenizer}: "
+            f"{cell.measured.tokens:,} against {rival.measured.tokens:,}."
+        )
+        detail = (
+            f"Its premium is lower ({card.premium(cell):.2f} against {card.premium(rival):.2f}) "
+            f"only because it is worse at {card.parallel[0]}. A premium compares languages within "
+            "one tokenizer."
+        )
+        yield _by_cost(card, cell, "low-premium", headline, detail, 0)
+
+
+def _by_cost(
+    card: Scorecard, cell: Cell, kind: str, headline: str, detail: str, notable: float
+) -> Finding:
+    """One yardstick serves all tokenizers, so that more tokens for a text always rank worse."""
+    reference = card.translations(cell)[0]
+    readers = [each for each in (reference, *card.rivals(reference)) if card.premium(each)]
+    cost = cell.measured.tokens / min(each.measured.tokens for each in readers)
+    level, topic = _level(cost, 2, notable), cell.measured.causes[0][0]
+    return Finding(cell, kind, level, (1 - 1 / cost) / 2, headline, detail, "premium", topic)
 
 
 def _rewritten(card: Scorecard, cell: Cell) -> Iterator[Finding]:
@@ -245,6 +283,7 @@ _RULES: tuple[Callable[[Scorecard, Cell], Iterator[Finding]], ...] = (
     _torn,
     _shredded,
     _premium,
+    _low_premium,
     _rewritten,
 )
 

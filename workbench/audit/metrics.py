@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from workbench.audit.measure import Measurement
 from workbench.audit.scorecard import Cell, Scorecard, renyi_efficiency
 from workbench.base.wording import percent
+from workbench.text.display import or_dash
 
 Value = Callable[[Scorecard, Cell], float | None]
 COUNT, RATIO, FINE, SHARE = "{:,}".format, "{:,.2f}".format, "{:.3f}".format, percent
@@ -21,8 +22,7 @@ class Metric:
     topic: str = ""  # the evidence that it opens to; without one, the causes of the cuts
 
     def text(self, card: Scorecard, cell: Cell) -> str:
-        value = self.value(card, cell)
-        return "–" if value is None else self.format(value)
+        return or_dash(self.value(card, cell), self.format)
 
 
 def _of(figure: Callable[[Measurement], float | None]) -> Value:
@@ -53,10 +53,11 @@ _METRICS = (
         lambda _, cell: cell.measured.tokens / cell.words if cell.words else None,
         RATIO,
     ),
+    Metric("tokens", "Tokens", "All tokens, without a template's.", _of(lambda m: m.tokens), COUNT),
     Metric(
         "premium",
         "Premium",
-        "Tokens as a multiple of what the same content takes in the reference language.",
+        "Tokens as a multiple of what this tokenizer needs for the reference language.",
         Scorecard.premium,
         "{:,.2f}×".format,
     ),
@@ -95,7 +96,6 @@ _METRICS = (
         _ratio(lambda m: (m.continued_types, m.word_types)),
         SHARE,
     ),
-    Metric("tokens", "Tokens", "All tokens, without a template's.", _of(lambda m: m.tokens), COUNT),
     Metric(
         "types",
         "Token types",
@@ -217,7 +217,12 @@ _METRICS = (
     ),
 )
 METRICS = {metric.key: metric for metric in _METRICS}
-PARALLEL_ONLY = ("premium", "gini")
+PARALLEL_ONLY = ("premium", "gini")  # they compare languages within one tokenizer
+
+
+def compared_by(metric: Metric) -> Metric:
+    """What sets tokenizers against each other, in bars and charts, where this figure is shown."""
+    return METRICS["tokens"] if metric.key in PARALLEL_ONLY else metric
 
 
 def metrics_of(card: Scorecard) -> list[Metric]:

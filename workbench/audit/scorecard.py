@@ -70,6 +70,17 @@ class Scorecard:
             return None
         return cell.measured.tokens / both[0].measured.tokens
 
+    def thriftier(self, cell: Cell) -> Cell | None:
+        """The rival that needs the fewest tokens, of those with fewer and yet a higher premium."""
+        own = self.premium(cell)
+        found = [
+            rival
+            for rival in self.rivals(cell)
+            if own and own < (self.premium(rival) or 0)
+            if rival.measured.tokens < cell.measured.tokens
+        ]
+        return min(found, key=lambda rival: rival.measured.tokens, default=None)
+
     def gini(self, cell: Cell) -> float | None:
         cells = self.translations(cell)
         if len(cells) < 2 or any(each.unread or not each.measured.tokens for each in cells):

@@ -13,6 +13,7 @@ from workbench.audit.measure import Auditor
 from workbench.base.arrays import Ints, bounds_of
 from workbench.base.progress import Progress
 from workbench.text.chunks import Texts
+from workbench.text.display import NO_FIGURE
 from workbench.text.interner import Interner
 from workbench.text.string_kernels import count_members
 from workbench.text.strings import Strings
@@ -111,8 +112,8 @@ class Cost:
     worst: list[Respelling]
 
     @property
-    def change(self) -> float:
-        return self.tokens / max(self.tokens_before, 1) - 1
+    def change(self) -> float | None:
+        return self.tokens / self.tokens_before - 1 if self.tokens_before else None
 
     @property
     def verdict(self) -> str:
@@ -120,6 +121,8 @@ class Cost:
             return "not in this text"
         if self.same_ids:
             return "same tokens"
+        if self.change is None:
+            return NO_FIGURE
         return "0.0%" if abs(self.change) < 0.0005 else f"{self.change:+.1%}".replace("-", "−")
 
     @property

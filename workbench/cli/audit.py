@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from workbench.actions.auditing import Scope
     from workbench.audit.scorecard import Cell, Scorecard
 
-_USUAL = ("tokens", "types", "unknown", "fertility", "characters_per_token", "premium")
+_USUAL = ("tokens", "premium", "types", "unknown", "fertility", "characters_per_token")
 _limit_option = click.option(
     "--limit", default=10, show_default=True, type=click.IntRange(0), help="Rows in each list."
 )
@@ -81,7 +81,8 @@ def _names(cell: "Cell") -> dict[str, Any]:
 def audit(scope: "Scope", keys: tuple[str, ...], as_json: bool) -> None:
     """Score tokenizers on corpora, with warnings where a figure misleads."""
     from workbench.audit.cautions import own_cautions, shared_cautions
-    from workbench.audit.metrics import METRICS, metrics_of
+    from workbench.audit.metrics import METRICS, compared_by, metrics_of
+    from workbench.text.display import NO_FIGURE
 
     for key in set(keys) - {*METRICS, "all"}:
         raise unknown_name("metric", key, METRICS)
@@ -91,17 +92,17 @@ def audit(scope: "Scope", keys: tuple[str, ...], as_json: bool) -> None:
         return
     usual = [m for key in _USUAL for m in metrics_of(card) if m.key == key]
     metrics = metrics_of(card) if "all" in keys else [METRICS[key] for key in keys] or usual
+    metrics = list(dict.fromkeys(each for m in metrics for each in (compared_by(m), m)))
     rows, notes = [], dict[str, list[str]]()
     for cell in card.cells.values():
         found = dict.fromkeys(t for m in metrics for t in own_cautions(card, cell, m.key))
         for text in found:
             notes.setdefault(text, []).append(f"{cell.tokenizer} on {cell.corpus}")
-        rows.append(
-            [*_names(cell).values(), *(m.value(card, cell) for m in metrics), "!" * bool(found)]
-        )
+        values = (NO_FIGURE if (v := m.value(card, cell)) is None else v for m in metrics)
+        rows.append([*_names(cell).values(), *values, "!" * bool(found)])
     output.print_table(["tokenizer", "corpus", "text", *(m.key for m in metrics), ""], rows)
     output.print_notes(f"{', '.join(cells)}: {text}" for text, cells in notes.items())
-    warned = [m.key for m in metrics] if keys else ["tokens"]
+    warned = [m.key for m in metrics if keys or m.key in ("tokens", "premium")]
     output.print_notes(dict.fromkeys(text for key in warned for text in shared_cautions(card, key)))
 
 
@@ -135,8 +136,9 @@ def _cell_json(card: "Scorecard", cell: "Cell") -> dict[str, Any]:
 @json_option
 def why(scope: "Scope", key: str, limit: int, as_json: bool) -> None:
     """Rank the causes of the cuts, with the characters and words that cost most."""
+    from workbench.audit.cautions import general_caution
     from workbench.audit.evidence import TOPICS, evidence, topics_for
-    from workbench.audit.metrics import METRICS
+    from workbench.audit.metrics import METRICS, compared_by
     from workbench.text.display import plain_text
 
     if key not in METRICS:
@@ -159,8 +161,10 @@ def why(scope: "Scope", key: str, limit: int, as_json: bool) -> None:
         listed.append(_names(cell) | {"cuts": cell.measured.totals["cuts"], "causes": causes})
         if as_json:
             continue
+        shown = dict.fromkeys([compared_by(metric), metric])
+        figures = ", ".join(f"{m.title.lower()} {m.text(card, cell)}" for m in shown)
         output.write_line(
-            f"{cell.tokenizer} on {cell.corpus}: {metric.title.lower()} {metric.text(card, cell)}, "
+            f"{cell.tokenizer} on {cell.corpus}: {figures}, "
             f"with {cell.measured.totals['cuts']:,} cuts inside words\n"
         )
         for each in (each for each in found if each.total):
@@ -173,6 +177,8 @@ def why(scope: "Scope", key: str, limit: int, as_json: bool) -> None:
         output.write_line("")
     if as_json:
         output.print_json(listed)
+    elif compared_by(metric) is not metric:
+        output.print_notes([general_caution(key)])
 
 
 @click.command("findings")
@@ -208,6 +214,7 @@ def list_findings(scope: "Scope", as_json: bool) -> None:
 def baselines(scope: "Scope", as_json: bool) -> None:
     """Compare tokens, types and unknowns with bytes, characters, n-grams and words."""
     from workbench.actions import auditing
+    from workbench.text.display import NO_FIGURE
 
     card = _scorecard(scope)
     with progress_bar() as progress:
@@ -219,6 +226,7 @@ def baselines(scope: "Scope", as_json: bool) -> None:
     if as_json:
         output.print_json(rows)
         return
+    rows = [row | {"unknown": NO_FIGURE} if row["unknown"] is None else row for row in rows]
     output.print_table(
         ["corpus", "cut by", "tokens", "types", "held-out unknown", ""],
         ([*list(row.values())[:-1], "baseline" if row["baseline"] else ""] for row in rows),

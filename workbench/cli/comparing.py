@@ -146,13 +146,16 @@ def _comparison_json(result: "Comparison", limit: int) -> dict[str, Any]:
         | {key: spell[k](found.cuts[k][row]) for k, key in enumerate(keys)}
         for row, effect in enumerate(found.effects[:limit].tolist())
     ]
+    interval = asdict(result.interval) if result.interval else None
+    if interval and result.relative is None:
+        interval |= {"relative_low": None, "relative_high": None}
     return sides | {
         "corpus": result.corpus,
         "held_out": result.held_out,
         "lines": result.lines,
         "difference": result.difference,
         "relative": result.relative,
-        "interval": asdict(result.interval) if result.interval else None,
+        "interval": interval,
         "sentence": result.sentence,
         "warnings": result.warnings,
         "entries": dict(zip(_SIDES, entries.sizes, strict=True)) | {"marking": entries.marking},

@@ -29,7 +29,7 @@ from workbench.tokenizer.settings import CHOICES
     "--at", "rank", default=1, show_default=True, help="The merge that is about to be made."
 )
 @click.option(
-    "--best", default=10, show_default=True, type=click.IntRange(2), help="Pairs to list."
+    "--best", default=10, show_default=True, type=click.IntRange(2, 10_000), help="Pairs to list."
 )
 @json_option
 def step(path: Path, name: str, rank: int, best: int, as_json: bool) -> None:
@@ -140,7 +140,7 @@ def pipeline(path: Path, name: str, text: str, specials: bool, as_json: bool) ->
 def normalizers(path: Path, name: str, limit: int, as_json: bool, **options: Any) -> None:
     """Preview what each normalizer would change in a corpus; all of them unless told."""
     from workbench.actions import browsing, catalog
-    from workbench.text.display import plain_text
+    from workbench.text.display import NO_FIGURE, plain_text
     from workbench.tokenizer.resolve import resolve
 
     project, given = open_project(path), given_settings(options)
@@ -154,7 +154,7 @@ def normalizers(path: Path, name: str, limit: int, as_json: bool, **options: Any
         output.print_json([asdict(replace(e, changes=e.changes[:limit])) for e in effects])
         return
     for effect in effects:
-        share = percent(effect.changed / effect.total)
+        share = percent(effect.changed / effect.total) if effect.total else NO_FIGURE
         changed = f"{effect.changed:,} of {effect.total:,} {effect.unit} change ({share})"
         output.write_line(f"{effect.name}: {changed}. {effect.warning}".rstrip())
         if effect.changes[:limit]:

@@ -139,6 +139,8 @@ def _culprit_json(culprit: "Culprit", tokenizer: "Tokenizer") -> dict[str, Any]:
 
 
 def _print_scores(found: "Morphology", name: str, distance: float) -> None:
+    from workbench.audit.morphology.scores import out_of_100
+
     scored = {name: found.scores}
     if found.guided:
         scored = {f"{name} (guided)": found.scores}
@@ -146,7 +148,7 @@ def _print_scores(found: "Morphology", name: str, distance: float) -> None:
             scored["  on other words"] = found.guided.others
     headings = ["", "boundary P", "R", "F1", "morpheme P", "R", "F1"]
     rows = [
-        [title, *(f"{100 * getattr(getattr(s, m), k):5.1f}" for m in _MEASURES for k in _SHARES)]
+        [title, *(out_of_100(getattr(getattr(s, m), k)) for m in _MEASURES for k in _SHARES)]
         for title, s in [*scored.items(), ("cut everywhere", found.standard.baseline)]
     ]
     widths = [max(5, len(heading)) for heading in headings]
@@ -212,7 +214,7 @@ def add_gold(
 @click.command()
 @project_argument
 @click.argument("name", metavar="GOLD")
-@click.option("--out", type=PATH, help="Write them to this file, as a SIGMORPHON table.")
+@click.option("--out", type=PATH, help="Write a SIGMORPHON table, or CSV if it ends in .csv.")
 @json_option
 def analyses(path: Path, name: str, out: Path | None, as_json: bool) -> None:
     """List a gold set's words with their morphemes, or export them."""

@@ -73,9 +73,10 @@ def _words(preview: "Preview", changed: "ChangedWords", limit: int) -> Json:
 
 def print_preview(preview: "Preview", limit: int) -> None:
     from workbench.studies.repairs.effects import signed
+    from workbench.text.display import or_dash
 
     keys = ["id", "text", "action", "reason", "unknowns", "tokens"]
-    entries = list(islice(_entries(preview), limit))
+    entries = list(islice(_entries(preview), min(limit, len(preview.listing.tokens))))
     keys = [key for key in keys if any(key in entry for entry in entries)]
     titles = {"text": "entry", "unknowns": "unknowns removed", "tokens": "tokens saved"}
     _table([titles.get(key, key) for key in keys], [list(map(e.get, keys)) for e in entries])
@@ -85,7 +86,7 @@ def print_preview(preview: "Preview", limit: int) -> None:
             [
                 each.name,
                 *each.effect.tokens,
-                f"{signed(100 * each.effect.growth):>6}%" if each.effect.growth else "",
+                or_dash(each.effect.growth, lambda g: f"{signed(100 * g)}%" if g else "").rjust(7),
                 *each.effect.unknown,
                 ", ".join(each.remarks),
             ]
@@ -108,9 +109,11 @@ def print_preview(preview: "Preview", limit: int) -> None:
         _print_words(preview, each.name, each.effect.words, limit)
 
 
-def _scores(f1: tuple[float, float]) -> tuple[str, str]:
+def _scores(f1: tuple[float | None, float | None]) -> tuple[str, str]:
     """Flush with the right of their headings."""
-    return f"{100 * f1[0]:18.1f}", f"{100 * f1[1]:5.1f}"
+    from workbench.audit.morphology.scores import out_of_100
+
+    return out_of_100(f1[0]).rjust(18), out_of_100(f1[1]).rjust(5)
 
 
 def _print_words(preview: "Preview", name: str, changed: "ChangedWords", limit: int) -> None:

@@ -71,11 +71,16 @@ def sizes(
 
 
 def _print_curves(curves: "Curves") -> None:
+    from workbench.text.display import or_dash
+
     headings, points = ["size", "rare entries"], curves.points
-    columns: list[list[Any]] = [[p.size for p in points], [percent(p.rare) for p in points]]
+    columns: list[list[Any]] = [
+        [p.size for p in points],
+        [or_dash(p.rare, percent) for p in points],
+    ]
     for k, sample in enumerate(curves.samples):
         headings += [f"{sample.corpus}: per {sample.measure.unit}", "rare"]
-        columns += [curves.rates(k).tolist(), [percent(p.rare_used[k]) for p in points]]
+        columns += [curves.rates(k).tolist(), [or_dash(p.rare_used[k], percent) for p in points]]
     if curves.morphology:
         headings.append("boundary F1")
         columns.append([point.boundary_f1 for point in points])

@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from workbench.tokenizer.models.bpe import Node
     from workbench.tokenizer.tokenizer import Tokenizer
 
+MAX_HITS = 1_000_000  # lines that a command gathers; each takes about a kilobyte
+
 
 @click.command()
 @project_argument
@@ -87,10 +89,10 @@ def health(path: Path, name: str, corpora: tuple[str, ...], as_json: bool) -> No
 
 
 def _print_health(tokenizer: "Tokenizer", found: "Health") -> None:
-    from workbench.text.display import plain_text
+    from workbench.text.display import or_dash, plain_text
 
     def share(value: float | None) -> str:
-        return percent(value or 0).rjust(6)
+        return or_dash(value, percent).rjust(6)
 
     against = f", against {', '.join(found.corpora)}" if found.corpora else ""
     output.write_line(f"{counted(found.size, 'entry', 'entries')}{against}\n")
@@ -117,7 +119,11 @@ def _print_health(tokenizer: "Tokenizer", found: "Health") -> None:
 @click.argument("token")
 @click.option("--id", "by_id", is_flag=True, help="TOKEN is an id.")
 @click.option(
-    "--limit", default=10, show_default=True, type=click.IntRange(1), help="Words and lines."
+    "--limit",
+    default=10,
+    show_default=True,
+    type=click.IntRange(1, MAX_HITS),
+    help="Words and lines.",
 )
 @json_option
 def entry(path: Path, name: str, token: str, by_id: bool, limit: int, as_json: bool) -> None:

@@ -61,8 +61,8 @@ class Comparison:
         return self.tokens[1] - self.tokens[0]
 
     @property
-    def relative(self) -> float:
-        return self.difference / max(self.tokens[0], 1)
+    def relative(self) -> float | None:
+        return self.difference / self.tokens[0] if self.tokens[0] else None
 
     @cached_property
     def entry_uses(self) -> list[Ints]:
@@ -77,7 +77,7 @@ class Comparison:
     @property
     def sentence(self) -> str:
         first, second = map(named, self.names)
-        if not self.tokens[0] and self.difference:
+        if self.relative is None:
             return f"{first} makes no tokens of this text, and {second} {self.tokens[1]:,}."
         times = self.relative >= 1  # “366% more” is hard to picture
         if not self.difference:

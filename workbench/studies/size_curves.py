@@ -61,18 +61,18 @@ class Point:
         return tuple(int(each[self.unknown_id]) * (self.unknown_id >= 0) for each in self.uses)
 
     @cached_property
-    def rare(self) -> float:
+    def rare(self) -> float | None:
         """The share of the learned entries."""
         return _share(self.seldom[self.learned])
 
     @cached_property
-    def rare_used(self) -> tuple[float, ...]:
+    def rare_used(self) -> tuple[float | None, ...]:
         """The share of the learned entries that a sample uses."""
         return tuple(_share(self.seldom[self.learned[u[self.learned] > 0]]) for u in self.uses)
 
 
-def _share(flags: Flags) -> float:
-    return float(flags.mean()) if len(flags) else 0.0
+def _share(flags: Flags) -> float | None:
+    return float(flags.mean()) if len(flags) else None
 
 
 class Suggestion(NamedTuple):
@@ -101,12 +101,12 @@ class Curves:
         if not last:
             return Suggestion(points[0].size, "only", "There is no other size to compare it with.")
         flat = max((at + 1 for at in range(last) if self._saving(at) >= LEAST_SAVING), default=0)
-        fed = max((at for at in range(flat + 1) if points[at].rare <= MOST_RARE), default=0)
+        fed = max((at for at in range(flat + 1) if (points[at].rare or 0) <= MOST_RARE), default=0)
         if fed < flat and self.knows_training:
             beyond = points[fed + 1]
             reason = (
                 f"More entries would save tokens, but at {beyond.size:,} the training text uses "
-                f"{percent(beyond.rare)} of the learned ones fewer than "
+                f"{percent(beyond.rare or 0)} of the learned ones fewer than "
                 f"{counted(self.rare, 'time')}."
             )
             return Suggestion(points[fed].size, "rare", reason)

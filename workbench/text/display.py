@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -12,6 +12,7 @@ import regex
 from workbench.text.unicode import ZWJ, ZWNJ
 
 SPACE_SIGN = "␣"
+NO_FIGURE = "–"
 _LRI, _RLI, _PDI = "\u2066", "\u2067", "\u2069"
 _NAMES = {
     ZWNJ: "ZWNJ",
@@ -63,6 +64,11 @@ class Surface:
     @property
     def partial(self) -> bool:
         return any(ord(character) in _STRAY_BYTES for character in self.text)
+
+
+def or_dash(value: float | None, shown: Callable[[float], str]) -> str:
+    """A figure, or a dash where there was nothing to measure."""
+    return NO_FIGURE if value is None else shown(value)
 
 
 def is_right_to_left(text: str) -> bool:

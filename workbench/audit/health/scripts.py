@@ -33,7 +33,7 @@ def script_shares(
     entries, in_use = tally(scripts), {} if used is None else tally(scripts[used])
     written = {} if character_counts is None else dict(script_counts(character_counts))
     written.pop(SPACE, None)
-    size, length = max(1, sum(entries.values())), max(1, sum(written.values()))
+    size, length = max(1, sum(entries.values())), sum(written.values())
     shares = [
         ScriptShare(
             name,
@@ -41,7 +41,7 @@ def script_shares(
             entries.get(name, 0) / size,
             None if used is None else in_use.get(name, 0),
             None if character_counts is None else written.get(name, 0),
-            None if character_counts is None else written.get(name, 0) / length,
+            written.get(name, 0) / length if length else None,
         )
         for name in entries | written
     ]

@@ -9,6 +9,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted, percent
 from workbench.text.boundaries import between_spaces, boundaries, why_unplaced
+from workbench.text.display import or_dash
 from workbench.text.gold import Analysis
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -21,23 +22,23 @@ _ZWNJ = "\u200c"
 
 @dataclass(frozen=True)
 class Score:
-    """Counts summed over all words. The shares run from 0 to 1."""
+    """Counts summed over all words. A share runs from 0 to 1, or is None with nothing to score."""
 
     matches: int = 0
     predicted: int = 0
     gold: int = 0
 
     @property
-    def precision(self) -> float:
-        return self.matches / max(self.predicted, 1)
+    def precision(self) -> float | None:
+        return self.matches / self.predicted if self.predicted and self.gold else None
 
     @property
-    def recall(self) -> float:
-        return self.matches / max(self.gold, 1)
+    def recall(self) -> float | None:
+        return self.matches / self.gold if self.gold else None
 
     @property
-    def f1(self) -> float:
-        return 2 * self.matches / max(self.predicted + self.gold, 1)
+    def f1(self) -> float | None:
+        return 2 * self.matches / (self.predicted + self.gold) if self.gold else None
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,10 @@ class Scores:
     left_out: int  # of the boundary score
     unknown: int  # rows with an unknown token
     places: int  # where a cut could have gone, in the rows of the boundary score
+
+
+def out_of_100(share: float | None) -> str:
+    return or_dash(share, lambda value: f"{100 * value:.1f}")
 
 
 def score_tokenizer(
@@ -126,7 +131,7 @@ def gold_warnings(baseline: Scores, reasons: dict[str, int]) -> list[str]:
             "tokenizer can reach 100."
         )
     if not baseline.boundaries.gold:
-        found.append("No row has a boundary inside its word, so the boundary scores are all zero.")
+        found.append("No row has a boundary inside its word, so there are no boundary scores.")
     elif baseline.rows < _FEW_ROWS:
         found.append(f"With only {counted(baseline.rows, 'row')}, one word can move a score far.")
     return found
@@ -137,7 +142,7 @@ def warnings(scores: Scores, baseline: Scores) -> list[str]:
     found, cuts = [], scores.boundaries
     # Cuts made at random find as large a share of the boundaries as they take of the places.
     chance = min(1.0, cuts.predicted / max(scores.places, 1))
-    if cuts.matches and cuts.predicted >= _SHREDDING * cuts.gold and 2 * chance >= cuts.recall:
+    if cuts.recall and cuts.predicted >= _SHREDDING * cuts.gold and 2 * chance >= cuts.recall:
         found.append(
             f"Its recall is bought by shredding: it makes {cuts.predicted / cuts.gold:.1f} cuts "
             f"for each gold boundary. As many cuts made at random would find {percent(chance)} "
@@ -148,7 +153,7 @@ def warnings(scores: Scores, baseline: Scores) -> list[str]:
             f"It gives {percent(scores.unknown / scores.rows)} of these words an unknown token, so "
             "its scores say little about morphology."
         )
-    elif not found and cuts.f1 < baseline.boundaries.f1:
+    elif not found and cuts.f1 is not None and cuts.f1 < (baseline.boundaries.f1 or 0):
         found.append("Its boundary F1 is below that of simply cutting between all characters.")
     return found
 

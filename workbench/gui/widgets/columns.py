@@ -1,5 +1,6 @@
 """A table's contents as arrays, so that sorting and filtering are one permutation. No Qt here."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 from workbench.base.arrays import Flags, Ints
 from workbench.base.wording import percent
 from workbench.studies.search import matching
+from workbench.text.display import NO_FIGURE
 from workbench.text.strings import Strings
 
 
@@ -33,17 +35,22 @@ class Column(ABC):
 
 @dataclass(eq=False)
 class Numbers(Column):
-    values: NDArray[Any]
+    values: NDArray[Any]  # NaN where there was nothing to measure
     pattern: str = "{:,}"
     blank: object = None  # a value that stands for "none"
 
     def value(self, row: int) -> object:
         value = self.values.item(row)
-        return "" if value == self.blank else value
+        return "" if value == self.blank or math.isnan(value) else value
 
     def text(self, row: int) -> str:
-        value = self.value(row)
-        return "" if value == "" else self.pattern.format(value)
+        value = self.values.item(row)
+        if math.isnan(value):
+            return NO_FIGURE
+        return "" if value == self.blank else self._shown(value)
+
+    def _shown(self, value: float) -> str:
+        return self.pattern.format(value)
 
     def sort_keys(self) -> NDArray[Any]:
         return self.values
@@ -53,8 +60,8 @@ class Numbers(Column):
 class Shares(Numbers):
     """From 0 to 1, shown in per cent."""
 
-    def text(self, row: int) -> str:
-        return percent(self.values.item(row))
+    def _shown(self, value: float) -> str:
+        return percent(value)
 
 
 @dataclass(eq=False)

@@ -43,7 +43,8 @@ def figures(report: Report) -> Iterator[Block]:
     yield Heading("All figures")
     yield Text(
         f"{WARNING_SIGN} marks a figure that unknown tokens flatter, that counts words in a text "
-        "without spaces, that rests on few words, or that is withheld. The baselines need no "
+        "without spaces, that rests on few words, or that is withheld, and a low premium that "
+        "hides more tokens. The baselines need no "
         "training; their unknowns are those in one line in twenty, given the other nineteen.",
         "muted",
         introduces=True,

@@ -10,7 +10,7 @@ from workbench.audit.causes import CAUSES
 from workbench.audit.cautions import WARNING_SIGN, longest_sound, own_cautions, shared_cautions
 from workbench.audit.evidence import TOPICS
 from workbench.audit.findings import Finding, leading
-from workbench.audit.metrics import METRICS, Metric, metrics_of
+from workbench.audit.metrics import METRICS, Metric, compared_by, metrics_of
 from workbench.audit.naming import listed
 from workbench.audit.scorecard import Scorecard
 from workbench.audit.variants import VARIANTS
@@ -95,7 +95,8 @@ def scorecard(report: Report) -> Iterator[Block]:
 def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
     names = card.parallel if metric.key == "premium" else card.corpora
     cells = [cell for cell in card.cells.values() if cell.corpus in names]
-    longest = longest_sound(card, metric)
+    barred = compared_by(metric)
+    longest = longest_sound(card, barred)
 
     exposures = {n: {card.cells[n, corpus].exposure for corpus in names} for n in card.tokenizers}
 
@@ -105,20 +106,26 @@ def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
         if not corpus:
             return Box(remark=min(exposures[name]) * (len(exposures[name]) == 1))
         cell = card.cells[name, corpus]
-        value = metric.value(card, cell)
+        value = barred.value(card, cell)
         bar, remark = (
             min(1.0, value / longest) if value and longest else None,
             cell.exposure * (len(exposures[name]) > 1),
         )
         shown = figure_box(card, cell, metric)
+        if barred is not metric:
+            shown = replace(shown, text=f"{barred.text(card, cell)} ({shown.text})")
         return replace(shown, remark=remark, bar=bar, colour=colour_of(card, name))
 
     rows: list[tuple[str, str | None]] = [(name, name) for name in names]
     if not card.shared_exposure and 1 in map(len, exposures.values()):
         rows.insert(0, ("", ""))  # for a label that holds for a whole column
-    rows += [("Gini (0 is equal)", None)] * (metric.key == "premium")
-    yield Heading(metric.title, 3)
-    yield Text(metric.meaning, "muted", introduces=True)
+    rows += [("Gini of its languages", None)] * (metric.key == "premium")
+    heading, meaning = metric.title, metric.meaning
+    if barred is not metric:
+        heading = "Tokens for the same text"
+        meaning = f"In brackets, the premium: {meaning[0].lower()}{meaning[1:]}"
+    yield Heading(heading, 3)
+    yield Text(meaning, "muted", introduces=True)
     yield from by_tokenizer("Corpus", rows, card.tokenizers, box)
     notes: dict[str, dict[str, list[str]]] = {}
     for cell in cells:

@@ -6,7 +6,7 @@ from workbench.actions.morphology import Morphology
 from workbench.actions.reporting import Report, Subject
 from workbench.audit.cautions import WARNING_SIGN
 from workbench.audit.health.classes import CLASSES
-from workbench.audit.morphology.scores import Scores
+from workbench.audit.morphology.scores import Scores, out_of_100
 from workbench.base.wording import counted, percent
 from workbench.render.drawing import flow
 from workbench.render.morphemes import draw_aligned
@@ -45,7 +45,7 @@ def morphology(report: Report) -> Iterator[Block]:
 
 def _scores(name: str, scores: Scores, doubtful: bool) -> list[Box]:
     figures = [
-        f"{100 * value:.1f}" if score.gold else "–"
+        out_of_100(value)
         for score in (scores.boundaries, scores.morphemes)
         for value in (score.precision, score.recall, score.f1)
     ]

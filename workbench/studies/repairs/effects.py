@@ -59,8 +59,9 @@ class TextEffect:
     harm: bool  # more unknowns, or more tokens for the words that were known
 
     @property
-    def growth(self) -> float:
-        return (self.tokens.after - self.tokens.before) / max(self.tokens.before, 1)
+    def growth(self) -> float | None:
+        before, after = self.tokens
+        return (after - before) / before if before else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,16 +71,19 @@ class GoldEffect:
     analyses: dict[str, Analysis]  # of those words
 
     @property
-    def boundaries(self) -> Both[float]:
+    def boundaries(self) -> Both[float | None]:
         return Both(*(side.boundaries.f1 for side in self.scores))
 
     @property
-    def morphemes(self) -> Both[float]:
+    def morphemes(self) -> Both[float | None]:
         return Both(*(side.morphemes.f1 for side in self.scores))
 
     @property
     def harm(self) -> bool:
-        return any(f1.before - f1.after >= _NOTICEABLE for f1 in (self.boundaries, self.morphemes))
+        return any(
+            before is not None and after is not None and before - after >= _NOTICEABLE
+            for before, after in (self.boundaries, self.morphemes)
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -216,19 +216,13 @@ def _is_text(symbols: str) -> bool:
 
 def _which(tokenizer: Tokenizer, typed: str, taken: str, other: str) -> str:
     """Says which reading was taken, and how to type the other."""
-
-    def told(token: str) -> str:
-        kind = "the text" if token == spell_text(tokenizer, typed) else "the entry"
-        return f"{kind} {named(tokenizer, [token])}"
-
+    read = "text" if taken == spell_text(tokenizer, typed) else named(tokenizer, [taken])
     surface = tokenizer.word_surface(other)
     way = plain_text(surface)
     if normalized("NFC", way) == normalized("NFC", typed):
         coded = regex.sub(r"[^!-~]", lambda found: f"[U+{ord(found[0]):04X}]", surface.text)
         way = surface.before + coded + surface.after
-    return (
-        f"“{_upright(typed)}” was read as {told(taken)}. For {told(other)}, type “{_upright(way)}”."
-    )
+    return f"“{_upright(typed)}” was read as {read}. For its other reading, type “{_upright(way)}”."
 
 
 def read_characters(tokenizer: Tokenizer, typed: str) -> str:

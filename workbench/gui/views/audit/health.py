@@ -155,7 +155,7 @@ class HealthPage(View):
 
         series = [
             Series("Vocabulary", np.array([100 * s.entry_share for s in shares])),
-            Series("Corpus", np.array([100 * (s.character_share or 0) for s in shares])),
+            Series("Corpus", 100 * np.array([s.character_share for s in shares], np.float64)),
         ]
         self.chart.name("Share by script, in per cent", "", "")
         names = [_SHORT_NAMES.get(s.script, s.script) for s in shares]
@@ -171,7 +171,8 @@ class HealthPage(View):
 
 def _columns(shares: Sequence[ScriptShare], measured: bool) -> list[Column]:
     def values(name: str) -> np.ndarray:
-        return np.array([getattr(share, name) for share in shares])
+        found = (getattr(share, name) for share in shares)
+        return np.array([np.nan if value is None else value for value in found])
 
     names = Strings.of(share.script for share in shares)
     columns: list[Column] = [

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar
 
 from workbench.actions import auditing
 from workbench.audit.cautions import WARNING_SIGN, own_cautions, shared_cautions
-from workbench.audit.metrics import METRICS, Metric, metrics_of
+from workbench.audit.metrics import METRICS, Metric, compared_by, metrics_of
 from workbench.audit.scorecard import Cell
 from workbench.gui.tasks import Task
 from workbench.gui.views.audit import tables
@@ -52,7 +52,7 @@ class ScorecardPage(AuditPage):
         self.follow_measuring()
         self.figure.activated.connect(lambda: self._choose(key=self.figure.currentData()))
         self.forms.currentChanged.connect(self._show)
-        self.matrix.cell_selected.connect(lambda row, column: self._point(column - 1, row))
+        self.matrix.cell_selected.connect(self._cell_selected)
         self.chart.series_clicked.connect(self._point)
         self.everything.cell_selected.connect(self._figure_selected)
 
@@ -76,7 +76,7 @@ class ScorecardPage(AuditPage):
         card = result.card
         unspaced = all(cell.unspaced for cell in card.cells.values())
         by_text = "characters_per_token" if unspaced else "fertility"
-        return METRICS["premium" if len(card.parallel) == len(card.corpora) else by_text]
+        return METRICS["tokens" if len(card.parallel) == len(card.corpora) else by_text]
 
     def _show(self) -> None:
         self._stack.setCurrentIndex(self.forms.currentIndex())
@@ -86,7 +86,8 @@ class ScorecardPage(AuditPage):
         cell = card.cells[self._place]
         if form is self.matrix:
             self.matrix.title.setText(tables.heading(card, metric))
-            place = card.corpora.index(cell.corpus), 1 + card.tokenizers.index(cell.tokenizer)
+            column = 1 + tables.columns_each(metric) * card.tokenizers.index(cell.tokenizer)
+            place = card.corpora.index(cell.corpus), column
             self.matrix.show_figures(tables.one_figure(card, metric), *place)
         elif form is self.everything:
             column = tables.NAME_COLUMNS + metrics_of(card).index(metric)
@@ -99,9 +100,9 @@ class ScorecardPage(AuditPage):
         self._explain(result)
 
     def _draw(self, result: Result, metric: Metric) -> None:
-        card = result.card
+        card, drawn = result.card, compared_by(metric)
         rows = [
-            [tables.shown(card, card.cells[name, corpus], metric) for corpus in card.corpora]
+            [tables.shown(card, card.cells[name, corpus], drawn) for corpus in card.corpora]
             for name in card.tokenizers
         ]
         series = [
@@ -116,10 +117,14 @@ class ScorecardPage(AuditPage):
         def describe(number: int, place: int) -> str:
             each = rows[number][place]
             where = f"{card.tokenizers[number]} on {card.corpora[place]} ({each.tag})"
-            return f"{where}: {each.text}" + f" {WARNING_SIGN}" * bool(each.warnings)
+            text = each.text
+            if drawn is not metric:
+                cell = card.cells[card.tokenizers[number], card.corpora[place]]
+                text += f" tokens, {metric.title} {metric.text(card, cell)}"
+            return f"{where}: {text}" + f" {WARNING_SIGN}" * bool(each.warnings)
 
         hollow = " (hollow bars mislead)" * any(any(each.doubtful) for each in series)
-        self.chart.name(tables.heading(card, metric) + hollow, "", "")
+        self.chart.name(tables.heading(card, drawn) + hollow, "", "")
         self.chart.show_bars(card.corpora, series, describe)
 
     def _count_baselines(self, result: Result, cell: Cell) -> None:
@@ -151,6 +156,10 @@ class ScorecardPage(AuditPage):
     def _choose(self, key: str) -> None:
         self._chosen = key
         self._show()
+
+    def _cell_selected(self, row: int, column: int) -> None:
+        if result := self.state.result:
+            self._point((column - 1) // tables.columns_each(self._metric(result)), row)
 
     def _point(self, tokenizer: int, corpus: int) -> None:
         if result := self.state.result:

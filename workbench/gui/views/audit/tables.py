@@ -2,16 +2,15 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from workbench.actions.exposure import MEANINGS
 from workbench.audit.baselines import Row
 from workbench.audit.cautions import longest_sound, own_cautions
-from workbench.audit.metrics import Metric, metrics_of
+from workbench.audit.metrics import COUNT, Metric, compared_by, metrics_of
 from workbench.audit.scorecard import Cell, Scorecard
 from workbench.gui.views.audit.figures import Figures, Shown
-from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
+from workbench.gui.widgets.columns import Column, TableData, Words
 from workbench.render.theme import series_colour
+from workbench.text.display import or_dash
 from workbench.text.strings import Strings
 
 NAME_COLUMNS = 3  # before the figures, in the table of all
@@ -37,12 +36,23 @@ def heading(card: Scorecard, metric: Metric) -> str:
 
 def one_figure(card: Scorecard, metric: Metric) -> TableData:
     """Corpora down, tokenizers across."""
-    longest, tagged = longest_sound(card, metric), not card.shared_exposure
+    barred, tagged = compared_by(metric), not card.shared_exposure
+    longest = longest_sound(card, barred)
     columns: list[Column] = [names("Corpus", card.corpora)]
     for number, name in enumerate(card.tokenizers):
-        cells = [shown(card, card.cells[name, corpus], metric, tagged) for corpus in card.corpora]
-        columns.append(Figures(name, name, cells, series_colour(number), longest))
+        cells = [card.cells[name, corpus] for corpus in card.corpora]
+        figures = [shown(card, cell, barred, tagged) for cell in cells]
+        title = name if barred is metric else f"{name}, tokens"
+        if barred is not metric:
+            own = [shown(card, cell, metric, False) for cell in cells]
+            columns.append(Figures(name, f"{name}: {metric.title}", own))
+        columns.append(Figures(title, title, figures, series_colour(number), longest))
     return TableData(len(card.corpora), columns)
+
+
+def columns_each(metric: Metric) -> int:
+    """For each tokenizer, in `one_figure`."""
+    return 1 if compared_by(metric) is metric else 2
 
 
 def all_figures(card: Scorecard) -> TableData:
@@ -63,8 +73,8 @@ def all_figures(card: Scorecard) -> TableData:
 
 
 def baselines(rows: Sequence[Row]) -> TableData:
-    def numbers(title: str, about: str, values: Sequence[int | None]) -> Numbers:
-        return Numbers(title, about, np.array([-1 if n is None else n for n in values]), blank=-1)
+    def numbers(title: str, about: str, values: Sequence[int | None]) -> Figures:
+        return Figures(title, about, [Shown(n, or_dash(n, COUNT)) for n in values])
 
     return TableData(
         len(rows),

@@ -65,7 +65,7 @@ class VariantsPage(AuditPage):
         )
 
     def _show(self) -> None:
-        changes = np.abs([[cost.change for cost in costs] for _, costs in self._costs])
+        changes = np.abs([[cost.change or 0 for cost in costs] for _, costs in self._costs])
         columns: list[Column] = [names("Spelling", [variant.title for variant in VARIANTS])]
         for number, (summary, costs) in enumerate(self._costs):
             cells = [

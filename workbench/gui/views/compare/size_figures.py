@@ -32,7 +32,7 @@ def plot_curves(curves: Curves, tokens: SeriesPlot, rare: SeriesPlot, f1: Series
     tokens.name(f"Tokens per {min(units, key=len)}", "Size", "Tokens", "x")
     show(tokens, [(name, curves.rates(k)) for k, name in enumerate(marked)], "{:.3f}")
     rare.name("Rare entries", "Size", "% of entries", "x")
-    used = 100 * np.array([point.rare_used for point in curves.points]).T
+    used = 100 * np.array([point.rare_used for point in curves.points], np.float64).T
     own = [(sample.corpus, shares) for sample, shares in zip(samples, used, strict=True)]
     show(
         rare, [*own, ("whole vocabulary", 100 * _each(curves, lambda point: point.rare))], "{:.1f}%"
@@ -62,7 +62,7 @@ def size_table(curves: Curves) -> TableData:
         unit = sample.measure.unit
         about = f"Tokens for each of its {sample.measure.units:,} {unit}s."
         columns.append(Numbers(f"{sample.corpus}, per {unit}", about, curves.rates(k), "{:.3f}"))
-    used = np.array([point.rare_used for point in curves.points]).T
+    used = np.array([point.rare_used for point in curves.points], np.float64).T
     for sample, shares in zip(curves.samples, used, strict=True):
         about = f"Of the learned entries that this text needs, the share that are {few}."
         columns.append(Numbers(f"{sample.corpus}, rare", about, shares, "{:.1%}"))

@@ -18,7 +18,7 @@ from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
 from workbench.project.runs import RunSummary
 from workbench.studies.comparison import Comparison, named
-from workbench.text.display import display_text
+from workbench.text.display import display_text, or_dash
 from workbench.text.strings import Strings
 
 _LINES = {"Fairest lines": None, "Held-out lines": True, "All lines": False}
@@ -116,9 +116,9 @@ class TokenizersPage(Page):
             )
             for name, tokens in zip(result.names, result.tokens, strict=True)
         ]
-        share = int(found.counts.sum()) / max(found.all_words, 1)
+        share = int(found.counts.sum()) / found.all_words if found.all_words else None
         meaning = "The share of the running words that the two cut at different places."
-        figures.append((percent(share), "of the words are cut differently", meaning))
+        figures.append((or_dash(share, percent), "of the words are cut differently", meaning))
         self.answer.say(result.sentence, figures, [result.basis], result.warnings)
         shared, *own = result.entries.sizes
         only = (

@@ -11,7 +11,7 @@ from workbench.gui.views.compare.cuts import Cuts
 from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
 from workbench.studies.repairs.effects import signed
 from workbench.studies.repairs.listing import Listing
-from workbench.text.display import describe_characters, display_text
+from workbench.text.display import describe_characters, display_text, or_dash
 from workbench.text.strings import Strings
 from workbench.training.edits import REASONS
 
@@ -56,8 +56,8 @@ class Figure(NamedTuple):
 
     owner: OnCorpus | OnGold
     measure: str
-    before: float
-    after: float
+    before: float | None
+    after: float | None
     harm: bool = False
 
     @property
@@ -65,9 +65,13 @@ class Figure(NamedTuple):
         return isinstance(self.owner, OnGold)
 
     @property
-    def change(self) -> float:
+    def change(self) -> float | None:
         """In per cent, or for an F1 in points."""
-        return (self.after - self.before) * (1 if self.is_score else 100 / max(self.before, 1))
+        if self.before is None or self.after is None:
+            return None
+        if self.is_score:
+            return self.after - self.before
+        return 100 * (self.after - self.before) / self.before if self.before else None
 
     @property
     def remarks(self) -> list[str]:
@@ -79,7 +83,7 @@ def figures_of(preview: Preview) -> list[Figure]:
     read = {corpus.name for corpus in preview.run.origin.edits[-1].corpora}
 
     def place(each: OnCorpus | OnGold) -> tuple[float, ...]:
-        size = max(abs(figure.change) for figure in _figures(each))
+        size = max(abs(figure.change or 0) for figure in _figures(each))
         harm, gold = each.effect.harm, isinstance(each, OnGold)
         aimed_at = not (harm or gold) and each.name in read
         return not harm, not aimed_at, not len(each.effect.words), gold, -size
@@ -91,7 +95,9 @@ def _figures(each: OnCorpus | OnGold) -> list[Figure]:
     if isinstance(each, OnGold):
         both = {"boundary F1": each.effect.boundaries, "morpheme F1": each.effect.morphemes}
         return [
-            Figure(each, name, 100 * old, 100 * new, each.effect.harm and new < old)
+            Figure(each, name, None, None)
+            if old is None or new is None
+            else Figure(each, name, 100 * old, 100 * new, each.effect.harm and new < old)
             for name, (old, new) in both.items()
         ]
     tokens, unknown = each.effect.tokens, each.effect.unknown
@@ -112,18 +118,23 @@ class _Mixed(Numbers):
 
 
 def effect_table(figures: Sequence[Figure]) -> TableData:
-    def side(title: str, about: str, values: list[float]) -> _Mixed:
-        shown = [f"{v:,.{int(f.is_score)}f}" for v, f in zip(values, figures, strict=True)]
-        return _Mixed(title, about, np.array(values), shown=shown)
+    def side(title: str, about: str, values: list[float | None]) -> _Mixed:
+        patterns = ("{:,.1f}" if f.is_score else "{:,.0f}" for f in figures)
+        shown = [or_dash(v, pattern.format) for v, pattern in zip(values, patterns, strict=True)]
+        return _Mixed(title, about, np.array(values, np.float64), shown=shown)
 
-    changes = [signed(f.change) + "%" * (not f.is_score) if f.change else "" for f in figures]
+    def change(figure: Figure) -> str:
+        unit = "" if figure.is_score else "%"
+        return or_dash(figure.change, lambda value: signed(value) + unit if value else "")
+
+    changes = list(map(change, figures))
     about = "In per cent, or for an F1 in points."
     columns = [
         Words("Text", "A corpus or a gold set.", Strings.of(f.owner.name for f in figures)),
         Words("Measure", "", Strings.of(f.measure for f in figures), sample="morpheme F1"),
         side("Before", "With the parent.", [f.before for f in figures]),
         side("After", "With the edit.", [f.after for f in figures]),
-        _Mixed("Change", about, np.array([f.change for f in figures]), shown=changes),
+        _Mixed("Change", about, np.array([f.change for f in figures], np.float64), shown=changes),
         Words(
             "Remark",
             "\n".join(f"{name}: {meaning}" for name, meaning in REMARKS.items()),

@@ -52,7 +52,8 @@ class Line:
     @property
     def figures(self) -> Floats:
         both = (self.scores.boundaries, self.scores.morphemes)
-        return np.array([100 * share for s in both for share in (s.precision, s.recall, s.f1)])
+        shares = [share for s in both for share in (s.precision, s.recall, s.f1)]
+        return 100 * np.array(shares, np.float64)
 
     @property
     def warnings(self) -> list[str]:
