@@ -90,6 +90,22 @@ def code_points(strings: Strings) -> tuple[Ids, Ints]:
 
 
 @kernel
+def _locate(data: Bytes, starts: Ints, ends: Ints, places: Ints) -> None:
+    size = 0
+    for row in range(len(starts)):
+        for at in range(starts[row], ends[row]):
+            places[size] = at
+            size += data[at] & 0xC0 != 0x80
+
+
+def character_places(strings: Strings, characters: int) -> Ints:
+    """The byte of their data at which each of their characters begins."""
+    places = np.empty(characters + 1, np.int64)
+    _locate(strings.data, strings.starts, strings.ends, places)
+    return places[:-1]
+
+
+@kernel
 def _tally(data: Bytes, starts: Ints, ends: Ints, weights: Ints, tally: Ints) -> None:
     for row in range(len(starts)):
         at = starts[row]

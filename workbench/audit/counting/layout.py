@@ -117,7 +117,7 @@ def lay_out(placer: Placer, texts: Texts) -> Layout:
     placed, blank = placer(texts), blank_characters(placer.tokenizer.decoder)
     original, split = Spelled.of(texts.strings), Spelled.of(placed.words.strings)
     solid = ~blank[split.codes]
-    first, last = _origins(placed.words, split, solid, original)
+    first, last = _origins(placed.words, split, np.flatnonzero(solid), original)
     spaced = _spaced(placed.normalized, blank, original)[first]
     # What a normalizer makes of white space is still no part of a word.
     written = ~original.white
@@ -146,7 +146,7 @@ def lay_out(placer: Placer, texts: Texts) -> Layout:
 
 
 def _origins(
-    aligned: AlignedStrings, spelled: Spelled, which: Flags, original: Spelled
+    aligned: AlignedStrings, spelled: Spelled, which: Ints, original: Spelled
 ) -> tuple[Ints, Ints]:
     """The first and the last original character behind some characters of `aligned`."""
     places, owners = spelled.places[which], aligned.owners[spelled.rows[which]]
@@ -158,8 +158,8 @@ def _origins(
 def _spaced(normalized: AlignedStrings, blank: Flags, original: Spelled) -> Flags:
     """The original characters that follow a blank once normalized. A split may drop that blank."""
     text = Spelled.of(normalized.strings)
-    blanks, spaced = blank[text.codes], np.zeros(len(original.codes), np.bool_)
-    origins = _origins(normalized, text, ~blanks, original)[0]
-    firsts = np.diff(origins, prepend=-1) > 0  # a character that became several goes by the first
-    spaced[origins[firsts]] = np.roll(blanks, 1)[~blanks][firsts]
+    solid, spaced = np.flatnonzero(~blank[text.codes]), np.zeros(len(original.codes), np.bool_)
+    gaps = np.flatnonzero(np.diff(solid) > 1)
+    before, after = (_origins(normalized, text, solid[k], original)[0] for k in (gaps, gaps + 1))
+    spaced[after[before < after]] = True  # not inside a character that became several
     return spaced

@@ -7,15 +7,20 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Flags, Ids, Ints, bounds_of, repeated, sum_by, with_room
+from workbench.base.arrays import Flags, Ids, Ints, repeated, sum_by, with_room
 from workbench.base.progress import Progress
 from workbench.text.chunk_kernels import cut_lines, held_out
 from workbench.text.chunks import Texts
 from workbench.text.interner import Interner
-from workbench.text.string_kernels import code_points, count_members
+from workbench.text.string_kernels import character_places, code_points, count_members
 from workbench.text.strings import Strings
-from workbench.text.unicode import members
+from workbench.text.unicode import CODE_POINTS, members
 from workbench.tokenizer.bulk.rows import Rows
+
+# By a code point without its last seven bits.
+_UTF8_SIZES: Ints = np.searchsorted(
+    [0, 0x80, 0x800, 0x10000], np.arange(0, CODE_POINTS, 0x80), "right"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,8 +112,7 @@ class Spelled:
     @cached_property
     def sizes(self) -> Ints:
         """In bytes."""
-        codes = self.codes
-        return np.ones(len(codes), np.int64) + (codes > 0x7F) + (codes > 0x7FF) + (codes > 0xFFFF)
+        return _UTF8_SIZES[self.codes >> 7]
 
     @cached_property
     def white(self) -> Flags:
@@ -130,9 +134,7 @@ class Spelled:
     @cached_property
     def places(self) -> Ints:
         """The byte of the strings' data at which each character begins."""
-        before = bounds_of(self.sizes)
-        places: Ints = before[:-1] + (self.strings.starts - before[self.bounds[:-1]])[self.rows]
-        return places
+        return character_places(self.strings, len(self.codes))
 
     def between(self, starts: Ints, ends: Ints) -> Strings:
         """Stretches of one or more characters, each inside one string."""

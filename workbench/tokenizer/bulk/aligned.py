@@ -123,7 +123,7 @@ def _normalized(step: Normalizer, text: AlignedStrings, initial: Flags) -> Align
     if isinstance(step, Prepend):
         return text.packed(step.prefix, initial & (old.lengths > 0))
     new = normalize(step, old, initial)
-    if new is old:
+    if new is old or _is_same(old, new):
         return text
     present = np.bincount(code_points(old)[0]) > 0
     characters = list(map(chr, np.flatnonzero(present).tolist()))
@@ -146,6 +146,11 @@ def _normalized(step: Normalizer, text: AlignedStrings, initial: Flags) -> Align
     words = [Word(step.apply(text[row], bool(initial[row]))) for row in cancellable(rows.tolist())]
     others = AlignedStrings.of_words(words, text.owners[rows])
     return result.take(followed).merged(others, np.append(np.flatnonzero(followed), rows))
+
+
+def _is_same(old: Strings, new: Strings) -> bool:
+    pairs = ((old.starts, new.starts), (old.ends, new.ends), (old.data, new.data))
+    return all(np.array_equal(*pair) for pair in pairs)
 
 
 def _split(
