@@ -38,7 +38,7 @@ def test_gpt2_has_its_partial_entries_and_no_unreachable_one():
     assert len(found["partial"]) == 344
     assert sum(len(token) > 1 for token in found["partial"]) == 216
     assert found["unreachable"] == []
-    assert sorted(found["glued"]) == sorted(["'s", "'t", "'re", "'ve", "'m", "'ll", "'d"])
+    assert found["glued"] == []  # its split lets only the apostrophe of 's touch a letter
 
 
 def test_multilingual_bert_cannot_reach_its_continuing_ideographs():

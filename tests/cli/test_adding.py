@@ -107,8 +107,26 @@ def test_an_archive_that_cannot_be_read(cli, content, cause):
     assert cause in cli.refused("add", cli.write("a.zip", content))
 
 
-def test_a_table_read_as_text_gets_advice(cli):
-    assert "--format counts" in cli.add("the\t9\nof\t5\nfox\t1\n")["notes"][0]
+@pytest.mark.parametrize(
+    ("text", "kind", "words"),
+    [
+        ("the\t9\nof\t5\nfox\t1\n", "counts", 15),
+        ('{"text": "a b"}\n{"text": "c"}\n', "jsonl", 3),
+        ("1\tHi" + "\t_" * 8 + "\n\n", "conllu", 1),
+        ("<!DOCTYPE html><p>a <b>b</b></p>", "html", 2),
+        ("Chapter 1\nChapter 2\nChapter 3\n", "text", 6),
+        ("1 one\n2 two\n3 three\n", "text", 6),
+    ],
+)
+def test_a_file_named_as_text_is_read_as_what_it_holds(cli, text, kind, words):
+    added = cli.add(text)
+    assert (added["files"][0]["format"], added["words"]) == (kind, words)
+    assert cli.add(text, "plain", "--format", "text")["words"] == len(text.split())
+
+
+def test_counts_and_text_do_not_make_one_corpus(cli):
+    files = cli.write("a.txt", "some text"), cli.write("b.txt", "the 9\nof 5\nfox 1\n")
+    assert "two corpora" in cli.refused("add", *files)
 
 
 def test_a_tsv_file_without_a_heading_stays_text(cli):

@@ -17,6 +17,7 @@ from workbench.studies import concordance, search
 from workbench.studies.repairs.spelling import read_entry
 from workbench.text.display import plain_text
 from workbench.text.strings import Strings
+from workbench.text.words import Orthography
 
 
 def nfd(text):
@@ -125,7 +126,9 @@ def test_a_search_finds_text_however_either_is_composed(forms):
         assert sum(wanted) == len(forms)
         assert search.matching(strings, query).tolist() == wanted
         assert search.matching(strings, rf"^\({query}\)$", True).tolist() == wanted
-        hits = concordance.search("", [strings], len(texts), query, True, 99, Progress()).hits
+        hits = concordance.search(
+            "", [strings], len(texts), query, Orthography(), 99, Progress()
+        ).hits
         assert [hit.match for hit in hits] == forms
 
 

@@ -6,6 +6,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -59,16 +60,17 @@ def add_corpus(
     evaluation: bool,
     progress: Progress,
 ) -> Added:
-    tally = _Tally(reading.format == "counts")
     language = language_tag(reading.language) if reading.language else None
     with corpus_files(paths, reading, progress) as files, project.write() as db:
         for source in files.sources:
             if source.path and source.path.samefile(project.path):
                 raise WorkbenchError(f"{source.name} is the project itself, not a text file.")
-        others = list_corpora(db)
+        others, batches = list_corpora(db), files.batches()
+        batches = chain(list(islice(batches, 1)), batches)
+        tally = _Tally(files.are_counts)
         writer = CorpusWriter(db, name, evaluation, tally.counts_table, language)
         # This thread reads and stores, while any others cut and one counts.
-        for lines in ordered_map(tally.add, ordered_map(_cut, files.batches()), in_turn=True):
+        for lines in ordered_map(tally.add, ordered_map(_cut, batches), in_turn=True):
             _check_space(project)
             if not tally.counts_table:
                 writer.add_lines(lines)

@@ -14,7 +14,7 @@ from workbench.base.wording import counted, file_size, printable
 from workbench.text import charsets
 from workbench.text.chunks import Texts, is_held_out
 from workbench.text.decoding import BadBytes, TextStream, UnsureEncoding
-from workbench.text.readers import READERS, Reading, Treebank, advice
+from workbench.text.readers import READERS, Reading, Treebank
 from workbench.text.sources import Given, Listing, Source, listed
 
 _MOST_NAMED = 5
@@ -42,6 +42,11 @@ class CorpusFiles:
         self._reading, self._progress = reading, progress
         self._total, self._done = sum(source.size for source in self.sources), 0
 
+    @property
+    def are_counts(self) -> bool:
+        """Known once reading has begun."""
+        return bool(self.read) and self.read[0].format == "counts"
+
     def batches(self) -> Iterator[tuple[int, Texts]]:
         """Each with the number of its file."""
         for number, source in enumerate(self.sources):
@@ -62,10 +67,13 @@ class CorpusFiles:
             )
             read = FileRead(source, how.format_of(source, stream), notes=stream.notes)
             self.read.append(read)
+            if (read.format == "counts") != self.are_counts:
+                raise WorkbenchError(
+                    f"Only one of {self.read[0].source.name} and {source.name} is a table of "
+                    "counts. Add them as two corpora, or choose one format for both (--format)."
+                )
             for texts in READERS[read.format](stream, how.field):
                 tick()
-                if read.format == "text" and not how.format and not read.lines:
-                    read.notes += filter(None, [advice(texts.strings, source)])
                 read.lines += len(texts)
                 if isinstance(texts, Treebank):
                     pairs = zip(texts.strings, texts.words.tolist(), strict=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -33,7 +34,13 @@ _FORMAT_OF_SUFFIX = {
 }
 _OFTEN_METADATA = (".json", ".xlsx")
 _TEI_ROOT = re.compile(rb"<(\w+:)?(TEI|teiCorpus)\b")
-_COUNTED = re.compile(r"[^\t ,;]+[\t ,;]\d[\d,.]*\s*|\s*\d+[\t ,;][^\t ,;]+")
+_JUDGED_LINES = 30
+_RECORD = re.compile(r'\{"[^"]+": ?')
+_MARKUP = re.compile(r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:(?P<page><!doctype html|<html)|<tei[\s>])")
+_COUNTED = re.compile(
+    r"(?P<word>[^\t ,;]+)[\t ,;](?P<count>\d[\d,.]{0,20})\s*"
+    r"|\s*(?P<first>\d{1,20})[\t ,;](?P<last>[^\t ,;]+)"
+)
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,8 @@ class Reading:
             kind = "docx"
         elif not self.format and source.suffix in (".tsv", ".tab"):
             kind = "csv" if self.field or has_text_column(stream.head) else "text"
+        if kind == "text" and not self.format:
+            kind = _by_content(source, stream)
         if self.field and kind not in WITH_FIELDS:
             raise WorkbenchError(
                 f"{source.name} is read without fields. Give --format jsonl or csv."
@@ -69,23 +78,37 @@ class Reading:
         return kind
 
 
-def advice(lines: Strings, source: Source) -> str:
-    """For a file that was taken for plain text, from its first lines, if it seems to be more."""
-    some = [lines.raw(k)[:2000].decode(errors="ignore") for k in range(min(len(lines), 30))]
-    some = [line for line in some if line.strip()]
-    if len(some) > 2 and all(map(_COUNTED.fullmatch, some[1:])):
-        kind = "words with their counts (--format counts)"
-    elif some and all(line.startswith('{"') for line in some):
-        kind = "JSON Lines (--format jsonl)"
-    elif looks_like_conllu(some):
-        kind = "CoNLL-U (--format conllu)"
-    elif some and some[0].lstrip().lower().startswith(("<!doctype", "<html", "<?xml", "<tei")):
-        kind = "markup (--format html or tei)"
-    elif source.suffix in (".tsv", ".tab") and any("\t" in line for line in some):
-        kind = "a table (--format csv, with --field)"
-    else:
-        return ""
-    return f"{source.name} was read as plain text, but looks like {kind}."
+def _by_content(source: Source, stream: TextStream) -> str:
+    """The format of a file whose name says no more than that it is text."""
+    head = stream.head[: 1 << 16].replace(b"\0", b"").decode(errors="ignore").lstrip("\ufeff")
+    lines = [line for line in head.splitlines()[:_JUDGED_LINES] if line.strip()]
+    if lines and all(_RECORD.match(line) for line in lines):
+        return "jsonl"
+    if looks_like_conllu(lines):
+        return "conllu"
+    if opening := _MARKUP.match(head):
+        return "html" if opening["page"] else "tei"
+    if _are_counts(lines[1:]):
+        stream.notes.append(
+            f"Read {source.name} as words with their counts. If it is running text, say so "
+            "(--format text)."
+        )
+        return "counts"
+    if source.suffix in (".tsv", ".tab") and any("\t" in line for line in lines):
+        stream.notes.append(
+            f"{source.name} was read as plain text, but looks like a table (--format csv, with "
+            "--field)."
+        )
+    return "text"
+
+
+def _are_counts(lines: list[str]) -> bool:
+    """Numbered lines such as `Chapter 1` repeat their word, or count upwards."""
+    rows = [_COUNTED.fullmatch(line) for line in lines]
+    words = {row["word"] or row["last"] for row in rows if row}
+    numbers = [int(re.sub(r"\D", "", row["count"] or row["first"])) for row in rows if row]
+    rising = len(numbers) > 1 and all(a < b for a, b in pairwise(numbers))
+    return len(lines) == len(words) > 1 and not rising
 
 
 def _batched(rows: Iterable[tuple[str, int]]) -> Iterator[Texts]:

@@ -10,6 +10,7 @@ from workbench.base.arrays import Flags, Ints, Records, sum_by
 from workbench.base.progress import Progress
 from workbench.text.scripts import JOINED, characters_of
 from workbench.text.unicode import class_table, members
+from workbench.text.words import WORD_PARTS
 from workbench.tokenizer.spelling import SPACE_MARK
 
 
@@ -63,8 +64,8 @@ def is_mixed(script_label: str) -> bool:
 
 
 def glued(bodies: Sequence[str]) -> Flags:
-    """Marks and joiners ride on their letter. Numerals that are letters, as 〇 is, are no glue."""
-    kinds = [(r"\p{L}", _LETTER), (r"\p{P}\p{Nd}\p{No}", _GLUE), (r"\p{M}\u200C\u200D", _RIDER)]
+    """What belongs to a word, as marks, apostrophes and tone numbers do, rides on its letter."""
+    kinds = [(r"\p{L}", _LETTER), (r"\p{Nd}_", _GLUE), (WORD_PARTS, _RIDER), (r"\p{P}", _GLUE)]
     codes, owners = characters_of(bodies)
     classes = class_table(kinds, _OTHER)[codes]
     classes, owners = classes[classes != _RIDER], owners[classes != _RIDER]
