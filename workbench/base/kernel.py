@@ -5,8 +5,10 @@ counting, which makes small helpers free and compiling quick.
 A kernel may call the helpers of this file and of the files beside its own.
 """
 
+import io
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -14,7 +16,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core.caching import CacheImpl, FunctionCache
+from numba.core.caching import CacheImpl, FunctionCache, IndexDataCacheFile
 from numba.extending import intrinsic
 
 from workbench.base.arrays import Bytes, Ints
@@ -29,7 +31,39 @@ EMPTY = -1
 CacheImpl._locator_classes.insert(0, Locator)
 
 
+class _CheckedFiles(IndexDataCacheFile):  # type: ignore[misc]
+    """Each file ends with a checksum, which pickle ignores. A damaged one counts as missing."""
+
+    @contextmanager
+    def _open_for_write(self, path: str) -> Iterator[io.BytesIO]:
+        yield (content := io.BytesIO())
+        with super()._open_for_write(path) as file:
+            file.write(content.getvalue() + zlib.crc32(content.getvalue()).to_bytes(4))
+
+    def _load_index(self) -> Any:
+        return super()._load_index() if _is_whole(self._index_path) else {}
+
+    def _load_data(self, name: str) -> Any:
+        return super()._load_data(name) if _is_whole(self._data_path(name)) else None
+
+
+def _is_whole(path: str) -> bool:
+    with suppress(OSError):
+        data = Path(path).read_bytes()
+        return any(data[:1]) and zlib.crc32(data[:-4]).to_bytes(4) == data[-4:]
+    return False
+
+
 class _KernelCache(FunctionCache):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
+
+    def save_overload(self, signature: Any, data: Any) -> None:
+        with suppress(OSError):  # on a full disk, the next command compiles it again
+            super().save_overload(signature, data)
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Without first importing the 500 modules that only compiling needs: a third of a start.
 
