@@ -81,14 +81,14 @@ def test_stopping_bpe_keeps_the_merges_so_far():
     assert snapshot.tokenizer_for(LINES[:1]).encode(LINES[0]) == run.tokenizer.encode(LINES[0])
 
 
-def test_stopping_unigram_keeps_the_last_round():
+def test_stopping_unigram_prunes_the_last_round_to_the_size():
     run, snapshot = stopped_at_first_snapshot(algorithm="unigram", size=500)
     assert run.stopped
-    assert [past.size for past in run.history.rounds] == [run.size]
-    assert run.size > 500
+    first, last = run.history.rounds
+    assert first.size > last.size == run.size == 500
     assert run.counts.tolist() == encoded_counts(run, LINES)
-    watched = snapshot.tokenizer_for(LINES[:1]).encode(LINES[0])
-    assert watched.tokens == run.tokenizer.encode(LINES[0]).tokens
+    watched, whole = snapshot.tokenizer_for(LINES[:1]), snapshot.tokenizer_for(LINES)
+    assert watched.encode(LINES[0]).tokens == whole.encode(LINES[0]).tokens
 
 
 def test_stopping_before_anything_is_learned_cancels():

@@ -66,10 +66,15 @@ def learn(start: Start, progress: Progress, observe: Observer | None = None) -> 
     tokenizer, words = start.tokenizer(learned.model), start.words
     size, counts = len(tokenizer.vocabulary), learned.counts
     if counts is None:
-        ids = BulkEncoder(tokenizer).encode_words(words.plain, words.plain_added, progress)
+        # Not `progress`: a Stop that comes this late must not lose what has been learned.
+        ids = BulkEncoder(tokenizer).encode_words(words.plain, words.plain_added, Progress())
         counts = ids.totals(words.plain_counts, size)
     notes = list(start.notes)
-    if learned.stopped:
+    if learned.stopped and learned.history.rounds:
+        notes.append(
+            f"It was stopped early, and pruned to {counted(size, 'entry', 'entries')} in one step."
+        )
+    elif learned.stopped:
         notes.append(f"It was stopped at {counted(size, 'entry', 'entries')}.")
     elif learned.shortfall:
         notes.append(f"It finished smaller, at {size:,} entries: {learned.shortfall}.")
@@ -195,6 +200,9 @@ def _learn_unigram(start: Start, progress: Progress, observe: Observer | None) -
         if not trainer.rounds:
             raise
         stopped = True
+        progress.resume()
+        progress.update("Stopping", detail=f"pruning to {settings.size:,} entries")
+        trainer.cut_short()
     short = trainer.size < (settings.size or 0)
     shortfall = _nothing_left("substring", settings) if short else ""
     return _Learned(trainer.model_maker()(None), snapshot().history, stopped, shortfall)

@@ -71,8 +71,17 @@ class UnigramTrainer:
 
     def advance(self, progress: Progress) -> None:
         """One round: prune (except at first), then re-estimate."""
-        pruned = self._prune(progress) if self.rounds else ()
-        for _ in range(EM_STEPS):
+        self._estimate(self._prune(progress) if self.rounds else (), EM_STEPS, progress)
+
+    def cut_short(self) -> None:
+        """One last, quick round that prunes all the way to the size. It cannot be cancelled."""
+        if self.size > self._target:
+            self._estimate(self._prune(Progress(), shrink=0), 1, Progress())
+
+    def _estimate(
+        self, pruned: tuple[tuple[str, float], ...], steps: int, progress: Progress
+    ) -> None:
+        for _ in range(steps):
             counts, likelihood = expected_counts(self._lattices, progress)
             self._maximize(counts)
         tokens = float(counts.sum()) / self._scale
@@ -87,7 +96,7 @@ class UnigramTrainer:
         self._counts: Floats = np.maximum(counts, _LEAST_COUNT * self._scale)
         self._lattices.pieces["probability"] = self._counts / self._counts.sum()
 
-    def _prune(self, progress: Progress) -> tuple[tuple[str, float], ...]:
+    def _prune(self, progress: Progress, shrink: float = SHRINK) -> tuple[tuple[str, float], ...]:
         # The loss is meant for unseen text, where the use that suggested a piece does not recur.
         # Without this, long pieces seen twice crowd out short ones that would serve new words.
         unseen = np.maximum(self._counts - self._scale, self._counts * _LEAST_COUNT)
@@ -95,7 +104,7 @@ class UnigramTrainer:
         losses += TOKEN_COST * unseen
         # Pieces that EM has all but abandoned go at once.
         in_use = self._start_size + int((self._counts[self._start_size :] >= self._scale / 2).sum())
-        learned = int((self.size - self._start_size) * SHRINK)
+        learned = int((self.size - self._start_size) * shrink)
         keep = self._best(losses, max(self._target, min(in_use, self._start_size + learned)))
         gone = np.flatnonzero(~keep)
         if len(gone) > PRUNED_KEPT:
