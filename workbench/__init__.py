@@ -3,13 +3,12 @@
 The names here are the whole public API. Every submodule is private.
 """
 
-from typing import TYPE_CHECKING
-
-from workbench.base.errors import WorkbenchError
 from workbench.base.version import VERSION
 
+TYPE_CHECKING = False  # not imported: until this file has run, Ctrl-C prints a traceback
 if TYPE_CHECKING:
     from workbench.api import Encoding, Tokenizer, load_tokenizer
+    from workbench.base.errors import WorkbenchError
 
 __version__ = VERSION
 __all__ = ["Encoding", "Tokenizer", "WorkbenchError", "__version__", "load_tokenizer"]
@@ -18,6 +17,10 @@ __all__ = ["Encoding", "Tokenizer", "WorkbenchError", "__version__", "load_token
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
+    if name == "WorkbenchError":
+        from workbench.base.errors import WorkbenchError
+
+        return WorkbenchError
     from workbench import api  # late, so that `--help` does not wait for numpy
 
     return getattr(api, name)

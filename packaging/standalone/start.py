@@ -28,7 +28,7 @@ def main() -> None:
 
         launch.main()
     else:
-        from workbench.cli import main as command_line
+        from workbench import __main__ as command_line
 
         command_line.main()
 

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from workbench.project import revisions
 from workbench.project.file import Project
 
 VERSION_1 = Path(__file__).parents[1] / "robustness" / "version_1"
@@ -39,7 +40,7 @@ def run_sql(path, script):
 
 
 def rows_of(path):
-    """Every row of a sound file by table, without times."""
+    """Every row of a sound file by table, without times and random revisions."""
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("pragma integrity_check").fetchall() == [("ok",)]
         assert db.execute("pragma foreign_key_check").fetchall() == []
@@ -48,4 +49,5 @@ def rows_of(path):
             columns = [row[1] for row in db.execute(f"pragma table_info({table})")]
             wanted = ", ".join(column for column in columns if column not in _VARYING)
             found[table] = db.execute(f"select {wanted} from {table}").fetchall()
+        found["preferences"] = [row for row in found["preferences"] if row[0] != revisions.KEY]
         return found

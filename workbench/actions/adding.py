@@ -14,9 +14,10 @@ import numpy as np
 from workbench.actions.corpus_files import corpus_files, first_few
 from workbench.base.arrays import Flags
 from workbench.base.errors import WorkbenchError
+from workbench.base.names import tidy
 from workbench.base.progress import Progress
 from workbench.base.threads import ordered_map
-from workbench.base.wording import file_size, printable
+from workbench.base.wording import file_size
 from workbench.project.corpora import (
     Corpus,
     CorpusWriter,
@@ -47,7 +48,7 @@ def default_name(given: Sequence[Given]) -> str:
     if isinstance(given[0], Source):
         return given[0].name
     first = Path(os.path.realpath(given[0]))
-    return printable(first.name if os.path.isdir(first) else unpacked_name(first).stem)  # noqa: PTH112
+    return tidy(first.name if os.path.isdir(first) else unpacked_name(first).stem)  # noqa: PTH112
 
 
 def add_corpus(

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.names import as_stored
+from workbench.base.names import free_name as free_name
 from workbench.base.shapes import shaped
 from workbench.project import corpora, gold, parallel, runs, soundness
 from workbench.project.connection import interruptible
 from workbench.project.corpora import Corpus
-from workbench.project.file import Project
+from workbench.project.file import Project, names_in, rename_row
 from workbench.project.gold import GoldSet
 from workbench.project.runs import RunSummary
 from workbench.training.run import Run
@@ -93,17 +95,17 @@ def find_corpus(project: Project, name: str) -> Corpus:
 
 def find_run(project: Project, name: str) -> RunSummary:
     with project.read() as db:
-        return runs.find_run(db, name)
+        return runs.find_run(db, as_stored(name, names_in(db, "runs")))
 
 
 def load_run(project: Project, name: str) -> Run:
     with project.read() as db:
-        return soundness.load_checked(db, runs.find_run(db, name))
+        return soundness.load_checked(db, runs.find_run(db, as_stored(name, names_in(db, "runs"))))
 
 
 def rename_corpus(project: Project, name: str, new_name: str) -> None:
     with project.write() as db:
-        corpora.rename_corpus(db, name, new_name)
+        rename_row(db, "corpora", name, new_name)
 
 
 def mark_corpus(project: Project, name: str, evaluation: bool) -> None:
@@ -120,16 +122,10 @@ def remove_corpus(project: Project, name: str) -> None:
 
 def rename_run(project: Project, name: str, new_name: str) -> None:
     with project.write() as db:
-        runs.rename_run(db, name, new_name)
+        rename_row(db, "runs", name, new_name)
 
 
 def remove_run(project: Project, name: str) -> None:
     with project.write() as db, interruptible(db):
-        runs.remove_run(db, name)
+        runs.remove_run(db, as_stored(name, names_in(db, "runs")))
     project.give_back_space()
-
-
-def free_name(wanted: str, taken: set[str]) -> str:
-    """`wanted`, or the first of `wanted-2`, `wanted-3` … that is free."""
-    names = (f"{wanted}-{number}" if number > 1 else wanted for number in range(1, len(taken) + 2))
-    return next(name for name in names if name not in taken)

@@ -8,6 +8,7 @@ from pathlib import Path
 from workbench.actions import auditing, catalog, gold, health, morphology, verdicts
 from workbench.actions.auditing import Key, Scope
 from workbench.actions.corpus_text import part_lines
+from workbench.actions.overwriting import guard_project
 from workbench.audit.baselines import Row
 from workbench.audit.findings import Finding, findings
 from workbench.audit.measure import Measurement
@@ -51,8 +52,7 @@ class Report:
 def check_destination(project: Project, out: Path) -> None:
     if out.suffix.lower() not in KINDS:
         raise WorkbenchError(f"A report's name ends in .html or .pdf, which {out.name} does not.")
-    if out.exists() and out.samefile(project.path):
-        raise WorkbenchError(f"{out} is the project itself. Write the report to another file.")
+    guard_project(project, out)
     if not out.parent.is_dir():
         raise WorkbenchError(f"Cannot write {out}: there is no folder {out.parent}.")
 

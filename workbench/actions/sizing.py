@@ -6,15 +6,17 @@ from dataclasses import dataclass, replace
 
 from workbench.actions import catalog, training
 from workbench.actions.gold import guide_of
+from workbench.actions.keeping import keep_run
 from workbench.actions.size_meter import Meter
 from workbench.base.errors import Cancelled, WorkbenchError
 from workbench.base.progress import Progress
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
-from workbench.project.runs import RunSummary, check_run_name, save_run
+from workbench.project.runs import RunSummary
 from workbench.studies.comparison import named
 from workbench.studies.size_curves import RARE, Curves, Point, ladder
 from workbench.studies.smaller import Smaller, needs_sweep, without_gaps
+from workbench.text.boundaries import Guide
 from workbench.tokenizer.resolve import check_target
 from workbench.tokenizer.settings import MAX_VOCABULARY
 from workbench.training.run import Run
@@ -40,6 +42,7 @@ class SizeStudy:
     warnings: tuple[str, ...]
     swept: tuple[Run, ...]  # what a sweep trained; none of it is saved
     stopped: bool
+    guide: Guide | None = None
 
     def at(self, size: int) -> Run:
         if not self.swept:
@@ -84,6 +87,7 @@ def study_sizes(
     run = without_gaps(run)
     corpora = request.corpora or usual_corpora(catalog.list_contents(project), run)
     meter = Meter(project, run, corpora, request.gold, request.rare, progress)
+    guide = guide_of(project, run)
 
     def study(points: Sequence[Point], runs: Sequence[Run], stopped: bool = False) -> SizeStudy:
         curves = meter.curves(points)
@@ -91,7 +95,7 @@ def study_sizes(
         if runs and not runs[-1].stopped and runs[-1].size < (runs[-1].settings.size or 0):
             notes.append(f"The training text gives no more than {runs[-1].size:,} entries.")
         warnings += ["The sweep was stopped, so larger sizes are missing."] * stopped
-        return SizeStudy(run, curves, tuple(notes), tuple(warnings), tuple(runs), stopped)
+        return SizeStudy(run, curves, tuple(notes), tuple(warnings), tuple(runs), stopped, guide)
 
     if not needs_sweep(run.origin, run.settings):
         return study(_cut_back(Smaller(run), request.sizes, meter, progress), ())
@@ -110,20 +114,20 @@ def study_sizes(
     return study(points, runs)
 
 
-def check_name(project: Project, name: str) -> None:
-    with project.read() as db:
-        check_run_name(db, name)
-
-
 def keep_size(
-    project: Project, name: str, study: SizeStudy, size: int, new_name: str, progress: Progress
+    project: Project,
+    parent: RunSummary,
+    study: SizeStudy,
+    size: int,
+    new_name: str,
+    progress: Progress,
 ) -> RunSummary:
-    """Save one of the sizes that were measured, as a child of the tokenizer `name`."""
-    if not (study.swept or Smaller(study.run).trims):
-        return training.keep_prefix(project, name, size, new_name, progress)
-    parent, run = catalog.find_run(project, name), study.at(size)
-    with project.write() as db:
-        return save_run(db, new_name, run, parent.id)
+    """Save one of the sizes that were measured, as a child of `parent`."""
+    if study.swept or Smaller(study.run).trims:
+        run = study.at(size)
+    else:
+        run = training.with_counts(project, study.run.prefix(size), progress)
+    return keep_run(project, new_name, run, parent, study.guide)
 
 
 def _sweep(

@@ -1,16 +1,20 @@
 """Training a tokenizer in a project, and keeping a prefix of a run."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 from workbench.actions.catalog import find_run, list_contents, load_run
 from workbench.actions.corpus_text import load_texts
+from workbench.actions.keeping import check_name, keep_run
 from workbench.base.errors import WorkbenchError, unknown_name
+from workbench.base.names import as_stored
 from workbench.base.progress import Progress
+from workbench.project.connection import Unusable
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
-from workbench.project.gold import save_guide
-from workbench.project.runs import RunSummary, check_run_name, save_run
+from workbench.project.gold import read_guide
+from workbench.project.runs import RunSummary
 from workbench.text.boundaries import Guide, united
 from workbench.text.chunks import Texts
 from workbench.tokenizer.assemble import assemble
@@ -36,8 +40,7 @@ def train(
     guide: Guide | None = None,
 ) -> tuple[RunSummary, Run]:
     check_target(settings)
-    with project.read() as db:
-        check_run_name(db, name)
+    check_name(project, name)
     chosen = choose_corpora(project, weights)
     # The corpora's texts are let go before learning, which needs the most memory.
     prepared = start.prepare(
@@ -48,11 +51,8 @@ def train(
     run = replace(run, corpora=uses)
     progress.resume()  # a Stop that comes this late must not lose the finished run
     progress.update("Saving")
-    with project.write() as db:
-        summary = save_run(db, name, run)
-        if guide:
-            save_guide(db, summary.id, guide.name, united(guide.analyses))
-        return summary, run
+    whole = Guide(guide.name, united(guide.analyses)) if guide else None
+    return keep_run(project, name, run, guide=whole), run
 
 
 def prepare(
@@ -72,18 +72,27 @@ def keep_prefix(
 ) -> RunSummary:
     """Save a run as it stood at a smaller size. The run itself stays."""
     parent, run = find_run(project, name), load_run(project, name).prefix(size)
-    corpora = list_contents(project).training_corpora_of(run)
-    if run.counts is None and corpora and None not in corpora:
-        pipeline, hold_out = run.tokenizer.pipeline, run.settings.hold_out
-        parts = [load_texts(project, c, pipeline, hold_out, progress) for c in corpora if c]
-        encoded = BulkEncoder(run.tokenizer).encode(Texts.join(parts), progress)
-        run = replace(run, counts=encoded.entry_counts(run.size))
-    with project.write() as db:
-        return save_run(db, new_name, run, parent.id)
+    check_name(project, new_name)
+    with project.read() as db:
+        guide = read_guide(db, parent.id)
+    return keep_run(project, new_name, with_counts(project, run, progress), parent, guide)
+
+
+def with_counts(project: Project, run: Run, progress: Progress) -> Run:
+    """The uses of its entries, if its training text can still be read."""
+    with suppress(Unusable):
+        corpora = list_contents(project).training_corpora_of(run)
+        if run.counts is None and corpora and None not in corpora:
+            pipeline, hold_out = run.tokenizer.pipeline, run.settings.hold_out
+            parts = [load_texts(project, c, pipeline, hold_out, progress) for c in corpora if c]
+            encoded = BulkEncoder(run.tokenizer).encode(Texts.join(parts), progress)
+            return replace(run, counts=encoded.entry_counts(run.size))
+    return run
 
 
 def choose_corpora(project: Project, weights: Weights) -> list[tuple[Corpus, float]]:
     corpora = {corpus.name: corpus for corpus in list_contents(project).corpora}
+    weights = {as_stored(name, corpora): weight for name, weight in weights.items()}
     for name, weight in weights.items():
         if name not in corpora:
             raise unknown_name("corpus", name, corpora)

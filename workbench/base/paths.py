@@ -4,11 +4,12 @@ import errno
 import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
+from workbench.base.progress import TAKING_EFFECT
 from workbench.base.scratch import scratch_folder
 
 APPLICATION = "Subword Workbench"
@@ -25,6 +26,12 @@ _CAUSES = {
     errno.EPERM: _READ_ONLY,
     errno.EROFS: _READ_ONLY,
 }
+_guards: list[Callable[[Path], None]] = []
+
+
+def set_guard(guard: Callable[[Path], None]) -> None:
+    """It is asked about every file that is about to be written, and refuses by raising."""
+    _guards[:] = [guard]
 
 
 def resource(*parts: str) -> Path:
@@ -57,7 +64,9 @@ def staging(path: Path, folder: bool) -> Iterator[Path]:
             files = sorted(staged.iterdir(), key=lambda file: file.name == path.name)
             # All that can fail or take time comes first, so that the files change together.
             for file in files:
+                _guard(target / file.name)
                 _prepare(file, target / file.name)
+            TAKING_EFFECT.set()
             if near != target:
                 staged.rename(target)
                 return
@@ -66,10 +75,12 @@ def staging(path: Path, folder: bool) -> Iterator[Path]:
 
 
 @contextmanager
-def creating(path: Path) -> Iterator[Path]:
+def creating(path: Path, guarded: bool = True) -> Iterator[Path]:
     """Like `replacing`, but a file that has come to be there meanwhile is never replaced."""
     with _writing(path):
         _check_place(path, folder=False)
+        if guarded:
+            _guard(path)
         with scratch_folder(path.parent) as scratch:
             yield (staged := scratch / path.name)
             _prepare(staged, path)
@@ -90,6 +101,11 @@ def _writing(path: Path) -> Iterator[None]:
     except OSError as error:
         cause = _CAUSES.get(error.errno or 0, error.strerror or error)
         raise WorkbenchError(f"Cannot write {path}: {cause}.") from error
+
+
+def _guard(path: Path) -> None:
+    for guard in _guards:
+        guard(path)
 
 
 def _check_place(path: Path, folder: bool) -> None:

@@ -15,6 +15,8 @@ from workbench.base.wording import duration
 T = TypeVar("T")
 _ITEMS_BETWEEN_CHECKS = 2000
 _SETTLING_SECONDS = 0.3  # an earlier estimate of the time left is noise
+# Set just before work takes effect. From then on, Ctrl-C lets a command say what it has done.
+TAKING_EFFECT = threading.Event()
 
 
 @dataclass(frozen=True)

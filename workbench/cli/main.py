@@ -4,14 +4,18 @@ import atexit
 import gc
 import io
 import os
+import select
+import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
 
-from workbench.base.errors import Cancelled, WorkbenchError, explained
+from workbench.base.errors import WorkbenchError, explained
 from workbench.base.version import VERSION
 from workbench.cli import (
     audit,
@@ -20,6 +24,7 @@ from workbench.cli import (
     desktop,
     encoding,
     files,
+    interrupts,
     mending,
     methods,
     morphology,
@@ -30,23 +35,53 @@ from workbench.cli import (
 )
 
 
+@contextmanager
+def _explaining() -> Iterator[None]:
+    try:
+        yield
+    except WorkbenchError as error:
+        raise click.ClickException(str(error)) from None
+    except BrokenPipeError:
+        raise  # click ends quietly
+    except OSError as error:
+        raise click.ClickException(str(explained(error))) from None
+    except EOFError as error:  # click would take it for the user's wish
+        raise click.ClickException(f"A file ended too early: {error}.") from None
+    except MemoryError:
+        raise click.ClickException(
+            "The computer ran out of memory. All that was saved is safe. Close other programs, "
+            "use less text, or lower WORKBENCH_MEMORY_MB."
+        ) from None
+
+
+class _Stdout(io.FileIO):
+    """Says that it is the output which failed, and only once."""
+
+    failed = False
+
+    def write(self, data: Any) -> int:
+        if self.failed:  # Python tries again as it exits
+            return len(data)
+        try:
+            while (written := super().write(data)) is None:  # a full pipe that does not block
+                select.select([], [self], [])
+        except OSError as error:
+            self.failed = True
+            if isinstance(error, BrokenPipeError):
+                raise
+            raise click.ClickException(
+                f"The output could not be written whole: {error.strerror}."
+            ) from None
+        return written
+
+
 class _Group(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
-        try:
-            return super().invoke(ctx)
-        except WorkbenchError as error:
-            raise click.ClickException(str(error)) from None
-        except Cancelled:
-            raise click.Abort from None
-        except BrokenPipeError:
-            raise  # click ends quietly
-        except OSError as error:
-            raise click.ClickException(str(explained(error))) from None
-        except MemoryError:
-            raise click.ClickException(
-                "The computer ran out of memory. All that was saved is safe. Close other programs, "
-                "use less text, or lower WORKBENCH_MEMORY_MB."
-            ) from None
+        with interrupts.handled(), _explaining():
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, commands in _TOPICS.items():
@@ -101,10 +136,20 @@ for _command in chain.from_iterable(_TOPICS.values()):
 
 
 def main() -> None:
+    if sys.stdout is None:
+        sys.exit("Error: The output is closed, so nothing could be written.")
+    if not sys.stdout.isatty() and sys.stdout is sys.__stdout__:
+        # Always with a buffer: without one, Python drops the rest of a write that fell short.
+        buffer = io.BufferedWriter(_Stdout(1, "w", closefd=False))
+        unbuffered = getattr(sys.stdout, "write_through", False)
+        sys.stdout = io.TextIOWrapper(buffer, "utf-8", line_buffering=unbuffered)
     for stream, errors in ((sys.stdout, "strict"), (sys.stderr, "backslashreplace")):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors=errors, newline="\n")
     atexit.register(gc.freeze)  # or leaving searches all of numba for garbage
     gc.set_threshold(100_000)  # or a large vocabulary is searched for garbage again and again
     # On Windows, click would put file names in the place of a text or a pattern such as `un*`.
-    workbench(prog_name="workbench", windows_expand_args=False)
+    try:
+        workbench(prog_name="workbench", windows_expand_args=False)
+    finally:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # there is nothing left to interrupt

@@ -2,9 +2,7 @@
 
 import json
 import logging
-import signal
 import sys
-import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -13,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from workbench.base.progress import Progress, Status
+from workbench.cli import interrupts
 
 if TYPE_CHECKING:
     from workbench.project.file import Project
@@ -40,9 +39,11 @@ logging.getLogger("workbench.project").addHandler(_Notes())
 
 
 def open_project(path: Path) -> "Project":
+    from workbench.actions.overwriting import protect
     from workbench.project.file import Project
 
-    return Project.open(path)
+    protect(project := Project.open(path))
+    return project
 
 
 def open_run(path: Path, name: str) -> "Run":
@@ -99,13 +100,7 @@ def progress_bar() -> Iterator[Progress]:
     """A bar if stderr is a terminal. Ctrl-C cancels the work; a second one interrupts it."""
     with ExitStack() as stack:
         progress = Progress(stack.enter_context(_bar()) if sys.stderr.isatty() else None)
-        if threading.current_thread() is threading.main_thread():
-
-            def cancel(*_: object) -> None:
-                progress.cancel()
-                signal.signal(signal.SIGINT, signal.default_int_handler)
-
-            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, cancel))
+        stack.enter_context(interrupts.cancelling(progress))
         yield stack.enter_context(progress.running())
 
 

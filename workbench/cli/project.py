@@ -90,7 +90,8 @@ def remove(path: Path, kind: str, name: str, as_json: bool) -> None:
     from workbench.actions import catalog, gold
 
     actions = {"corpus": catalog.remove_corpus, "tokenizer": catalog.remove_run}
-    actions.get(kind, gold.remove_gold)(open_project(path), name)
+    with progress_bar():
+        actions.get(kind, gold.remove_gold)(open_project(path), name)
     output.print_result(as_json, {"name": name}, f"Removed “{name}”.")
 
 

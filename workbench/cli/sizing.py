@@ -46,19 +46,20 @@ def sizes(
     as_json: bool,
 ) -> None:
     """Measure a tokenizer at many sizes and suggest one. Ctrl-C ends a sweep early."""
-    from workbench.actions import catalog, sizing
+    from workbench.actions import catalog, keeping, sizing
 
     project = open_project(path)
+    parent = catalog.find_run(project, name)
     chosen = tuple(catalog.find_corpus(project, each) for each in corpora)
     request = sizing.Request(chosen, gold, rare, sizing.read_sizes(listed))
     if new_name is not None:
-        sizing.check_name(project, new_name)
+        keeping.check_name(project, new_name)
     with progress_bar() as progress:
         study = sizing.study_sizes(project, catalog.load_run(project, name), request, progress)
         size, _, reason = study.curves.suggestion
         kept = None if study.stopped else new_name
         if kept is not None:
-            sizing.keep_size(project, name, study, size, kept, progress)
+            sizing.keep_size(project, parent, study, size, kept, progress)
     if as_json:
         output.print_json(_study_json(study) | {"tokenizer": name, "kept": kept})
         return

@@ -95,11 +95,14 @@ def train(
 
 def parse_weights(project: "Project", corpora: tuple[str, ...]) -> dict[str, float]:
     from workbench.actions.catalog import list_contents
+    from workbench.base.names import as_stored
 
     names = {corpus.name for corpus in list_contents(project).corpora}
     weights = {}
     for text in corpora:
-        name, weight = (text, "1") if text in names or ":" not in text else text.rsplit(":", 1)
+        whole = as_stored(text, names) in names or ":" not in text
+        name, weight = (text, "1") if whole else text.rsplit(":", 1)
+        name = as_stored(name, names)
         if name in weights:
             raise WorkbenchError(f"The corpus “{name}” is named twice. Use a weight: {name}:2.")
         try:

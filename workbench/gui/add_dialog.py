@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QWidge
 from workbench.actions.adding import Reading, default_name
 from workbench.actions.catalog import free_name
 from workbench.actions.corpus_files import Preview, preview
+from workbench.base.names import twin_of
 from workbench.base.wording import printable
 from workbench.gui.session import Session
 from workbench.gui.tasks import Lane, Task
@@ -131,7 +132,7 @@ class AddDialog(QDialog):
         return free_name(default_name(self._paths), self._taken())
 
     def _check_name(self) -> None:
-        taken = self.name.isEnabled() and self.name.text().strip() in self._taken()
+        taken = self.name.isEnabled() and bool(twin_of(self.name.text(), self._taken()))
         self._problem.setText("This name is taken." if taken else "")
         self.add.setEnabled(not taken)
 

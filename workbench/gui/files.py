@@ -160,7 +160,9 @@ class Files(QObject):
         from workbench.gui.export.dialog import ExportDialog
 
         summary, run = self._session.summary, self._session.viewed
-        if summary and run:
+        if summary and self._session.project.replaced:
+            self._session.reopen(then=self.choose_export)
+        elif summary and run:
             ExportDialog(self._window, self._session, summary.name, run, self._folder).show()
 
     def paste_text(self) -> None:

@@ -161,10 +161,12 @@ def short_folder(path: Path) -> str:
 
 def _press(keys: QKeySequence) -> None:
     """As if in the focused widget: its own action or an enclosing one's, or else the key itself."""
-    focused: QWidget | None = QApplication.focusWidget()
+    focused: QWidget | None = QApplication.focusWidget() or QApplication.activeWindow()
     owner = None if focused is None or focused.inherits("QLineEdit") else focused
     while owner:
-        if action := next((a for a in owner.actions() if keys in a.shortcuts()), None):
+        if action := next(
+            (a for a in owner.actions() if keys in a.shortcuts() and a.isEnabled()), None
+        ):
             action.trigger()
             return
         owner = owner.parentWidget()

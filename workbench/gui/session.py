@@ -2,16 +2,19 @@
 
 import time
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.actions import adding, catalog, importing, training
+from workbench.actions import adding, catalog, keeping, overwriting, training
 from workbench.actions.catalog import Contents, free_name
 from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.names import check_new
 from workbench.base.progress import Progress
 from workbench.gui.sharing import Claim, Watcher
 from workbench.gui.tasks import Lane, Task, Workers
+from workbench.gui.undoing import History
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
 from workbench.project.runs import RunSummary
@@ -59,8 +62,11 @@ class Session(QObject):
         self._pace = QTimer(self, singleShot=True)
         self._pace.timeout.connect(self._show_newest)
         self.training_changed.connect(self._pace.stop)
+        self.history = History(self)
         self._claim: Claim | None = None
-        self._watcher = Watcher(self, self.workers, (self.jobs, self.edits), self._catch_up)
+        self._watcher = Watcher(
+            self, self.workers, (self.jobs, self.edits), self._catch_up, self.reopen
+        )
         self.workers.closed.connect(lambda: self._take(None, None))
         self._reset(None)
 
@@ -121,7 +127,34 @@ class Session(QObject):
         kernels: bool = False,
     ) -> None:
         """`get` opens or creates the project. The present one stays until that has worked."""
+        self.work_requested.emit()
+        self._open(get, then, kernels)
 
+    def reopen(self, then: Callable[[], object] | None = None) -> None:
+        """The file was replaced. `then` follows if it has a tokenizer of the selected name."""
+        path, name = self.project.path, self.summary.name if self.summary else None
+
+        def select(summary: RunSummary, run: Run) -> None:
+            self._runs[summary.id], self.summary = run, summary
+            self._announce_run()
+            if then:
+                then()
+
+        def opened() -> None:
+            self.told.emit(f"{path.name} was replaced. The window shows what it now holds.", False)
+            load = self.loader()
+            if same := next((s for s in self.contents.tokenizers if s.name == name), None):
+                self.jobs.add(
+                    Task(
+                        lambda _: load(same), partial(select, same), title=same.name, kernels=False
+                    )
+                )
+
+        self._open(lambda _: Project.open(path), opened, kernels=False)
+
+    def _open(
+        self, get: Callable[[Progress], Project], then: Callable[[], object] | None, kernels: bool
+    ) -> None:
         def work(progress: Progress) -> tuple[Project, Contents, dict[str, Any]]:
             project = get(progress)
             return project, catalog.list_contents(project), catalog.preferences(project)
@@ -140,7 +173,6 @@ class Session(QObject):
             if then:
                 then()
 
-        self.work_requested.emit()
         self.jobs.add(Task(work, done, title="Opening", kernels=kernels))
 
     def close(self) -> None:
@@ -174,6 +206,8 @@ class Session(QObject):
             self._claim.release()
         self._claim = claim
         self._watcher.watch(project)
+        self.history.clear()
+        overwriting.protect(project)
 
     def _catch_up(self, contents: Contents) -> None:
         """With what a command has done to the project meanwhile."""
@@ -222,12 +256,10 @@ class Session(QObject):
         self._stepped = prefix
         self.compared_changed.emit()
 
-    def edit(self, action: Callable[..., None], *arguments: Any, title: str = "") -> None:
-        """Run one of the catalog's actions; one with a title is long work."""
+    def edit(self, action: Callable[..., None], *arguments: Any) -> None:
+        """Run one of the catalog's quick actions."""
         project = self.project
-        self.change(
-            self.jobs if title else self.edits, title, lambda _: action(project, *arguments)
-        )
+        self.change(self.edits, "", lambda _: action(project, *arguments))
 
     def add_corpus(
         self, paths: Sequence[adding.Given], name: str, reading: adding.Reading, evaluation: bool
@@ -287,12 +319,16 @@ class Session(QObject):
 
     def save_run(self, name: str, run: Run) -> None:
         """One that was typed or imported. It is ticked, to be compared with the others."""
-        project = self.project
+        project, taken = self.project, [each.name for each in self.contents.tokenizers]
 
         def done(summary: RunSummary) -> None:
             self.adopt(summary, run)
 
-        self.change(self.jobs, name, lambda _: importing.save(project, name, run), done)
+        def work(_: Progress) -> RunSummary:
+            check_new("tokenizer", name, taken)
+            return keeping.keep_run(project, name, run)
+
+        self.change(self.jobs, name, work, done)
 
     def adopt(self, summary: RunSummary, run: Run) -> None:
         self._runs[summary.id], self.summary = run, summary

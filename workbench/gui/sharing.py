@@ -13,6 +13,7 @@ from workbench.actions.catalog import Contents, list_contents
 from workbench.base.errors import WorkbenchError
 from workbench.base.paths import APPLICATION_ID
 from workbench.gui.tasks import Lane, Task, Workers
+from workbench.project.connection import Replaced
 from workbench.project.file import Project
 
 _LOOK_MILLISECONDS = 1000
@@ -56,9 +57,11 @@ class Watcher(QObject):
         workers: Workers,
         writers: Sequence[Lane],
         changed: Callable[[Contents], None],
+        replaced: Callable[[], None],
     ) -> None:
         super().__init__(parent)
         self._lane, self._writers, self._changed = Lane(workers, self), writers, changed
+        self._replaced = replaced
         self._project: Project | None = None
         self._seen: tuple[int, ...] = ()
         self._timer = QTimer(self, interval=_LOOK_MILLISECONDS)
@@ -77,12 +80,13 @@ class Watcher(QObject):
         if (stamp := project.stamp) == self._seen:
             return
 
-        def done(contents: Contents | None) -> None:
+        def done(contents: Contents) -> None:
             self._seen = stamp
-            if contents:
-                self._changed(contents)
+            self._changed(contents)
 
-        # A fault of the file is told when the user next asks something of it.
-        self._lane.add(
-            Task(lambda _: list_contents(project), done, lambda _: done(None), kernels=False)
-        )
+        def failed(error: Exception) -> None:
+            self._seen = stamp
+            if isinstance(error, Replaced):  # any other fault is told when the user next asks
+                self._replaced()
+
+        self._lane.add(Task(lambda _: list_contents(project), done, failed, kernels=False))

@@ -167,12 +167,12 @@ class Sidebar(QWidget):
     def _corpus_edited(self, item: QTreeWidgetItem) -> None:
         corpus = self._session.contents.corpora[self.corpora.indexOfTopLevelItem(item)]
         if item.text(0) != corpus.name:
-            self._session.edit(catalog.rename_corpus, corpus.name, item.text(0))
+            self._session.history.rename("corpora", corpus.id, item.text(0))
 
     def _run_edited(self, item: QTreeWidgetItem) -> None:
         run = self._session.contents.tokenizers[self.runs.indexOfTopLevelItem(item)]
         if item.text(0) != run.name:
-            self._session.edit(catalog.rename_run, run.name, item.text(0))
+            self._session.history.rename("runs", run.id, item.text(0))
         else:
             self._session.tick(run.id, item.checkState(0) == _Check.Checked)
 
@@ -183,11 +183,9 @@ class Sidebar(QWidget):
     def _remove_corpus(self) -> None:
         corpus, after = self._session.corpus, "Its files, and tokenizers trained on it, stay."
         if corpus and confirm(self, f"Remove the corpus “{corpus.name}”? {after}", "Remove"):
-            self._session.edit(catalog.remove_corpus, corpus.name, title=f"Removing {corpus.name}")
+            self._session.history.remove("corpora", corpus.id, corpus.name)
 
     def _remove_run(self) -> None:
         run = self._session.summary
-        if run and confirm(
-            self, f"Remove the tokenizer “{run.name}”? This cannot be undone.", "Remove"
-        ):
-            self._session.edit(catalog.remove_run, run.name, title=f"Removing {run.name}")
+        if run and confirm(self, f"Remove the tokenizer “{run.name}”?", "Remove"):
+            self._session.history.remove("runs", run.id, run.name)

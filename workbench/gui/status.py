@@ -23,12 +23,13 @@ class Banner(QFrame):
         super().__init__()
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.setLayout(
-            row(self.text, button("Dismiss", self.hide, "quiet"), grow=self.text, margin=8)
-        )
+        self.undo = button("Undo", session.history.undo, "quiet")
+        dismiss = button("Dismiss", self.hide, "quiet")
+        self.setLayout(row(self.text, self.undo, dismiss, grow=self.text, margin=8))
         self.hide()
         session.told.connect(self.tell)
         session.work_requested.connect(self.hide)
+        session.history.offered.connect(self.undo.show)
 
     def tell(self, text: str, problem: bool) -> None:
         """Messages add up, so that of several failed files none goes unseen."""
@@ -37,6 +38,7 @@ class Banner(QFrame):
         was_problem = bool(earlier) and self.property("role") == "problem"
         self.text.setText("\n".join(dict.fromkeys([*earlier, text])))
         set_role(self, "problem" if problem or was_problem else "banner")
+        self.undo.hide()
         self.show()
 
 

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from workbench.actions import warming
 from workbench.base.errors import Cancelled, WorkbenchError, explained
@@ -96,6 +96,7 @@ class Workers(QObject):
         for compiler in self._compilers:
             compiler.terminate()
             compiler.wait()
+        QCoreApplication.sendPostedEvents(self, QEvent.Type.MetaCall)  # how the last work ended
         self._closed = True
         self._turn.stop()
         while self._calls:

@@ -4,11 +4,20 @@ from collections.abc import Iterator
 from importlib import import_module
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QMouseEvent
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+)
 from PySide6.QtWidgets import (
     QApplication,
     QLineEdit,
     QMainWindow,
+    QMessageBox,
     QSplitter,
     QStackedWidget,
     QTabWidget,
@@ -219,6 +228,15 @@ class Window(QMainWindow):
         name = f"{session.project.path.stem} – " if session.is_open else ""
         self.setWindowTitle(name + APPLICATION)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Not shortcuts, so that a text field or the vocabulary has its own undo first."""
+        if event.matches(QKeySequence.StandardKey.Undo):
+            self.session.history.undo()
+        elif event.matches(QKeySequence.StandardKey.Redo):
+            self.session.history.redo()
+        else:
+            super().keyPressEvent(event)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         steps = {Qt.MouseButton.BackButton: -1, Qt.MouseButton.ForwardButton: 1}
         if self.session.is_open and event.button() in steps:
@@ -245,4 +263,12 @@ class Window(QMainWindow):
                 self.memory.put(key, splitter.saveState())
         self.session.leaving.emit()
         self.hide()
+        self.session.workers.error.connect(self._tell_last)
         self.session.workers.close()
+
+    def _tell_last(self, error: Exception) -> None:
+        """Such as where a stopped run was kept. There is no banner any more."""
+        box = QMessageBox(QMessageBox.Icon.Warning, APPLICATION, str(error))
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.addButton(QMessageBox.StandardButton.Ok)
+        box.exec()

@@ -9,6 +9,7 @@ from sqlite_utils import Database
 
 from workbench.base.arrays import Ints, bounds_of, byte_array
 from workbench.base.errors import unknown_name
+from workbench.base.names import as_stored
 from workbench.base.progress import Progress
 from workbench.project.file import check_name, insert_columns, insert_row, now
 from workbench.text.chunks import ChunkCounts, Texts
@@ -78,15 +79,9 @@ def list_corpora(db: Database) -> list[Corpus]:
 
 def find_corpus(db: Database, name: str) -> Corpus:
     corpora = {corpus.name: corpus for corpus in list_corpora(db)}
-    if name not in corpora:
+    if (name := as_stored(name, corpora)) not in corpora:
         raise unknown_name("corpus", name, corpora)
     return corpora[name]
-
-
-def rename_corpus(db: Database, name: str, new_name: str) -> None:
-    corpus = find_corpus(db, name)
-    check_name(db, "corpora", "corpus", new_name)
-    db.table("corpora").update(corpus.id, {"name": new_name})
 
 
 def mark_corpus(db: Database, name: str, evaluation: bool) -> None:

@@ -2,6 +2,7 @@
 
 Each piece of work opens a connection of its own, so any thread may do any of it. SQLite folds the
 write-ahead log into the file when the last connection closes: an idle project is one file.
+A `Project` stays with the file that it opened, and refuses any other that takes its place.
 """
 
 import json
@@ -10,30 +11,33 @@ import os
 import sqlite3
 import weakref
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-import regex
 from sqlite_utils import Database
 
-from workbench.base.errors import WorkbenchError
+from workbench.base.errors import WorkbenchError, unknown_name
+from workbench.base.names import as_stored, check_new
 from workbench.base.paths import creating
-from workbench.base.progress import current_progress
+from workbench.base.progress import TAKING_EFFECT, current_progress
 from workbench.base.scratch import scratch_folder, sweep
-from workbench.project import upgrade
+from workbench.project import logs, revisions, upgrade
 from workbench.project.connection import (
+    Replaced,
+    Unusable,
     connected,
+    inode_of,
     is_read_only,
-    side_file,
-    sqlite_address,
+    on_share,
     transaction,
 )
 from workbench.project.damage import Damaged, check_schema, decoding
 from workbench.project.schema import APPLICATION_ID, FORMAT_VERSION, migrations
 
+KINDS = {"corpora": "corpus", "runs": "tokenizer", "gold_sets": "gold set"}  # by table
 SUFFIX = ".workbench"
 _ROWS_PER_STATEMENT = 100
 _PAGES_AT_ONCE = 2000
@@ -45,21 +49,25 @@ class Project:
     def __init__(self, path: Path) -> None:
         self.path = path
         self.notes: list[str] = []  # what the user should know about its opening
-        self._shown = path  # in messages
+        self.shown = path  # in messages
         self._stand_in: Path | None = None  # an up-to-date copy of an old, read-only file
+        self._copied: tuple[int, ...] = ()  # the file's stamp when that copy was made
+        self._seen: revisions.Revisions = ()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Project) and self.path == other.path
 
     def __hash__(self) -> int:
-        return hash(self._shown)
+        return hash(self.shown)
 
     @classmethod
     def open(cls, path: Path) -> "Project":
         _check_is_project(path)
         project = cls(path.absolute())
         sweep(project.path.parent)
-        with project.read() as db:
+        if not project.read_only:
+            logs.adopt(project.path)
+        with project._connect() as db, db.atomic(), decoding():
             version = project._version(db)
             check_schema(db, version)
             applied = {migration.name for migration in migrations.applied(db)}
@@ -69,7 +77,8 @@ class Project:
                 raise Damaged("its format version does not fit its tables")
         if version < FORMAT_VERSION:
             project._upgrade()
-        return project
+        with project.read():  # from here on, only this file and what it becomes will do
+            return project
 
     @classmethod
     def create(cls, path: Path) -> "Project":
@@ -89,12 +98,14 @@ class Project:
                 db.execute("pragma auto_vacuum = incremental")
                 with db.atomic():
                     migrations.apply(db)
+                    project._seen = revisions.advance(db, 0)
             yield project
             # Only now: with a write-ahead log, a first corpus would be written twice.
-            with project._connect() as db:
-                db.enable_wal()
+            if not on_share(path):
+                with project._connect() as db:
+                    db.enable_wal()
             _forget_log(path)
-        project.path = project._shown
+        project.path = project.shown
 
     @property
     def read_only(self) -> bool:
@@ -104,32 +115,58 @@ class Project:
     def stamp(self) -> tuple[int, ...]:
         """It changes when any program has written to the project."""
         stamp = list[int]()
-        for path in (self.path, side_file(self.path, "-wal")):
+        for path in (self.path, logs.side_file(self.path, "-wal")):
             with suppress(OSError):
                 facts = path.stat()
-                stamp += (facts.st_size, facts.st_mtime_ns) if facts.st_size else ()
+                if facts.st_size:
+                    stamp += (facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns)
         return tuple(stamp)
+
+    @property
+    def replaced(self) -> bool:
+        """Whether its path now holds another project, or a copy that has gone its own way."""
+        if self._stand_in or logs.stored_revisions(self.path) != self._seen:
+            try:
+                with self.read():
+                    pass
+            except Unusable as error:
+                return isinstance(error, Replaced)
+        return False
 
     @contextmanager
     def read(self) -> Iterator[Database]:
         """One consistent view of the file, whatever is written meanwhile."""
+        seen = self._seen  # before the view is taken, since another thread may write meanwhile
         with self._connect() as db, db.atomic(), decoding():
+            self._follow(revisions.read(db), seen)
             yield db
 
     @contextmanager
     def write(self) -> Iterator[Database]:
         """One transaction: an error or a cancellation leaves the file as it was."""
         if self.read_only:
-            raise WorkbenchError(f"The project {self._shown} {_READ_ONLY}")
-        with self._connect() as db, transaction(db):
-            self._version(db)  # a newer release may have opened it meanwhile
-            yield db
+            raise Unusable(f"The project {self.shown} {_READ_ONLY}")
+        inode, seen = inode_of(self.path), self._seen
+        with self._connect() as db:
+            self._follow(revisions.read(db), seen)  # before anything is changed
+            if self.path == self.shown and not on_share(self.path):
+                _use_wal(db)
+            with transaction(db):
+                self._version(db)  # a newer release may have opened it meanwhile
+                self._follow(before := revisions.read(db), seen)
+                after = revisions.advance(db, inode or 0)
+                yield db
+                if not current_progress().keeping:
+                    current_progress().check()
+                self._check_in_place(inode, before, after)
+                TAKING_EFFECT.set()
+            self._follow(after, ())
 
     def save_copy(self, path: Path) -> None:
         """As it stands at one moment, whatever is being written."""
         if os.path.lexists(path):
             raise WorkbenchError(f"{path} exists already. Choose another name for the copy.")
-        with creating(path) as scratch, self._connect() as db:
+        with creating(path) as scratch, self.read() as db:
             upgrade.copy(db, scratch)
             _forget_log(path)
 
@@ -138,6 +175,8 @@ class Project:
         progress = current_progress()
         with suppress(WorkbenchError), self._connect() as db:
             db.execute("pragma busy_timeout = 0")
+            seen = self._seen
+            self._follow(revisions.read(db), seen)
             free = db.execute("pragma freelist_count").fetchone()[0]
             for _ in range(0, free, _PAGES_AT_ONCE):
                 if not progress.cancelled:
@@ -146,7 +185,8 @@ class Project:
     def preferences(self) -> dict[str, Any]:
         """One that cannot be read is forgotten: it is no reason to refuse a project."""
         with self.read() as db:
-            rows = db.execute("select key, value from preferences").fetchall()
+            query = "select key, value from preferences where key != ?"
+            rows = db.execute(query, [revisions.KEY]).fetchall()
         found = {}
         for key, value in rows:
             with suppress(ValueError, RecursionError):
@@ -159,10 +199,30 @@ class Project:
 
     @contextmanager
     def _connect(self) -> Iterator[Database]:
-        with connected(self._stand_in or self.path, self._shown) as db:
+        if self._stand_in and self.stamp not in (self._copied, ()):
+            raise Replaced(self.shown)
+        with connected(self._stand_in or self.path, self.shown) as db:
             if self._stand_in:
                 db.execute("pragma query_only = on")
             yield db
+
+    def _follow(self, found: revisions.Revisions, seen: revisions.Revisions) -> None:
+        if not revisions.descends(found, seen):
+            raise Replaced(self.shown)
+        self._seen = max(self._seen, found)
+
+    def _check_in_place(
+        self, inode: int | None, before: revisions.Revisions, after: revisions.Revisions
+    ) -> None:
+        """A commit goes into the log at the path, whichever file lies there by now."""
+        if inode_of(self.path) != inode:
+            raise Unusable(
+                f"The project {self.shown} was moved, deleted or replaced during the work, "
+                "so nothing in it was changed."
+            )
+        stored = logs.stored_revisions(self.path)
+        if stored and stored != after and not logs.leads_to(self.path, stored, before):
+            raise Replaced(self.shown)
 
     def _version(self, db: Database) -> int:
         version: int = db.execute("pragma user_version").fetchone()[0]
@@ -171,8 +231,8 @@ class Project:
         return version
 
     def _newer(self) -> WorkbenchError:
-        return WorkbenchError(
-            f"{self._shown} was saved by a newer version of Subword Workbench. Update to open it."
+        return Unusable(
+            f"{self.shown} was saved by a newer version of Subword Workbench. Update to open it."
         )
 
     def _upgrade(self) -> None:
@@ -193,13 +253,20 @@ class Project:
             upgrade.copy(db, stand_in)
         with connected(stand_in, self.path) as db, db.atomic():
             migrations.apply(db)
-        self._stand_in = stand_in
+        self._stand_in, self._copied = stand_in, self.stamp
+
+
+def _use_wal(db: Database) -> None:
+    """Again, for a project that has been on a share. If others are using it, a later write will."""
+    with suppress(sqlite3.OperationalError):
+        db.execute("pragma busy_timeout = 0")
+        db.execute("pragma journal_mode = wal")
 
 
 def _forget_log(path: Path) -> None:
     """SQLite would apply the log of a deleted project of this name to a new one."""
-    for ending in () if path.exists() else ("-wal", "-shm"):
-        side_file(path, ending).unlink(missing_ok=True)
+    if not path.exists():
+        logs.set_aside(path)
 
 
 def _check_is_project(path: Path) -> None:
@@ -211,20 +278,19 @@ def _check_is_project(path: Path) -> None:
         ) from None
     except OSError as error:
         raise WorkbenchError(f"Cannot open the project {path}: {error.strerror}.") from None
-    if not _is_project(path):
+    if not is_project(path):
         raise WorkbenchError(
             f"{path} is not a Subword Workbench project, and was left as it is. "
             f"Name a {SUFFIX} file; text files go in as corpora."
         )
 
 
-def _is_project(path: Path) -> bool:
-    if not path.is_file():
+def is_project(path: Path) -> bool:
+    """By its content, whatever its name."""
+    if not os.path.isfile(path):  # noqa: PTH113 (it takes any name)
         return False
-    # Not `open`: closing any other handle on the file would release this process's SQLite locks.
     try:
-        address = sqlite_address(path.absolute(), "immutable=1")
-        with closing(sqlite3.connect(address, uri=True)) as peek:
+        with logs.peek(path) as peek:
             return bool(peek.execute("pragma application_id").fetchone()[0] == APPLICATION_ID)
     except sqlite3.DatabaseError as error:
         # Other faults get their own message from the real connection.
@@ -239,10 +305,27 @@ def check_name(db: Database, table: str, kind: str, name: str) -> None:
     """Refuse a name that is empty, unprintable or taken, before any work is spent on it."""
     if db.execute("pragma query_only").fetchone()[0]:
         raise WorkbenchError(f"This project {_READ_ONLY}")
-    if not name.strip() or regex.search(r"[\p{Cc}\p{Cs}]", name):
-        raise WorkbenchError(f"A {kind} needs a name of printable characters.")
-    if db.table(table).count_where("name = ?", [name]):
-        raise WorkbenchError(f"A {kind} named “{name}” exists already. Choose another name.")
+    check_new(kind, name, names_in(db, table))
+
+
+def names_in(db: Database, table: str) -> list[str]:
+    return [name for (name,) in db.execute(f"select name from main.{table} order by id")]
+
+
+def name_of(db: Database, table: str, row_id: int) -> str:
+    row = db.execute(f"select name from main.{table} where id = ?", [row_id]).fetchone()
+    if row is None:
+        raise WorkbenchError(f"That {KINDS[table]} is no longer in the project.")
+    return str(row[0])
+
+
+def rename_row(db: Database, table: str, name: str, new_name: str) -> None:
+    """The new name may look like the old one, so that an untidy name can be put right."""
+    names = names_in(db, table)
+    if (name := as_stored(name, names)) not in names:
+        raise unknown_name(KINDS[table], name, names)
+    check_new(KINDS[table], new_name, [each for each in names if each != name or each == new_name])
+    db.execute(f"update {table} set name = ? where name = ?", [new_name, name])
 
 
 def insert_row(db: Database, table: str, row: dict[str, Any]) -> int:

@@ -8,8 +8,9 @@ from typing import Any
 from sqlite_utils import Database
 
 from workbench.base.errors import unknown_name
+from workbench.base.names import as_stored
 from workbench.base.progress import Progress
-from workbench.project.file import check_name, insert_columns, insert_row, now
+from workbench.project.file import check_name, insert_columns, insert_row, now, rename_row
 from workbench.text.boundaries import Guide
 from workbench.text.gold import Analysis
 
@@ -33,7 +34,7 @@ def list_gold(db: Database) -> list[GoldSet]:
 
 def find_gold(db: Database, name: str) -> GoldSet:
     sets = {gold.name: gold for gold in list_gold(db)}
-    if name not in sets:
+    if (name := as_stored(name, sets)) not in sets:
         raise unknown_name("gold set", name, sets)
     return sets[name]
 
@@ -45,9 +46,7 @@ def create_gold(db: Database, name: str, source: str, corrections: bool = False)
 
 
 def rename_gold(db: Database, name: str, new_name: str) -> None:
-    gold = find_gold(db, name)
-    check_name(db, "gold_sets", "gold set", new_name)
-    db.table("gold_sets").update(gold.id, {"name": new_name})
+    rename_row(db, "gold_sets", name, new_name)
 
 
 def remove_gold(db: Database, name: str) -> None:

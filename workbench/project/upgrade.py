@@ -10,6 +10,7 @@ from sqlite_utils import Database
 
 from workbench.base.paths import creating
 from workbench.base.progress import current_progress
+from workbench.project import revisions
 from workbench.project.connection import connected, transaction
 from workbench.project.schema import migrations
 
@@ -23,6 +24,7 @@ def upgrade(path: Path) -> Path | None:
             return None
         backup = _back_up(path, db.execute("pragma user_version").fetchone()[0])
         migrations.apply(db)
+        revisions.advance(db, path.stat().st_ino)
     return backup
 
 

@@ -9,12 +9,11 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import QEvent, QMarginsF, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from workbench.base.arrays import Ints
-from workbench.base.errors import WorkbenchError
 from workbench.base.paths import replacing
 from workbench.gui.widgets.basics import Panel, ask_save_path, menu_button
 from workbench.render.fonts import font_for
@@ -153,28 +152,28 @@ class Plot(Panel):
         """Painted from the scene, because pyqtgraph's SVG exporter fails on curves."""
         self._hover(None)
         size, kind = self.canvas.size(), path.suffix.lower()
+        buffer = QBuffer()  # Qt's writers do not say when a file was cut short
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        if kind == ".svg":
+            svg = QSvgGenerator()  # no QObject: it would ignore keyword arguments
+            svg.setOutputDevice(buffer)
+            svg.setSize(size)
+            svg.setResolution(96)
+            svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
+            self._render(svg)
+        elif kind == ".pdf":
+            pdf = QPdfWriter(buffer)
+            pdf.setResolution(96)
+            pdf.setPageSize(QPageSize(QSizeF(size) * 0.75, QPageSize.Unit.Point))
+            pdf.setPageMargins(QMarginsF())
+            self._render(pdf)
+        else:
+            image = QImage(size * 3, QImage.Format.Format_ARGB32)
+            image.setDevicePixelRatio(3)
+            self._render(image)
+            image.save(buffer, "PNG")  # type: ignore[call-overload]
         with replacing(path) as scratch:
-            scratch.touch()  # Qt's writers would fail without saying why
-            if kind == ".svg":
-                svg = QSvgGenerator()  # no QObject: it would ignore keyword arguments
-                svg.setFileName(str(scratch))
-                svg.setSize(size)
-                svg.setResolution(96)
-                svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
-                self._render(svg)
-            elif kind == ".pdf":
-                pdf = QPdfWriter(str(scratch))
-                pdf.setResolution(96)
-                pdf.setPageSize(QPageSize(QSizeF(size) * 0.75, QPageSize.Unit.Point))
-                pdf.setPageMargins(QMarginsF())
-                self._render(pdf)
-                del pdf  # it holds the file open
-            else:
-                image = QImage(size * 3, QImage.Format.Format_ARGB32)
-                image.setDevicePixelRatio(3)
-                self._render(image)
-                if not image.save(str(scratch)):
-                    raise WorkbenchError(f"Cannot write {path}.")
+            scratch.write_bytes(buffer.data().data())
 
     def _render(self, device: QPaintDevice) -> None:
         painter, area = QPainter(device), QRectF(self.canvas.rect())

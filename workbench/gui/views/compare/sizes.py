@@ -307,7 +307,7 @@ class SizesPage(Page):
         size = study.curves.points[self._at].size
         stem = summary.name if summary.origin.kind == "imported" else summary.algorithm
         name = session.free_run_name(stem, size)
-        given = (session.project, summary.name, study, size, name)
+        given = (session.project, summary, study, size, name)
 
         def done(kept: RunSummary) -> None:
             session.select_run(kept)
