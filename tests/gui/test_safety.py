@@ -6,6 +6,7 @@ import shutil
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
 
 from tests.support.cli import Cli
 from tests.support.window import CONTROL, Key, names_in, wait_until
@@ -77,6 +78,10 @@ def test_removing_and_renaming_are_undone_and_redone(user, cli):
     user.press(sidebar.runs, Key.Key_Delete)
     assert len(cli.json("list")["tokenizers"]) == 2
     user.click(user.window.banner.undo)
+    assert cli.json("list") == before
+    user.press(sidebar.runs, Key.Key_Delete)
+    next(a for a in user.window.findChildren(QAction) if a.text().startswith("&Undo")).trigger()
+    user.settle()
     assert cli.json("list") == before
     sidebar.runs.topLevelItem(0).setText(0, "واژگان")
     user.settle()

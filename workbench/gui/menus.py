@@ -109,7 +109,10 @@ class Menus:
         window, offer = self._window, partial(self._offer, menu)
         for text, standard in _EDITS.items():
             keys = QKeySequence(standard)
-            offer(f"{text}\t{keys.toString(keys.SequenceFormat.NativeText)}", partial(_press, keys))
+            offer(
+                f"{text}\t{keys.toString(keys.SequenceFormat.NativeText)}",
+                partial(_press, window, keys),
+            )
             if standard == _Keys.Redo:
                 menu.addSeparator()
         menu.addSeparator()
@@ -159,18 +162,16 @@ def short_folder(path: Path) -> str:
     return str("~" / path.parent.relative_to(Path.home()) if inside else path.parent)
 
 
-def _press(keys: QKeySequence) -> None:
+def _press(window: QWidget, keys: QKeySequence) -> None:
     """As if in the focused widget: its own action or an enclosing one's, or else the key itself."""
-    focused: QWidget | None = QApplication.focusWidget() or QApplication.activeWindow()
-    owner = None if focused is None or focused.inherits("QLineEdit") else focused
+    focused = QApplication.focusWidget() or window
+    owner = None if focused.inherits("QLineEdit") else focused
     while owner:
-        if action := next(
-            (a for a in owner.actions() if keys in a.shortcuts() and a.isEnabled()), None
-        ):
+        offered = (a for a in owner.actions() if keys in a.shortcuts() and a.isEnabled())
+        if action := next(offered, None):
             action.trigger()
             return
         owner = owner.parentWidget()
-    if focused:
-        key = keys[0]  # type: ignore[index]
-        event = QKeyEvent(QEvent.Type.KeyPress, key.key(), key.keyboardModifiers())
-        QApplication.sendEvent(focused, event)
+    key = keys[0]  # type: ignore[index]
+    event = QKeyEvent(QEvent.Type.KeyPress, key.key(), key.keyboardModifiers())
+    QApplication.sendEvent(focused, event)
