@@ -51,3 +51,8 @@ def test_such_names_in_an_old_project_still_work(named):
     named.run("rename", "corpus", " uni ", "uni")
     named.run("remove", "tokenizer", decomposed)
     assert [run["name"] for run in named.json("list")["tokenizers"]] == [NAME, "new"]
+
+
+def test_gold_sets_are_named_and_found_in_the_same_way(named):
+    assert named.json("gold", named.write(" my  gold .tsv", "ab\ta @@b\n"))["name"] == "my gold"
+    assert named.train("new", "--merges", 2, "--guide", normalize("NFD", NAME))["guide"] == NAME

@@ -13,6 +13,7 @@ from tests.support.window import CONTROL, Key, names_in, wait_until
 from workbench.actions import training
 from workbench.base.errors import WorkbenchError
 from workbench.gui.export.dialog import ExportDialog
+from workbench.gui.views.morphology.gold_sets import GoldBar
 from workbench.gui.widgets.plot import Plot
 
 
@@ -106,3 +107,14 @@ def test_tables_and_plots_spare_sources_and_projects(user, cli):
     cli.run("copy", cli.folder / "plot.png")
     with pytest.raises(WorkbenchError, match="is a project"):
         user.window.findChild(Plot).save(cli.folder / "plot.png")
+
+
+def test_a_removed_gold_set_comes_back(user, cli):
+    cli.run("correct", "کتاب", "ها")
+    wait_until(lambda: user.session.contents.gold_sets)
+    before = cli.json("list")
+    user.window.findChild(GoldBar).offers["Remove…"].trigger()
+    user.settle()
+    assert not cli.json("list")["gold"]
+    user.click(user.window.banner.undo)
+    assert cli.json("list") == before

@@ -12,7 +12,7 @@ import pytest
 from tests.support.child import cap_files, in_child
 from tests.support.cli import invoke
 from tests.support.projects import current_project, rows_of
-from workbench.actions import catalog, training
+from workbench.actions import catalog, importing, mending, training
 from workbench.base import shares
 from workbench.base.errors import WorkbenchError
 from workbench.project import revisions
@@ -193,4 +193,19 @@ def test_a_run_that_does_not_fit_into_its_project_is_kept_beside_it(cli):
 
     said = in_child(work).value
     assert "disk is full" in said and "test.rescued.workbench" in said
+    assert names(cli.folder / "test.rescued.workbench") == ["new"]
+
+
+@pytest.mark.parametrize("verb", ["edit", "import"])
+def test_an_edit_and_an_import_are_kept_too(cli, verb, monkeypatch):
+    def save_late(*given):
+        cli.project.unlink()
+        return save(*given)
+
+    actions = {"edit": mending, "import": importing}[verb]
+    save, pieces = actions.save, cli.write("pieces.txt", "un\n##kind\n")
+    monkeypatch.setattr(actions, "save", save_late)
+    given = ("bpe", "--add", "▁lowest") if verb == "edit" else (pieces, "--format", "pieces")
+    result = invoke(verb, current_project(cli.project), *given, "--name", "new")
+    assert result.exit_code == 1 and "test.rescued.workbench" in result.stderr
     assert names(cli.folder / "test.rescued.workbench") == ["new"]

@@ -11,6 +11,7 @@ from pathlib import Path
 from workbench.actions.catalog import free_name, list_contents
 from workbench.actions.overwriting import guard_project
 from workbench.base.errors import WorkbenchError
+from workbench.base.names import as_stored, tidy
 from workbench.base.paths import replacing
 from workbench.base.progress import Progress
 from workbench.base.wording import printable
@@ -69,7 +70,7 @@ def find_gold(
     if project is None or os.path.isfile(source):  # noqa: PTH113 (it takes any name)
         return default_name(path), read_gold(path, progress, separator, encoding)
     names = [each.name for each in list_contents(project).gold_sets]
-    if source not in names:
+    if (source := as_stored(source, names)) not in names:
         known = f" The gold sets are: {', '.join(names)}." if names else ""
         raise WorkbenchError(
             f"“{printable(source)}” is neither a file nor a gold set of the project.{known}"
@@ -83,7 +84,7 @@ def find_gold(
 
 
 def default_name(path: Path) -> str:
-    return printable(unpacked_name(path).stem)
+    return tidy(unpacked_name(path).stem)
 
 
 def guide_names(project: Project) -> dict[int, str]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.actions import keeping
 from workbench.base.arrays import Records
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
@@ -19,7 +20,7 @@ from workbench.formats.reading import MAX_FILE_BYTES
 from workbench.formats.recognise import find_in_folder, recognise
 from workbench.project.corpora import list_corpora, read_chunks
 from workbench.project.file import Project
-from workbench.project.runs import RunSummary, save_run
+from workbench.project.runs import RunSummary
 from workbench.text import unicode
 from workbench.text.decoding import TextStream, open_file
 from workbench.tokenizer.assemble import assemble, pipeline_notes
@@ -160,5 +161,4 @@ def _steps(tokenizer: Tokenizer) -> Records:
 
 
 def save(project: Project, name: str, run: Run) -> RunSummary:
-    with project.write() as db:
-        return save_run(db, name, run)
+    return keeping.keep_run(project, name, run)

@@ -1,6 +1,7 @@
 """Mending a tokenizer: make the edit, preview it, and save it as a new tokenizer."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,14 +10,15 @@ from workbench.actions.catalog import find_corpus, list_contents
 from workbench.actions.corpus_text import Part, load_part, load_texts, part_lines, part_words
 from workbench.actions.exposure import exposure, spares
 from workbench.actions.gold import load_gold, load_guide
+from workbench.actions.keeping import keep_run
 from workbench.actions.verdicts import marked_entries
 from workbench.audit.exposure import Exposure
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, cancellable
-from workbench.project import gold
+from workbench.project.connection import Unusable
 from workbench.project.corpora import Corpus
 from workbench.project.file import Project
-from workbench.project.runs import RunSummary, check_run_name, list_runs, save_run
+from workbench.project.runs import RunSummary
 from workbench.studies.repairs import adding, record, removing, spelling
 from workbench.studies.repairs.draft import Draft
 from workbench.studies.repairs.effects import Both, Comparison, GoldEffect, TextEffect
@@ -125,34 +127,21 @@ def preview(
     return Preview(parent, run, edited, listing, notes, corpora, gold_sets, guide)
 
 
-def check_name(project: Project, name: str) -> None:
-    with project.read() as db:
-        check_run_name(db, name)
-
-
 def save(
     project: Project, name: str, previewed: Preview, progress: Progress
 ) -> tuple[RunSummary, Run]:
     """Exactly the tokenizer that was previewed."""
-    check_name(project, name)
-    run, parent = previewed.run, previewed.parent
-    corpora = list_contents(project).training_corpora_of(run)
-    if corpora and None not in corpora:
-        texts = Texts.join(
-            [_texts(project, run, c, run.settings.hold_out, progress) for c in corpora if c]
-        )
-        run = replace(
-            run, counts=BulkEncoder(run.tokenizer).encode(texts, progress).entry_counts(run.size)
-        )
+    run = previewed.run
+    with suppress(Unusable):  # then it is kept elsewhere, without counts
+        corpora = list_contents(project).training_corpora_of(run)
+        if corpora and None not in corpora:
+            texts = Texts.join(
+                [_texts(project, run, c, run.settings.hold_out, progress) for c in corpora if c]
+            )
+            encoded = BulkEncoder(run.tokenizer).encode(texts, progress)
+            run = replace(run, counts=encoded.entry_counts(run.size))
     progress.update("Saving")
-    with project.write() as db:
-        there = any(
-            (each.id, each.created) == (parent.id, parent.created) for each in list_runs(db)
-        )
-        summary = save_run(db, name, run, parent.id if there else None)
-        if not there and (guide := previewed.guide):  # otherwise it comes with the parent
-            gold.save_guide(db, summary.id, guide.name, guide.analyses)
-        return summary, run
+    return keep_run(project, name, run, previewed.parent, previewed.guide), run
 
 
 def _carry_out(project: Project, draft: Draft, repair: Repair, progress: Progress) -> Draft:

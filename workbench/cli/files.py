@@ -56,9 +56,13 @@ def import_tokenizer(
     PATH may also be a name that the command cached lists. For vocab.json and tiktoken, the split is
     gpt2, cl100k, qwen, o200k, none or regex:PATTERN. Other settings are for typed lists.
     """
-    from workbench.actions import importing
+    from workbench.actions import importing, keeping
     from workbench.actions.catalog import opened_or_created
+    from workbench.base.names import check_new
 
+    check_new("tokenizer", new_name, ())
+    if path.exists():
+        keeping.check_name(output.open_project(path), new_name)
     given, chosen = given_settings(options), dict[str, Any]()
     if kind in _TYPED:
         run = _typed(file, kind, given)

@@ -49,12 +49,12 @@ def _mend(
     limit: int,
     as_json: bool,
 ) -> None:
-    from workbench.actions import catalog, mending
+    from workbench.actions import catalog, keeping, mending
 
     project, saved = open_project(path), None
     parent = catalog.find_run(project, name)
     if new_name is not None:
-        mending.check_name(project, new_name)
+        keeping.check_name(project, new_name)
     elif not only_preview:
         raise WorkbenchError("Give the new tokenizer a --name, or ask for a --preview.")
     with progress_bar() as progress:

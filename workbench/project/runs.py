@@ -92,12 +92,6 @@ def check_run_name(db: Database, name: str) -> None:
     check_name(db, "runs", "tokenizer", name)
 
 
-def rename_run(db: Database, name: str, new_name: str) -> None:
-    run = find_run(db, name)
-    check_run_name(db, new_name)
-    db.table("runs").update(run.id, {"name": new_name})
-
-
 def remove_run(db: Database, name: str) -> None:
     db.table("runs").delete(find_run(db, name).id)
 

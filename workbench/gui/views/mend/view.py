@@ -10,6 +10,7 @@ from workbench.actions import mending
 from workbench.actions.catalog import free_name
 from workbench.actions.mending import Preview
 from workbench.base.errors import Cancelled, WorkbenchError
+from workbench.base.names import check_new
 from workbench.base.progress import Progress
 from workbench.gui.session import Session
 from workbench.gui.status import without_flags
@@ -260,8 +261,11 @@ class MendView(View):
             session.adopt(*saved)
             self._say(f"Saved “{name}”", f"{' '.join(saved[1].notes)}\n\n{_NEXT}")
 
+        def work(progress: Progress) -> tuple[RunSummary, Run]:
+            check_new("tokenizer", name, taken)
+            return mending.save(project, name, preview, progress)
+
+        taken = [each.name for each in session.contents.tokenizers]
         self._saving = True
         self.invalidate()
-        session.change(
-            session.jobs, name, lambda p: mending.save(project, name, preview, p), done, True
-        )
+        session.change(session.jobs, name, work, done, True)

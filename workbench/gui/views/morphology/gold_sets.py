@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QInputDialog, Q
 
 from workbench.actions import gold
 from workbench.actions.catalog import free_name
+from workbench.base.names import twin_of
 from workbench.base.wording import counted, printable
 from workbench.gui.session import Session
 from workbench.gui.status import without_flags
@@ -103,7 +104,7 @@ class GoldDialog(QDialog):
         self.rows.say(without_flags(str(error)), "warning")
 
     def _check(self) -> None:
-        taken = self.chosen[0] in self._taken()
+        taken = bool(twin_of(self.chosen[0], self._taken()))
         self._problem.setText("This name is taken." if taken else "")
         self.add.setEnabled(self._readable and not taken)
 
@@ -152,17 +153,10 @@ class GoldBar(QWidget):
             done,
         )
 
-    def _change(self, title: str, action: Callable[..., None], *names: str) -> None:
-        session, project = self._session, self._session.project
-        lane = session.jobs if title else session.edits
-        session.change(
-            lane, title, lambda _: action(project, *names), lambda _: session.gold_changed.emit()
-        )
-
     def _rename(self, chosen: GoldSet) -> None:
         def rename(name: str) -> None:
-            if name.strip() != chosen.name:
-                self._change("", gold.rename_gold, chosen.name, name.strip())
+            if name != chosen.name:
+                self._session.history.rename("gold_sets", chosen.id, name)
 
         dialog = QInputDialog(self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -187,6 +181,6 @@ class GoldBar(QWidget):
             session.jobs.add(Task(work, done, title=f"Writing {out.name}", kernels=False))
 
     def _remove(self, chosen: GoldSet) -> None:
-        after = "Your corrections will be lost." if chosen.corrections else "Its file stays."
+        after = "It holds your corrections." if chosen.corrections else "Its file stays."
         if confirm(self, f"Remove the gold set “{chosen.name}”? {after}", "Remove"):
-            self._change(f"Removing {chosen.name}", gold.remove_gold, chosen.name)
+            self._session.history.remove("gold_sets", chosen.id, chosen.name)
