@@ -1,6 +1,10 @@
 """Numbers and names as people read them."""
 
 import math
+import re
+
+_DIRECTION_CONTROL = re.compile("[\u202a-\u202e\u2066-\u2069]")
+_ISOLATES, _POP_ISOLATE = "\u2066\u2067\u2068", "\u2069"
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
@@ -30,6 +34,27 @@ def percent(share: float) -> str:
     if 0.9995 <= share < 1 - 1e-12:
         return ">99.9%"
     return f"{share:.1%}"
+
+
+def contained(sentence: str) -> str:
+    """With a name in the place of each direction control that could reach past a user's text.
+
+    A name that holds U+202E would otherwise turn the rest of its sentence round, 577 into 775.
+    """
+    loose, opened = set[int](), list[int]()
+    for control in _DIRECTION_CONTROL.finditer(sentence):
+        if control[0] in _ISOLATES:
+            opened.append(control.start())
+        elif control[0] == _POP_ISOLATE and opened:
+            opened.pop()
+        else:
+            loose.add(control.start())
+    loose.update(opened)
+
+    def shown(control: re.Match[str]) -> str:
+        return f"[U+{ord(control[0]):04X}]" if control.start() in loose else control[0]
+
+    return _DIRECTION_CONTROL.sub(shown, sentence) if loose else sentence
 
 
 def printable(name: str) -> str:

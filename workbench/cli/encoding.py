@@ -1,6 +1,7 @@
 """Commands that apply a tokenizer to text."""
 
 import io
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -113,7 +114,7 @@ def encode(
             for line in stream.lines():
                 found = tokenizer.encode(line, template=template, cutter=cutter)
                 text = " ".join(found.tokens if as_tokens else map(str, found.ids))
-                output.print_result(as_json, vars(found), text)
+                output.write_data(json.dumps(vars(found), ensure_ascii=False) if as_json else text)
         elif as_json:
             sys.stdout.buffer.writelines(encode_to_json(tokenizer, stream, template))
         else:
@@ -178,7 +179,10 @@ def decode(path: Path, name: str, file: Path | None, streamed: bool, as_json: bo
                 raise WorkbenchError(f"{stream.name}, line {number:,}: {error}") from None
             text = "".join(parts)
             result = {"text": text, "parts": parts} if streamed else {"text": text}
-            output.print_result(as_json, result, "|".join(parts) if streamed else text)
+            if as_json:
+                output.print_json(result)
+            else:
+                output.write_data("|".join(parts) if streamed else text)
 
 
 def _as_id(text: str) -> int:

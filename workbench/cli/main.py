@@ -17,6 +17,7 @@ import click
 
 from workbench.base.errors import WorkbenchError, explained
 from workbench.base.version import VERSION
+from workbench.base.wording import contained
 from workbench.cli import (
     audit,
     comparing,
@@ -40,7 +41,7 @@ def _explaining() -> Iterator[None]:
     try:
         yield
     except WorkbenchError as error:
-        raise click.ClickException(str(error)) from None
+        raise click.ClickException(contained(str(error))) from None
     except BrokenPipeError:
         raise  # click ends quietly
     except OSError as error:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from workbench.base.progress import Progress, Status
+from workbench.base.wording import contained
 from workbench.cli import interrupts
 
 if TYPE_CHECKING:
@@ -53,21 +54,29 @@ def open_run(path: Path, name: str) -> "Run":
 
 
 def write_line(text: str) -> None:
+    """For a person to read."""
+    write_data(contained(text))
+
+
+def write_data(text: str) -> None:
     # Not `click.echo`, which strips escape sequences from a user's text when piped.
     sys.stdout.write(text + "\n")
 
 
 def print_json(value: Any) -> None:
-    write_line(json.dumps(value, ensure_ascii=False))
+    write_data(json.dumps(value, ensure_ascii=False))
 
 
 def print_result(as_json: bool, value: Any, sentence: str) -> None:
-    write_line(json.dumps(value, ensure_ascii=False) if as_json else sentence)
+    if as_json:
+        print_json(value)
+    else:
+        write_line(sentence)
 
 
 def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
-        click.echo(f"Note: {note}", err=True)
+        click.echo(f"Note: {contained(note)}", err=True)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
@@ -77,7 +86,13 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     def shown(value: Any) -> str:
         if isinstance(value, float):
             return f"{value:,.4f}" if abs(value) >= 1e-3 or not value else f"{value:.3g}"
-        return "" if value is None else f"{value:,}" if isinstance(value, int) else str(value)
+        return (
+            ""
+            if value is None
+            else f"{value:,}"
+            if isinstance(value, int)
+            else contained(str(value))
+        )
 
     values = list(rows)
     cells = [list(headings), *([shown(value) for value in row] for row in values)]

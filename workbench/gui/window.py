@@ -38,6 +38,7 @@ from workbench.gui.status import Banner, WorkBar
 from workbench.gui.tasks import Task
 from workbench.gui.welcome import Welcome
 from workbench.gui.widgets.basics import column, dropped_paths, holder, split
+from workbench.text.display import left_to_right
 
 _USUAL_SIZE, _FRAME = QSize(1440, 900), QSize(10, 40)
 _FIRST_PAINT = 100  # milliseconds that the welcome has to itself
@@ -268,7 +269,7 @@ class Window(QMainWindow):
 
     def _tell_last(self, error: Exception) -> None:
         """Such as where a stopped run was kept. There is no banner any more."""
-        box = QMessageBox(QMessageBox.Icon.Warning, APPLICATION, str(error))
+        box = QMessageBox(QMessageBox.Icon.Warning, APPLICATION, left_to_right(str(error)))
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.addButton(QMessageBox.StandardButton.Ok)
         box.exec()

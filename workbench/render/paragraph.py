@@ -19,7 +19,7 @@ def draw_paragraph(
     right: bool = False,
 ) -> Drawing:
     """The `lead` stands in bold before the text, and the `remark` small after it."""
-    lead, remark = anchored(lead), f" {remark}" * bool(remark)
+    lead, remark = anchored(lead), f" {anchored(remark)}" if remark else ""
     whole = " ".join(filter(None, [lead, anchored(text)])).replace("\n", "\u2028") + remark
     font = font_for(whole, scale)
     side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft

@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import regex
 
+from workbench.base.wording import contained
 from workbench.text.unicode import ZWJ, ZWNJ
 
 SPACE_SIGN = "␣"
@@ -97,7 +98,7 @@ def with_controls_named(line: str) -> str:
 
 def isolated(text: str) -> str:
     """Text that keeps its own direction inside a sentence, and does not disturb the sentence's."""
-    return f"{_RLI if is_right_to_left(text) else _LRI}{text}{_PDI}"
+    return f"{_RLI if is_right_to_left(text) else _LRI}{contained(text)}{_PDI}"
 
 
 def anchored(sentence: str) -> str:
@@ -106,7 +107,7 @@ def anchored(sentence: str) -> str:
     Without, the numbers and commas between two of them are mirrored.
     """
     depth, parts = 0, []
-    for part in _DIRECTED.findall(sentence):
+    for part in _DIRECTED.findall(contained(sentence)):
         depth += (part in (_LRI, _RLI)) - (part == _PDI)
         parts.append(part + "\u200e" * (not depth and (part == _PDI or is_right_to_left(part))))
     return "".join(parts)
@@ -116,13 +117,13 @@ def left_to_right(text: str) -> str:
     """An English sentence that begins with a Persian name would be mirrored whole."""
     return "\n".join(
         f"\u200e{anchored(line)}" if is_right_to_left(line) and _ENGLISH.search(line) else line
-        for line in text.split("\n")
+        for line in contained(text).split("\n")
     )
 
 
 def without_isolates(sentence: str) -> str:
     """For terminals and JSON, which would show the direction marks or trip over them."""
-    return sentence.translate(dict.fromkeys(map(ord, (_LRI, _RLI, _PDI))))
+    return contained(sentence).translate(dict.fromkeys(map(ord, (_LRI, _RLI, _PDI))))
 
 
 def joins(left: str, right: str) -> bool:

@@ -25,6 +25,7 @@ from workbench.gui.status import without_flags
 from workbench.gui.tasks import Lane, Task
 from workbench.gui.widgets.basics import button, column, confirm, field, label, plain_list, row, tip
 from workbench.render.theme import theme
+from workbench.text.display import left_to_right
 from workbench.training.run import Run
 
 
@@ -33,7 +34,7 @@ class ExportDialog(QDialog):
         self, parent: QWidget, session: Session, name: str, run: Run, folder: Path
     ) -> None:
         super().__init__(parent)
-        self.setWindowTitle(f"Export “{name}”, {run.size:,} entries")
+        self.setWindowTitle(left_to_right(f"Export “{name}”, {run.size:,} entries"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(900, 560)
         self._session, self._folder, self._busy = session, folder, False

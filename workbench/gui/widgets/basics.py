@@ -281,7 +281,11 @@ def ask_save_path(
 
 def confirm(parent: QWidget, question: str, verb: str) -> bool:
     box = QMessageBox(
-        QMessageBox.Icon.Question, verb, question, QMessageBox.StandardButton.Cancel, parent
+        QMessageBox.Icon.Question,
+        verb,
+        left_to_right(question),
+        QMessageBox.StandardButton.Cancel,
+        parent,
     )
     box.setTextFormat(Qt.TextFormat.PlainText)
     agree = box.addButton(verb, QMessageBox.ButtonRole.AcceptRole)

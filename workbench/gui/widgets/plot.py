@@ -18,6 +18,7 @@ from workbench.base.paths import replacing
 from workbench.gui.widgets.basics import Panel, ask_save_path, menu_button
 from workbench.render.fonts import font_for
 from workbench.render.theme import Theme, faded, theme
+from workbench.text.display import left_to_right
 
 _MOST_POINTS = 1200
 _KINDS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
@@ -235,7 +236,7 @@ class Plot(Panel):
             )
             axis.setZValue(-10)
             axis.enableAutoSIPrefix(False)
-            axis.setLabel(html.escape(text), color=colours.muted)
+            axis.setLabel(html.escape(left_to_right(text)), color=colours.muted)
             axis.label.setFont(small)
         self._axes["left"].setWidth(54)
         self._curve.setPen(pg.mkPen(colours.accent, width=2))

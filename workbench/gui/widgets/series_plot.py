@@ -13,6 +13,7 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF
 from PySide6.QtWidgets import QGraphicsTextItem
 
+from workbench.base.wording import contained
 from workbench.gui.widgets.plot import Plot
 from workbench.render.fonts import font_for
 from workbench.render.theme import SERIES, faded, theme
@@ -171,7 +172,7 @@ def legend_html(series: Sequence[Series], bars: bool = False) -> str:
         name = each.name if each.name.isascii() else f"{isolated(each.name)}\u200e"
         keys.append(
             f"<nobr><span style='color:{_colour(series, number)}'>{key}</span>"
-            f"&nbsp;{html.escape(name).replace(' ', '&nbsp;')}</nobr>"
+            f"&nbsp;{html.escape(contained(name)).replace(' ', '&nbsp;')}</nobr>"
         )
     return f"<div dir='ltr'>{'&nbsp;&nbsp;&nbsp; '.join(keys)}</div>"
 

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from workbench.base.arrays import Flags, Ints
 from workbench.base.progress import Progress
+from workbench.base.wording import contained
 from workbench.gui.tasks import Lane, Task, Workers
 from workbench.gui.widgets.basics import (
     Panel,
@@ -86,7 +87,9 @@ class TableModel(QAbstractTableModel):
         column = self.table.columns[section]
         if role == _ALIGNMENT:
             return _NUMBER if isinstance(column, Numbers) else _TEXT
-        return column.title if role == _DISPLAY else tip(column.about) if role == _TIP else None
+        if role == _DISPLAY:
+            return contained(column.title)
+        return tip(column.about) if role == _TIP else None
 
 
 class _View(QTableView):

@@ -1,9 +1,9 @@
 """A report as one HTML file. Drawings go in as pictures, so the reader needs no font for them."""
 
 import base64
+import html
 import math
 from collections.abc import Iterable, Iterator
-from html import escape
 
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -11,6 +11,7 @@ from PySide6.QtGui import QImage, QPainter
 from workbench.render.drawing import Drawing
 from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
 from workbench.render.theme import LIGHT
+from workbench.text.display import anchored
 
 _SHARPNESS = 2  # pixels of a picture to one of the page
 _STYLE = """
@@ -35,6 +36,10 @@ td {{ position: relative; }}
 .bar {{ position: absolute; right: 0; top: 3px; bottom: 3px; border-radius: 2px; min-width: 1px; }}
 img {{ max-width: 100%; vertical-align: middle; }}
 """
+
+
+def escape(text: str) -> str:
+    return html.escape(anchored(text))
 
 
 def web_page(blocks: Iterable[Block]) -> str:
