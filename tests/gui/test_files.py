@@ -106,12 +106,14 @@ def test_each_difference_is_listed(user, cli):
 
 
 def test_nothing_is_replaced_unasked_and_a_failure_is_told(user, cli):
-    user.agrees, out = False, cli.write("mine.json", "mine")
-    user.export(to=out)
-    assert user.questions == ["Replace mine.json?"] and out.read_text() == "mine"
-    user.agrees = True
-    user.export(to=out)
-    assert Tokenizer.from_file(str(out)).get_vocab_size() == 1800
+    mine = cli.write("mine.json", "mine")
+    assert "never replaced" in user.export(to=mine).page.outcome.text()
+    assert not user.questions and mine.read_text() == "mine"
+    cli.run("export", "bytes", "--out", out := cli.folder / "earlier.json")
+    for user.agrees, size in ((False, 600), (True, 1800)):
+        user.export(to=out)
+        assert user.questions[-1] == "Replace earlier.json?"
+        assert Tokenizer.from_file(str(out)).get_vocab_size() == size
     dialog = user.export(to=cli.folder / "missing" / "tokenizer.json")
     assert "does not exist" in dialog.page.outcome.text() and dialog.export.isEnabled()
 

@@ -16,6 +16,8 @@ GPT2, XLM_R = "openai-community/gpt2", "FacebookAI/xlm-roberta-base"
 ROBERTA, T5 = "FacebookAI/roberta-base", "google-t5/t5-small"
 BERT, MBERT = "google-bert/bert-base-uncased", "google-bert/bert-base-multilingual-cased"
 SMOL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+FLAN_T5, WHISPER = "google/flan-t5-small", "openai/whisper-tiny"
+MODERN_BERT = "answerdotai/ModernBERT-base"
 
 
 def missing(reason):

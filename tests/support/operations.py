@@ -8,6 +8,7 @@ from unittest.mock import patch
 from tests.support.cli import invoke
 from tests.support.projects import current_project, rows_of, version_1_project
 from tests.support.texts import sample_lines
+from workbench.actions import own_files
 from workbench.project.file import SUFFIX
 
 PROJECT = "test.workbench"
@@ -45,13 +46,23 @@ def lay_out(folder):
     }.items():
         (folder / name).write_text(text, encoding="utf-8")
     assert run(folder, f"gold {PROJECT} gold.tsv").exit_code == 0
-    return folder
+    return _exported_earlier(folder)
 
 
 def renew(folder, template):
     """Always in the same place, since a project notes the paths of its sources."""
     shutil.rmtree(folder, ignore_errors=True)
-    return shutil.copytree(template, folder)
+    shutil.copytree(template, folder)
+    return _exported_earlier(folder)
+
+
+def _exported_earlier(folder):
+    """So that an export may replace that file."""
+    path = folder / "earlier.json"
+    staged = path.rename(folder / "staged")
+    own_files.claim({path: staged}, path)
+    staged.rename(path)
+    return folder
 
 
 def run(folder, command):

@@ -15,6 +15,7 @@ from workbench.formats import typed
 from workbench.formats.hub_cache import list_cached
 from workbench.formats.interface import Choices, Request
 from workbench.formats.kinds import KINDS, Kind
+from workbench.formats.model_folder import ModelFolder
 from workbench.formats.reading import MAX_FILE_BYTES
 from workbench.formats.recognise import find_in_folder, recognise
 from workbench.project.corpora import list_corpora, read_chunks
@@ -39,6 +40,7 @@ class Opened:
     run: Run
     kind: Kind
     chosen: Choices  # a value for each setting that the format leaves open
+    maker: str = ""  # as in `Imported`
 
 
 def read_list(path: Path) -> str:
@@ -99,6 +101,8 @@ def open_tokenizer(
         raise WorkbenchError("A special token cannot be empty.")
     kind, request = KINDS[kind_name], Request(path, choices, progress, lambda: _characters(project))
     imported = kind.format.read(request)
+    if kind.name == "tokenizer-json":
+        imported = ModelFolder(path).applied_if_fitting(imported)
     for name, meaning in _CHOICE_NAMES.items():
         if getattr(choices, name) is not None and getattr(imported.chosen, name) is None:
             raise WorkbenchError(f"{kind.label} fixes its own {meaning}, so leave that out.")
@@ -116,7 +120,7 @@ def open_tokenizer(
         unicode_version=unicode.VERSION,
         origin=Origin("imported", printable(str(path.absolute())), kind.name),
     )
-    return Opened(run, kind, imported.chosen)
+    return Opened(run, kind, imported.chosen, imported.maker)
 
 
 def _characters(project: Project | None) -> set[str]:

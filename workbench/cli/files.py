@@ -25,6 +25,7 @@ from workbench.formats.kinds import KINDS, TABLES
 
 if TYPE_CHECKING:
     from workbench.actions.importing import Opened
+    from workbench.studies.export_check import Check
     from workbench.training.run import Run
 
 _TYPED = ("pieces", "merges")
@@ -54,22 +55,23 @@ def import_tokenizer(
     """Import a tokenizer's file or folder, creating the project if it is missing.
 
     PATH may also be a name that the command cached lists. For vocab.json and tiktoken, the split is
-    gpt2, cl100k, qwen, o200k, none or regex:PATTERN. Other settings are for typed lists.
+    gpt2, cl100k, qwen, o200k, none or regex:PATTERN. A special token may name its id, as in
+    --special '<end>=50256'. Other settings are for typed lists.
     """
     from workbench.actions import importing
     from workbench.actions.catalog import opened_or_created
 
-    given, chosen = given_settings(options), dict[str, Any]()
+    given, chosen, taken = given_settings(options), dict[str, Any](), list[str]()
     if kind in _TYPED:
         run = _typed(file, kind, given)
     else:
         opened = _published(path, importing.locate(file), kind, given)
         run, chosen = opened.run, {k: v for k, v in asdict(opened.chosen).items() if v is not None}
+        if not opened.maker:
+            taken = [_taken(*item) for item in chosen.items() if item[0] not in given]
     with opened_or_created(path) as project:
         summary = importing.save(project, new_name, run)
-    output.print_notes(
-        [*run.notes, *(_guess(*item) for item in chosen.items() if item[0] not in given)]
-    )
+    output.print_notes([*run.notes, *taken])
     result = run_json(summary) | {"chosen": chosen}
     output.print_result(as_json, result, f"Made “{new_name}”: {run.size:,} entries.")
 
@@ -101,7 +103,7 @@ def _published(path: Path, file: Path, kind: str | None, given: dict[str, Any]) 
         return importing.open_tokenizer(project, file, kind, Choices(**given), progress)
 
 
-def _guess(name: str, value: Any) -> str:
+def _taken(name: str, value: Any) -> str:
     if name == "lowercase":
         casing, flag = ("uncased", "--no-lowercase") if value else ("cased", "--lowercase")
         return f"It was taken to be {casing}. If it is not, give {flag}."
@@ -165,19 +167,16 @@ def formats(path: Path, name: str, as_json: bool) -> None:
 @click.option(
     "--out", required=True, type=PATH, help="A folder for transformers, gpt2 and bert; else a file."
 )
+@click.option("--force", is_flag=True, help="Write it although the check finds differences.")
 @json_option
-def export(path: Path, name: str, kind: str, out: Path, as_json: bool) -> None:
+def export(path: Path, name: str, kind: str, out: Path, force: bool, as_json: bool) -> None:
     """Write a tokenizer's files, and check them in the library that reads them."""
-    from workbench.actions import exporting, tables
+    from workbench.actions import exporting
 
     project, run = open_project(path), open_run(path, name)
-    with progress_bar() as progress:
-        if kind in TABLES:
-            rows = tables.write_table(project, run, kind == "merges-csv", out, progress)
-            done = None
-        else:
-            done = exporting.export(project, run.tokenizer, KINDS[kind], out, progress)
-    if done is None:
+    if kind in TABLES:
+        with progress_bar() as progress:
+            rows = exporting.export_table(project, run, kind == "merges-csv", out, progress)
         table = {
             "files": [str(out)],
             "format": kind,
@@ -187,23 +186,38 @@ def export(path: Path, name: str, kind: str, out: Path, as_json: bool) -> None:
         }
         output.print_result(as_json, table, f"Wrote {counted(rows, 'row')} to {out}.")
         return
+    try:
+        with progress_bar() as progress:
+            done = exporting.export(project, run.tokenizer, KINDS[kind], out, progress, force)
+    except exporting.Mismatch as mismatch:
+        _print_differences(mismatch.check, as_json)
+        if as_json:
+            output.print_json({"files": [], "format": kind} | _check_json(mismatch.check))
+        raise WorkbenchError(f"{mismatch} To write it all the same, give --force.") from None
     check, snippet = done.check, KINDS[kind].snippet(out)
     output.print_notes(done.notes)
+    _print_differences(check, as_json)
+    files = list(map(str, done.files))
+    result = {"files": files, "format": kind, "snippet": snippet, "notes": done.notes}
+    text = f"Wrote {', '.join(files)}. {check}\n\n{snippet}"
+    output.print_result(as_json, result | _check_json(check), text)
+
+
+def _print_differences(check: "Check", as_json: bool) -> None:
+    output.print_notes(check.others[:_MOST_SHOWN])
     output.print_notes(f"They differ on: {d.line[:200]}" for d in check.differences[:_MOST_SHOWN])
-    if len(check.differences) > _MOST_SHOWN and not as_json:
+    if max(len(check.differences), len(check.others)) > _MOST_SHOWN and not as_json:
         output.print_notes(["--json lists every difference."])
-    result = {
-        "files": list(map(str, done.files)),
-        "format": kind,
-        "snippet": snippet,
-        "notes": done.notes,
+
+
+def _check_json(check: "Check") -> dict[str, Any]:
+    return {
         "checked_with": check.library,
         "checked_lines": check.lines,
-        "mismatches": len(check.differences),
+        "mismatches": check.mismatches,
         "differences": list(map(asdict, check.differences)),
+        "other_differences": check.others,
     }
-    wrote = ", ".join(map(str, done.files))
-    output.print_result(as_json, result, f"Wrote {wrote}. {check}\n\n{snippet}")
 
 
 COMMANDS = [import_tokenizer, cached, formats, export]

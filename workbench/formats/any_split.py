@@ -33,7 +33,7 @@ def last_cut(token: str, priorities: Mapping[str, int]) -> int | None:
             heapq.heappush(queue, (priority, starts[start], end))
         if end < size and (priority := priorities.get(token[start : ends[end]])) is not None:
             heapq.heappush(queue, (priority, start, ends[end]))
-    return cut if ends[0] == size else None
+    return cut if size and ends[0] == size else None
 
 
 def pairs_of(priorities: Mapping[str, int], progress: Progress) -> Iterator[tuple[str, str]]:

@@ -1,13 +1,17 @@
 """BERT's vocab.txt: an entry on each line. It does not say whether text is lowercased."""
 
-import re
+from pathlib import Path
+from unicodedata import is_normalized
+
+import regex
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.formats import configuration, fitting
-from workbench.formats.entries import gap_notes, unfindable, with_extra
-from workbench.formats.interface import Choices, Imported, Request, Unfit, Written
+from workbench.formats.entries import gap_notes, unfindable
+from workbench.formats.interface import Choices, Imported, Request, Unfit, Unsettled, Written
+from workbench.formats.model_folder import ModelFolder, with_chosen
 from workbench.formats.reading import check_size, quoted, read_lines
 from workbench.formats.tokenizer_json.normalizers import bert_flags, bert_steps
 from workbench.text.unicode import characters
@@ -21,7 +25,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 
 NAME = "vocab.txt"
 _ROLES = {f"{name.lower()}_token": f"[{name}]" for name in ("PAD", "UNK", "CLS", "SEP", "MASK")}
-_CAPITALISED = re.compile(r"(?:##)?[A-Za-z]*[A-Z][A-Za-z]*")
+_CAPITALISED = regex.compile(r"(?:##)?\p{L}*\p{Lu}\p{L}*")
 
 
 def read(request: Request) -> Imported:
@@ -29,24 +33,22 @@ def read(request: Request) -> Imported:
     white, choices = "".join(characters(r"\s")), request.choices
     tokens = [line.rstrip(white) for line in read_lines(path)]
     check_size(path, len(tokens))
-    settings = configuration.read_configuration(path.parent)
-    roles = {name: configuration.role(settings, name, usual) for name, usual in _ROLES.items()}
+    folder = ModelFolder(path)
+    settings, roles = folder.settings, _ROLES | folder.roles
     vocabulary = Vocabulary(tokens, roles["unk_token"], False, "continuation", unfindable(tokens))
     if vocabulary.unknown not in vocabulary.ids:
         raise WorkbenchError(
             f"{path}: none of its {counted(len(tokens), 'line')} is the unknown token "
             f"{quoted(roles['unk_token'])}. It is not a BERT vocabulary, or it was cut short."
         )
-    added = {text: AddedToken(text) for text in roles.values() if text in vocabulary.ids}
-    added |= {token.text: token for token in configuration.added_tokens(settings).values()}
-    if choices.specials is not None:
-        added = {text: added.get(text, AddedToken(text)) for text in choices.specials}
-    vocabulary, lowers = with_extra(vocabulary, added), choices.lowercase
     if choices.specials is None:
-        configuration.check_ids(settings, vocabulary)
+        folder.check_fit(vocabulary)
+    added = {text: AddedToken(text) for text in roles.values() if text in vocabulary.ids}
+    added |= {t.text: t for t in folder.added.values() if t.text in added}
+    lowers = choices.lowercase
     if lowers is None:
-        cased = any(map(_CAPITALISED.fullmatch, tokens))
-        lowers = settings["do_lower_case"].of(bool, not cased)
+        said = settings["do_lower_case"]
+        lowers = said.of(bool) if said else _is_uncased(path, tokens)
     ideographs = settings["tokenize_chinese_chars"].of(bool, True)
     steps = bert_steps(True, ideographs, settings["strip_accents"].of(bool, lowers), lowers)
     start, end = ((roles[n],) * (roles[n] in vocabulary.ids) for n in ("cls_token", "sep_token"))
@@ -57,7 +59,23 @@ def read(request: Request) -> Imported:
     lost = counted(len(unfindable(tokens)), "line")
     notes = (f"Blank or repeated, and so never used: {lost}.",) * bool(unfindable(tokens))
     tokenizer = Tokenizer(pipeline, WordPiece(vocabulary, BERT_MAX_WORD), decoder)
-    return Imported(tokenizer, Choices(lowercase=lowers, specials=tuple(added)), notes)
+    imported = folder.applied_if_fitting(Imported(tokenizer, notes=notes))
+    return with_chosen(imported, Choices(lowercase=lowers, specials=choices.specials))
+
+
+def _is_uncased(path: Path, tokens: list[str]) -> bool:
+    """Entries that an uncased reader could never find show that it is not one."""
+    lettered = (token for token in tokens if _CAPITALISED.fullmatch(token))
+    if any(token != token.lower() for token in lettered):
+        return False
+    if regex.search(r"\p{Mn}", "".join(tokens)) or not is_normalized("NFD", " ".join(tokens)):
+        raise Unsettled(
+            f"{path} has no capitals, but it has accents or other letters that an uncased model "
+            "would rewrite. Is its model uncased?",
+            "lowercase",
+            "--lowercase or --no-lowercase",
+        )
+    return True
 
 
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
@@ -83,4 +101,4 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
         sep_token=pipeline.end[0],
     )
     entries = "".join(f"{token}\n" for token in vocabulary.tokens)
-    return Written({NAME: entries.encode(), configuration.NAME: settings}, gap_notes(vocabulary))
+    return Written({NAME: entries.encode(), **settings}, gap_notes(vocabulary))

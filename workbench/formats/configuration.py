@@ -1,15 +1,17 @@
-"""The tokenizer_config.json that transformers keeps beside a tokenizer's files."""
+"""Writing the tokenizer_config.json of transformers, and the files that go with it."""
 
-from pathlib import Path
+import json
+from contextlib import suppress
+from typing import Any
 
 from workbench.formats.interface import Json, json_bytes
-from workbench.formats.reading import Node, quoted, read_json
-from workbench.formats.tokenizer_json import read_added, write_added
-from workbench.tokenizer.added import AddedToken
-from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.formats.tokenizer_json import write_added
 from workbench.tokenizer.tokenizer import Tokenizer
 
-NAME = "tokenizer_config.json"
+NAME, TOKENIZER, MODEL = "tokenizer_config.json", "tokenizer.json", "config.json"
+ROLES, ADDED = "special_tokens_map.json", "added_tokens.json"
+CHAT, MORE_CHATS = "chat_template.jinja", "additional_chat_templates"
+KEPT_FILES = (ROLES, ADDED, CHAT, "chat_template.json", "normalizer.json")
 _USUAL_NAMES = {
     "bos_token": ("<s>", "<bos>", "<|begin_of_text|>", "<|endoftext|>"),
     "eos_token": ("</s>", "<eos>", "<|end_of_text|>", "<|endoftext|>"),
@@ -19,52 +21,73 @@ _USUAL_NAMES = {
     "sep_token": ("[SEP]",),
     "mask_token": ("<mask>", "[MASK]"),
 }
+# These would have the loader run code, open other files, or replace a stage of the tokenizer.
+_NEVER_WRITTEN = {
+    *("auto_map", "custom_pipelines", "trust_remote_code", "init_inputs", "fix_mistral_regex"),
+    *("tokenizer_object", "vocab", "merges", "post_processor"),
+}
+_PATH_ENDINGS = ("_file", "_files", "_path")
 
 
-def read_configuration(folder: Path) -> Node:
-    path = folder / NAME
-    return read_json(path) if path.is_file() else Node({}, path)
-
-
-def added_tokens(configuration: Node) -> dict[int, AddedToken]:
-    """In the order of their ids."""
-    listed, found = configuration["added_tokens_decoder"], {}
-    for key in listed.of(dict, {}):
-        if not (key.isdecimal() and len(key) < 10):
-            raise listed.at(key).error("an id is a whole number from 0 up.")
-        found[int(key)] = read_added(listed.at(key))
-    return {token_id: token for token_id, token in sorted(found.items()) if token.text}
-
-
-def check_ids(configuration: Node, vocabulary: Vocabulary) -> None:
-    for token_id, token in added_tokens(configuration).items():
-        if vocabulary.ids.get(token.text, token_id) != token_id:
-            raise configuration["added_tokens_decoder"].error(
-                f"{quoted(token.text)} has the id {token_id} here, but "
-                f"{vocabulary.ids[token.text]} by the vocabulary. The files do not belong together."
-            )
-
-
-def role(configuration: Node, name: str, default: str) -> str:
-    node = configuration[name]
-    return (node["content"] if isinstance(node.value, dict) else node).of(str, default)
-
-
-def write_configuration(tokenizer: Tokenizer, class_name: str, **more: object) -> bytes:
-    """Every role is given, as a default that the vocabulary lacks would get a new id."""
-    pipeline, ids = tokenizer.pipeline, tokenizer.vocabulary.ids
+def usual_roles(tokenizer: Tokenizer) -> dict[str, str]:
+    """By the template and by the tokens' names, where no folder gives them."""
+    pipeline = tokenizer.pipeline
     special = [token.text for token in pipeline.added if token.special]
     roles = {
-        name: next((text for text in usual if text in special), None)
+        name: next((text for text in usual if text in special), "")
         for name, usual in _USUAL_NAMES.items()
     }
-    start, end = (None, *pipeline.start[:1]), (None, *pipeline.end[-1:])
     given = {
         "unk_token": tokenizer.vocabulary.unknown,
-        "bos_token": start[-1],
-        "eos_token": end[-1],
+        "bos_token": pipeline.start[0] if pipeline.start else None,
+        "eos_token": pipeline.end[-1] if pipeline.end else None,
+        "pad_token": tokenizer.configuration.padding.get("pad_token"),
     }
-    roles |= {name: text for name, text in given.items() if text in special}
-    added: Json = {str(ids[token.text]): write_added(token) for token in pipeline.added}
-    fixed = {"tokenizer_class": class_name, "clean_up_tokenization_spaces": False}
-    return json_bytes({**fixed, **roles, **more, "added_tokens_decoder": added})
+    roles |= {name: text for name, text in given.items() if text and text in special}
+    return {name: text for name, text in roles.items() if text}
+
+
+def roles_of(tokenizer: Tokenizer) -> dict[str, str]:
+    kept = tokenizer.configuration
+    return dict(kept.roles) if kept.settings else usual_roles(tokenizer)
+
+
+def chat_template(tokenizer: Tokenizer) -> str | dict[str, str] | None:
+    """As transformers holds it."""
+    templates = dict(tokenizer.configuration.chat_templates)
+    return templates["default"] if list(templates) == ["default"] else templates or None
+
+
+def write_configuration(tokenizer: Tokenizer, class_name: str, **more: Any) -> dict[str, bytes]:
+    """Every role is given, as a default that the vocabulary lacks would get a new id."""
+    kept, ids = tokenizer.configuration, tokenizer.vocabulary.ids
+    roles: Json = roles_of(tokenizer) | {k: v for k, v in more.items() if k in _USUAL_NAMES}
+    settings: Json = {"clean_up_tokenization_spaces": False} | {
+        key: value
+        for key, value in kept.settings.items()
+        if key not in _NEVER_WRITTEN and not key.endswith(_PATH_ENDINGS)
+    }
+    counted = {f"{role}_id": ids[token] for role, token in roles.items()}
+    counted["vocab_size"] = len(tokenizer.vocabulary)
+    settings |= {key: value for key, value in counted.items() if key in settings}
+    if named := {role: token for role, token in roles.items() if not role.endswith("_token")}:
+        settings["model_specific_special_tokens"] = named
+    roles = {role: token for role, token in roles.items() if role not in named}
+    if kept.extra_specials:
+        roles["additional_special_tokens"] = kept.extra_specials
+    if isinstance(chat := chat_template(tokenizer), dict):
+        settings["chat_template"] = [{"name": name, "template": chat[name]} for name in chat]
+    elif chat:
+        settings["chat_template"] = chat
+    added = sorted(tokenizer.pipeline.added, key=lambda token: ids[token.text])
+    settings |= dict.fromkeys(_USUAL_NAMES) | roles | more | {"tokenizer_class": class_name}
+    settings["added_tokens_decoder"] = {str(ids[t.text]): write_added(t) for t in added}
+    files = {name: text.encode() for name, text in kept.files if name in KEPT_FILES}
+    if ROLES in files:
+        files[ROLES] = json_bytes(roles)
+    if ADDED in files:
+        listed = []
+        with suppress(ValueError, TypeError):
+            listed = [text for text in json.loads(files[ADDED]) if text in tokenizer.added]
+        files[ADDED] = json_bytes({text: ids[text] for text in listed})
+    return {NAME: json_bytes(settings), **files}

@@ -19,6 +19,8 @@ def byte_bpe(tokenizer: Tokenizer) -> Bpe:
         raise Unfit("It holds only BPE on a base of bytes.")
     if model.vocabulary.continuation or model.vocabulary.suffix:
         raise Unfit("It has no ## or </w>.")
+    if model.inner_splits:
+        raise Unfit("It cannot split a word again once that is spelled in bytes.")
     no_normalizer(tokenizer)
     return model
 

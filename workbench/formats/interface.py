@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Protocol
 
+from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress, cancellable
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -14,11 +15,11 @@ Json = dict[str, Any]
 
 @dataclass(frozen=True)
 class Choices:
-    """The settings that some formats leave open. None leaves one to the file, or to a guess."""
+    """The settings that some formats leave open. None leaves one to the files."""
 
     split: str | None = None
     lowercase: bool | None = None
-    specials: tuple[str, ...] | None = None
+    specials: tuple[str, ...] | None = None  # each as TOKEN or TOKEN=ID
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,15 @@ class Imported:
     tokenizer: Tokenizer
     chosen: Choices = field(default_factory=Choices)  # a value for each setting left open
     notes: tuple[str, ...] = ()
+    maker: str = ""  # of a published file that was recognised; a user's special tokens add to its
+
+
+class Unsettled(WorkbenchError):
+    """Nothing shows a setting that decides the ids, so the user is asked."""
+
+    def __init__(self, question: str, setting: str, flags: str) -> None:
+        super().__init__(f"{question} Give {flags}.")
+        self.question, self.setting = question, setting
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ _Scanner = Callable[[str, int], tuple[Any, int]]  # the value at a position, and
 _OUTER_LEVELS = 3  # the file, its model, and the model's entries or merges
 
 
-def parse_json(text: str) -> Any:
-    decoder: Any = json.JSONDecoder()
+def parse_json(text: str, parse_float: Callable[[str], float] = float) -> Any:
+    decoder: Any = json.JSONDecoder(parse_float=parse_float)
     for _ in range(_OUTER_LEVELS):
         decoder.scan_once = _one_level_around(decoder.scan_once, decoder)
     return decoder.decode(text)

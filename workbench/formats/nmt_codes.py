@@ -3,13 +3,14 @@
 Codes have no ids, so an export lists its entries in a file beside them.
 """
 
+from dataclasses import replace
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
 from workbench.formats import fitting
-from workbench.formats.entries import listed_ids, read_vocab, resolve_merges, unfindable
+from workbench.formats.entries import listed_ids, read_vocab, resolve_merges
 from workbench.formats.interface import Imported, Request, Unfit, Written, json_bytes
 from workbench.formats.kinds import SETTINGS_SUFFIX, settings_path
 from workbench.formats.reading import at_line, check_size, filled_lines, quoted, read_json
@@ -38,9 +39,10 @@ def read(request: Request) -> Imported:
         version = lines.pop(0)[1].removeprefix("#version:").strip()
     if version not in _BOUNDARIES:
         raise at_line(path, 1, f"the version is {quoted(version)}. Only 0.1 and 0.2 are known.")
-    pairs, beside = _read_pairs(path, lines, fused=version == "0.2"), settings_path(path)
-    repeats = len(lines) - len(pairs)
-    notes = [f"{counted(repeats, 'repeated merge')} left out: the first counts."] * bool(repeats)
+    pairs, beside = _read_pairs(path, lines), settings_path(path)
+    notes = []
+    if repeats := len(lines) - len(pairs):
+        notes.append(f"{counted(repeats, 'repeated merge')} left out: the first counts.")
     if beside.is_file():
         vocabulary, specials = _stored_entries(beside, _BOUNDARIES[version])
     else:
@@ -53,22 +55,22 @@ def read(request: Request) -> Imported:
         lambda at, cause: at_line(path, numbers[at], f"by {beside.name}, {cause}"),
     )
     pipeline = Pipeline((), _SPLIT, added=tuple(map(AddedToken, specials)))
-    tokenizer = Tokenizer(pipeline, Bpe(vocabulary, merges), Decoder(join_words=True))
+    made = {result: rank for rank, result in enumerate(merges[:, 2].tolist())}
+    late = (
+        made.get(part, -1) > rank for rank, row in enumerate(merges.tolist()) for part in row[:2]
+    )
+    model = Bpe(vocabulary, merges, at_once=any(late))
+    tokenizer = Tokenizer(pipeline, model, Decoder(join_words=True))
     return Imported(tokenizer, notes=tuple(notes))
 
 
-def _read_pairs(path: Path, lines: list[tuple[int, str]], fused: bool) -> Pairs:
-    pairs, made = Pairs(), set() if fused else {END_OF_WORD}
+def _read_pairs(path: Path, lines: list[tuple[int, str]]) -> Pairs:
+    pairs = Pairs()
     for number, line in lines:
         parts = line.strip("\r ").split(" ")
         if len(parts) != 2:
             raise at_line(path, number, "a merge is two parts with a space between them.")
-        for part in parts:
-            # subword-nmt merges all of a pair's occurrences at once, which only this order hides.
-            if part not in made and len(part.removesuffix(END_OF_WORD * fused)) != 1:
-                raise at_line(path, number, f"no earlier merge makes {quoted(part)}.")
         pairs.setdefault((parts[0], parts[1]), number)
-        made.add("".join(parts))
     if not pairs:
         raise WorkbenchError(f"{path} has no merges.")
     return pairs
@@ -79,6 +81,9 @@ def _new_entries(request: Request, pairs: Pairs, boundary: str) -> Vocabulary:
     letters = ({body for body in bodies if len(body) == 1} | set(request.characters())) - {" "}
     ends = {letter + END_OF_WORD for letter in letters} if boundary == "suffix" else {END_OF_WORD}
     tokens, unknown = [*sorted(letters | ends), *map("".join, pairs)], "<unk>"
+    tokens += [
+        part for pair in pairs for part in pair
+    ]  # learn-bpe can name one that it never makes
     while unknown in tokens:
         unknown = f"<{unknown}>"
     check_size(request.path, len(tokens) + 1)
@@ -87,8 +92,8 @@ def _new_entries(request: Request, pairs: Pairs, boundary: str) -> Vocabulary:
 
 def _stored_entries(path: Path, boundary: str) -> tuple[Vocabulary, list[str]]:
     settings = read_json(path)
-    tokens, unknown = read_vocab(settings["vocab"]), settings["unk_token"].of(str)
-    vocabulary = Vocabulary(tokens, unknown, False, boundary, unfindable(tokens))
+    unknown = settings["unk_token"].of(str)
+    vocabulary = replace(read_vocab(settings["vocab"]), unknown=unknown, boundary=boundary)
     specials = [node.of(str) for node in settings["special_tokens"].items()]
     for token in (unknown, *specials, *[END_OF_WORD] * vocabulary.separate_suffix):
         if not token or token not in vocabulary.ids:

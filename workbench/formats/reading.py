@@ -3,6 +3,7 @@
 import codecs
 import json
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -98,11 +99,11 @@ def filled_lines(path: Path) -> list[tuple[int, str]]:
     return [(number, line) for number, line in enumerate(read_lines(path), 1) if line.strip(" ")]
 
 
-def read_json(path: Path) -> "Node":
+def read_json(path: Path, parse_float: Callable[[str], float] = float) -> "Node":
     text = read_text(path)
     _check_depth(path, text.encode())
     try:
-        value = parse_json(text)
+        value = parse_json(text, parse_float)
         if re.search(r"\\u[dD][89a-fA-F]", text):
             json.dumps(value, ensure_ascii=False).encode()
     except json.JSONDecodeError as error:

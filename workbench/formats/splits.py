@@ -1,10 +1,12 @@
 """Splits that files give as regular expressions, and those that a user chooses for a file."""
 
 from functools import cache
+from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
+from workbench.formats.interface import Unsettled
 from workbench.tokenizer.assemble import splitters_for
-from workbench.tokenizer.patterns import Syntax, compiled
+from workbench.tokenizer.patterns import Syntax, check_portable
 from workbench.tokenizer.settings import REGEX_PREFIX
 from workbench.tokenizer.spelling import SPACE_MARK
 from workbench.tokenizer.splitters import (
@@ -31,7 +33,7 @@ NAMED: dict[str, tuple[str, tuple[Splitter, ...]]] = {
     "gpt2": ("GPT-2, RoBERTa", (GptSplit("gpt2"),)),
     "cl100k": ("GPT-4, Llama 3", (GptSplit("cl100k"),)),
     "qwen": ("Qwen", (GptSplit("qwen"),)),
-    "o200k": ("GPT-4o", (PatternSplit(_O200K, syntax="fancy"),)),
+    "o200k": ("GPT-4o, Llama 4", (PatternSplit(_O200K, syntax="fancy"),)),
     "none": ("No split", ()),
 }
 
@@ -61,8 +63,17 @@ def splitter_of(expression: str, behavior: Behavior, invert: bool, syntax: Synta
     keeps_matches = behavior == "Removed" and invert
     if known and (keeps_matches or (behavior == "Isolated" and not drops(known))):
         return known
-    compiled(expression, syntax)
+    check_portable(expression, syntax)
     return PatternSplit(expression, behavior, invert, syntax)
+
+
+def unknown_split(path: Path) -> Unsettled:
+    return Unsettled(
+        f"{path} does not say how text is split into words, and it is no published file that the "
+        "workbench knows. Which split does its model use?",
+        "split",
+        f"--split with {', '.join(NAMED)} or {REGEX_PREFIX}PATTERN",
+    )
 
 
 def chosen_splitters(split: str, behavior: Behavior, syntax: Syntax) -> tuple[Splitter, ...]:

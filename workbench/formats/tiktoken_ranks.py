@@ -4,30 +4,42 @@ The pattern and the special tokens go in a file beside it, as arguments of `tikt
 """
 
 from base64 import b64decode, b64encode
+from collections.abc import Mapping
+from dataclasses import replace
+from hashlib import sha256
 from itertools import count, pairwise
 from pathlib import Path
 
 from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
+from workbench.base.progress import Progress, cancellable
 from workbench.formats import any_split, fitting
-from workbench.formats.entries import GAP, merge_rows
+from workbench.formats.entries import (
+    GAP,
+    chosen_specials,
+    is_free,
+    listed_ids,
+    merge_rows,
+    with_extra,
+)
 from workbench.formats.interface import Choices, Imported, Request, Unfit, Written, json_bytes
 from workbench.formats.kinds import SETTINGS_SUFFIX, settings_path
+from workbench.formats.makers import MAKERS
+from workbench.formats.model_folder import ModelFolder
 from workbench.formats.reading import Node, at_line, check_size, filled_lines, quoted, read_json
-from workbench.formats.splits import NAMED, WHOLE_TEXT, chosen_splitters
+from workbench.formats.splits import NAMED, WHOLE_TEXT, chosen_splitters, unknown_split
 from workbench.tokenizer.added import AddedToken
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.tokenizer.normalizers import UnicodeForm
 from workbench.tokenizer.patterns import means_the_same
 from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.settings import REGEX_PREFIX
+from workbench.tokenizer.settings import MAX_VOCABULARY, REGEX_PREFIX
 from workbench.tokenizer.spelling import BYTE_SYMBOLS, bytes_to_symbols, symbols_to_bytes
 from workbench.tokenizer.splitters import PatternSplit, RegexSplitter, Splitter
 from workbench.tokenizer.tokenizer import Tokenizer
 
-# The published files, by their number of lines.
-_SPLIT_BY_SIZE = {100_256: "cl100k", 128_000: "cl100k", 151_643: "qwen", 199_998: "o200k"}
+_EMPTY = b"="  # how Whisper's file spells an entry of no bytes
 _STALE = "tiktoken keeps a copy of each file it loads, so give every new export a new name."
 
 
@@ -35,23 +47,36 @@ def read(request: Request) -> Imported:
     path, beside = request.path, settings_path(request.path)
     ranks = _read_ranks(path)
     settings = read_json(beside) if beside.is_file() else Node({}, beside)
-    specials = _special_ids(settings["special_tokens"], request.choices.specials, ranks)
-    check_size(path, size := max([*ranks.values(), *specials.values()]) + 1)
-    tokens = [GAP] * size
-    for token, token_id in (*ranks.items(), *specials.items()):
+    stored_split = _stored_split(settings)
+    maker = None if stored_split else MAKERS.get(sha256(_lines(ranks)).hexdigest())
+    if not (split := request.choices.split or stored_split or (maker and maker.split)):
+        raise unknown_split(path)
+    splitters = chosen_splitters(split, "Removed", "fancy")
+    check_size(path, size := max(ranks.values()) + 1)
+    tokens, ranked = [GAP] * size, set(ranks.values())
+    for token, token_id in ranks.items():
         tokens[token_id] = token
-    ranked = set(ranks.values())
     vocabulary = Vocabulary(tokens, inert=[k for k in range(size) if k not in ranked])
+    folder = ModelFolder(path)
+    declared = {} if folder.misfit(vocabulary) else {t.text: k for k, t in folder.added.items()}
+    known = _overlaid(maker.specials if maker else _stored_ids(settings, ranks), declared)
+    specials = _special_ids(
+        known, request.choices.specials, vocabulary, adding=bool(maker or declared)
+    )
+    vocabulary = with_extra(vocabulary, specials)
     pairs = any_split.pairs_of(ranks, request.progress)
     merges = merge_rows((ranks[left], ranks[right], ranks[left + right]) for left, right in pairs)
-    split = (
-        request.choices.split or _stored_split(settings) or _SPLIT_BY_SIZE.get(len(ranks), "gpt2")
-    )
-    splitters = chosen_splitters(split, "Removed", "fancy")
-    pipeline = Pipeline((), splitters, "bytes", tuple(map(AddedToken, specials)))
+    steps = (UnicodeForm("NFC"),) if maker and maker.composes else ()
+    added = tuple(AddedToken(text) for text in specials if text not in declared)
     model = Bpe(vocabulary, merges, ignore_merges=True)
-    chosen = Choices(split, specials=tuple(specials))
-    return Imported(Tokenizer(pipeline, model, Decoder(byte_level=True)), chosen)
+    tokenizer = Tokenizer(
+        Pipeline(steps, splitters, "bytes", added), model, Decoder(byte_level=True)
+    )
+    imported = Imported(tokenizer, Choices(split, specials=tuple(specials)))
+    if maker:
+        note = f"These are the ranks of {maker.name}, and its special tokens have the maker's ids."
+        imported = replace(imported, notes=(f"{note} {maker.note}".strip(),), maker=maker.name)
+    return folder.applied_if_fitting(imported)
 
 
 def _read_ranks(path: Path) -> dict[str, int]:
@@ -59,11 +84,12 @@ def _read_ranks(path: Path) -> dict[str, int]:
     for number, line in filled_lines(path):
         try:
             encoded, digits = line.split()
-            token, rank = bytes_to_symbols(b64decode(encoded, validate=True)), int(digits)
+            data = b"" if encoded == _EMPTY.decode() else b64decode(encoded, validate=True)
+            token, rank = bytes_to_symbols(data), int(digits)
         except ValueError:
             raise at_line(path, number, "base64, a space and a rank are expected here.") from None
-        if rank < 0 or not token:
-            raise at_line(path, number, "an entry has at least one byte, and a rank from 0 up.")
+        if rank < 0:
+            raise at_line(path, number, "a rank is a whole number from 0 up.")
         if rank in taken or token in ranks:
             twice = f"the rank {rank}" if rank in taken else quoted(token)
             raise at_line(path, number, f"{twice} is on an earlier line too.")
@@ -75,21 +101,45 @@ def _read_ranks(path: Path) -> dict[str, int]:
     return ranks
 
 
-def _special_ids(
-    node: Node, chosen: tuple[str, ...] | None, ranks: dict[str, int]
-) -> dict[str, int]:
-    """Those without a stored id take the lowest free ones."""
-    taken, stored = set(ranks.values()), {}
+def _lines(ranks: Mapping[str, int]) -> bytes:
+    ordered = cancellable(sorted(ranks, key=ranks.__getitem__))
+    return b"".join(
+        b"%b %d\n" % (b64encode(symbols_to_bytes(t)) or _EMPTY, ranks[t]) for t in ordered
+    )
+
+
+def _stored_ids(settings: Node, ranks: dict[str, int]) -> dict[str, int]:
+    node, taken, stored = settings["special_tokens"], set(ranks.values()), {}
     for text in node.of(dict, {}):
-        if (token_id := node.at(text).of(int)) < 0 or token_id in taken or not text:
-            raise node.at(text).error(f"the id {token_id} is not free.")
+        token_id = node.at(text).of(int)
+        if not 0 <= token_id < MAX_VOCABULARY or token_id in taken or not text or text in ranks:
+            raise node.at(text).error(f"the token or its id {token_id} is not free.")
         stored[text] = token_id
         taken.add(token_id)
-    free = (token_id for token_id in count() if token_id not in taken)
-    wanted = stored if chosen is None else chosen
-    if clash := next((text for text in wanted if text in ranks), None):
+    return stored
+
+
+def _overlaid(under: dict[str, int], over: dict[str, int]) -> dict[str, int]:
+    """A token gives way to another that is given its id, as a reserved one should."""
+    taken = set(over.values())
+    return {text: token_id for text, token_id in under.items() if token_id not in taken} | over
+
+
+def _special_ids(
+    known: dict[str, int], typed: tuple[str, ...] | None, vocabulary: Vocabulary, adding: bool
+) -> dict[str, int]:
+    """With `adding`, the known ones all stay, and new ones follow them."""
+    if typed is None:
+        return known
+    chosen = chosen_specials(typed, vocabulary)
+    if clash := next((text for text in chosen if text in vocabulary.ids), None):
         raise WorkbenchError(f"The special token {quoted(clash)} is an ordinary entry too.")
-    return {text: stored[text] if text in stored else next(free) for text in wanted}
+    ids = {text: token_id for text, token_id in known.items() if adding or text in chosen}
+    ids = _overlaid(ids, {text: k for text, k in chosen.items() if k is not None})
+    taken = set(ids.values())
+    first = max(len(vocabulary) - 1, *taken) + 1 if adding else 0
+    free = (k for k in count(first) if is_free(vocabulary, k) and k not in taken)
+    return ids | {text: next(free) for text in chosen if text not in ids}
 
 
 def _stored_split(settings: Node) -> str | None:
@@ -135,10 +185,11 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     tokens = [token for token in model.vocabulary.findable_tokens if token and token not in added]
     _check_whole_words(model, tokens)
     any_split.priorities_of(model, tokens, "tiktoken", progress)
-    lines = (b"%b %d\n" % (b64encode(symbols_to_bytes(token)), ids[token]) for token in tokens)
+    listed = listed_ids(model.vocabulary)
+    ranks = {token: listed[token] for token in (*tokens, "") if token in listed}
     settings = {"name": "subword-workbench", "pat_str": pattern}
     specials = {"special_tokens": {text: ids[text] for text in added}}
-    files = {"": b"".join(lines), SETTINGS_SUFFIX: json_bytes(settings | specials, ascii_only=True)}
+    files = {"": _lines(ranks), SETTINGS_SUFFIX: json_bytes(settings | specials, ascii_only=True)}
     return Written(files, (_STALE, *fitting.template_notes(tokenizer)))
 
 

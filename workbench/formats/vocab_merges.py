@@ -1,27 +1,30 @@
 """GPT-2's vocab.json and merges.txt. They store no split, normalizer or special tokens."""
 
 import re
+from contextlib import suppress
+from dataclasses import replace
+from hashlib import sha256
 from pathlib import Path
+
+import numpy as np
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
-from workbench.formats import configuration, fitting
+from workbench.formats import configuration, fitting, tokenizer_json
 from workbench.formats.entries import (
     gap_notes,
     listed_ids,
     read_vocab,
     resolve_merges,
-    unfindable,
-    with_extra,
 )
 from workbench.formats.interface import Choices, Imported, Request, Unfit, Written, json_bytes
+from workbench.formats.model_folder import ModelFolder, with_chosen, with_specials
 from workbench.formats.reading import at_line, filled_lines, read_json
-from workbench.formats.splits import chosen_splitters
-from workbench.tokenizer.added import AddedToken
+from workbench.formats.splits import chosen_splitters, unknown_split
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.models.bpe import Bpe
-from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.tokenizer.normalizers import UnicodeForm
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.spelling import BYTE_SYMBOLS, END_OF_WORD
 from workbench.tokenizer.splitters import GptSplit, PrefixSpace
@@ -31,6 +34,7 @@ VOCAB, MERGES = "vocab.json", "merges.txt"
 _PAIRS = ((VOCAB, MERGES), ("encoder.json", "vocab.bpe"))
 _LOOKS_SPECIAL = re.compile(r"<.+>|\[.+\]")
 _SYMBOLS = frozenset(BYTE_SYMBOLS.values())
+_GPT2_MERGES = "04e3597d7996f292ca9b8b7285ca4d58a6ae171ac47d73fc7140ceb0c7a6bbc0"  # RoBERTa's too
 _MOST_UNMADE = 0.02  # of the entries; published vocabularies have a handful
 
 
@@ -49,7 +53,8 @@ def pair_at(path: Path) -> tuple[Path, Path] | None:
 def read(request: Request) -> Imported:
     if not (paths := pair_at(request.path)):
         raise WorkbenchError(f"{request.path}: this format needs both {VOCAB} and {MERGES}.")
-    tokens, choices = read_vocab(read_json(paths[0])), request.choices
+    vocabulary, choices = read_vocab(read_json(paths[0])), request.choices
+    tokens = vocabulary.tokens
     if len(_SYMBOLS.intersection(tokens)) < 200 or any(
         t[:-4] in _SYMBOLS for t in tokens if t.endswith(END_OF_WORD)
     ):
@@ -57,15 +62,14 @@ def read(request: Request) -> Imported:
             f"{paths[0]} is not a plain vocabulary of bytes as GPT-2's is, and it does not say how "
             "its text is prepared. Import the model's tokenizer.json instead."
         )
-    vocabulary = Vocabulary(tokens, inert=unfindable(tokens))
     lines = [line for line in filled_lines(paths[1]) if not line[1].startswith("#version")]
     merges = resolve_merges(
         (line.split(" ") for _, line in lines),
         vocabulary,
         lambda at, cause: at_line(paths[1], lines[at][0], cause),
     )
-    settings, made = configuration.read_configuration(paths[0].parent), set(merges[:, 2].tolist())
-    added = {token.text: token for token in configuration.added_tokens(settings).values()}
+    folder, made = ModelFolder(paths[0]), set(merges[:, 2].tolist())
+    added = {token.text for token in folder.added.values()}
     unmade = [t for k, t in enumerate(tokens) if len(t) > 1 and k not in made and t not in added]
     specials = [t for t in unmade if _LOOKS_SPECIAL.fullmatch(t)]
     if (idle := len(unmade) - len(specials)) > max(3, _MOST_UNMADE * len(tokens)):
@@ -74,22 +78,36 @@ def read(request: Request) -> Imported:
             lines[-1][0] if lines else 1,
             f"the file ends here, but no merge makes {idle:,} of the entries. It was cut short.",
         )
-    if choices.specials is not None:
-        added = {text: added.get(text, AddedToken(text)) for text in choices.specials}
-    elif not added:
-        added = {text: AddedToken(text) for text in specials}
-    vocabulary = with_extra(vocabulary, added)
     if choices.specials is None:
-        configuration.check_ids(settings, vocabulary)
-    split = choices.split or "gpt2"
-    spaced = [PrefixSpace()] * settings["add_prefix_space"].of(bool, False)
-    splitters = (*spaced, *chosen_splitters(split, "Isolated", "python"))
-    pipeline = Pipeline((), splitters, "bytes", tuple(added.values()))
-    notes = (f"Never used, as no merge makes them: {counted(idle, 'entry', 'entries')}.",) * bool(
-        idle
-    )
-    tokenizer = Tokenizer(pipeline, Bpe(vocabulary, merges), Decoder(byte_level=True))
-    return Imported(tokenizer, Choices(split, specials=tuple(added)), notes)
+        folder.check_fit(vocabulary)
+    published = sha256("\n".join(line for _, line in lines).encode()).hexdigest() == _GPT2_MERGES
+    tokenizer, split = _assembled(request, folder, Bpe(vocabulary, merges), published)
+    if not added and choices.specials is None:
+        tokenizer = with_specials(tokenizer, dict.fromkeys(specials))
+    never = f"Never used, as no merge makes them: {counted(idle, 'entry', 'entries')}."
+    imported = folder.applied_if_fitting(Imported(tokenizer, notes=(never,) if idle else ()))
+    return with_chosen(imported, Choices(split, specials=choices.specials))
+
+
+def _assembled(
+    request: Request, folder: ModelFolder, model: Bpe, published: bool
+) -> tuple[Tokenizer, str | None]:
+    """With the split's name, unless a tokenizer.json of the same merges gives the steps."""
+    decoder, split = Decoder(byte_level=True), request.choices.split
+    if folder.sibling and not split:
+        with suppress(WorkbenchError):
+            whole = tokenizer_json.read(replace(request, path=folder.sibling)).tokenizer
+            if isinstance(whole.model, Bpe) and np.array_equal(whole.model.merges, model.merges):
+                steps = Pipeline(whole.pipeline.normalizers, whole.pipeline.splitters, "bytes")
+                alike = replace(whole.model, vocabulary=model.vocabulary)
+                return Tokenizer(steps, alike, decoder), None
+    if not (split := split or folder.defaults.split or ("gpt2" if published else "")):
+        raise unknown_split(folder.source)
+    splitters = chosen_splitters(split, "Isolated", "python")
+    if folder.settings["add_prefix_space"].of(bool, False):
+        splitters = (PrefixSpace(), *splitters)
+    normalizers = (UnicodeForm("NFC"),) if folder.defaults.composes else ()
+    return Tokenizer(Pipeline(normalizers, splitters, "bytes"), model, decoder), split
 
 
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
@@ -107,8 +125,8 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     files = {
         VOCAB: json_bytes(listed_ids(model.vocabulary)),
         MERGES: fitting.merge_lines(model, header=True),
-        configuration.NAME: configuration.write_configuration(
-            tokenizer, "GPT2Tokenizer", add_prefix_space=spaced
-        ),
+        **configuration.write_configuration(tokenizer, "GPT2Tokenizer", add_prefix_space=spaced),
     }
-    return Written(files, fitting.template_notes(tokenizer) + gap_notes(model.vocabulary))
+    framed = any(map(tokenizer.configuration.settings.get, ("add_bos_token", "add_eos_token")))
+    notes = () if framed else fitting.template_notes(tokenizer)
+    return Written(files, notes + gap_notes(model.vocabulary))

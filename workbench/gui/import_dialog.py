@@ -20,7 +20,7 @@ from workbench.actions.catalog import free_name
 from workbench.base.progress import Progress
 from workbench.base.wording import printable
 from workbench.formats.hub_cache import Cached, list_cached
-from workbench.formats.interface import Choices
+from workbench.formats.interface import Choices, Unsettled
 from workbench.formats.kinds import KINDS
 from workbench.formats.splits import NAMED
 from workbench.gui.session import Session
@@ -66,6 +66,7 @@ class ImportDialog(QDialog):
         self.resize(900, 560)
         self.setAcceptDrops(True)
         self._session, self._path, self._choices = session, path, Choices()
+        self._filled = False  # whether the questions show what the file gave
         self._reading, self._aside = Lane(session.workers, self), Lane(session.workers, self)
         self.opened: importing.Opened | None = None
         self.name, self.status = field("Name", False), label(wrap=True)
@@ -99,9 +100,11 @@ class ImportDialog(QDialog):
         self.split, self.pattern = QComboBox(), field("A regular expression", False)
         for name, (models, _) in NAMED.items():
             self.split.addItem(models if name == "none" else f"As in {models}", name)
+        self.split.setPlaceholderText("Choose one")
         self.split.addItem("By a pattern of my own", REGEX_PREFIX)
         self.lowercase = QCheckBox("Uncased: lowercase the text and strip its accents")
-        self.specials = field("With spaces between them", False)
+        self.specials = field("With spaces between them. TOKEN=ID names an id", False)
+        self.specials.setMaxLength(1 << 24)
         self._asking = label(_ASKING, "muted", wrap=True)
         self._questions.addRow(self._asking)
         self._questions.addRow("Split", self.split)
@@ -113,7 +116,7 @@ class ImportDialog(QDialog):
         self._panel.body.addWidget(scrolling(holder(column(*parts, gap=12, margin=4))), 1)
         self.split.activated.connect(self._split_chosen)
         self.pattern.editingFinished.connect(self._split_chosen)
-        self.lowercase.clicked.connect(lambda on: self._settle(lowercase=on))
+        self.lowercase.clicked.connect(self._casing_chosen)
         self.specials.textEdited.connect(lambda text: self._settle(specials=tuple(text.split())))
         self.trial.textChanged.connect(self._try)
         self._ask(Choices())
@@ -151,13 +154,13 @@ class ImportDialog(QDialog):
         self.choose(dropped_paths(event)[0])
 
     def choose(self, path: Path) -> None:
-        self._path, self._choices = path, Choices()
+        self._path, self._choices, self._filled = path, Choices(), False
         self.name.setText(free_name(importing.suggested_name(path), self._taken()))
         self._panel.title.setText("")
         self._source.setText(printable(path.name))
         self._ask(Choices())
         self._refuse("Reading…", "muted")
-        self._read(path, first=True)
+        self._read(path)
 
     def _taken(self) -> set[str]:
         return {run.name for run in self._session.contents.tokenizers}
@@ -167,14 +170,18 @@ class ImportDialog(QDialog):
         self._questions.setRowVisible(self.pattern, own)
         self._settle(split=self.split.currentData() + self.pattern.text() * own)
 
+    def _casing_chosen(self, lowers: bool) -> None:
+        self.lowercase.setTristate(False)
+        self._settle(lowercase=lowers)
+
     def _settle(self, **choice: object) -> None:
         choices = replace(self._choices, **choice)  # type: ignore[arg-type]
         if self._path and choices != self._choices:
             self._choices, self.opened = choices, None
             self.save.setEnabled(False)
-            self._read(self._path, first=False)
+            self._read(self._path)
 
-    def _read(self, path: Path, first: bool) -> None:
+    def _read(self, path: Path) -> None:
         given = (self._session.project, path, None, self._choices)
 
         def work(progress: Progress) -> importing.Opened:
@@ -182,15 +189,30 @@ class ImportDialog(QDialog):
 
         def done(opened: importing.Opened) -> None:
             self._show(opened)
-            if first:
-                self._ask(opened.chosen)
+            if not self._filled:
+                self._filled = True
+                # A maker's own special tokens stay, so only the user's are listed.
+                self._ask(replace(opened.chosen, specials=()) if opened.maker else opened.chosen)
 
-        self._reading.replace(Task(work, done, self._refuse, kernels=False))
+        def failed(error: Exception) -> None:
+            if not isinstance(error, Unsettled):
+                self._refuse(error)
+                return
+            self._refuse(error.question)
+            if error.setting == "split":
+                self.split.setCurrentIndex(-1)
+                self._questions.setRowVisible(self.split, True)
+            else:
+                self.lowercase.setCheckState(Qt.CheckState.PartiallyChecked)
+                self._questions.setRowVisible(self.lowercase, True)
+
+        self._reading.replace(Task(work, done, failed, kernels=False))
 
     def _ask(self, chosen: Choices) -> None:
         split = chosen.split or "gpt2"
         self.split.setCurrentIndex(self.split.findData(split if split in NAMED else REGEX_PREFIX))
         self.pattern.setText("" if split in NAMED else split.removeprefix(REGEX_PREFIX))
+        self.lowercase.setTristate(False)
         self.lowercase.setChecked(bool(chosen.lowercase))
         self.specials.setText(" ".join(chosen.specials or ()))
         for widget, asked in (

@@ -13,6 +13,7 @@ from workbench.base.errors import unknown_name
 from workbench.base.progress import cancellable, current_progress
 from workbench.base.version import VERSION
 from workbench.project.file import check_name, insert_columns, insert_row, now
+from workbench.tokenizer.configuration import dump_configuration, load_configuration
 from workbench.tokenizer.models.choose import make_model
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Vocabulary
@@ -117,6 +118,7 @@ def save_run(db: Database, name: str, run: Run, parent_id: int | None = None) ->
         "settings": _json(asdict(run.settings)),
         "pipeline": _json(dump_pipeline(tokenizer.pipeline, tokenizer.decoder)),
         "model": _json(model | {"options": tokenizer.model.options}),
+        "configuration": dump_configuration(tokenizer.configuration),
         "origin": _json(asdict(run.origin)),
         "notes": _json(run.notes),
         "stopped": run.stopped,
@@ -168,7 +170,7 @@ def load_run(db: Database, summary: RunSummary) -> Run:
     pipeline, decoder = load_pipeline(json.loads(row["pipeline"]))
     return Run(
         summary.settings,
-        Tokenizer(pipeline, model, decoder),
+        Tokenizer(pipeline, model, decoder, load_configuration(row["configuration"])),
         History(row["words"], row["start_size"], row["start_tokens"], steps, rounds),
         None if counts[0] is None else np.array(counts, np.int64),
         summary.corpora,

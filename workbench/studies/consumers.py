@@ -17,10 +17,46 @@ from workbench.formats.kinds import KINDS
 _ENCODERS: dict[str, Callable[[Any, str], Any]] = {
     "tokenizers": lambda tokenizer, line: tokenizer.encode(line).ids,
     "transformers": lambda tokenizer, line: tokenizer(line)["input_ids"],
+    "gpt2": lambda tokenizer, line: tokenizer(line, add_special_tokens=False)["input_ids"],
     "sentencepiece": lambda tokenizer, line: tokenizer.encode(line),
     "tiktoken": lambda tokenizer, line: tokenizer.encode(line, allowed_special="all"),
     "subword-nmt": lambda tokenizer, line: [p for p in tokenizer.segment(line).split(" ") if p],
 }
+PAIR = ("a", "b")  # the two texts on which the template for pairs is tried
+PLAIN_SETTINGS = ("model_max_length", "padding_side", "truncation_side", "model_input_names")
+
+
+def _of_tokenizers(tokenizer: Any) -> dict[str, Any]:
+    """It is left without padding and truncation, which the workbench does not apply."""
+    padding, truncation = tokenizer.padding or {}, tokenizer.truncation or {}
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    pair = tokenizer.encode(*PAIR)
+    return {
+        "padding id": padding.get("pad_id"),
+        "truncation length": truncation.get("max_length"),
+        "ids of a pair": pair.ids,
+        "type ids of a pair": pair.type_ids,
+    } | _added(tokenizer.get_added_tokens_decoder())
+
+
+def _of_transformers(tokenizer: Any) -> dict[str, Any]:
+    pair = tokenizer(*PAIR, return_token_type_ids=True)
+    return {
+        **{role: str(token) for role, token in tokenizer.special_tokens_map.items()},
+        **{name: getattr(tokenizer, name) for name in PLAIN_SETTINGS},
+        "special tokens": sorted(tokenizer.all_special_tokens),
+        "chat template": tokenizer.chat_template,
+        "ids of a pair": pair["input_ids"],
+        "type ids of a pair": pair["token_type_ids"],
+    } | _added(tokenizer.added_tokens_decoder)
+
+
+def _added(tokens: dict[int, Any]) -> dict[str, int]:
+    return {f"id of {token.content}": token_id for token_id, token in tokens.items()}
+
+
+_FACTS = {"tokenizers": _of_tokenizers, "transformers": _of_transformers}
 
 
 def answer(name: str, path: Path, lines: list[str]) -> dict[str, Any]:
@@ -28,7 +64,9 @@ def answer(name: str, path: Path, lines: list[str]) -> dict[str, Any]:
     try:
         # The very lines that the user is given, in which the path is a quoted string.
         exec(kind.snippet(path), loaded)
-        return {"cuts": [_ENCODERS[kind.library](loaded["tokenizer"], line) for line in lines]}
+        tokenizer, encode = loaded["tokenizer"], _ENCODERS.get(name) or _ENCODERS[kind.library]
+        facts = _FACTS[kind.library](tokenizer) if kind.library in _FACTS else {}
+        return {"facts": facts, "cuts": [encode(tokenizer, line) for line in lines]}
     except BaseException as error:  # a panic in Rust is no `Exception`
         return {"error": str(error) or type(error).__name__}
 

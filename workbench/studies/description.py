@@ -23,6 +23,7 @@ _SPLITS: dict[splitting.Splitter, str] = {
     splitting.PrefixSpace(): "after adding a leading space",
 }
 _MOST_NAMED = 6
+_SHOWN = ("model_max_length", "padding_side", "truncation_side", "model_input_names")
 
 
 def describe(tokenizer: Tokenizer) -> list[tuple[str, str]]:
@@ -30,13 +31,35 @@ def describe(tokenizer: Tokenizer) -> list[tuple[str, str]]:
     pipeline, added = tokenizer.pipeline, list(tokenizer.added)
     more = f" and {len(added) - _MOST_NAMED:,} more" * (len(added) > _MOST_NAMED)
     framed = " ".join([*pipeline.start, "…", *pipeline.end])
+    splits = list(map(_splitter, pipeline.splitters))
+    if isinstance(tokenizer.model, Bpe):
+        splits += [f"its bytes {_splitter(step)}" for step in tokenizer.model.inner_splits]
     return [
         ("Model", _model(tokenizer)),
         ("Normalizes", "; ".join(map(_normalizer, pipeline.normalizers)) or "nothing"),
-        ("Splits", "; ".join(map(_splitter, pipeline.splitters)) or "nowhere"),
+        ("Splits", "; ".join(splits) or "nowhere"),
         ("Special tokens", " ".join(added[:_MOST_NAMED]) + more or "none"),
         ("Template", framed if pipeline.start or pipeline.end else "none"),
+        *_kept(tokenizer),
     ]
+
+
+def _kept(tokenizer: Tokenizer) -> list[tuple[str, str]]:
+    """What the model's folder said, and an export says again."""
+    kept, ids = tokenizer.configuration, tokenizer.vocabulary.ids
+    roles = [f"{role.removesuffix('_token')} {token} ({ids[token]})" for role, token in kept.roles]
+    if kept.extra_specials:
+        roles.append(counted(len(kept.extra_specials), "additional special token"))
+    others = [f"{key} {str(kept.settings[key])[:80]}" for key in _SHOWN if key in kept.settings]
+    if kept.chat_templates:
+        others.insert(0, counted(len(kept.chat_templates), "chat template"))
+    others += [name for name in ("padding", "truncation") if getattr(kept, name)]
+    facts = [
+        ("Model type", kept.model_type),
+        ("Roles", ", ".join(roles)),
+        ("Kept for export", "; ".join([*others, *(name for name, _ in kept.files)])),
+    ]
+    return [fact for fact in facts if fact[1]]
 
 
 def lineage(origin: Origin, parent: str | None) -> list[tuple[str, str]]:

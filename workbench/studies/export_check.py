@@ -9,13 +9,19 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from workbench.base import children
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
+from workbench.formats import configuration
 from workbench.formats.interface import Request
 from workbench.formats.kinds import Kind
+from workbench.formats.reading import quoted
 from workbench.formats.segmented import with_joiners
+from workbench.formats.tokenizer_json.templates import pair_template
+from workbench.studies.consumers import PAIR, PLAIN_SETTINGS
+from workbench.text.display import plain_text
 from workbench.tokenizer.tokenizer import Tokenizer
 
 AWKWARD_LINES = (
@@ -43,6 +49,11 @@ class Check:
     lines: int
     differences: tuple[Difference, ...]
     missing: str = ""  # the library that would have been used, if it is not installed
+    others: tuple[str, ...] = ()  # a sentence for each difference that is not in a line's ids
+
+    @property
+    def mismatches(self) -> int:
+        return len(self.differences) + len(self.others)
 
     def __str__(self) -> str:
         agreed = f"{self.lines - len(self.differences):,} of {self.lines:,} lines"
@@ -69,6 +80,7 @@ def check_export(
     if library is None:
         reread = kind.format.read(Request(path, progress=progress)).tokenizer
         ours, theirs = (_cuts(kind, each, lines, progress) for each in (tokenizer, reread))
+        found = _facts(kind, reread)
     else:
         with _consumer(kind, path, lines) as (child, answer):
             ours = _cuts(kind, tokenizer, lines, progress)
@@ -79,10 +91,55 @@ def check_export(
         if "cuts" not in told:
             cause = told.get("error", f"it ended with status {child.returncode}")
             raise WorkbenchError(f"Nothing was written, as {library} cannot use it: {cause}")
-        theirs = told["cuts"]
+        theirs, found = told["cuts"], told["facts"]
     compared = zip(lines, ours, theirs, strict=True)
     differences = tuple(Difference(*both) for both in compared if both[1] != both[2])
-    return Check(library or OWN_READER, len(lines), differences, "" if library else kind.library)
+    others = list(_differing(_facts(kind, tokenizer), found))
+    if library is None and (path / configuration.MODEL).is_file():
+        others.append(
+            f"The folder's {configuration.MODEL} can make transformers cut text in another way, "
+            "and only transformers can show whether it does."
+        )
+    missing = "" if library else kind.library
+    return Check(library or OWN_READER, len(lines), differences, missing, tuple(others))
+
+
+def _facts(kind: Kind, tokenizer: Tokenizer) -> dict[str, Any]:
+    """What the library should say of the export, by the names that `consumers` uses."""
+    if kind.library not in ("tokenizers", "transformers"):
+        return {}
+    kept, ids = tokenizer.configuration, tokenizer.vocabulary.ids
+    facts: dict[str, Any] = {f"id of {text}": ids[text] for text in tokenizer.added}
+    if kind.name in _WITH_TEMPLATE:
+        texts = {"$A": tokenizer.encode(PAIR[0]).ids, "$B": tokenizer.encode(PAIR[1]).ids}
+        pair = [
+            (token_id, type_id)
+            for name, type_id in pair_template(tokenizer.pipeline)
+            for token_id in (texts[name] if name in texts else [ids[name]])
+        ]
+        facts["ids of a pair"] = [token_id for token_id, _ in pair]
+        facts["type ids of a pair"] = [type_id for _, type_id in pair]
+    if kind.library == "tokenizers":
+        facts["padding id"] = ids[kept.padding["pad_token"]] if kept.padding else None
+        facts["truncation length"] = kept.truncation.get("max_length")
+        return facts
+    facts["chat template"] = configuration.chat_template(tokenizer)
+    facts |= dict(kept.roles)
+    if kept.settings and kind.name == "transformers":
+        facts["special tokens"] = sorted(set(kept.tokens))
+        facts["model_input_names"] = ["input_ids", "attention_mask"]
+        facts["padding_side"] = str(kept.padding.get("direction", "right")).lower()
+    return facts | {k: kept.settings[k] for k in PLAIN_SETTINGS if kept.settings.get(k) is not None}
+
+
+def _differing(ours: dict[str, Any], theirs: dict[str, Any]) -> Iterator[str]:
+    def shown(value: object) -> str:
+        return "none" if value is None else quoted(str(value))
+
+    added = [name for name in theirs if name.startswith("id of ") and name not in ours]
+    for name in (*ours, *added):
+        if (here := ours.get(name)) != (there := theirs.get(name)):
+            yield f"The {plain_text(name)}: {shown(here)} here, {shown(there)} there."
 
 
 def _cuts(kind: Kind, tokenizer: Tokenizer, lines: list[str], progress: Progress) -> list[Cut]:

@@ -102,7 +102,7 @@ class Smaller:
             bodies = (t.removeprefix(before).removesuffix(after) for t in vocabulary.tokens)
             spare = np.array([len(body) > 1 for body in bodies])
             keys = -model.scores if isinstance(model, Unigram) else np.arange(len(vocabulary))
-        fixed = (*tokenizer.added, *BYTE_TOKENS, vocabulary.unknown)
+        fixed = (*tokenizer.added, *tokenizer.kept_for_roles, *BYTE_TOKENS, vocabulary.unknown)
         spare[[vocabulary.ids[token] for token in fixed if token in vocabulary.ids]] = False
         spare[list(vocabulary.inert)] = False
         ids = np.flatnonzero(spare)

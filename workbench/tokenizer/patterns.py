@@ -34,6 +34,16 @@ _ONIGURUMA = {
 }
 _FANCY = {"^": r"\A", "$": r"\Z"}
 _SAME_POSIX_CLASSES = ("[:alpha:]", "[:digit:]", "[:space:]")
+# What the engines read differently, and `translated` leaves as it is.
+_UNPORTABLE = regex.compile(
+    r"\\[^\P{L}AaBbDdfHhnRrSstvWwZz]|\\x[89A-Fa-f].|\[:digit:\]|\{,\}"
+    r"|\\[pP]\{\^?(?i:x_?digit|word|id[cs]|vs)\}"
+)
+_FUZZY = re.compile(r"(?<![\\pPx])\{[\d<=+,]*[deis][\d<=+,deis]*[:}]")
+_FLAGS = re.compile(r"\(\?([a-z]*)[a-z-]*([:)])")
+# Without case, only these are safe: the engines differ on i, on ß and ligatures, and on classes.
+_CASE_TRAP = re.compile(r"(?i)[^\x00-\x7f]|i|s[st]|f[fl]|\\[pxu]|\[\^|\w-\w")
+_PYTHON_WORD = _WORD + r"\x{200C}\x{200D}"
 
 
 def literal(text: str) -> str:
@@ -84,8 +94,60 @@ def translated(expression: str, syntax: Syntax) -> str:
     return "(?V1)" + "".join(parts)
 
 
+def unportable(expression: str) -> str:
+    """The first construct that Python's engine may read otherwise than a library's, if any."""
+    parts = _PART.findall(expression)
+    caseless, classes = [False], 0  # for each open group
+    for at, part in enumerate(parts):
+        if _UNPORTABLE.fullmatch(part) or (classes and part == "--" and parts[at - 1].isalnum()):
+            return str(part)
+        if part[0] == "[" and not (classes and part.startswith("[:")):
+            classes += 1
+        elif classes:
+            classes -= part == "]"
+        elif flags := _FLAGS.fullmatch(part):
+            # Oniguruma takes the alternatives after a lone flag into its group.
+            if "x" in part or (flags[2] == ")" and at):
+                return str(part)
+            caseless.append(caseless[-1] or "i" in flags[1])
+            continue
+        elif part == "(":
+            caseless.append(caseless[-1])
+        elif part == ")" and len(caseless) > 1:
+            caseless.pop()
+        if caseless[-1] and (trap := _CASE_TRAP.match("".join(parts[at : at + 3]))):
+            return f"{trap[0]} under (?i)"
+    fuzzy = _FUZZY.search(expression)
+    return fuzzy[0] if fuzzy else ""
+
+
+def check_portable(expression: str, syntax: Syntax) -> None:
+    """For a pattern that is being imported. One that a project holds goes on cutting as it did."""
+    compiled(expression, syntax)
+    if syntax != "python" and (construct := unportable(expression)):
+        raise WorkbenchError(
+            f"The regular expression {expression[:200]} cannot be used: its {construct} means "
+            "something else in Python."
+        )
+
+
+def python_as_oniguruma(expression: str) -> str:
+    """With Python's word characters, which include ZWNJ and ZWJ, spelled out."""
+    inside = {r"\w": _PYTHON_WORD, r"\W": f"[^{_PYTHON_WORD}]"}
+    outside = {
+        old: new.replace(_BARE_WORD[1:], _PYTHON_WORD + "]") for old, new in _ONIGURUMA.items()
+    }
+    parts, in_class = [], False
+    for part in _PART.findall(expression):
+        parts.append((inside if in_class else outside).get(part, part))
+        in_class = part != "]" if in_class else part[0] == "[" and not part.startswith("[:")
+    return "".join(parts)
+
+
 def means_the_same(expression: str, syntax: Syntax, other: Syntax) -> bool:
-    """A user's own expression is taken at its word; the export's check then tries it."""
+    """A user's own expression is otherwise taken at its word; the export's check then tries it."""
+    if unportable(expression):
+        return False
     try:
         return syntax == "python" or translated(expression, syntax) == translated(expression, other)
     except ValueError:

@@ -34,6 +34,10 @@ def check_tokenizer(tokenizer: Tokenizer) -> None:
     _check_vocabulary(vocabulary)
     for token in (*(token.text for token in pipeline.added), *pipeline.start, *pipeline.end):
         require(token and token in vocabulary.ids, f"the token {token!a} has no entry")
+    for token in tokenizer.configuration.tokens:
+        require(token in tokenizer.added, f"the token {token!a} has a role but is not special")
+    if padding := tokenizer.configuration.padding:
+        require(padding["pad_token"] in vocabulary.ids, "its padding token has no entry")
     for step in (*pipeline.normalizers, *pipeline.splitters):
         _check_step(step)
     _check_model(tokenizer.model, pipeline.respell == "bytes")
@@ -83,7 +87,10 @@ def _check_model(model: Model, byte_level: bool) -> None:
     # Only BPE can pass over what has no entry.
     covered = vocabulary.unknown is not None or isinstance(model, Bpe)
     if isinstance(model, Bpe):
-        shaped(tuple[bool, bool], (model.ignore_merges, model.fuse_unknown))
+        shaped(tuple[bool, ...], (model.ignore_merges, model.fuse_unknown, model.at_once))
+        for split in model.inner_splits:
+            _check_step(split)
+            require(split.behavior != "Removed", "a split of its bytes drops some")
         require(model.tiers is None or (model.tiers >= 0).all(), "a merge has no turn")
     elif isinstance(model, Unigram):
         shaped(bool, model.sums_lines)

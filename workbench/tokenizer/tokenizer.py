@@ -1,12 +1,13 @@
 """The tokenizer: pipeline, model and decoder together."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from workbench.base.errors import WorkbenchError
 from workbench.text.display import Surface
+from workbench.tokenizer.configuration import Configuration
 from workbench.tokenizer.decoder import Decoder, DecodeStream
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Model, Piece, Vocabulary
@@ -40,6 +41,7 @@ class Tokenizer:
     pipeline: Pipeline
     model: Model
     decoder: Decoder
+    configuration: Configuration = field(default_factory=Configuration)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -48,6 +50,18 @@ class Tokenizer:
     @cached_property
     def added(self) -> dict[str, AddedToken]:
         return {token.text: token for token in self.pipeline.added}
+
+    @cached_property
+    def kept_for_roles(self) -> set[str]:
+        """The tokens of the templates and of padding, which need not be added tokens."""
+        pipeline, padding = self.pipeline, self.configuration.padding
+        paired = {name for name, _ in pipeline.pair} - {"$A", "$B"}
+        return {
+            *pipeline.start,
+            *pipeline.end,
+            *paired,
+            *([padding["pad_token"]] if padding else []),
+        }
 
     @property
     def without_specials(self) -> "Tokenizer":

@@ -13,6 +13,7 @@ from workbench.base.errors import WorkbenchError
 from workbench.formats import any_split
 from workbench.formats.entries import merge_rows
 from workbench.formats.interface import Imported, Request
+from workbench.formats.model_folder import ModelFolder
 from workbench.formats.reading import check_size, quoted, read_bytes
 from workbench.tokenizer.added import AddedToken
 from workbench.tokenizer.charsmap import CharsMap
@@ -41,7 +42,10 @@ def read(request: Request) -> Imported:
         raise WorkbenchError(f"{path}: {error}") from None
     bare = not proto.HasField("normalizer_spec")
     note = "The file ends without its normalizer, so it may have been cut short."
-    return Imported(tokenizer, notes=(note,) * bare)
+    # Beside a tokenizer.json, a .model is chosen for SentencePiece's own cuts.
+    folder = ModelFolder(path)
+    imported = Imported(tokenizer, notes=(note,) if bare else ())
+    return folder.applied_if_fitting(imported, in_text=not folder.sibling)
 
 
 def _parse(path: Path) -> Any:

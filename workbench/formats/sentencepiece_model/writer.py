@@ -89,7 +89,11 @@ def _piece_kinds(tokenizer: Tokenizer) -> list[int]:
     # SentencePiece's BPE merges into unused pieces, but never into control symbols.
     gap = Piece.CONTROL if isinstance(tokenizer.model, Bpe) else Piece.UNUSED
     for token_id in vocabulary.inert:
-        kinds[token_id] = Piece.UNUSED if vocabulary.tokens[token_id] else gap
+        kinds[token_id] = Piece.UNUSED
+    if GAP in vocabulary.ids:  # an entry may be empty too, and a piece may not
+        kinds = [
+            kind if token else gap for token, kind in zip(vocabulary.tokens, kinds, strict=True)
+        ]
     for token in tokenizer.pipeline.added:
         if not (token.special or token.verbatim):
             raise Unfit(f"It cannot keep the protected string {quoted(token.text)} apart.")

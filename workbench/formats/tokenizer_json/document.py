@@ -1,11 +1,12 @@
 """A whole tokenizer.json, and its added tokens."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 from workbench.base.progress import Progress
 from workbench.formats.entries import gap_notes
 from workbench.formats.interface import Imported, Json, Request, Unfit, Written, json_bytes
 from workbench.formats.reading import Node, quoted, read_json
+from workbench.formats.tokenizer_json.decimals import parse_decimal, with_exact_scores
 from workbench.formats.tokenizer_json.decoders import read_decoder, write_decoders
 from workbench.formats.tokenizer_json.models import listed_size, read_model, write_model
 from workbench.formats.tokenizer_json.normalizers import read_normalizers, write_normalizers
@@ -16,7 +17,9 @@ from workbench.formats.tokenizer_json.pre_tokenizers import (
 )
 from workbench.formats.tokenizer_json.templates import read_template, write_template
 from workbench.tokenizer.added import AddedToken
+from workbench.tokenizer.configuration import Configuration
 from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -42,9 +45,8 @@ def write_added(token: AddedToken) -> Json:
     return {"content": token.text, **flags, "normalized": token.normalized and not token.verbatim}
 
 
-def read(request: Request, more: Sequence[AddedToken] = ()) -> Imported:
-    """`more` are added tokens from a configuration beside the file."""
-    document = read_json(request.path)
+def read(request: Request) -> Imported:
+    document = read_json(request.path, parse_decimal)
     request.progress.check()
     if not isinstance(document.value, dict) or not isinstance(document["model"].value, dict):
         raise document.error("this is not a tokenizer.json, as it has no model.")
@@ -54,20 +56,31 @@ def read(request: Request, more: Sequence[AddedToken] = ()) -> Imported:
             raise document[key].unsupported(f"the section {quoted(key)}")
     listed = [node for node in document["added_tokens"].items() if node["content"].of(str)]
     added = {token.text: token for token in map(read_added, listed)}
-    added |= {token.text: token for token in more if token.text not in added}
-    splitters, respell = read_pre_tokenizers(document)
+    splitters, respell, inner_splits = read_pre_tokenizers(document)
     normalizers = read_normalizers(document["normalizer"])
-    model = read_model(document["model"], list(added), respell == "bytes")
+    model = read_model(document["model"], list(added), respell == "bytes", inner_splits)
     pipeline = Pipeline(tuple(normalizers), tuple(splitters), respell, tuple(added.values()))
     pipeline = read_template(document["post_processor"], pipeline, model.vocabulary.tokens)
     tokenizer = Tokenizer(pipeline, model, read_decoder(document["decoder"], pipeline, model))
+    tokenizer = replace(tokenizer, configuration=_read_limits(document, tokenizer))
     return Imported(tokenizer, notes=_notes(document, listed, tokenizer))
+
+
+def _read_limits(document: Node, tokenizer: Tokenizer) -> Configuration:
+    padding, tokens = document["padding"].of(dict, {}), tokenizer.vocabulary.tokens
+    if padding:
+        # The library pads by the id, whatever token the file names.
+        node = document["padding"]["pad_id"]
+        if not 0 <= node.of(int) < len(tokens):
+            raise node.error(f"the vocabulary has no id {node.value}.")
+        padding = padding | {"pad_token": tokens[node.value]}
+    return Configuration(padding=padding, truncation=document["truncation"].of(dict, {}))
 
 
 def _notes(document: Node, added: list[Node], tokenizer: Tokenizer) -> tuple[str, ...]:
     ids = tokenizer.vocabulary.ids
     notes = [
-        f"The file asks for {key}, which the workbench does not apply."
+        f"The file asks for {key}, which is kept for export and not applied here."
         for key in ("truncation", "padding")
         if document[key]
     ]
@@ -85,13 +98,14 @@ def document_of(tokenizer: Tokenizer) -> Json:
     pipeline, ids = tokenizer.pipeline, tokenizer.vocabulary.ids
     model = write_model(tokenizer.model, list(tokenizer.added))
     added = sorted(pipeline.added, key=lambda token: ids[token.text])
+    padding = tokenizer.configuration.padding
     return {
         "version": "1.0",
-        "truncation": None,
-        "padding": None,
+        "truncation": tokenizer.configuration.truncation or None,
+        "padding": padding | {"pad_id": ids[padding["pad_token"]]} if padding else None,
         "added_tokens": [{"id": ids[token.text], **write_added(token)} for token in added],
         "normalizer": sequence("normalizers", write_normalizers(pipeline.normalizers)),
-        "pre_tokenizer": sequence("pretokenizers", write_pre_tokenizers(pipeline)),
+        "pre_tokenizer": sequence("pretokenizers", write_pre_tokenizers(tokenizer)),
         "post_processor": sequence("processors", write_template(tokenizer)),
         "decoder": sequence("decoders", write_decoders(tokenizer)),
         "model": model,
@@ -101,7 +115,10 @@ def document_of(tokenizer: Tokenizer) -> Json:
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     converted = any(not token.in_text for token in tokenizer.pipeline.added)
     notes = (_FROM_SENTENCEPIECE,) * converted + gap_notes(tokenizer.vocabulary)
-    return Written({"": json_bytes(document_of(tokenizer))}, notes + _exposed(tokenizer))
+    content = json_bytes(document_of(tokenizer))
+    if isinstance(tokenizer.model, Unigram):
+        content = with_exact_scores(content)
+    return Written({"": content}, notes + _exposed(tokenizer))
 
 
 def _exposed(tokenizer: Tokenizer) -> tuple[str, ...]:

@@ -7,7 +7,6 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.formats.entries import (
-    GAP,
     listed_ids,
     read_vocab,
     resolve_merges,
@@ -23,17 +22,23 @@ from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Model, Vocabulary
 from workbench.tokenizer.models.wordpiece import BERT_MAX_WORD, WordPiece
 from workbench.tokenizer.spelling import BYTE_SYMBOLS, BYTE_TOKENS, CONTINUATION, END_OF_WORD
+from workbench.tokenizer.splitters import PatternSplit
 
 
-def read_model(node: Node, added: Sequence[str], in_bytes: bool) -> Model:
+def read_model(
+    node: Node, added: Sequence[str], in_bytes: bool, inner_splits: tuple[PatternSplit, ...]
+) -> Model:
     kind = node["type"].of(str, _guess(node))
+    options = ("ignore_merges", "fuse_unk", "continuing_subword_prefix", "end_of_word_suffix")
+    if inner_splits and (kind != "BPE" or any(node[option].value for option in options)):
+        raise node.unsupported("this model with a pre-tokenizer after ByteLevel")
     if kind == "Unigram":
         return _read_unigram(node, added, in_bytes)
     if kind not in ("BPE", "WordPiece", "WordLevel"):
         raise node.unsupported(f"the model {quoted(kind)}")
-    tokens, fallback = read_vocab(node["vocab"]), node["byte_fallback"].of(bool, False)
-    vocabulary = Vocabulary(
-        tokens, None, fallback and kind == "BPE", _boundary(node), unfindable(tokens)
+    fallback = node["byte_fallback"].of(bool, False) and kind == "BPE"
+    vocabulary = replace(
+        read_vocab(node["vocab"]), byte_fallback=fallback, boundary=_boundary(node)
     )
     if node["unk_token"] or kind != "BPE":
         unknown = node["unk_token"].of(str)
@@ -41,6 +46,9 @@ def read_model(node: Node, added: Sequence[str], in_bytes: bool) -> Model:
             vocabulary = replace(vocabulary, unknown=unknown)
         elif kind != "BPE" or not _covers_all(vocabulary, in_bytes):
             raise node["unk_token"].error(f"{quoted(unknown)} is not in the vocabulary.")
+    if vocabulary.gaps and not all(token in vocabulary.ids for token in added):
+        # The library would count on from the number of entries, onto ids that are in use.
+        raise node.unsupported("added tokens that get their ids in a vocabulary with gaps")
     vocabulary = _completed(node, vocabulary, added)
     if kind == "WordLevel":
         return WholeWords(vocabulary)
@@ -53,7 +61,7 @@ def read_model(node: Node, added: Sequence[str], in_bytes: bool) -> Model:
     )
     merges = resolve_merges(pairs, vocabulary, lambda at, cause: listed.at(at).error(cause))
     flags = node["ignore_merges"].of(bool, False), node["fuse_unk"].of(bool, False)
-    return Bpe(vocabulary, merges, *flags)
+    return Bpe(vocabulary, merges, *flags, inner_splits=inner_splits)
 
 
 def _guess(node: Node) -> str:
@@ -85,9 +93,7 @@ def _completed(node: Node, vocabulary: Vocabulary, added: Sequence[str]) -> Voca
     for byte, token in enumerate(BYTE_TOKENS if vocabulary.byte_fallback else ()):
         if token not in ids and not (byte < 0x80 and chr(byte) in ids):
             raise node.unsupported(f"a byte fallback that lacks {token}")
-    completed = with_extra(vocabulary, added)
-    if GAP in ids and len(completed) > len(vocabulary):
-        raise node.unsupported("added tokens that get their ids in a vocabulary with gaps")
+    completed = with_extra(vocabulary, dict.fromkeys(added))
     check_size(node.path, len(completed))
     return completed
 
@@ -101,7 +107,9 @@ def _read_unigram(node: Node, added: Sequence[str], in_bytes: bool) -> Unigram:
     if not listed.value:
         raise listed.error("there are no entries.")
     tokens, fallback = [row[0] for row in listed.value], node["byte_fallback"].of(bool, False)
-    vocabulary = Vocabulary(tokens, None, fallback, inert=unfindable(tokens))
+    # A gap is written as an empty piece without a score.
+    inert = [k for k in unfindable(tokens) if tokens[k] or not listed.value[k][1]]
+    vocabulary = Vocabulary(tokens, None, fallback, inert=inert)
     if node["unk_id"]:
         if not 0 <= node["unk_id"].of(int) < len(tokens):
             raise node["unk_id"].error(f"the vocabulary has no id {node['unk_id'].value}.")
@@ -121,7 +129,8 @@ def write_model(model: Model, added: Sequence[str]) -> Json:
         raise Unfit("It has no model for n-grams.")
     vocabulary = model.vocabulary
     if (size := listed_size(vocabulary, added)) < len(vocabulary):
-        vocabulary = replace(vocabulary, tokens=vocabulary.tokens[:size])
+        inert = [token_id for token_id in vocabulary.inert if token_id < size]
+        vocabulary = replace(vocabulary, tokens=vocabulary.tokens[:size], inert=inert)
     tokens, unknown = vocabulary.tokens, vocabulary.unknown
     if isinstance(model, Unigram):
         return {
@@ -163,9 +172,7 @@ def listed_size(vocabulary: Vocabulary, added: Sequence[str]) -> int:
     extra = {vocabulary.ids[text] for text in added if text != vocabulary.unknown}
     extra, size = extra & set(vocabulary.inert), len(vocabulary)
     # With gaps or repeats, the library would number them differently.
-    while (
-        size - 1 in extra and GAP not in vocabulary.ids and len(vocabulary.ids) == len(vocabulary)
-    ):
+    while size - 1 in extra and not vocabulary.gaps and len(vocabulary.ids) == len(vocabulary):
         size -= 1
     return size
 

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 from workbench.base.errors import WorkbenchError
 from workbench.formats.interface import Json, Unfit
 from workbench.formats.reading import Node, quoted
-from workbench.tokenizer.patterns import Syntax, compiled, literal, means_the_same
+from workbench.tokenizer.patterns import (
+    Syntax,
+    check_portable,
+    literal,
+    means_the_same,
+    python_as_oniguruma,
+    unportable,
+)
 
 _SYNTAXES: dict[str, Syntax] = {"oniguruma": "oniguruma", "fancy_regex": "fancy"}
 
@@ -40,7 +47,7 @@ def read_pattern(node: Node) -> tuple[str, Syntax]:
         found, syntax = found["pattern"], found["syntax"].one_of(*_SYNTAXES)
     expression = found.of(str)
     try:
-        compiled(expression, _SYNTAXES[syntax])
+        check_portable(expression, _SYNTAXES[syntax])
     except WorkbenchError as error:
         raise found.error(str(error)) from None
     return expression, _SYNTAXES[syntax]
@@ -48,5 +55,6 @@ def read_pattern(node: Node) -> tuple[str, Syntax]:
 
 def for_oniguruma(expression: str, syntax: Syntax) -> str:
     if not means_the_same(expression, syntax, "oniguruma"):
-        raise Unfit(f"The pattern {quoted(expression)} means something else in a tokenizer.json.")
-    return expression
+        differing = quoted(unportable(expression) or expression)
+        raise Unfit(f"In a pattern of a tokenizer.json, {differing} means something else.")
+    return python_as_oniguruma(expression) if syntax == "python" else expression

@@ -12,10 +12,11 @@ from workbench.formats.tokenizer_json.parts import (
     read_pattern,
 )
 from workbench.tokenizer import splitters as steps
+from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.patterns import literal
-from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.spelling import SPACE_MARK
 from workbench.tokenizer.splitters import Behavior, Metaspace, PatternSplit, Prepending, Splitter
+from workbench.tokenizer.tokenizer import Tokenizer
 
 Respelling = Literal["", "bytes", "spaces"]
 _BY_NAME: dict[str, Splitter] = {
@@ -27,17 +28,33 @@ _NAMES = {splitter: name for name, splitter in _BY_NAME.items()}
 _GPT2, _ONLY_MARKS = steps.GptSplit("gpt2"), Metaspace("never", splits=False)
 
 
-def read_pre_tokenizers(document: Node) -> tuple[list[Splitter], Respelling]:
-    found, in_bytes = list[Splitter](), False
+def read_pre_tokenizers(
+    document: Node,
+) -> tuple[list[Splitter], Respelling, tuple[PatternSplit, ...]]:
+    """The last are the splits that follow ByteLevel."""
+    found, in_bytes, inner = list[Splitter](), False, list[PatternSplit]()
     for kind, node in flattened(document["pre_tokenizer"], "pretokenizers"):
         if in_bytes:
-            raise node.unsupported(f"the pre-tokenizer {quoted(kind)} after ByteLevel")
-        found += _read(kind, node)
-        in_bytes = kind == "ByteLevel"
+            inner.append(_read_inner(kind, node))
+        else:
+            found += _read(kind, node)
+            in_bytes = kind == "ByteLevel"
     found = _around(found, document["piece_normalizer"])
     if in_bytes or document["model"]["byte_level"].of(bool, False):
-        return found, "bytes"
-    return (found[:-1], "spaces") if found[-1:] == [_ONLY_MARKS] else (found, "")
+        return found, "bytes", tuple(inner)
+    return (found[:-1], "spaces", ()) if found[-1:] == [_ONLY_MARKS] else (found, "", ())
+
+
+def _read_inner(kind: str, node: Node) -> PatternSplit:
+    if kind == "Digits":
+        digits = r"\p{N}" if node["individual_digits"].of(bool) else r"\p{N}+"
+        return PatternSplit(digits, syntax="oniguruma")
+    if kind in ("Split", "Punctuation") and node["behavior"].value != "Removed":
+        (split,) = _read(kind, node)
+        if isinstance(split, PatternSplit):
+            return split
+        return PatternSplit(cast(steps.RegexSplitter, split).pattern, syntax="oniguruma")
+    raise node.unsupported(f"the pre-tokenizer {quoted(kind)} after ByteLevel")
 
 
 def _read(kind: str, node: Node) -> list[Splitter]:
@@ -85,7 +102,8 @@ def _around(splitters: list[Splitter], node: Node) -> list[Splitter]:
     return [steps.WHITE_SPACE, marking, *splitters[at_marks:]]
 
 
-def write_pre_tokenizers(pipeline: Pipeline) -> list[Json]:
+def write_pre_tokenizers(tokenizer: Tokenizer) -> list[Json]:
+    pipeline, model = tokenizer.pipeline, tokenizer.model
     splitters = [*pipeline.splitters, *[_ONLY_MARKS] * (pipeline.respell == "spaces")]
     if pipeline.respell != "bytes":
         return list(map(_write, splitters))
@@ -93,7 +111,9 @@ def write_pre_tokenizers(pipeline: Pipeline) -> list[Json]:
     cuts = splitters[-1:] == [_GPT2] and (len(splitters) == 1 or steps.PrefixSpace() in splitters)
     splitters = splitters[: len(splitters) - cuts]
     spaced = splitters[-1:] == [steps.PrefixSpace()]
-    return [*map(_write, splitters[: len(splitters) - spaced]), byte_level(cuts, spaced)]
+    before = map(_write, splitters[: len(splitters) - spaced])
+    after = map(_write, model.inner_splits if isinstance(model, Bpe) else ())
+    return [*before, byte_level(cuts, spaced), *after]
 
 
 def _write(splitter: Splitter) -> Json:

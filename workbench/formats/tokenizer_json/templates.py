@@ -60,16 +60,21 @@ def _read(kind: str, node: Node, tokens: list[str]) -> tuple[Items, Items]:
     return single, [*single, (end, 0), (_SECOND, 0), (end, 0)]
 
 
+def pair_template(pipeline: Pipeline) -> Items:
+    start, end = pipeline.start, pipeline.end
+    first = [(name, 0) for name in (*start, _FIRST, *end)]
+    second = [(name, 1) for name in (*(() if end else start), _SECOND, *end)]
+    return list(pipeline.pair) or first + second
+
+
 def write_template(tokenizer: Tokenizer) -> list[Json]:
     pipeline, ids = tokenizer.pipeline, tokenizer.vocabulary.ids
     start, end = pipeline.start, pipeline.end
     parts = [byte_level(True, pipeline.trims == "later", trims=True)] if pipeline.trims else []
-    if not (start or end):
+    if not (start or end or pipeline.pair):
         return parts
     single = [(name, 0) for name in (*start, _FIRST, *end)]
-    pair = pipeline.pair or single + [
-        (name, 1) for name in (*(() if end else start), _SECOND, *end)
-    ]
+    pair = pair_template(pipeline)
 
     def item(name: str, type_id: int) -> Json:
         if name in (_FIRST, _SECOND):

@@ -37,6 +37,7 @@ class ExportDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(900, 560)
         self._session, self._folder, self._busy = session, folder, False
+        self._withheld: tuple[Page, Path] | None = None  # the last export, if it failed its check
         self._stem = re.sub(r'[\\/:*?"<>|\s]+', "-", name).strip(".-") or "tokenizer"
         self.formats = {name: FormatPage(session, run, kind) for name, kind in KINDS.items()}
         others = [*(TablePage(session, run, name) for name in TABLES), SegmentedPage(session, run)]
@@ -47,11 +48,12 @@ class ExportDialog(QDialog):
             QTreeWidgetItem(self.list, [page.title.text()])
             self._stack.addWidget(page)
         self.out, self._where = field("Where to write it", False), label()
-        self.export = button("Export", self._export, "primary")
+        self.export = button("Export", lambda: self._export(force=False), "primary")
+        self.insist = button("Export Anyway", lambda: self._export(force=True))
         self.export.setProperty("default", True)
         browse, close = button("Choose…", self._browse), button("Close", self.reject)
         both = row(self.list, self._stack, grow=self._stack, gap=12)
-        closing = row(self._where, self.out, browse, close, self.export, grow=self.out)
+        closing = row(self._where, self.out, browse, close, self.insist, self.export, grow=self.out)
         self.setLayout(column(both, closing, grow=both, gap=12, margin=16))
         self.list.currentItemChanged.connect(self._turn)
         self.out.textChanged.connect(self._refresh)
@@ -105,6 +107,7 @@ class ExportDialog(QDialog):
                 item.setText(0, f"{page.title.text()}  ✕")
                 item.setToolTip(0, tip(without_flags(page.refusal)))
         self.page.aim_at(self._path)
+        self.insist.setVisible(self._withheld == (self.page, self._path))
         ready = self.page.refusal == "" and bool(self.out.text().strip())
         self.export.setEnabled(ready and not self._busy)
 
@@ -117,16 +120,16 @@ class ExportDialog(QDialog):
         if name:
             self.out.setText(name)
 
-    def _export(self) -> None:
+    def _export(self, force: bool) -> None:
         page, out, session = self.page, self._path, self._session
-        there = [path.name for path in page.paths(out) if path.is_file()]
-        if there and not confirm(self, f"Replace {', '.join(there)}?", "Replace"):
+        there = [path.name for path in page.replaced(out)]
+        if there and not force and not confirm(self, f"Replace {', '.join(there)}?", "Replace"):
             return
 
         def tell(outcome: Outcome, problem: bool = False) -> None:
-            problem |= bool(outcome.differences)
+            problem |= outcome.problem
             if isValid(self) and self.isVisible():
-                self._busy = False
+                self._busy, self._withheld = False, (page, out) if outcome.withheld else None
                 page.tell(outcome, problem)
                 self._refresh()
             else:
@@ -136,8 +139,9 @@ class ExportDialog(QDialog):
             stopped = isinstance(error, Cancelled)
             tell(Outcome("Stopped. Nothing was written." if stopped else str(error)), not stopped)
 
-        self._busy = True
+        self._busy, self._withheld = True, None
         page.tell(Outcome("Exporting…"), False)
         self._refresh()
         session.work_requested.emit()
-        session.jobs.add(Task(page.work(out), tell, failed, title=out.name, kernels=page.kernels))
+        work = page.work(out, force) if isinstance(page, FormatPage) else page.work(out)
+        session.jobs.add(Task(work, tell, failed, title=out.name, kernels=page.kernels))

@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QPlainTextEdit, QSpinBox
 
-from workbench.actions import exporting, segmenting, tables
+from workbench.actions import exporting, own_files, segmenting, tables
 from workbench.base.progress import Progress
 from workbench.base.wording import counted, printable
 from workbench.formats.kinds import STYLES, TABLES, Kind
@@ -17,7 +17,7 @@ from workbench.gui.status import without_flags
 from workbench.gui.widgets.basics import Panel, button, label, row, set_role
 from workbench.gui.widgets.columns import Numbers, TableData, Words
 from workbench.gui.widgets.table import Table
-from workbench.studies.export_check import Difference, installed
+from workbench.studies.export_check import Check, Difference, installed
 from workbench.text.display import display_text
 from workbench.text.strings import Strings
 from workbench.tokenizer.alternatives import Randomness
@@ -25,11 +25,20 @@ from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.training.run import Run
 
+_MOST_OTHERS = 5
+
 
 @dataclass(frozen=True)
 class Outcome:
     text: str
     differences: tuple[Difference, ...] = ()
+    problem: bool = False
+    withheld: bool = False  # it is written only if the user insists
+
+    @classmethod
+    def of(cls, text: str, check: Check, withheld: bool = False) -> "Outcome":
+        text = "\n".join([text, *check.others[:_MOST_OTHERS]])
+        return cls(text, check.differences, bool(check.mismatches), withheld)
 
 
 class Page(Panel):
@@ -58,14 +67,16 @@ class Page(Panel):
     def aim_at(self, out: Path) -> None:
         """The destination has changed."""
 
-    def paths(self, out: Path) -> list[Path]:
-        return [out]
+    def replaced(self, out: Path) -> list[Path]:
+        """The files to ask about first. One that the workbench did not write is refused later."""
+        return [out] if own_files.may_be_ours(out) else []
 
     def work(self, out: Path) -> Callable[[Progress], Outcome]:
         raise NotImplementedError
 
     def tell(self, outcome: Outcome, problem: bool) -> None:
-        self.outcome.setText(printable(without_flags(outcome.text)))
+        lines = without_flags(outcome.text).split("\n")
+        self.outcome.setText("\n".join(map(printable, lines)))
         set_role(self.outcome, "warning" if problem else "")
 
 
@@ -115,16 +126,19 @@ class FormatPage(Page):
     def aim_at(self, out: Path) -> None:
         self.snippet.setPlainText(self.kind.snippet(out))
 
-    def paths(self, out: Path) -> list[Path]:
-        return self._offer.paths(out)
+    def replaced(self, out: Path) -> list[Path]:
+        return list(filter(own_files.may_be_ours, self._offer.paths(out)))
 
-    def work(self, out: Path) -> Callable[[Progress], Outcome]:
+    def work(self, out: Path, force: bool = False) -> Callable[[Progress], Outcome]:
         given = (self.session.project, self.run.tokenizer, self.kind, out)
 
         def export(progress: Progress) -> Outcome:
-            done = exporting.export(*given, progress)
+            try:
+                done = exporting.export(*given, progress, force)
+            except exporting.Mismatch as mismatch:
+                return Outcome.of(str(mismatch), mismatch.check, withheld=True)
             names = ", ".join(file.name for file in done.files)
-            return Outcome(f"Wrote {names}. {done.check}", done.check.differences)
+            return Outcome.of(f"Wrote {names}. {done.check}", done.check)
 
         return export
 
@@ -173,7 +187,7 @@ class TablePage(Page):
     def work(self, out: Path) -> Callable[[Progress], Outcome]:
         given = (self.session.project, self.run, self._merges, out)
         return lambda progress: Outcome(
-            f"Wrote {counted(tables.write_table(*given, progress), 'row')} to {out.name}."
+            f"Wrote {counted(exporting.export_table(*given, progress), 'row')} to {out.name}."
         )
 
 
@@ -211,6 +225,9 @@ class SegmentedPage(Page):
             form.addRow("", label("Each word is then cut by chance, anew each time.", "muted"))
         self.body.addLayout(form)
         self.finish_layout()
+
+    def replaced(self, out: Path) -> list[Path]:
+        return [out] if out.is_file() else []
 
     def work(self, out: Path) -> Callable[[Progress], Outcome]:
         tokenizer, chance = self.run.tokenizer, self.chance.value()

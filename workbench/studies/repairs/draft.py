@@ -153,7 +153,8 @@ class Draft:
 
     def renumbered(self) -> "Draft":
         """With the gaps closed, and the entries in the same order."""
-        kept = np.array([token != GAP for token in self.vocabulary.tokens])
+        kept = np.ones(len(self.vocabulary), np.bool_)
+        kept[list(self.vocabulary.gap_ids)] = False
         if kept.all():
             return self.noting("Its ids have no gaps, so there was nothing to renumber.")
         return self._moved(np.where(kept, np.cumsum(kept) - 1, -1))

@@ -7,7 +7,6 @@ import numpy as np
 
 from workbench.base.errors import WorkbenchError
 from workbench.base.wording import counted
-from workbench.formats.entries import GAP
 from workbench.studies.repairs.draft import SIDES, Draft
 from workbench.text import unicode
 from workbench.tokenizer.models.bpe import Bpe
@@ -45,7 +44,7 @@ def finish(
     start = draft.new_ids[: parent.history.start_size]
     start_size = int(start.max(initial=-1)) + 1
     return Run(
-        replace(parent.settings, size=len(tokens) - tokens.count(GAP), merges=None),
+        replace(parent.settings, size=len(tokens) - draft.vocabulary.gaps, merges=None),
         draft.tokenizer,
         History(0, len(tokens) if parent.origin.kind == "imported" else start_size, 0, draft.steps),
         counts=None,
@@ -95,7 +94,7 @@ def _merges_changed(draft: Draft) -> tuple[int, int]:
 
 def _cautions(draft: Draft, edit: Edit) -> list[str]:
     """What a model that was trained with the parent needs."""
-    size, gaps, found = len(draft.vocabulary), draft.vocabulary.tokens.count(GAP), []
+    size, gaps, found = len(draft.vocabulary), draft.vocabulary.gaps, []
     if edit.added == 1:
         found.append(f"The new id {size - 1} needs a trained embedding before a model can use it.")
     elif edit.added:

@@ -8,7 +8,6 @@ from workbench.base.arrays import Flags, Ids, Ints
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
 from workbench.base.wording import counted
-from workbench.formats.entries import GAP
 from workbench.studies.repairs.draft import Draft
 from workbench.studies.repairs.spelling import (
     find_entry,
@@ -75,7 +74,8 @@ def remove(
 def prune(draft: Draft, counts: Ints, progress: Progress) -> Draft:
     """What the used entries are built from stays, and so does what other text cannot do without."""
     tokenizer, merges = draft.tokenizer, _merges(draft.tokenizer)
-    unused = (counts <= 0) & np.array([token != GAP for token in draft.vocabulary.tokens])
+    unused = counts <= 0
+    unused[list(draft.vocabulary.gap_ids)] = False
     gone = unused.copy()
     gone[[token_id for token_id, _ in _needed(tokenizer, unused, progress)]] = False
     while gone[parts := merges[~gone[merges[:, 2]], :2]].any():
@@ -94,14 +94,14 @@ def _merges(tokenizer: Tokenizer) -> Ids:
 
 
 def _flags(tokenizer: Tokenizer, ids: Sequence[int]) -> Flags:
-    tokens = tokenizer.vocabulary.tokens
+    tokens, gaps = tokenizer.vocabulary.tokens, tokenizer.vocabulary.gap_ids
     for token_id in ids:
         if not 0 <= token_id < len(tokens):
             raise WorkbenchError(f"There is no id {token_id}: ids run from 0 to {len(tokens) - 1}.")
-        if tokens[token_id] == GAP:
+        if token_id in gaps:
             raise Needed(
                 f"The id {token_id} is a gap, with no entry to remove. Renumbering closes gaps.",
-                [each for each in ids if 0 <= each < len(tokens) and tokens[each] == GAP],
+                [each for each in ids if each in gaps],
             )
     flags = np.zeros(len(tokens), np.bool_)
     flags[list(ids)] = True
@@ -132,9 +132,8 @@ def _unmade(tokenizer: Tokenizer, lost: Flags) -> Flags:
     flags[results[~lost]] = False
     for token_id in np.flatnonzero(flags).tolist():
         token = vocabulary.tokens[token_id]
-        flags[token_id] = not is_reserved(tokenizer, token) and symbols_of(vocabulary, token) != [
-            token
-        ]
+        reserved = is_reserved(tokenizer, token) or token in tokenizer.kept_for_roles
+        flags[token_id] = not reserved and symbols_of(vocabulary, token) != [token]
     return flags
 
 
@@ -154,7 +153,8 @@ def _check_needed(tokenizer: Tokenizer, chosen: Flags, progress: Progress) -> No
     tokens, refused = tokenizer.vocabulary.tokens, dict[str, list[int]]()
     for token_id, reason in _needed(tokenizer, chosen, progress):
         token = tokens[token_id]
-        if is_reserved(tokenizer, token) or not why_unfound(tokenizer, token):
+        reserved = is_reserved(tokenizer, token) or token in tokenizer.kept_for_roles
+        if reserved or not why_unfound(tokenizer, token):
             refused.setdefault(reason, []).append(token_id)
     if refused:
         sentences = (
@@ -180,6 +180,8 @@ def _needed(tokenizer: Tokenizer, going: Flags, progress: Progress) -> Iterator[
             continue
         if token in tokenizer.added or token == vocabulary.unknown:
             yield token_id, "special tokens and protected strings belong to the pipeline"
+        elif token in tokenizer.kept_for_roles:
+            yield token_id, "the template or the padding uses it"
         elif is_reserved(tokenizer, token) or (
             token in findable and _is_only_spelling(tokenizer, token, stays, findable.__contains__)
         ):

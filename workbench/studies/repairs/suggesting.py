@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.base.arrays import Flags, Ints, sum_by
-from workbench.base.progress import Progress
+from workbench.base.progress import Progress, cancellable
 from workbench.base.wording import counted
 from workbench.studies.repairs.continuing import further_merges, stretches
 from workbench.studies.repairs.draft import Addition, Draft
@@ -15,6 +15,7 @@ from workbench.studies.repairs.missing import missing_symbols
 from workbench.studies.repairs.scope import Scope
 from workbench.studies.repairs.scoring import Scorer
 from workbench.studies.repairs.spelling import is_reserved
+from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.encode import BulkEncoder
 from workbench.tokenizer.bulk.rows import Rows
 from workbench.tokenizer.models.bpe import Bpe
@@ -36,6 +37,17 @@ class Suggester:
     progress: Progress
 
     def extend(self, draft: Draft, budget: int) -> Draft:
+        model = draft.tokenizer.model
+        if not (isinstance(model, Bpe) and model.inner_splits):
+            return self._extend(draft, budget)
+        # An entry that spans two parts of a word would never be used.
+        parts = list(map(model.parts, cancellable(self.words.strings)))
+        strings = Strings.of(part for word in parts for part in word)
+        counts = np.repeat(self.words.counts, np.array(list(map(len, parts)), np.int64))
+        words = replace(self.words, unspelled=strings, respellings=(), counts=counts)
+        return replace(self, words=words)._extend(draft, budget)
+
+    def _extend(self, draft: Draft, budget: int) -> Draft:
         cuts = self._cut(draft.tokenizer)
         characters = self._characters(draft, cuts)
         # With byte fallback nothing is unknown, so characters compete with all other entries.

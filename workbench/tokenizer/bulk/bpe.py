@@ -5,10 +5,13 @@ itself, packed into one number. Every node above holds the lesser of its two chi
 heap, this is updated without a branch that the processor could guess wrong.
 """
 
+from itertools import chain
+
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints, Records
+from workbench.base.arrays import Ids, Ints, Records, bounds_of
 from workbench.base.kernel import EMPTY, helper, kernel, pair_key, pair_slot, pair_table
+from workbench.base.progress import cancellable
 from workbench.text.string_kernels import code_points
 from workbench.text.strings import Strings
 from workbench.tokenizer.bulk.symbols import Symbolizer
@@ -23,6 +26,7 @@ _WINNER = 1
 
 class BpeEncoder:
     def __init__(self, model: Bpe) -> None:
+        self._model = model
         self._symbolize = Symbolizer(model.vocabulary, fuse=model.fuse_unknown)
         self._merges = np.array(model.merges, np.int32).reshape(-1, 3)
         self._ranks = pair_table(len(self._merges))
@@ -32,13 +36,20 @@ class BpeEncoder:
         self._whole = build_trie(tokens) if model.ignore_merges else None
 
     def __call__(self, words: Strings) -> tuple[Ids, Ints]:
+        if not self._model.inner_splits:
+            return self._cut(words)
+        parts = list(map(self._model.parts, cancellable(words)))
+        ids, bounds = self._cut(Strings.of(chain.from_iterable(parts)))
+        return ids, bounds[bounds_of(np.array(list(map(len, parts)), np.int64))]
+
+    def _cut(self, words: Strings) -> tuple[Ids, Ints]:
         symbols, bounds = self._symbolize(words)
         if self._whole is not None:
             _take_whole(*code_points(words), self._whole, symbols, bounds)
         longest = int(np.diff(bounds).max(initial=0))
         links, tree = np.empty(longest + 1, _LINK), np.empty(2 * longest, np.int64)
         out_bounds = np.zeros_like(bounds)
-        _encode(symbols, bounds, self._ranks, links, tree, out_bounds)
+        _encode(symbols, bounds, self._ranks, self._model.at_once, links, tree, out_bounds)
         return symbols[: out_bounds[-1]].copy(), out_bounds
 
 
@@ -84,15 +95,20 @@ def _replay(tree: Ints, node: int, value: int) -> None:
 
 
 @helper
-def _merge(word: Ids, ranks: Ints, links: Records, tree: Ints) -> None:
+def _merge(word: Ids, ranks: Ints, at_once: bool, links: Records, tree: Ints) -> None:
     size = len(word)  # and the number of the first leaf
     for at in range(size):
         links[at]["following"], links[at]["preceding"] = at + 1, at - 1
         tree[size + at] = _offer(word, at, at + 1, ranks, links)
     for node in range(size - 1, 0, -1):
         tree[node] = min(tree[2 * node], tree[2 * node + 1])
+    turn, after = 0, size
     while size and tree[_WINNER] != _NO_MERGE:
-        at = tree[_WINNER] & _LOW
+        at = after if at_once else size
+        while at < size and tree[size + at] != turn | at:
+            at = links[at]["following"]
+        if at == size:
+            turn, at = tree[_WINNER] & ~_LOW, tree[_WINNER] & _LOW
         before, right = links[at]["preceding"], links[at]["following"]
         after = links[right]["following"]
         word[at], links[at]["following"], links[after]["preceding"] = links[at]["result"], after, at
@@ -104,13 +120,19 @@ def _merge(word: Ids, ranks: Ints, links: Records, tree: Ints) -> None:
 
 @kernel
 def _encode(
-    symbols: Ids, bounds: Ints, ranks: Ints, links: Records, tree: Ints, out_bounds: Ints
+    symbols: Ids,
+    bounds: Ints,
+    ranks: Ints,
+    at_once: bool,
+    links: Records,
+    tree: Ints,
+    out_bounds: Ints,
 ) -> None:
     """Merge in place, and move each word's tokens up to those of the word before."""
     written = 0
     for row in range(len(bounds) - 1):
         word, at = symbols[bounds[row] : bounds[row + 1]], 0
-        _merge(word, ranks, links, tree)
+        _merge(word, ranks, at_once, links, tree)
         while at < len(word):
             symbols[written] = word[at]
             written, at = written + 1, links[at]["following"]

@@ -1,8 +1,8 @@
 """Byte-pair encoding: apply the earliest merge that fits, leftmost first, until none does."""
 
 import heapq
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
@@ -11,6 +11,9 @@ import numpy as np
 
 from workbench.base.arrays import Ids
 from workbench.tokenizer.models.vocabulary import Model, Piece
+from workbench.tokenizer.splitters import PatternSplit
+
+Ranker = Callable[[Piece, Piece], int | None]
 
 
 class Node(NamedTuple):
@@ -29,10 +32,17 @@ class Bpe(Model):
     fuse_unknown: bool = False  # a run of unknown characters is one token
     # By merge, where SentencePiece scores several alike; of those, the leftmost goes first.
     tiers: Ids | None = None
+    # As in subword-nmt, a pair is merged everywhere in the word before any other. This shows only
+    # where a merge comes before one that makes its part.
+    at_once: bool = False
+    # Splits of a word's byte symbols, as Falcon's. They may cut inside a character, so the parts
+    # are no words. No merge joins two parts.
+    inner_splits: tuple[PatternSplit, ...] = ()
 
     @property
     def options(self) -> dict[str, Any]:
-        return super().options | {"tiered": self.tiers is not None}
+        splits = [asdict(split) for split in self.inner_splits]
+        return super().options | {"tiered": self.tiers is not None, "inner_splits": splits}
 
     @cached_property
     def priorities(self) -> Sequence[int]:
@@ -46,6 +56,22 @@ class Bpe(Model):
 
     def rank_of(self, left: int, right: int) -> int | None:
         return self._ranks.get(left << 32 | right)
+
+    def parts(self, word: str) -> list[str]:
+        """What the inner splits cut a word into."""
+        parts = [word]
+        for split in self.inner_splits:
+            parts = [part[start:end] for part in parts for start, end in split.spans(part)]
+        return parts
+
+    def ranker(self, word: str) -> Ranker:
+        """Gives the rank of the merge, if any, that joins two neighbours in this word."""
+        if not self.inner_splits:
+            return lambda left, right: self.rank_of(left.id, right.id)
+        owners = [number for number, part in enumerate(self.parts(word)) for _ in part]
+        return lambda left, right: (
+            self.rank_of(left.id, right.id) if owners[left.start] == owners[right.start] else None
+        )
 
     @cached_property
     def results(self) -> list[int]:
@@ -87,7 +113,7 @@ class Bpe(Model):
         return [Node(Piece(whole, 0, len(word)))]
 
     def _merge(self, word: str, dropout: float, random: Random | None) -> list[Node]:
-        priorities = self.priorities
+        priorities, ranker = self.priorities, self.ranker(word)
         nodes = dict(enumerate(map(Node, self.symbols(word))))
         following = list(range(1, len(nodes) + 1))
         preceding = list(range(-1, len(nodes)))
@@ -95,14 +121,18 @@ class Bpe(Model):
         def rank_at(at: int) -> int | None:
             if at not in nodes or following[at] not in nodes:
                 return None
-            return self.rank_of(nodes[at].piece.id, nodes[following[at]].piece.id)
+            return ranker(nodes[at].piece, nodes[following[at]].piece)
 
         def candidates(places: Iterable[int]) -> list[tuple[int, int, int]]:
             return [(priorities[r], at, r) for at in places if (r := rank_at(at)) is not None]
 
         queue, dropped = sorted(candidates(nodes)), []
-        while queue:
-            _, at, rank = candidate = heapq.heappop(queue)
+        waiting, turn = list[tuple[int, int, int]](), -1
+        while queue or waiting:
+            if not (self.at_once and not dropout and queue and queue[0][0] == turn):
+                while waiting:
+                    heapq.heappush(queue, waiting.pop())
+            turn, at, rank = candidate = heapq.heappop(queue)
             if rank_at(at) != rank:
                 continue
             if random and random.random() < dropout:
@@ -113,7 +143,6 @@ class Bpe(Model):
             nodes[at] = Node(merged, rank, (left, right))
             following[at] = following[following[at]]
             preceding[following[at]] = at
-            for candidate in dropped + candidates((preceding[at], at)):
-                heapq.heappush(queue, candidate)
+            waiting += dropped + candidates((preceding[at], at))
             dropped.clear()
         return list(nodes.values())

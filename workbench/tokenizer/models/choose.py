@@ -6,12 +6,14 @@ from typing import Any
 import numpy as np
 
 from workbench.base.arrays import Floats, Records
+from workbench.base.shapes import shaped
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.grams import Ngrams, WholeWords
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Model, Vocabulary
 from workbench.tokenizer.models.wordpiece import BERT_MAX_WORD, WordPiece
 from workbench.tokenizer.settings import Settings
+from workbench.tokenizer.splitters import PatternSplit
 
 
 def make_model(
@@ -30,7 +32,8 @@ def make_model(
         case "bpe" if steps is not None:
             merges = np.stack([steps[k] for k in ("left", "right", "result")], axis=1)
             tiers = steps["score"].astype(np.int32) if options.pop("tiered", False) else None
-            return Bpe(vocabulary, merges, tiers=tiers, **options)
+            splits = shaped(tuple[PatternSplit, ...], options.pop("inner_splits", ()))
+            return Bpe(vocabulary, merges, tiers=tiers, inner_splits=splits, **options)
         case "unigram" if scores is not None:
             return Unigram(vocabulary, scores, **options)
         case "wordpiece":

@@ -10,7 +10,7 @@ import heapq
 from dataclasses import dataclass
 from itertools import pairwise
 
-from workbench.tokenizer.models.bpe import Bpe
+from workbench.tokenizer.models.bpe import Bpe, Ranker
 from workbench.tokenizer.models.vocabulary import Piece
 
 DEFAULT_BUDGET = 3_000_000  # pieces looked at; a few seconds at most
@@ -39,9 +39,9 @@ def outcomes(
     """The `best` likeliest outcomes with their probabilities, and the probability unexplored."""
     if dropout == 0:
         return [(model.cut(word), 1.0)], 0.0
-    symbols = tuple(model.symbols(word))
+    symbols, ranker = tuple(model.symbols(word)), model.ranker(word)
     if len(symbols) > _MOST_SYMBOLS:
-        pairs = sum(model.rank_of(a.id, b.id) is not None for a, b in pairwise(symbols))
+        pairs = sum(ranker(a, b) is not None for a, b in pairwise(symbols))
         unmerged = dropout**pairs
         return [(list(symbols), unmerged)] * (unmerged > 0), 1 - unmerged
     level = {(1 << len(symbols)) - 1: _State(1.0, symbols)}
@@ -55,13 +55,15 @@ def outcomes(
         budget -= size * min(width, len(ranked))
         level = {}
         for starts, state in ranked[:width]:
-            if rest := _expand(model, starts, state, dropout, level):
+            if rest := _expand(model, ranker, starts, state, dropout, level):
                 found.append((rest, state))
     likeliest = heapq.nlargest(best, found, key=lambda outcome: outcome[0])
     return [(list(state.pieces()), probability) for probability, state in likeliest], unexplored
 
 
-def _expand(model: Bpe, starts: int, state: _State, p: float, level: dict[int, _State]) -> float:
+def _expand(
+    model: Bpe, ranker: Ranker, starts: int, state: _State, p: float, level: dict[int, _State]
+) -> float:
     """Pass a state's probability on to the next level; return the part that stops here.
 
     `starts` has a bit for each starting symbol at which a piece begins.
@@ -70,7 +72,7 @@ def _expand(model: Bpe, starts: int, state: _State, p: float, level: dict[int, _
     later = starts
     for at, (left, right) in enumerate(pairwise(pieces)):
         later &= later - 1
-        if (rank := model.rank_of(left.id, right.id)) is not None:
+        if (rank := ranker(left, right)) is not None:
             candidates.append((model.priorities[rank], at, rank, starts ^ (later & -later)))
     rest = state.probability
     for _, at, rank, merged in sorted(candidates):

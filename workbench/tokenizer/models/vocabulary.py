@@ -60,9 +60,13 @@ class Vocabulary:
         return {token: token_id for token_id, token in enumerate(self.findable_tokens)}
 
     @cached_property
+    def gap_ids(self) -> frozenset[int]:
+        """The ids without an entry. An empty token that is not inert is an entry, as Whisper's."""
+        return frozenset(token_id for token_id in self.inert if not self.tokens[token_id])
+
+    @property
     def gaps(self) -> int:
-        """The ids without an entry."""
-        return self.tokens.count("")
+        return len(self.gap_ids)
 
     @cached_property
     def longest(self) -> int:
