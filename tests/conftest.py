@@ -2,12 +2,14 @@
 
 import gc
 import os
+from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 _STATE = TemporaryDirectory()  # for the records of what was exported
+Path(_STATE.name).chmod(0o755)  # some tests give up being root
 os.environ["XDG_STATE_HOME"] = _STATE.name
 gc.set_threshold(100_000)  # as on the command line
 pytest.register_assert_rewrite("tests.support")

@@ -183,6 +183,11 @@ def test_a_model_file_takes_its_folders_tokens_only_where_they_fit(tmp_path):
     assert files.read(path).vocabulary.ids == theirs
     path.with_name("tokenizer.json").unlink()
     assert files.read(path).vocabulary.ids == theirs
+    stranger = files.write(
+        train_lines(LINES, size=700).tokenizer, "tokenizer-json", path.with_name("own.json")
+    )
+    path.with_name("added_tokens.json").write_text('{"<x>": 32000}')
+    assert len(files.read(stranger).vocabulary) == 700 and not files.read(stranger).configuration
     shifted = {"added_tokens_decoder": {"0": {"content": "</s>"}, "32000": {"content": "<x>"}}}
     path.with_name("tokenizer_config.json").write_text(json.dumps(shifted))
     assert len(files.read(path).vocabulary) == len(SentencePieceProcessor(model_file=str(path)))

@@ -14,6 +14,7 @@ from workbench.base.paths import staging
 from workbench.base.progress import Progress
 from workbench.base.scratch import scratch_folder
 from workbench.formats import configuration
+from workbench.formats.configuration import PLAIN_LISTS, VOCABULARIES
 from workbench.formats.interface import Unfit
 from workbench.formats.kinds import KINDS, Kind, settings_path
 from workbench.project.corpora import list_corpora, read_lines
@@ -26,24 +27,18 @@ _CHECKED_LINES = 2000
 _CHECKED_BYTES = 300_000
 _CHECKED_CHARACTERS = 1000  # of a line; Hugging Face's WordPiece is very slow on long words
 _NO_FORMAT = "No format can hold it, but it can write a corpus as segmented text."
-_PLAIN_LISTS = ("vocab.txt", "vocab.json", "merges.txt")
 # All that an export to a folder can write.
-_EXPORTED = (configuration.NAME, configuration.TOKENIZER, *configuration.KEPT_FILES, *_PLAIN_LISTS)
-_VOCABULARIES = (
-    *_PLAIN_LISTS,
-    "tokenizer.model",
-    "spiece.model",
-    "sentencepiece.bpe.model",
-    "spm.model",
-    "tekken.json",
-)
+_EXPORTED = (configuration.NAME, configuration.TOKENIZER, *configuration.KEPT_FILES, *PLAIN_LISTS)
 
 
 class Mismatch(WorkbenchError):
     """The export would not load as the tokenizer that it was made from."""
 
-    def __init__(self, check: Check) -> None:
-        super().__init__(f"Nothing was written, as the export differs from the tokenizer. {check}")
+    def __init__(self, check: Check, out: Path) -> None:
+        text = f"Nothing was written, as the export differs from the tokenizer. {check}"
+        if check.differences and (out / configuration.MODEL).is_file():
+            text += f" The folder's {configuration.MODEL} may be the cause, so try an empty folder."
+        super().__init__(text)
         self.check = check
 
 
@@ -116,7 +111,7 @@ def export(
             check = check_export(kind, loaded, tokenizer, _sample_lines(project), progress)
         check = replace(check, others=(*check.others, *leftovers))
         if check.mismatches and not force:
-            raise Mismatch(check)
+            raise Mismatch(check, out)
         own_files.claim(new, out)
     for path in stale:
         path.unlink(missing_ok=True)
@@ -141,7 +136,7 @@ def _as_loaded(
     kind: Kind, staged: Path, out: Path, stale: list[Path]
 ) -> Iterator[tuple[Path, list[str]]]:
     """The export among the files that will be loaded with it, and a sentence for each stray one."""
-    names = (*_EXPORTED, *_VOCABULARIES, configuration.MODEL, configuration.MORE_CHATS)
+    names = (*_EXPORTED, *VOCABULARIES, configuration.MODEL, configuration.MORE_CHATS)
     there = {out / name for name in names if (out / name).exists() and not (staged / name).exists()}
     staying = sorted(there - set(stale)) if kind.is_folder else []
     if not staying:
@@ -156,7 +151,7 @@ def _as_loaded(
         f"The folder's {path.name} is not part of this export, and other programs may load it "
         "instead. Move it away, or use another folder."
         for path in staying
-        if path.name in _VOCABULARIES and not own_files.is_ours(path, path)
+        if path.name in VOCABULARIES and not own_files.is_ours(path, path)
     ]
     with scratch_folder() as scratch:
         loaded = shutil.copytree(staged, scratch / "model")

@@ -12,6 +12,12 @@ NAME, TOKENIZER, MODEL = "tokenizer_config.json", "tokenizer.json", "config.json
 ROLES, ADDED = "special_tokens_map.json", "added_tokens.json"
 CHAT, MORE_CHATS = "chat_template.jinja", "additional_chat_templates"
 KEPT_FILES = (ROLES, ADDED, CHAT, "chat_template.json", "normalizer.json")
+PLAIN_LISTS = ("vocab.txt", "vocab.json", "merges.txt")
+# The files from which a folder's tokenizer is loaded where it has no tokenizer.json.
+VOCABULARIES = (
+    *PLAIN_LISTS,
+    *("tokenizer.model", "spiece.model", "sentencepiece.bpe.model", "spm.model", "tekken.json"),
+)
 _USUAL_NAMES = {
     "bos_token": ("<s>", "<bos>", "<|begin_of_text|>", "<|endoftext|>"),
     "eos_token": ("</s>", "<eos>", "<|end_of_text|>", "<|endoftext|>"),

@@ -103,6 +103,12 @@ class ModelFolder:
 
     def misfit(self, vocabulary: Vocabulary) -> str:
         """Why the folder's ids are not those of this vocabulary, if they are not."""
+        usual = [self.source.with_name(name) for name in (names.TOKENIZER, *names.VOCABULARIES)]
+        if self.source not in usual and any(path.is_file() for path in usual):
+            # The configuration was written for another file, so it can add nothing to this one.
+            for text in (*(token.text for token in self.added.values()), *self.roles.values()):
+                if text not in vocabulary.ids:
+                    return f"the vocabulary lacks {quoted(text)}."
         for token_id, token in self.added.items():
             known = vocabulary.ids.get(token.text)
             if known is None and not is_free(vocabulary, token_id):

@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import shorten
 from typing import Any
 
 from workbench.base import children
 from workbench.base.errors import WorkbenchError
 from workbench.base.progress import Progress
+from workbench.base.wording import printable
 from workbench.formats import configuration
 from workbench.formats.interface import Request
 from workbench.formats.kinds import Kind
@@ -21,7 +23,6 @@ from workbench.formats.reading import quoted
 from workbench.formats.segmented import with_joiners
 from workbench.formats.tokenizer_json.templates import pair_template
 from workbench.studies.consumers import PAIR, PLAIN_SETTINGS
-from workbench.text.display import plain_text
 from workbench.tokenizer.tokenizer import Tokenizer
 
 AWKWARD_LINES = (
@@ -134,12 +135,14 @@ def _facts(kind: Kind, tokenizer: Tokenizer) -> dict[str, Any]:
 
 def _differing(ours: dict[str, Any], theirs: dict[str, Any]) -> Iterator[str]:
     def shown(value: object) -> str:
-        return "none" if value is None else quoted(str(value))
+        if isinstance(value, str):
+            return quoted(value)
+        return "none" if value is None else printable(shorten(str(value), 200))
 
     added = [name for name in theirs if name.startswith("id of ") and name not in ours]
     for name in (*ours, *added):
         if (here := ours.get(name)) != (there := theirs.get(name)):
-            yield f"The {plain_text(name)}: {shown(here)} here, {shown(there)} there."
+            yield f"The {printable(name)}: {shown(here)} here, {shown(there)} there."
 
 
 def _cuts(kind: Kind, tokenizer: Tokenizer, lines: list[str], progress: Progress) -> list[Cut]:

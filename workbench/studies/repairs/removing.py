@@ -193,6 +193,8 @@ def _is_only_spelling(
 ) -> bool:
     """Whether an entry's own text would be unknown without the entries that go."""
     vocabulary, symbols = tokenizer.vocabulary, symbols_of(tokenizer.vocabulary, token)
+    if not token:
+        return False
     if token == vocabulary.suffix or (token == SPACE_MARK and tokenizer.decoder.marked_spaces):
         return True
     if vocabulary.byte_fallback and not isinstance(tokenizer.model, WordPiece):
