@@ -112,7 +112,7 @@ class Spelled:
     @cached_property
     def sizes(self) -> Ints:
         """In bytes."""
-        return _UTF8_SIZES[self.codes >> 7]
+        return _UTF8_SIZES.take(self.codes >> 7)
 
     @cached_property
     def white(self) -> Flags:

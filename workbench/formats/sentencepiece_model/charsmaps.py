@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import groupby, permutations
+from itertools import groupby, permutations, product
 
 import sentencepiece
 from sentencepiece.sentencepiece_model_pb2 import NormalizerSpec
@@ -85,6 +85,7 @@ def _changed_by(step: Normalizer) -> Iterator[str]:
     match step:
         case UnicodeForm():
             yield from _composing()
+            yield from _stacked()
         case CharacterMap():
             yield from map(chr, table_of(step))
         case FinalSigma():
@@ -117,3 +118,15 @@ def _composing() -> Iterator[str]:
         for first, second in permutations(block, 2):
             if unicodedata.combining(first) > unicodedata.combining(second):
                 yield first + second
+
+
+def _stacked() -> Iterator[str]:
+    """A tone typed before the mark that belongs under it, as Yoruba's é and a dot for ẹ́."""
+    spellings = [unicodedata.normalize("NFD", letter) for letter in characters(_DECOMPOSABLE)]
+    pairs = [pair for pair in spellings if len(pair) == 2 and unicodedata.combining(pair[1])]
+    marks = {mark for _, mark in pairs}
+    for (base, inner), outer in product(pairs, marks):
+        alike = ord(inner) // _BLOCK == ord(outer) // _BLOCK
+        if alike and unicodedata.combining(outer) > unicodedata.combining(inner):
+            yield base + outer + inner
+            yield unicodedata.normalize("NFC", base + outer) + inner
