@@ -47,7 +47,7 @@ def all_flags():
 
 
 def prose(page):
-    return re.sub(r"`[^`]*`", "", FENCED.sub("", read(page)))
+    return re.sub(r"``.+?``|`[^`]*`", "", FENCED.sub("", read(page)))
 
 
 def links(page):

@@ -27,7 +27,7 @@ def precious(cli):
     entries = [*BYTE_SYMBOLS.values(), "Ġb"]
     cli.write("pair/vocab.json", json.dumps({entry: n for n, entry in enumerate(entries)}))
     cli.write("pair/merges.txt", "#version: 0.2\nĠ b\n")
-    cli.run("import", cli.folder / "pair" / "vocab.json", "--name", "pair")
+    cli.run("import", cli.folder / "pair" / "vocab.json", "--name", "pair", "--split", "gpt2")
     cli.run("copy", cli.folder / "backup.bak")
     (cli.folder / "soft").symlink_to("text.txt")
     (cli.folder / "hard").hardlink_to(cli.folder / "text.txt")

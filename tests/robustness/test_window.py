@@ -49,8 +49,8 @@ def test_a_fault_is_shown_logged_and_survived(user, faults):
 
 def test_a_refusal_of_the_system_is_a_message(user, faults):
     faults.install()
-    user.export(to=user.folder / ("a" * 300))
-    wait_until(lambda: "too long" in user.banner)
+    dialog = user.export(to=user.folder / ("a" * 300))
+    wait_until(lambda: "too long" in dialog.page.outcome.text())
     assert faults.dialog is None
 
 

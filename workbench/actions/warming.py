@@ -49,6 +49,7 @@ def _made_for() -> bytes:
 def warm() -> None:
     """Run every kernel once, on the sample."""
     from workbench.actions import adding, auditing, browsing, catalog, sample, stepping, training
+    from workbench.text.chunk_kernels import fingerprints
     from workbench.text.strings import Strings
     from workbench.tokenizer.bulk.bpe import BpeEncoder
     from workbench.tokenizer.bulk.unigram import UnigramEncoder
@@ -72,6 +73,7 @@ def warm() -> None:
         scope = auditing.choose(project, list("0123"), ())
         auditing.baselines(scope, auditing.scorecard(scope, progress), scope.corpora[0], progress)
         auditing.variants(scope, progress)
+        fingerprints(Strings.of(["a line"]))
         stepping.replay(project, run, progress).stepper.at(1, progress)
         browsing.census(project, index.corpora[0], True, progress)
         # Two switches that only imported tokenizers have.

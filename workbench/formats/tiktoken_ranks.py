@@ -47,12 +47,12 @@ def read(request: Request) -> Imported:
     path, beside = request.path, settings_path(request.path)
     ranks = _read_ranks(path)
     settings = read_json(beside) if beside.is_file() else Node({}, beside)
+    check_size(path, size := max(ranks.values()) + 1)
     stored_split = _stored_split(settings)
     maker = None if stored_split else MAKERS.get(sha256(_lines(ranks)).hexdigest())
     if not (split := request.choices.split or stored_split or (maker and maker.split)):
         raise unknown_split(path)
     splitters = chosen_splitters(split, "Removed", "fancy")
-    check_size(path, size := max(ranks.values()) + 1)
     tokens, ranked = [GAP] * size, set(ranks.values())
     for token, token_id in ranks.items():
         tokens[token_id] = token
