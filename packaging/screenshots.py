@@ -13,11 +13,11 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
-from workbench.actions.sample import create_sample
-from workbench.base.paths import resource
-from workbench.base.progress import Progress
+from workbench.core.paths import resource
+from workbench.core.progress import Progress
 from workbench.gui.app import prepare
-from workbench.gui.window import Window
+from workbench.gui.shell.window import Window
+from workbench.project.sample import create_sample
 
 SENTENCE = "ما کتاب\u200cها را نمی\u200cخوانیم"
 
@@ -64,7 +64,9 @@ def tour(window: Window) -> Iterator[str]:
     yield "findings"
     audit.pages.setCurrentWidget(audit.scorecard)
     yield "scorecard"
-    session.select_corpus(next(c for c in session.contents.corpora if c.name == "Persian"))
+    session.state.select_corpus(
+        next(c for c in session.state.contents.corpora if c.name == "Persian")
+    )
     window.show_view("Mend")
     window.mend.suggest.budget.setValue(200)
     settle(window)

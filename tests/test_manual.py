@@ -13,8 +13,8 @@ import pytest
 import workbench as api
 from tests.support.cli import invoke
 from workbench.cli.main import workbench
-from workbench.project.file import Project
-from workbench.tokenizer.settings import CHOICES, Settings
+from workbench.project.project import Project
+from workbench.training.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[1]
 README, MANUAL = ROOT / "README.md", ROOT / "resources" / "manual"

@@ -3,24 +3,38 @@
 The names here are the whole public API. Every submodule is private.
 """
 
-from workbench.base.version import VERSION
+from workbench.core.version import VERSION
 
 TYPE_CHECKING = False  # not imported: until this file has run, Ctrl-C prints a traceback
 if TYPE_CHECKING:
-    from workbench.api import Encoding, Tokenizer, load_tokenizer
-    from workbench.base.errors import WorkbenchError
+    from workbench.core.errors import WorkbenchError
+    from workbench.corpus.corpus import Corpus
+    from workbench.project.project import Project, load_tokenizer, open_project
+    from workbench.tokenizer.tokenizer import Encoding, Tokenizer
 
 __version__ = VERSION
-__all__ = ["Encoding", "Tokenizer", "WorkbenchError", "__version__", "load_tokenizer"]
+__all__ = [
+    "Corpus",
+    "Encoding",
+    "Project",
+    "Tokenizer",
+    "WorkbenchError",
+    "__version__",
+    "load_tokenizer",
+    "open_project",
+]
+_FACES = {
+    "WorkbenchError": "core",
+    "Corpus": "corpus",
+    "Encoding": "tokenizer",
+    "Tokenizer": "tokenizer",
+}
 
 
 def __getattr__(name: str) -> object:
+    """Late, so that `--help` does not wait for numpy."""
     if name not in __all__:
         raise AttributeError(f"module 'workbench' has no attribute {name!r}")
-    if name == "WorkbenchError":
-        from workbench.base.errors import WorkbenchError
+    from importlib import import_module
 
-        return WorkbenchError
-    from workbench import api  # late, so that `--help` does not wait for numpy
-
-    return getattr(api, name)
+    return getattr(import_module(f"workbench.{_FACES.get(name, 'project')}"), name)

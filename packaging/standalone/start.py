@@ -5,8 +5,8 @@ import runpy
 import sys
 from pathlib import Path
 
-from workbench.base.children import MODULES
-from workbench.base.paths import APPLICATION_ID
+from workbench.core.children import MODULES
+from workbench.core.paths import APPLICATION_ID
 
 
 def restore_environment() -> None:

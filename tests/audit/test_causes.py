@@ -10,12 +10,12 @@ import regex
 from tests.support import naive_audit as naive
 from tests.support.runs import train_lines
 from tests.support.texts import hostile_lines, random_settings, sample_lines
-from workbench.audit.causes import CAUSES
-from workbench.audit.counting.units import Units
-from workbench.audit.measure import Auditor
-from workbench.base.progress import Progress
-from workbench.text.chunks import is_held_out
-from workbench.text.strings import Strings
+from workbench.analysis.audit.causes import CAUSES
+from workbench.analysis.audit.counting.units import Units
+from workbench.analysis.audit.measure import Auditor
+from workbench.core.packed.chunks import is_held_out
+from workbench.core.packed.strings import Strings
+from workbench.core.progress import Progress
 
 
 def measured(tokenizer, lines, held_only=False):

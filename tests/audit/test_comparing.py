@@ -10,14 +10,14 @@ import regex
 
 from tests.support.runs import texts_of, train_lines
 from tests.support.texts import hostile_lines, random_settings, sample_lines
-from workbench.audit.comparing.bootstrap import paired_interval, resampled_totals
-from workbench.audit.comparing.consistency import Side, consistency
-from workbench.audit.comparing.differences import compare_lines
-from workbench.audit.comparing.overlap import FIRST, SECOND, SHARED, overlap
-from workbench.base.progress import Progress
-from workbench.text.display import plain_text
-from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.places import Placer
+from workbench.analysis.compare.bootstrap import paired_interval, resampled_totals
+from workbench.analysis.compare.consistency import Side, consistency
+from workbench.analysis.compare.differences import compare_lines
+from workbench.analysis.compare.overlap import FIRST, SECOND, SHARED, overlap
+from workbench.core.packed.strings import Strings
+from workbench.core.progress import Progress
+from workbench.core.unicode.display import plain_text
+from workbench.tokenizer.batch.places import Placer
 
 STYLES = {
     "prefix": {},

@@ -14,13 +14,13 @@ from tokenizers.models import Unigram
 from tests.support.data import GPT2, MBERT, published
 from tests.support.runs import train_lines
 from tests.support.texts import sample_lines
-from workbench.actions.health import check_health
-from workbench.actions.importing import open_tokenizer, typed_run
-from workbench.audit.health.classes import scaffold
-from workbench.base.errors import Cancelled
-from workbench.base.progress import Progress
+from workbench.analysis.health.check import check_health
+from workbench.analysis.health.classes import scaffold
+from workbench.core.errors import Cancelled
+from workbench.core.progress import Progress
+from workbench.core.unicode.scripts import main_scripts
 from workbench.formats.interface import Choices
-from workbench.text.scripts import main_scripts
+from workbench.project.importing import open_tokenizer
 
 
 def classes_of(run):

@@ -10,12 +10,12 @@ import pytest
 
 from tests.support.data import data_path
 from tests.support.runs import train_lines
-from workbench.audit.morphology import scores as morphology
-from workbench.audit.morphology.blame import blame
-from workbench.audit.morphology.cuts import cut_words
-from workbench.base.progress import Progress
-from workbench.text.boundaries import boundaries, cut_at
-from workbench.text.gold import Analysis, read_gold
+from workbench.analysis.morphology import scores as morphology
+from workbench.analysis.morphology.blame import blame
+from workbench.analysis.morphology.cuts import cut_words
+from workbench.core.progress import Progress
+from workbench.corpus.gold.boundaries import boundaries, cut_at
+from workbench.corpus.gold.reading import Analysis, read_gold
 
 
 @cache

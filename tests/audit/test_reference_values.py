@@ -7,13 +7,13 @@ import pytest
 
 from tests.support.cli import Cli
 from tests.support.data import GPT2, MBERT, T5, XLM_R, data_path, published
-from workbench.actions import auditing
-from workbench.audit.cautions import own_cautions, shared_cautions
-from workbench.audit.findings import findings
-from workbench.audit.scorecard import gini, renyi_efficiency
-from workbench.base.progress import Progress
-from workbench.project.file import Project
-from workbench.text.display import without_isolates
+from workbench.analysis.audit import scope as auditing
+from workbench.analysis.audit.cautions import own_cautions, shared_cautions
+from workbench.analysis.audit.findings import find_faults
+from workbench.analysis.audit.scorecard import gini, renyi_efficiency
+from workbench.core.progress import Progress
+from workbench.core.unicode.display import without_isolates
+from workbench.project.project import Project
 
 TOKENIZERS = {"gpt2": GPT2, "mbert": MBERT, "xlmr": XLM_R, "t5": T5}
 # Tokens, distinct ids and unknown tokens under tokenizers 0.23.3, in the order above.
@@ -70,7 +70,7 @@ def test_figures_that_mislead_have_a_warning(card):
 
 
 def test_the_findings_name_the_known_faults(card):
-    found = findings(card)
+    found = find_faults(card)
     told = {(f.cell.tokenizer, f.cell.corpus, f.kind): f for f in reversed(found)}
     persian = news("fas").read_text("utf-8")
     joined = sum("\u200c" in word for word in persian.split())

@@ -38,7 +38,7 @@ def main():
             parser.error(f"There is no row {pattern}. The rows are {', '.join(rows)}.")
     chosen = [name for name in rows if any(fnmatch(name, p) for p in given.rows or ["*"])]
 
-    python("-m", "workbench.actions.warming")
+    python("-m", "workbench.project.precompile")
     load = f", load {os.getloadavg()[0]:.1f}"
     print(f"{platform.platform()}, Python {platform.python_version()}{load}")
     print(f"{THREADS} threads, {given.size:,} entries, medians of {given.repeats}\n\n{HEADING}")

@@ -16,18 +16,18 @@ MOST_TIES = 5  # lines in which only rounding decides between two cuts, as in `]
 
 def our_counts(project, name):
     """In a running application: the tokenizer and the kernels are loaded, and nothing else."""
-    from workbench.actions import browsing, catalog
-    from workbench.base.progress import Progress
-    from workbench.project.file import Project
-    from workbench.text.chunks import Texts
-    from workbench.text.strings import Strings
-    from workbench.tokenizer.bulk.encode import BulkEncoder
+    from workbench.core.packed.chunks import Texts
+    from workbench.core.packed.strings import Strings
+    from workbench.core.progress import Progress
+    from workbench.project import contents
+    from workbench.project.project import Project
+    from workbench.tokenizer.batch.encode import BatchEncoder
 
     opened = Project.open(Path(project))
-    tokenizer = catalog.load_run(opened, name).tokenizer
-    BulkEncoder(tokenizer).encode(Texts.of_lines(Strings.of(["warm"])), Progress())
+    tokenizer = contents.load_run(opened, name).tokenizer
+    BatchEncoder(tokenizer).encode(Texts.of_lines(Strings.of(["warm"])), Progress())
     with timed():
-        corpus = catalog.find_corpus(opened, "text")
+        corpus = contents.find_corpus(opened, "text")
         return int(browsing.entry_counts(opened, tokenizer, corpus, Progress()).sum())
 
 

@@ -9,12 +9,12 @@ import sys
 from PySide6.QtCore import QTimer
 
 from workbench.cli.main import main
-from workbench.gui.window import Window
+from workbench.gui.shell.window import Window
 
 GOALS = {
     "usable": lambda window: window.windowHandle().isExposed(),
     "furnished": lambda window: hasattr(window, "sidebar"),
-    "opened": lambda window: window.session.viewed is not None and window.train.isVisible(),
+    "opened": lambda window: window.session.state.viewed is not None and window.train.isVisible(),
 }
 
 

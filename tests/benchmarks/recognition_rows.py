@@ -7,8 +7,8 @@ from collections import Counter
 
 from tests.benchmarks.frame import Line
 from tests.support.data import corpus_lines
-from workbench.base.errors import WorkbenchError
-from workbench.text.decoding import TextStream
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.decoding import TextStream
 
 OLD = [("en", "cp1252"), ("de", "cp1252"), ("fi", "cp1252"), ("tr", "cp1254"), ("ru", "cp1251")]
 OLD += [("fa", "cp1256"), ("ko", "cp949"), ("ja", "cp932"), ("zh", "gb18030"), ("zh", "cp950")]

@@ -8,10 +8,10 @@ from tests.benchmarks.frame import THREADS, timed
 
 def ours_in_application(project, copy, choices):
     """From an indexed corpus to a saved run, in a process that has loaded its kernels."""
-    from workbench.actions import sample, training
-    from workbench.base.progress import Progress
-    from workbench.project.file import Project
-    from workbench.tokenizer.resolve import resolve
+    from workbench.core.progress import Progress
+    from workbench.project import sample
+    from workbench.project.project import Project
+    from workbench.training.resolve import resolve
 
     small = Path(copy).with_suffix(".sample.workbench")
     warm = sample.create_sample(small, Progress())

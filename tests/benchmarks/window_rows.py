@@ -41,13 +41,13 @@ def launch(bench):
     project = bench.indexed(text)
     workbench("train", project, "--name", "to reopen", "--size", bench.size)
     start = partial(python, "-m", "tests.benchmarks.launching", environment=own_settings(bench))
-    usable, furnished, opened, helped = bench.in_turn(
+    usable, built, opened, helped = bench.in_turn(
         partial(start, "usable"),
         partial(start, "furnished"),
         partial(start, "opened", project),
         partial(workbench, "--help"),
     )
-    notes = f"all views are made after {furnished.seconds:.2f} s"
+    notes = f"all views are made after {built.seconds:.2f} s"
     yield Line("Launch to a usable window", usable.seconds, limit=1.5, notes=notes)
     yield Line(f"Reopening {text.name} takes more", opened.seconds - usable.seconds, limit=1)
     yield Line("--help", helped.seconds, limit=0.2)

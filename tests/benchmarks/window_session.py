@@ -9,11 +9,11 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from workbench.gui.add_dialog import AddDialog
 from workbench.gui.app import prepare
-from workbench.gui.import_dialog import ImportDialog
-from workbench.gui.window import Window
-from workbench.project.file import Project
+from workbench.gui.dialogs.adding import AddDialog
+from workbench.gui.dialogs.importing import ImportDialog
+from workbench.gui.shell.window import Window
+from workbench.project.project import Project
 
 ASCENDING, DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 SENTENCE = "Unbelievably, دوستانمان کتاب\u200cهایشان را 도서관에서 読んでいました."
@@ -88,7 +88,10 @@ def browse(window, measure):
     window.tabs.setCurrentWidget(window.train)
     window.train.form.give("size", 250_000)
     measure("Train 250,000 BPE entries", window.train.start.click)
-    measure(f"Show {window.session.run.size:,} entries", lambda: window.tabs.setCurrentWidget(view))
+    measure(
+        f"Show {window.session.state.run.size:,} entries",
+        lambda: window.tabs.setCurrentWidget(view),
+    )
     for query in ("e", "tion", "می", "no such entry"):
         measure(f"Search {query!a}", partial(table.filter.setText, query))
     measure("Switch to regex", view.as_regex.click)
@@ -119,7 +122,7 @@ def bring_in(window, measure, path):
 def audit(window, measure):
     """The imported tokenizer alone, on the whole text."""
     view, session = window.audit, window.session
-    view.state.choose_tokenizers([session.summary.id])
+    view.state.choose_tokenizers([session.state.summary.id])
     measure("Audit it", lambda: window.tabs.setCurrentWidget(view))
     for page in (view.scorecard, view.variants, view.health):
         title = view.pages.tabText(view.pages.indexOf(page))
@@ -133,7 +136,7 @@ def play(text, tokenizer):
     window.session.workers.compile_kernels()
     window.resize(1280, 720)
     window.show()
-    window.furnish()
+    window.build()
     gc.freeze()
     stopwatch = Stopwatch(window)
     measure = stopwatch.measure

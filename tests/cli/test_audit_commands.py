@@ -11,7 +11,7 @@ import pytest
 
 from tests.support.cli import Cli
 from tests.support.texts import sample_lines
-from workbench.text.chunks import is_held_out
+from workbench.core.packed.chunks import is_held_out
 
 LINES = {"en": sample_lines("en")[:60], "fa": sample_lines("fa")[:60]}
 LINES["ko"] = sample_lines("ko")[:50]

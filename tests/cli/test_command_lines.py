@@ -6,10 +6,11 @@ import pytest
 
 from tests.support.cli import invoke
 from tests.support.texts import random_settings, sample_lines
-from workbench.actions import catalog, command_lines, training
-from workbench.base.progress import Progress
-from workbench.project.file import Project
-from workbench.tokenizer.resolve import resolve
+from workbench import training
+from workbench.core.progress import Progress
+from workbench.project import command_lines, contents
+from workbench.project.project import Project
+from workbench.training.resolve import resolve
 
 
 @pytest.mark.parametrize("seed", range(8))
@@ -20,7 +21,7 @@ def test_the_command_gives_the_same_settings_and_entries(cli, seed):
         resolve(random_settings(Random(seed)) | {"size": 900}),
     )
     summary, run = training.train(project, "first", settings, {"a: b": 1.5}, Progress())
-    assert invoke(*command_lines.making(project, summary)).exit_code == 0
-    again = catalog.load_run(project, "first-2")
+    assert invoke(*command_lines.making_command(project, summary)).exit_code == 0
+    again = contents.load_run(project, "first-2")
     assert (again.settings, again.corpora) == (run.settings, run.corpora)
     assert again.tokenizer.vocabulary.tokens == run.tokenizer.vocabulary.tokens

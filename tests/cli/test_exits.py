@@ -12,9 +12,9 @@ from tests.support.cli import invoke
 from tests.support.data import ROOT
 from tests.support.projects import current_project
 from tests.support.texts import sample_lines
-from workbench.project.file import Project
-from workbench.tokenizer.bulk.encode import BulkEncoder
-from workbench.training.unigram.trainer import UnigramTrainer
+from workbench.project.project import Project
+from workbench.tokenizer.batch.encode import BatchEncoder
+from workbench.training.unigram.estimator import UnigramEstimator
 
 
 def interrupt_after(monkeypatch, owner, name):
@@ -29,7 +29,7 @@ def interrupt_after(monkeypatch, owner, name):
     monkeypatch.setattr(owner, name, interrupted)
 
 
-@pytest.mark.parametrize("when", [(UnigramTrainer, "advance"), (BulkEncoder, "__init__")])
+@pytest.mark.parametrize("when", [(UnigramEstimator, "advance"), (BatchEncoder, "__init__")])
 def test_interrupted_training_keeps_the_size_and_exits_130(cli, monkeypatch, when):
     cli.add("\n".join(lines := sample_lines("fa")))
     interrupt_after(monkeypatch, *when)

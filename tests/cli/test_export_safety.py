@@ -19,7 +19,7 @@ def cli(cli):
 
 @pytest.fixture
 def no_libraries(monkeypatch):
-    monkeypatch.setattr("workbench.studies.export_check.installed", lambda _: None)
+    monkeypatch.setattr("workbench.formats.verification.installed", lambda _: None)
 
 
 @pytest.mark.parametrize(

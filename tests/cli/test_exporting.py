@@ -98,7 +98,7 @@ def test_a_model_that_is_called_exact_is_exact(seed, tmp_path):
 
 
 def test_without_its_library_an_export_is_checked_by_our_own_reader(cli, monkeypatch):
-    monkeypatch.setattr("workbench.studies.export_check.installed", lambda _: None)
+    monkeypatch.setattr("workbench.formats.verification.installed", lambda _: None)
     cli.train("t", "--preset", "gpt2", "--size", 400)
     said = cli.run("export", "t", "--format", "tiktoken", "--out", cli.folder / "t.tiktoken")
     lines = TEXT.count("\n") + 5

@@ -11,8 +11,8 @@ from tests.support import files
 from tests.support.cli import invoke
 from tests.support.runs import train_lines
 from tests.support.texts import sample_lines
-from workbench.base.errors import WorkbenchError
-from workbench.formats.recognise import among
+from workbench.core.errors import WorkbenchError
+from workbench.formats.detection import among
 
 PRESETS = {
     "tokenizer-json": "default",

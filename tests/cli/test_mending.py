@@ -11,10 +11,10 @@ from tests.support.cli import Cli
 from tests.support.files import write
 from tests.support.repairs import ids_of, saved_tokenizer
 from tests.support.texts import sample_lines
-from workbench.text.chunk_kernels import held_out
-from workbench.text.strings import Strings
+from workbench.core.packed.chunk_kernels import held_out
+from workbench.core.packed.strings import Strings
 
-KINDS = {
+FORMATS = {
     "bpe": ["--size", 700],
     "bytes": ["--preset", "gpt2", "--size", 500],
     "wordpiece": ["--preset", "bert", "--size", 400],
@@ -27,7 +27,7 @@ GOLD = "walking\twalk @@ing\nhouses\thouse @@s\nthere\tthe @@re\nکتابها\t�
 def prepared(tmp_path_factory):
     cli = Cli(tmp_path_factory.mktemp("mending"))
     cli.add("\n".join(sample_lines("en")), "en")
-    for name, options in KINDS.items():
+    for name, options in FORMATS.items():
         cli.train(name, "--hold-out", *options)
     cli.add("\n".join(sample_lines("fa")), "fa")
     cli.add("\n".join(sample_lines("de")), "de", "--evaluation")
@@ -67,7 +67,7 @@ def held_out_lines(language):
     return lines if language == "de" else list(Strings.of(lines).take(held_out(Strings.of(lines))))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", FORMATS)
 @pytest.mark.parametrize(
     "repair",
     [
@@ -76,11 +76,11 @@ def held_out_lines(language):
     ],
     ids=["extend", "edit"],
 )
-def test_a_preview_is_what_the_saved_and_exported_tokenizer_does(rich, kind, repair):
-    command, *options = repair
+def test_a_preview_is_what_the_saved_and_exported_tokenizer_does(rich, kind, request):
+    command, *options = request
     parent = rich.json("vocab", kind)
     preview = rich.json(command, kind, *options, "--preview")
-    assert [each["name"] for each in rich.json("list")["tokenizers"]] == list(KINDS)
+    assert [each["name"] for each in rich.json("list")["tokenizers"]] == list(FORMATS)
     saved = rich.json(command, kind, *options, "--name", "new")
     assert (saved["preview"], saved["added"]) == (preview["preview"], preview["added"])
     assert rich.json("vocab", kind) == parent

@@ -48,7 +48,7 @@ def test_other_files_are_replaced(cli, precious):
 
 
 def test_reports_copies_and_the_files_of_a_folder_are_checked_too(cli, precious, monkeypatch):
-    monkeypatch.setattr("workbench.studies.export_check.installed", lambda _: None)
+    monkeypatch.setattr("workbench.formats.verification.installed", lambda _: None)
     cli.run("add", page := cli.write("page.html", "<p>red owl</p>"))
     assert "source" in cli.refused("report", "bpe", "--out", page)
     assert "log" in cli.refused("copy", cli.folder / "backup.bak-wal")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from workbench.tokenizer.settings import CHOICES
+from workbench.training.choices import PRESET_NAMES
 
 
 @pytest.mark.parametrize("algorithm", ["bpe", "wordpiece"])
@@ -28,7 +28,7 @@ def test_a_baseline_that_is_too_small_is_told_only_what_it_can_do(cli):
 
 
 @pytest.mark.parametrize(
-    "option", [*(f"--preset={p}" for p in CHOICES["preset"]), "--algorithm=word", "--ngram=2"]
+    "option", [*(f"--preset={p}" for p in PRESET_NAMES), "--algorithm=word", "--ngram=2"]
 )
 def test_a_size_out_of_reach_finishes_smaller_and_says_why(cli, option):
     cli.add("red fox\nred hen\n")

@@ -11,13 +11,14 @@ from tests.support.cli import Cli, invoke
 from tests.support.data import GPT2, published
 from tests.support.repairs import saved_tokenizer
 from tests.support.runs import check_places, train_lines
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.studies import concordance, search
-from workbench.studies.repairs.spelling import read_entry
-from workbench.text.display import plain_text
-from workbench.text.strings import Strings
-from workbench.text.words import Orthography
+from workbench.core.errors import WorkbenchError
+from workbench.core.packed import search
+from workbench.core.packed.strings import Strings
+from workbench.core.progress import Progress
+from workbench.core.unicode.display import plain_text
+from workbench.core.unicode.words import Orthography
+from workbench.corpus import concordance
+from workbench.tokenizer.typed_entries import read_entry
 
 
 def nfd(text):

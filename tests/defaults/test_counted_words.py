@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.cli import Cli
 from tests.support.data import corpus_lines
-from workbench.tokenizer.settings import PRESETS
+from workbench.training.settings import PRESETS
 
 
 def add_counts(cli, words):

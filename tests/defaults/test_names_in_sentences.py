@@ -6,8 +6,8 @@ from PySide6.QtGui import QTextLayout, QTextOption
 from PySide6.QtWidgets import QLabel
 
 from tests.support.cli import invoke
+from workbench.core.unicode.display import anchored
 from workbench.gui.widgets.basics import label
-from workbench.text.display import anchored
 
 NAMES = ["bad\u202ename", "a\u202bb", "open\u2067", "\u2069\u2067x", "فارسی"]
 

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from tests.support.texts import sample_lines
-from workbench.text.chunks import is_held_out
+from workbench.core.packed.chunks import is_held_out
 
 LINES = list(dict.fromkeys(sample_lines("ko")))
 TRAINING, OTHERS = LINES[:80], LINES[80:]

@@ -12,11 +12,11 @@ import tokenizers
 from tests.support.data import data_path
 from tests.support.releases import ids_in_tokenizers_1
 from workbench import load_tokenizer
-from workbench.text.chunks import Texts
-from workbench.text.strings import Strings
-from workbench.tokenizer.assemble import assemble
-from workbench.tokenizer.bulk.words import split_words
-from workbench.tokenizer.resolve import resolve
+from workbench.core.packed.chunks import Texts
+from workbench.core.packed.strings import Strings
+from workbench.tokenizer.batch.words import split_words
+from workbench.training.assemble import assemble
+from workbench.training.resolve import resolve
 
 ORTHOGRAPHIES = {
     "apostrophes": "м'яч п'ять м’ясо ha'e ñe'ẽ k'iche' ja' o‘zbek o`zbek bog‘ col·legi",

@@ -12,7 +12,7 @@ from tests.support.cli import Cli
 from tests.support.texts import sample_lines
 from tests.support.window import Gate, User
 from workbench.gui.app import prepare
-from workbench.gui.window import Window
+from workbench.gui.shell.window import Window
 
 TRAPS = ["=1+1", "<s>", "<b>bold</b>", '"quoted"', "a\tb"]
 
@@ -30,16 +30,18 @@ def application(qapp):
 def launch(application, qtbot, tmp_path, monkeypatch):
     """Opens a window. Through `qtbot`, an exception in any callback fails the test."""
     for folder in ("user_data_path", "user_documents_path"):
-        monkeypatch.setattr(f"workbench.gui.files.{folder}", lambda *_: tmp_path / "home")
-    monkeypatch.setattr("workbench.gui.sharing.user_cache_path", lambda _: tmp_path / "cache")
-    monkeypatch.setattr("workbench.gui.faults.user_log_path", lambda _: tmp_path / "log")
-    monkeypatch.setattr("workbench.gui.memory.user_config_path", lambda _: tmp_path / "config")
+        monkeypatch.setattr(f"workbench.gui.shell.files.{folder}", lambda *_: tmp_path / "home")
+    monkeypatch.setattr("workbench.gui.work.sharing.user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr("workbench.gui.shell.faults.user_log_path", lambda _: tmp_path / "log")
+    monkeypatch.setattr(
+        "workbench.gui.shell.memory.user_config_path", lambda _: tmp_path / "config"
+    )
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     users, threads = [], set(threading.enumerate())
 
     def open_window():
         window = Window()
-        window.furnish()
+        window.build()
         window.resize(1280, 720)
         window.show()
         users.append(User(window, tmp_path, monkeypatch))

@@ -42,7 +42,7 @@ def test_the_columns_of_a_workbook_are_offered(user, cli):
     user.pick(user.add_dialog.fields, "جمله")
     assert column_of(user.add_dialog.lines, "Text") == ["<b>سلام</b>"]
     user.click(user.add_dialog.add)
-    assert user.session.corpus.sizes.characters == 11
+    assert user.session.state.corpus.sizes.characters == 11
     user.drop(path)
     assert "added before, to “a”" in user.add_dialog.notes.text()
 
@@ -55,8 +55,8 @@ def test_pasted_text_is_taken_exactly(user, cli):
     user.pick(user.add_dialog.format, "Words with counts")
     assert column_of(user.add_dialog.lines, "Count") == [5, 1200]
     user.click(user.add_dialog.add)
-    assert user.session.corpus.name == "Pasted text"
-    assert user.session.corpus.sha256 == cli.add(text, "file", "--format", "counts")["sha256"]
+    assert user.session.state.corpus.name == "Pasted text"
+    assert user.session.state.corpus.sha256 == cli.add(text, "file", "--format", "counts")["sha256"]
     QGuiApplication.clipboard().clear()
     user.window.menus.adding[2].trigger()
     assert "no text to paste" in user.banner and user.add_dialog is None

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from tests.support.texts import sample_lines
 from tests.support.window import column_of, names_in, wait_until
-from workbench.actions import auditing
+from workbench.analysis.audit import scope
 from workbench.gui.views.audit.parallel_dialog import ParallelDialog
 
 
@@ -34,9 +34,12 @@ def test_a_figure_opens_to_its_causes_words_and_lines(user, cli):
     words = [word["text"] for word in why["causes"][0]["words"]]
     assert column_of(shown.why.words, "Word")[:10] == words
     user.click_row(shown.why.words.view, 0)
-    assert (user.window.inspector.text.text(), user.session.summary.name) == (words[0], "bytes")
+    assert (user.window.inspector.text.text(), user.session.state.summary.name) == (
+        words[0],
+        "bytes",
+    )
     user.click(shown.why.lines)
-    assert user.window.corpus.isVisible() and user.session.corpus.name == "ko"
+    assert user.window.corpus.isVisible() and user.session.state.corpus.name == "ko"
 
 
 def test_every_form_of_the_scorecard(user, cli):
@@ -97,7 +100,7 @@ def test_variants_show_the_words_that_change_most(user, cli):
 
 
 def test_measuring_can_be_stopped_and_taken_up_again(user, monkeypatch):
-    score, let_go = auditing.scorecard, threading.Event()
+    score, let_go = scope.scorecard, threading.Event()
     monkeypatch.setattr(auditing, "scorecard", lambda *given: let_go.wait() and score(*given))
     shown = user.window.audit.findings
     user.window.show_view("Audit")

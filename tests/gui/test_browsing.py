@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QToolButton
 
 from tests.support.texts import sample_lines
 from tests.support.window import CONTROL, PLAIN, Key, Qt, column_of, wait_until
-from workbench.gui.style import use_theme
+from workbench.gui.shell.style import use_theme
 from workbench.render.theme import DARK, LIGHT, theme
 
 
@@ -99,7 +99,7 @@ def test_an_entry_shows_its_merges_words_and_lines(user, view, entries, cli):
 @pytest.mark.parametrize("row", [0, 1], ids=["bytes", "unigram"])
 def test_every_kind_of_entry_has_a_story(user, view, row):
     user.click_row(user.window.sidebar.runs, row)
-    for token_id in (0, 2, 200, 300, user.session.run.size - 1):
+    for token_id in (0, 2, 200, 300, user.session.state.run.size - 1):
         user.click_row(view.list.view, token_id)
         assert view.details.figure.drawing.spots
         assert view.details.words.notice.text() != "Looking…"
@@ -114,7 +114,7 @@ def test_a_chip_opens_its_entry_whatever_was_searched_before(user, view):
     _, (cuts, _) = user.window.inspector.cards.values()
     chip = cuts.chips.drawing.spots[0]
     user.click_spot(cuts.chips, chip)
-    assert user.session.summary.name == "bpe"
+    assert user.session.state.summary.name == "bpe"
     assert view.list.view.currentIndex().row() == chip.target
     assert user.window.inspector.text.text() == "the library"
 
@@ -128,7 +128,7 @@ def test_the_concordance_finds_every_use_in_reading_order(user, row, query, orde
     user.go("Corpus")
     user.click_row(user.window.sidebar.corpora, row)
     user.type(corpus.query, query)
-    lines = enumerate(sample_lines(user.session.corpus.name), 1)
+    lines = enumerate(sample_lines(user.session.state.corpus.name), 1)
     wanted = [number for number, line in lines for _ in range(line.count(query))]
     assert column_of(corpus.lines, "Line") == wanted != []
     assert [column.title for column in corpus.lines.data.columns[1:]] == order

@@ -5,8 +5,8 @@ import threading
 from PySide6.QtCore import Qt
 
 from tests.support.window import column_of, wait_until
-from workbench.actions import catalog, comparing
 from workbench.gui.widgets.basics import Empty
+from workbench.project import contents as catalog
 
 
 def open_page(user, title):
@@ -42,7 +42,7 @@ def test_two_tokenizers_lead_from_the_difference_to_a_word_and_its_lines(user, c
     user.click_row(page.rows.view, 0)
     assert ticked(user) == ["bytes"]
     user.click(page.find_word)
-    assert user.window.corpus.isVisible() and user.session.corpus.name == "fa"
+    assert user.window.corpus.isVisible() and user.session.state.corpus.name == "fa"
 
 
 def test_a_comparison_can_be_stopped_and_tried_again(user, monkeypatch):
@@ -88,7 +88,7 @@ def test_two_corpora_list_the_words_that_are_cut_differently(launch, cli):
     assert set(rows) == {("l o w", "low"), ("lower", "low e r")}
     user.click_row(page.rows.view, 0)
     user.click(page.finders[1])
-    assert user.window.corpus.isVisible() and user.session.corpus.name == "b"
+    assert user.window.corpus.isVisible() and user.session.state.corpus.name == "b"
 
 
 def test_a_size_is_picked_from_one_run_or_from_a_sweep(user, cli):
@@ -114,7 +114,7 @@ def keep_a_size_of_bpe(user, cli):
         len(uses) == round(expected["rare"][-2] * (size - expected["sizes"][0])) and max(uses) < 5
     )
     user.click(page.keep)
-    assert (user.session.summary.size, page.tokenizer.chosen.name) == (size, "bpe")
+    assert (user.session.state.summary.size, page.tokenizer.chosen.name) == (size, "bpe")
     page.menu.actions()[0].trigger()
     user.settle()
     assert [each.name for each in page.plots[0].series] == ["fa", "ko"]
@@ -139,5 +139,5 @@ def keep_a_size_of_unigram(user):
     assert page.study.swept[0] is swept[0]
     user.click_row(page.rows.view, 0)
     user.click(page.keep)
-    names = [run.name for run in user.session.contents.tokenizers]
+    names = [run.name for run in user.session.state.contents.tokenizers]
     assert names[4:] == ["unigram-1k"]  # and no other size of the sweep

@@ -8,13 +8,12 @@ import pytest
 from PySide6.QtGui import QImage, QPainter
 
 from tests.support.texts import hostile_lines
-from workbench.actions.catalog import load_run
-from workbench.project.file import Project
+from workbench.project.project import Project
 from workbench.render.chips import draw_chips
 from workbench.render.segmented import draw_segmented
 from workbench.render.shares import draw_shares
 from workbench.render.tokens import cut_text
-from workbench.tokenizer.tokenizer import Placed
+from workbench.tokenizer.tokenizer import TokenSpan
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +25,7 @@ def tokenizers(application, prepared):
 def cut_at_bars(tokenizer, marked):
     tokens, start = [], 0
     for number, piece in enumerate(marked.split("|")):
-        tokens.append(Placed(300 + number, start, start + len(piece)))
+        tokens.append(TokenSpan(300 + number, start, start + len(piece)))
         start += len(piece)
     return cut_text(tokenizer, marked.replace("|", ""), tokens)
 

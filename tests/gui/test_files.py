@@ -8,7 +8,7 @@ from tokenizers import Tokenizer
 
 from tests.support.texts import sample_lines
 from tests.support.window import CONTROL, Key, column_of, ids_in, names_in
-from workbench.gui.import_dialog import ImportDialog
+from workbench.gui.dialogs.importing import ImportDialog
 
 BERT_LINES = "[PAD]\n[UNK]\n[CLS]\n[SEP]\nun\n##able\ncafe\n"
 
@@ -24,9 +24,9 @@ def test_a_dropped_file_is_asked_about_and_works_in_every_view(user, cli):
     assert ids_in(dialog.figure) == [1, 4, 5]
     user.click(dialog.save)
 
-    assert names_in(user.window.sidebar.runs)[-1] == user.session.summary.name == "<b>mini"
+    assert names_in(user.window.sidebar.runs)[-1] == user.session.state.summary.name == "<b>mini"
     user.type(user.window.inspector.text, "Café unable")
-    cuts, _ = user.window.inspector.cards[user.session.summary.id]
+    cuts, _ = user.window.inspector.cards[user.session.state.summary.id]
     assert [token.id for token in cuts.tokens] == [1, 4, 5]
     for title in ("Steps", "Pipeline", "Train", "Vocabulary"):
         user.go(title)
@@ -92,7 +92,7 @@ def test_the_snippet_loads_what_was_written(user, cli):
     exec(dialog.page.snippet.toPlainText(), loaded)
     assert isinstance(loaded["tokenizer"], SentencePieceProcessor)
     for line in sample_lines("fa", "ko"):
-        assert loaded["tokenizer"].encode(line) == user.session.run.tokenizer.encode(line).ids
+        assert loaded["tokenizer"].encode(line) == user.session.state.run.tokenizer.encode(line).ids
 
 
 def test_each_difference_is_listed(user, cli):

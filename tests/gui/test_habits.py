@@ -21,8 +21,8 @@ from PySide6.QtWidgets import (
 
 from tests.support.cli import invoke
 from tests.support.window import CONTROL, Key, wait_until
-from workbench.gui.menus import VIEWS
-from workbench.gui.window import Window
+from workbench.gui.shell.menus import VIEWS
+from workbench.gui.shell.window import Window
 from workbench.render.theme import DARK, LIGHT, theme
 
 ALT, SHIFT = Qt.KeyboardModifier.AltModifier, Qt.KeyboardModifier.ShiftModifier
@@ -93,7 +93,7 @@ def test_the_layout_and_the_project_are_remembered(user, launch, cli):
     user.window.close()
     later = launch()
     later.click(later.window.welcome.recent.itemAt(0).widget().findChild(QAbstractButton))
-    assert later.session.project.path == cli.project
+    assert later.session.state.project.path == cli.project
     assert later.window.sidebar.width() == pytest.approx(230, abs=2)
     later.press(later.window, Key.Key_W, CONTROL)
     assert later.window.welcome.isVisible() and not later.window.menus.save_copy.isEnabled()
@@ -105,7 +105,7 @@ def test_a_project_can_be_opened_before_the_views_are_made(launch, prepared, cli
     assert not hasattr(early, "audit")
     cli.project.write_bytes(prepared.read_bytes())
     early.files.open_project(cli.project)
-    wait_until(lambda: early.session.is_open and early.session.workers.idle)
+    wait_until(lambda: early.session.state.is_open and early.session.workers.idle)
     assert early.sidebar.runs.topLevelItemCount() == 3
     early.close()
     early.deleteLater()

@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.texts import hostile_lines
 from tests.support.window import Key, ids_in
-from workbench.base.wording import percent
+from workbench.core.wording import percent
 
 RUNS = ["bytes", "unigram", "bpe"]
 
@@ -14,7 +14,7 @@ RUNS = ["bytes", "unigram", "bpe"]
 def inspect(user, name, text):
     user.click_row(user.window.sidebar.runs, RUNS.index(name))
     user.type(user.window.inspector.text, text)
-    return user.window.inspector.cards[user.session.summary.id]
+    return user.window.inspector.cards[user.session.state.summary.id]
 
 
 @pytest.mark.parametrize(("name", "dial"), [("bpe", "--dropout"), ("unigram", "--alpha")])
@@ -33,7 +33,7 @@ def test_the_pages_agree_with_the_command_line(user, cli, name, dial):
     user.click_tab(reasons.tabs, "Samples")
     unseeded = ids_in(reasons.figure)
     user.enter(reasons.seed, 7)
-    spelled = user.session.run.tokenizer.spell(ids_in(reasons.figure))
+    spelled = user.session.state.run.tokenizer.spell(ids_in(reasons.figure))
     assert spelled == [token for sample in told["samples"] for token in sample]
     assert ids_in(reasons.figure) != unseeded
 
@@ -83,5 +83,5 @@ def test_every_page_copes_with_hostile_text(user, name):
             reasons.tabs.setCurrentIndex(page)
             user.settle()
             assert reasons.notice.text()
-        assert cuts.tokens == user.session.run.tokenizer.place(text)
+        assert cuts.tokens == user.session.state.run.tokenizer.place(text)
         assert user.window.width() == 1280

@@ -8,14 +8,14 @@ import pytest
 from PySide6.QtWidgets import QMenu
 
 from tests.support.data import ROOT
-from workbench.actions import desktop
-from workbench.project.file import Project
+from workbench.core import desktop
+from workbench.project.project import Project
 
 # The real entry point, which ends as soon as the window has something to say.
 SCRIPT = """
 import os, pkgutil, sys
-from workbench.actions import warming
-from workbench.gui import session
+from workbench.project import precompile
+from workbench.gui.work import session
 
 def watched(self, made=session.Session.__init__):
     made(self)
@@ -47,7 +47,7 @@ def test_the_entry_point_opens_a_project_or_tells_why_not(tmp_path, monkeypatch,
     assert (told == str(path)) == exists
 
 
-@pytest.mark.skipif(not desktop.AVAILABLE, reason="for Linux desktops")
+@pytest.mark.skipif(not desktop.HAS_MENU, reason="for Linux desktops")
 def test_one_menu_item_adds_the_entry_and_removes_it(launch, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     user = launch()

@@ -4,8 +4,8 @@ from tokenizers import Tokenizer
 
 from tests.support.texts import sample_lines
 from tests.support.window import CONTROL, Key, column_of, names_in
-from workbench.actions import sample
-from workbench.base.paths import resource
+from workbench.core.paths import resource
+from workbench.project import sample
 
 
 def test_from_a_text_file_to_a_tokenizer_that_hugging_face_loads(newcomer, cli):
@@ -40,15 +40,15 @@ def test_from_a_text_file_to_a_tokenizer_that_hugging_face_loads(newcomer, cli):
     assert theirs.get_vocab_size() == 900
     assert [token.id for token in cuts.tokens] == theirs.encode(text).ids
     for line in lines:
-        assert user.session.run.tokenizer.encode(line).ids == theirs.encode(line).ids
+        assert user.session.state.run.tokenizer.encode(line).ids == theirs.encode(line).ids
 
 
 def test_the_sample_trains_in_two_clicks_and_is_there_next_time(launch):
     user = launch()
     user.click(user.window.welcome.sample)
     user.click(user.window.train.start)
-    assert user.session.project.path.is_relative_to(user.folder)
-    assert user.session.viewed.size == sample.SIZE
+    assert user.session.state.project.path.is_relative_to(user.folder)
+    assert user.session.state.viewed.size == sample.SIZE
     assert list(user.window.train.run.watched.cuts) == sample.WATCHED
     assert "tokens per word" in user.window.train.run.about.text()
     assert user.window.menus.export.isEnabled()

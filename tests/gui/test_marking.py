@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
 from tests.support.window import CONTROL, PLAIN, Key, Qt, column_of, ids_in, wait_until
-from workbench.actions import verdicts
+from workbench.project import verdicts
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
@@ -90,7 +90,7 @@ def test_a_selection_is_undone_at_once_and_verdicts_show_in_other_tokenizers(use
     (the,) = (entry["id"] for entry in cli.json("vocab", "bytes") if entry["token"] == "Ġthe")
     assert shown(view) == {the: ("word", None)}
     user.type(user.window.inspector.text, "in the end")
-    line = user.window.inspector.cards[user.session.summary.id][0].verdicts
+    line = user.window.inspector.cards[user.session.state.summary.id][0].verdicts
     assert line.isVisible() and "the" in line.text.text() and "word" in line.text.text()
     user.press(view.list.view, Key.Key_Z, CONTROL)
     assert shown(view) == {} and not line.isVisible()
@@ -127,7 +127,7 @@ def test_escape_stops_a_long_edit_and_nothing_is_kept(user, view, cli, monkeypat
     write, batches, go_on = verdicts.write_marks, count(), threading.Event()
     monkeypatch.setattr(verdicts, "write_marks", slow)
     monkeypatch.setattr(verdicts, "_BATCH", 180)
-    monkeypatch.setattr("workbench.gui.tasks._REPORT_SECONDS", -1)
+    monkeypatch.setattr("workbench.gui.work.tasks._REPORT_SECONDS", -1)
     user.press(view.list.view, Key.Key_A, CONTROL)
     user.press(view.list.view, Key.Key_J, wait=False)
     wait_until(lambda: view.bar.status.text().startswith("20%"))

@@ -5,7 +5,8 @@ import threading
 import pytest
 
 from tests.support.window import Key, column_of, wait_until
-from workbench.actions import catalog, mending
+from workbench.editing import preview as mending
+from workbench.project import contents as catalog
 
 
 @pytest.fixture
@@ -15,7 +16,9 @@ def mend(user):
 
 
 def select(user, name):
-    user.session.select_run(next(r for r in user.session.contents.tokenizers if r.name == name))
+    user.session.state.select_run(
+        next(r for r in user.session.state.contents.tokenizers if r.name == name)
+    )
     user.settle()
 
 
@@ -47,7 +50,7 @@ def test_suggestions_are_previewed_turned_down_and_saved(user, mend, cli):
     assert best not in previewed and len(previewed) == 640
 
     user.click(mend.save)
-    assert user.session.summary.name == "bytes-fa" and not mend.save.isEnabled()
+    assert user.session.state.summary.name == "bytes-fa" and not mend.save.isEnabled()
     assert [entry["token"] for entry in cli.json("vocab", "bytes-fa")] == previewed
     assert not mend.take_back.isVisible()
 
@@ -61,7 +64,7 @@ def test_suggestions_are_previewed_turned_down_and_saved(user, mend, cli):
     assert user.window.vocabulary.details.story.text() == "It was added as a suggested repair."
     user.go("Train")
     user.click(run.to_parent)
-    assert user.session.summary.name == "bytes" and run.slider.isVisible()
+    assert user.session.state.summary.name == "bytes" and run.slider.isVisible()
 
 
 def test_only_what_the_controls_ask_for_can_be_saved(user, mend, cli, monkeypatch):
@@ -100,7 +103,7 @@ def test_only_what_the_controls_ask_for_can_be_saved(user, mend, cli, monkeypatc
 
 
 def test_removing_and_pruning_show_their_harm(user, cli):
-    ids = user.session.run.tokenizer.vocabulary.ids
+    ids = user.session.state.run.tokenizer.vocabulary.ids
     user.session.removal_requested.emit([ids["<s>"], ids["▁d"]])
     user.settle()
     mend = user.window.mend

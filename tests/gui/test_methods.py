@@ -4,22 +4,22 @@ import pytest
 
 from tests.support.texts import sample_lines
 from tests.support.window import Key, column_of, ids_in
-from workbench.actions.examples import examples
-from workbench.gui.typed_dialog import TypedDialog
+from workbench.gui.dialogs.typed_list import TypedDialog
+from workbench.project.examples import worked_examples
 
 SENTENCE = "The readers  می\u200cخوانم 🦊"
 
 
 def open_example(user, name):
-    (title,) = (example.title for example in examples() if example.name == name)
+    (title,) = (example.title for example in worked_examples() if example.name == name)
     next(
-        action for action in user.window.menus.examples.actions() if action.text() == title
+        action for action in user.window.menus.worked_examples.actions() if action.text() == title
     ).trigger()
     user.settle()
 
 
 def cards(user):
-    return user.window.inspector.cards[user.session.summary.id]
+    return user.window.inspector.cards[user.session.state.summary.id]
 
 
 def test_an_example_is_stepped_through_forwards_and_backwards(newcomer):
@@ -43,19 +43,19 @@ def test_an_example_is_stepped_through_forwards_and_backwards(newcomer):
 
 def test_stepping_leaves_the_tokenizer_whole_for_export(newcomer):
     open_example(newcomer, "playing")
-    assert newcomer.session.viewed is newcomer.session.run
+    assert newcomer.session.state.viewed is newcomer.session.state.run
     assert len(cards(newcomer)[0].tokens) == len("playing")
     newcomer.go("Vocabulary")
     assert len(cards(newcomer)[0].tokens) == len("playing") - 3
 
 
 def test_every_example_opens(newcomer):
-    for example in examples():
+    for example in worked_examples():
         open_example(newcomer, example.name)
-        assert newcomer.session.summary.name == example.name
+        assert newcomer.session.state.summary.name == example.name
         assert newcomer.window.inspector.text.text() == example.inspect
         assert example.about in newcomer.banner
-    assert newcomer.window.pipeline.stages.decoded == examples()[-1].inspect
+    assert newcomer.window.pipeline.stages.decoded == worked_examples()[-1].inspect
 
 
 def test_steps_say_why_there_are_none(user):
@@ -102,7 +102,7 @@ def test_a_baseline_is_an_ordinary_tokenizer(user, cli, algorithm, flags):
     assert user.control("algorithm").currentText() == algorithm
     user.click(user.window.train.start)
     cli.train("same", "--hold-out", *flags.split())
-    assert user.session.run.tokenizer.vocabulary.tokens == [
+    assert user.session.state.run.tokenizer.vocabulary.tokens == [
         e["token"] for e in cli.json("vocab", "same")
     ]
     user.type(user.window.inspector.text, " library")
@@ -125,7 +125,7 @@ def test_the_folded_settings_reach_the_run(user):
     user.type(old, r"\u200c")
     user.type(new, "-")
     user.click(user.window.train.start)
-    run = user.session.run
+    run = user.session.state.run
     assert (run.settings.score, run.settings.ties, run.settings.word_counts) == (
         "likelihood",
         "least",
@@ -187,7 +187,7 @@ def test_a_vocabulary_is_typed_tried_and_saved(user, cli):
     user.type(dialog.trial, "abc")
     assert {"a", "bc"} <= set(dialog.figure.drawing.texts)
     user.click(dialog.save)
-    assert user.session.summary.name == "by-hand"
+    assert user.session.state.summary.name == "by-hand"
     assert cli.tokens("by-hand", "abc") == ["a", "bc"]
     user.go("Train")
     assert column_of(user.window.train.run.steps, "Result") == ["bc", "ab", "abc"]

@@ -7,9 +7,9 @@ import pytest
 from PySide6.QtWidgets import QInputDialog
 
 from tests.support.window import CONTROL, Key, column_of, wait_until
-from workbench.actions import morphology
+from workbench.analysis.morphology import evaluation
+from workbench.analysis.morphology.tables import FIGURES
 from workbench.gui.views.morphology.gold_sets import GoldDialog
-from workbench.gui.views.morphology.tables import FIGURES
 
 WORDS = [
     "read|ing",
@@ -61,13 +61,13 @@ def click_place(user, editor, at):
 
 
 def wedges(user):
-    cuts, _ = user.window.inspector.cards[user.session.summary.id]
+    cuts, _ = user.window.inspector.cards[user.session.state.summary.id]
     spots = cuts.segmented.drawing.spots
     return sorted(spot.target - cuts.shift for spot in spots if spot.tip == "A gold boundary")
 
 
 def test_scores_words_and_blame_agree_with_the_command_line(user, cli, page):
-    user.session.tick(user.session.contents.tokenizers[0].id, True)
+    user.session.state.tick(user.session.state.contents.tokenizers[0].id, True)
     user.settle()
     other, told = (
         cli.json("morphology", name, "--gold", "words", "--top", 99) for name in ("bytes", "bpe")
@@ -122,9 +122,9 @@ def test_a_gold_set_is_refused_renamed_exported_and_removed(user, cli, page):
 
 
 def test_scoring_stops_and_goes_on(user, page, monkeypatch):
-    audit, released = morphology.audit_morphology, threading.Event()
+    audit, released = evaluation.audit_morphology, threading.Event()
     monkeypatch.setattr(morphology, "audit_morphology", lambda *a: released.wait(60) and audit(*a))
-    user.session.tick(user.session.contents.tokenizers[0].id, True)
+    user.session.state.tick(user.session.state.contents.tokenizers[0].id, True)
     wait_until(page.stop.isVisible)
     user.click(page.stop, wait=False)
     released.set()
@@ -192,7 +192,7 @@ def test_guided_training_is_marked_and_can_be_repeated(user, cli, page):
     user.pick(train.page.guide, "words")
     assert "Guided by words" in train.hint.text()
     user.train(1300)
-    name = user.session.summary.name
+    name = user.session.state.summary.name
     cli.train("same", "--like", name, "--guide", "words")
     cli.train("free", "--like", name, "--no-guide")
     assert merges(name) == merges("same") != merges("free")
@@ -207,4 +207,6 @@ def test_guided_training_is_marked_and_can_be_repeated(user, cli, page):
     train.run.reuse_requested.emit()
     user.settle()
     user.click(train.start)
-    assert user.session.summary.name != name and merges(user.session.summary.name) == merges(name)
+    assert user.session.state.summary.name != name and merges(
+        user.session.state.summary.name
+    ) == merges(name)

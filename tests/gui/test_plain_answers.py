@@ -15,7 +15,7 @@ def test_a_word_is_explained_whole_and_decoded_once(user, cli):
     row, word = next((row, word) for row, word in enumerate(words) if word.endswith("다."))
     user.click_row(shown.why.words.view, row)
     assert inspector.why.text() == f"Why  {word}  is cut so"
-    cuts, reasons = inspector.cards[user.session.summary.id]
+    cuts, reasons = inspector.cards[user.session.state.summary.id]
     assert set(ids_in(cuts.chips)) <= set(ids_in(reasons.figure))
     user.go("Pipeline")
     drawn = user.window.pipeline.figure.drawing.texts
@@ -39,8 +39,10 @@ def test_typing_is_text_however_it_is_composed(user):
     user.go("Vocabulary")
     table = user.window.vocabulary.list
     user.type(table.filter, unicodedata.normalize("NFD", "다"))
-    found = user.session.run.tokenizer.spell(table.model.order.tolist())
-    assert found == [t for t in user.session.run.tokenizer.vocabulary.tokens if "다" in t] != []
+    found = user.session.state.run.tokenizer.spell(table.model.order.tolist())
+    assert (
+        found == [t for t in user.session.state.run.tokenizer.vocabulary.tokens if "다" in t] != []
+    )
 
 
 def test_tokenizers_are_charted_by_tokens_and_empty_scores_are_dashes(launch, prepared, cli):

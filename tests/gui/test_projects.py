@@ -19,14 +19,14 @@ def test_files_dropped_on_the_welcome_page_start_a_project(newcomer, cli):
 def test_a_dropped_project_opens(newcomer, prepared, cli):
     newcomer.drop(cli.write("copy.workbench", prepared.read_bytes()))
     assert newcomer.window.windowTitle().startswith("copy")
-    assert newcomer.session.viewed.size == 1800
+    assert newcomer.session.state.viewed.size == 1800
 
 
 def test_a_dropped_folder_is_one_corpus_and_says_what_it_left_out(user, cli):
     for name in ("a.txt", "deeper/b.txt", "picture.png"):
         cli.write(f"texts/{name}", "a line\n")
     user.add(cli.folder / "texts")
-    assert (user.session.corpus.name, user.session.corpus.sizes.lines) == ("texts", 2)
+    assert (user.session.state.corpus.name, user.session.state.corpus.sizes.lines) == ("texts", 2)
     assert "picture.png" in user.banner
 
 
@@ -45,7 +45,7 @@ def test_each_file_becomes_a_corpus_and_every_failure_is_told(user, cli):
     user.click(user.add_dialog.separately)
     user.click(user.add_dialog.evaluation)
     user.click(user.add_dialog.add)
-    assert [c.name for c in user.session.contents.corpora if c.evaluation] == ["fa-2", "last"]
+    assert [c.name for c in user.session.state.contents.corpora if c.evaluation] == ["fa-2", "last"]
     assert "empty.txt" in user.banner and "binary.txt" in user.banner
 
 
@@ -85,8 +85,8 @@ def test_a_file_that_is_no_project_leaves_the_open_one(user, cli):
     user.drop(fake := cli.write("fake.workbench", "only text"))
     assert "not a Subword Workbench project" in user.banner
     assert fake.read_text() == "only text"
-    assert user.session.project.path == cli.project
-    assert user.session.viewed.size == 1800
+    assert user.session.state.project.path == cli.project
+    assert user.session.state.viewed.size == 1800
 
 
 def rename(user, tree, row, name):
@@ -112,7 +112,7 @@ def test_a_corpus_marked_for_evaluation_is_not_trained_on(user):
     user.window.sidebar.evaluation.trigger()
     user.settle()
     user.train(700)
-    assert [corpus.name for corpus in user.session.run.corpora] == ["latin", "fa"]
+    assert [corpus.name for corpus in user.session.state.run.corpora] == ["latin", "fa"]
 
 
 def test_removing_asks_first_and_can_empty_the_project(user, cli):
@@ -149,6 +149,6 @@ def test_reopening_brings_back_ticks_and_words(user, launch, cli, prepared, leav
         user.drop(cli.write("other.workbench", prepared.read_bytes()))
         assert user.window.inspector.text.text() == ""
     user.open(cli.project)
-    assert [summary.name for summary, _ in user.session.compared()] == ["bytes", "bpe"]
+    assert [summary.name for summary, _ in user.session.state.compared()] == ["bytes", "bpe"]
     assert list(user.window.train.run.watched.cuts) == ["reading", "books"]
     assert user.window.inspector.text.text() == inspected != ""

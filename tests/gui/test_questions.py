@@ -3,7 +3,7 @@
 from base64 import b64encode
 
 from tests.support.window import ids_in
-from workbench.gui.import_dialog import ImportDialog
+from workbench.gui.dialogs.importing import ImportDialog
 
 
 def test_unknown_ranks_wait_for_their_split(user, cli):

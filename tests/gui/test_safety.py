@@ -10,9 +10,8 @@ from PySide6.QtGui import QAction
 
 from tests.support.cli import Cli
 from tests.support.window import CONTROL, Key, names_in, wait_until
-from workbench.actions import training
-from workbench.base.errors import WorkbenchError
-from workbench.gui.export.dialog import ExportDialog
+from workbench.core.errors import WorkbenchError
+from workbench.gui.dialogs.export import ExportDialog
 from workbench.gui.views.morphology.gold_sets import GoldBar
 from workbench.gui.widgets.plot import Plot
 
@@ -31,13 +30,13 @@ def other(prepared, cli):
 
 @pytest.mark.parametrize("put", [shutil.copyfile, os.replace])
 def test_a_replaced_project_is_exported_as_it_now_is(user, cli, other, put, monkeypatch):
-    monkeypatch.setattr("workbench.studies.export_check.installed", lambda _: None)
+    monkeypatch.setattr("workbench.formats.verification.installed", lambda _: None)
     size = other.json("show", "bpe")["size"]
     user.session._watcher._timer.stop()  # so that the export comes before it looks
     put(other.project, cli.project)
     user.export(to=cli.folder / "out.json")
     assert len(json.loads((cli.folder / "out.json").read_bytes())["model"]["vocab"]) == size
-    assert user.session.run.size == size
+    assert user.session.state.run.size == size
 
 
 def test_a_replaced_project_is_noticed_and_its_old_tokenizer_is_not_exported(user, cli, other):
@@ -48,7 +47,7 @@ def test_a_replaced_project_is_noticed_and_its_old_tokenizer_is_not_exported(use
     wait_until(lambda: "now holds" in user.banner)
     user.settle()
     assert not (cli.folder / "out.json").exists() and user.dialog(ExportDialog) is None
-    assert user.session.run.size == other.json("show", "bpe")["size"]
+    assert user.session.state.run.size == other.json("show", "bpe")["size"]
 
 
 @pytest.mark.parametrize("closing", [False, True])
@@ -63,7 +62,7 @@ def test_a_run_outlives_its_project(user, cli, closing, monkeypatch):
         return run
 
     monkeypatch.setattr(training.training, "learn", learn_and_lose)
-    user.session.train("new", user.session.summary.settings, {})
+    user.session.train("new", user.session.state.summary.settings, {})
     wait_until(lambda: not cli.project.exists())
     if closing:
         user.window.close()
@@ -111,7 +110,7 @@ def test_tables_and_plots_spare_sources_and_projects(user, cli):
 
 def test_a_removed_gold_set_comes_back(user, cli):
     cli.run("correct", "کتاب", "ها")
-    wait_until(lambda: user.session.contents.gold_sets)
+    wait_until(lambda: user.session.state.contents.gold_sets)
     before = cli.json("list")
     user.window.findChild(GoldBar).offers["Remove…"].trigger()
     user.settle()

@@ -21,7 +21,7 @@ def test_an_impossible_size_is_shown_beforehand(user):
     assert f"smallest possible size is {smallest:,}" in train.hint.text()
     assert not train.start.isEnabled()
     user.train(smallest)
-    assert user.session.run.size == smallest
+    assert user.session.state.run.size == smallest
     assert train.run.steps.notice.text() == "This run has no merges."
 
 
@@ -46,7 +46,7 @@ def test_bpe_is_shown_as_it_grows(user, gate):
     gate.step()
     assert bar.value() == 5
     gate.finish()
-    assert user.session.summary.name == "bpe-8k" and user.window.train.start.isEnabled()
+    assert user.session.state.summary.name == "bpe-8k" and user.window.train.start.isEnabled()
 
 
 def test_unigram_is_shown_as_it_shrinks(user, gate):
@@ -65,7 +65,7 @@ def test_unigram_is_shown_as_it_shrinks(user, gate):
     assert column_of(run.steps, "Piece")[0] == rounds[-1].pruned[0][0]
     assert watched_tokens(user) != cuts
     gate.finish()
-    assert user.session.run.size == 900 and not run.slider.isVisible()
+    assert user.session.state.run.size == 900 and not run.slider.isVisible()
 
 
 def test_the_live_run_stays_while_one_looks_at_other_things(user, gate):
@@ -74,7 +74,7 @@ def test_the_live_run_stays_while_one_looks_at_other_things(user, gate):
     gate.start()
     rows = window.train.run.steps.model.rowCount()
     window.tabs.setCurrentIndex(0)
-    user.session.select_run(user.session.contents.tokenizers[0])
+    user.session.state.select_run(user.session.state.contents.tokenizers[0])
     gate.settle()
     window.tabs.setCurrentIndex(1)
     gate.settle()
@@ -95,7 +95,7 @@ def test_stop_keeps_what_there_is(user, gate, cli):
     user.click(user.window.work.stop)
     assert len(cli.json("merges", "bpe-8k")) == len(gate.snapshots[0].history.steps)
     assert "stopped" in user.window.train.run.notes.text()
-    assert user.session.viewed.stopped
+    assert user.session.state.viewed.stopped
 
 
 def test_closing_during_training_asks_and_keeps_the_run(user, gate, cli):
@@ -112,7 +112,7 @@ def test_switching_project_during_training_mixes_nothing_up(user, gate, cli):
     gate.start()
     user.will_choose(cli.folder / "other.workbench")
     user.press(user.window, Key.Key_N, CONTROL)
-    assert user.session.project.path.stem == "other"
+    assert user.session.state.project.path.stem == "other"
     assert names_in(user.window.sidebar.runs) == [] and not user.window.inspector.cards
     assert cli.json("merges", "bpe-8k")
 
@@ -134,9 +134,9 @@ def test_the_slider_cuts_the_run_and_keep_saves_it(user, cli):
     user.press(run.slider, Key.Key_End)
     assert watched_tokens(user) == whole
     user.enter(run.size_box, 1000)
-    assert run.slider.value() == user.session.compared()[0][1].size == 1000
+    assert run.slider.value() == user.session.state.compared()[0][1].size == 1000
     user.click(run.keep)
-    assert user.session.summary.name == "bpe-1k"
+    assert user.session.state.summary.name == "bpe-1k"
     cli.train("direct", "--size", 1000, "--split", "spaces")
     assert cli.json("vocab", "bpe-1k") == cli.json("vocab", "direct")
 
@@ -151,13 +151,13 @@ def test_the_slider_cuts_the_run_and_keep_saves_it(user, cli):
 def test_use_its_settings_reproduces_a_run(user, cli, options):
     cli.train("model", *options.split())
     user.open(cli.project)
-    model = user.session.run
+    model = user.session.state.run
     user.click(user.window.train.run.reuse)
     user.click(user.window.train.start)
-    again = user.session.run
-    assert user.session.summary.name != "model"
+    again = user.session.state.run
+    assert user.session.state.summary.name != "model"
     assert (again.settings, again.corpora) == (model.settings, model.corpora)
-    assert cli.json("vocab", user.session.summary.name) == cli.json("vocab", "model")
+    assert cli.json("vocab", user.session.state.summary.name) == cli.json("vocab", "model")
 
 
 def test_conflicting_settings_cannot_be_picked(user):
@@ -184,7 +184,7 @@ def test_a_broken_pattern_holds_up_training_until_it_is_mended(user):
     assert "not valid" in train.hint.text() and not train.start.isEnabled()
     user.type(pattern, r"(\w+)")
     user.click(train.start)
-    assert user.session.run.settings.split == r"regex:(\w+)"
+    assert user.session.state.run.settings.split == r"regex:(\w+)"
 
 
 def test_a_filter_on_merges_does_not_break_the_table_of_pruned_pieces(user):

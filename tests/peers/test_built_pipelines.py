@@ -11,9 +11,9 @@ from tokenizers import pre_tokenizers as pre
 
 from tests.support import files
 from tests.support.data import parallel_lines
-from tests.support.runs import bulk_ids, check_places
+from tests.support.runs import batch_ids, check_places
 from tests.support.texts import hostile_lines, sample_lines
-from workbench.text.chunks import cut_line
+from workbench.core.packed.chunks import cut_line
 
 BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 LLAMA_3 = (
@@ -86,7 +86,7 @@ def agree(theirs, lines, folder):
     ours = files.read_and_keep(folder / "tokenizer.json", folder)
     again = Tokenizer.from_str(files.dumps(ours))
     check_places(ours, lines)
-    for line, from_kernels in zip(lines, bulk_ids(ours, lines), strict=True):
+    for line, from_kernels in zip(lines, batch_ids(ours, lines), strict=True):
         expected = theirs.encode(line).ids
         assert ours.encode(line, template=True).ids == expected == again.encode(line).ids, line
         assert from_kernels == theirs.encode(line, add_special_tokens=False).ids, line
@@ -183,10 +183,10 @@ def test_any_pipeline(seed, tmp_path):
         model_of(["bpe", "fusing", "dropping", "wordpiece", "unigram", "word"][seed % 6])
     )
     theirs.normalizer = norm.Sequence([random_normalizer(random) for _ in range(seed % 4)])
-    splitters = [random_splitter(random) for _ in range(random.randrange(3))]
+    pre_tokenizers = [random_splitter(random) for _ in range(random.randrange(3))]
     if random.random() < 0.2:
-        splitters.append(pre.ByteLevel(random.random() < 0.5, use_regex=random.random() < 0.5))
-    theirs.pre_tokenizer = pre.Sequence(splitters)
+        pre_tokenizers.append(pre.ByteLevel(random.random() < 0.5, use_regex=random.random() < 0.5))
+    theirs.pre_tokenizer = pre.Sequence(pre_tokenizers)
     theirs.add_tokens(
         [AddedToken("<unk>", special=True), *random.sample(ADDED, random.randrange(4))]
     )

@@ -11,9 +11,9 @@ from tiktoken_ext import openai_public
 from tests.support import files
 from tests.support.data import WHISPER, published
 from tests.support.makers import from_wheel
-from tests.support.runs import bulk_ids, train_lines
+from tests.support.runs import batch_ids, train_lines
 from tests.support.texts import sample_lines
-from workbench.formats.makers import MAKERS
+from workbench.formats.tiktoken_makers import MAKERS
 from workbench.tokenizer.spelling import symbols_to_bytes
 
 LINES = [*sample_lines("fa", "ko", "en")[::9], "हिन्दी में किताबें 12345 I'LL camelCase"]
@@ -40,7 +40,7 @@ def test_metas_ids(version, tmp_path):
     ours, theirs = files.read(path, specials=("<mine>",)), metas_tokenizer(version, path)
     ids = {text: ours.vocabulary.ids[text] for text in ours.added}
     assert ids == theirs.special_tokens | {"<mine>": theirs.n_words}
-    assert bulk_ids(ours, LINES) == theirs.model.encode_ordinary_batch(LINES)
+    assert batch_ids(ours, LINES) == theirs.model.encode_ordinary_batch(LINES)
 
 
 @pytest.mark.parametrize("name", ["r50k_base", "p50k_base", "cl100k_base", "o200k_base"])
@@ -64,7 +64,9 @@ def test_whispers_ranks_hold_an_empty_entry(tmp_path):
     assert {text: ours.vocabulary.ids[text] for text in ours.added} == specials
     pattern = openai_public.r50k_pat_str
     theirs = tiktoken.Encoding("w", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
-    assert bulk_ids(ours, LINES) == theirs.encode_ordinary_batch(LINES) and not ours.vocabulary.gaps
+    assert (
+        batch_ids(ours, LINES) == theirs.encode_ordinary_batch(LINES) and not ours.vocabulary.gaps
+    )
     assert files.write(ours, "tiktoken", tmp_path / "again").read_bytes().endswith(b"\n= 50256\n")
 
 

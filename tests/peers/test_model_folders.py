@@ -16,8 +16,8 @@ from tests.support.makers import model_folder
 from tests.support.runs import train_lines
 from tests.support.texts import sample_lines
 from workbench import load_tokenizer
-from workbench.formats.class_defaults import CLASSES
-from workbench.studies import consumers, export_check
+from workbench.formats import consumers
+from workbench.formats.model_folder.class_defaults import CLASSES
 
 LINES = sample_lines("fa", "ko", "en")[::6]
 
@@ -127,7 +127,9 @@ def test_the_check_compares_more_than_ids(cli, loaded, monkeypatch):
     folder = small_model(cli, "gpt2", "transformers", chat_template="x", model_max_length=77)
     cli.run("import", folder / "tokenizer.json", "--name", "t")
     forgetful = {"tokenizer_config.json": b'{"tokenizer_class": "PreTrainedTokenizerFast"}'}
-    monkeypatch.setattr("workbench.formats.configuration.write_configuration", lambda *_: forgetful)
+    monkeypatch.setattr(
+        "workbench.formats.model_folder.writer.write_configuration", lambda *_: forgetful
+    )
     said = cli.refused("export", "t", "--format", "transformers", "--out", cli.folder / "out")
     for name in ("chat template", "model_max_length", "eos_token"):
         assert name in said

@@ -25,10 +25,10 @@ from tests.support.data import (
     published,
 )
 from tests.support.releases import ids_in_tokenizers_1
-from tests.support.runs import bulk_ids, check_places
+from tests.support.runs import batch_ids, check_places
 from tests.support.texts import hostile_lines
-from workbench.actions.encoding import encode_to_json
-from workbench.formats.interface import Unfit
+from workbench.formats.interface import Unsupported
+from workbench.tokenizer.line_encoding import encode_to_json
 from workbench.tokenizer.spelling import symbols_to_bytes
 
 SPECIALS = ["<s>", " <mask> ", "[MASK]", "<|endoftext|>", "<extra_id_3>", "<|im_end|>", "\x04"]
@@ -53,11 +53,11 @@ def test_the_ids_and_offsets_of_tokenizers(model, tmp_path):
         assert ours.decode(known.ids) == theirs.decode(known.ids, skip_special_tokens=False), line
 
     start, end = ours.template_ids
-    assert [start + ids + end for ids in bulk_ids(ours, lines)] == [each.ids for each in expected]
+    assert [start + ids + end for ids in batch_ids(ours, lines)] == [each.ids for each in expected]
 
     lines = awkward()
     bare = [each.ids for each in theirs.encode_batch_fast(lines, add_special_tokens=False)]
-    assert bulk_ids(ours, lines) == bare
+    assert batch_ids(ours, lines) == bare
     assert [ours.encode(line).ids for line in lines] == bare
     check_places(ours, lines)
 
@@ -78,7 +78,7 @@ def test_the_ids_of_sentencepiece(model, name, tmp_path):
     path, lines = published(model, name), compared_lines() + awkward()
     ours = files.read_and_keep(path, tmp_path)
     expected = SentencePieceProcessor(model_file=str(path)).encode(lines)
-    assert bulk_ids(ours, lines) == expected
+    assert batch_ids(ours, lines) == expected
     check_places(ours, lines[::40])
     for number, (line, ids) in enumerate(zip(lines, expected, strict=True)):
         # A letter three times over can be cut in two ways that only rounding tells apart.
@@ -103,7 +103,7 @@ def test_bare_files_get_the_right_guesses(model, names, tmp_path):
     ours, theirs = files.read(tmp_path), Tokenizer.from_file(str(published(model)))
     lines = [*parallel_lines()[::10], "a<s>b[MASK]c" + "<|endoftext|>" * (model == GPT2)]
     expected = theirs.encode_batch_fast(lines, add_special_tokens=False)
-    assert bulk_ids(ours, lines) == [each.ids for each in expected]
+    assert batch_ids(ours, lines) == [each.ids for each in expected]
 
 
 def test_gpt2_as_tiktoken_ranks(tmp_path):
@@ -114,13 +114,13 @@ def test_gpt2_as_tiktoken_ranks(tmp_path):
     pattern = r"'(?:[sdmt]|ll|ve|re)| ?\p{L}++| ?\p{N}++| ?[^\s\p{L}\p{N}]++|\s++$|\s+(?!\S)|\s"
     theirs = tiktoken.Encoding("t", pat_str=pattern, mergeable_ranks=ranks, special_tokens={})
     expected = theirs.encode_ordinary_batch(lines)
-    assert bulk_ids(gpt2, lines) == expected
+    assert batch_ids(gpt2, lines) == expected
     for split in (None, f"regex:{pattern}"):
-        assert bulk_ids(files.read(path, split=split), lines) == expected
+        assert batch_ids(files.read(path, split=split), lines) == expected
 
 
 def test_robertas_ids_are_not_in_the_order_that_tiktoken_needs(tmp_path):
-    with pytest.raises(Unfit, match="another order"):
+    with pytest.raises(Unsupported, match="another order"):
         files.write(files.read(published(ROBERTA)), "tiktoken", tmp_path / "roberta")
 
 
@@ -130,6 +130,6 @@ def test_version_2_files(tmp_path):
         expected = ids_in_tokenizers_1(published(model), lines, save_as=saved)
         assert json.loads(saved.read_bytes())["version"] == "2.0"
         ours, first = files.read(saved), files.read(published(model))
-        assert bulk_ids(ours, lines) == expected, model
+        assert batch_ids(ours, lines) == expected, model
         assert ours.template_ids == first.template_ids
         assert [ours.decode(ids) for ids in expected] == [first.decode(ids) for ids in expected]

@@ -7,10 +7,10 @@ import pytest
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from tests.support import files
-from tests.support.runs import bulk_ids
+from tests.support.runs import batch_ids
 from tests.support.texts import hostile_lines, sample_lines
-from workbench.base.errors import WorkbenchError
-from workbench.text.chunks import cut_line
+from workbench.core.errors import WorkbenchError
+from workbench.core.packed.chunks import cut_line
 
 AS_LLAMA = {
     "byte_fallback": True,
@@ -51,7 +51,7 @@ def test_its_ids(kind, name, tmp_path):
         Random(1), 1000, ["<turn>", "<go>", "<s>"]
     )
     expected = theirs.encode(lines)
-    for line, from_kernels, ids in zip(lines, bulk_ids(ours, lines), expected, strict=True):
+    for line, from_kernels, ids in zip(lines, batch_ids(ours, lines), expected, strict=True):
         assert ours.encode(line).ids == from_kernels == ids, line
         if ours.pipeline.works_on_chunks:
             chunks = (ours.words(chunk, initial=not k) for k, chunk in enumerate(cut_line(line)))

@@ -10,11 +10,11 @@ from tokenizers import pre_tokenizers as pre
 
 from tests.support import files
 from tests.support.data import FLAN_T5, published
-from tests.support.runs import bulk_ids, check_places, train_lines
+from tests.support.runs import batch_ids, check_places, train_lines
 from tests.support.texts import hostile_lines, sample_lines
 from workbench import load_tokenizer
-from workbench.base.errors import WorkbenchError
-from workbench.formats.interface import Unfit
+from workbench.core.errors import WorkbenchError
+from workbench.formats.interface import Unsupported
 from workbench.tokenizer.models.dropout import outcomes
 
 LINES = [*sample_lines("fa", "ko", "en")[::9], *["किताबें 1234567 x², ½ 20245"] * 9]
@@ -55,7 +55,7 @@ def test_splits_after_the_bytes_are_spelled(cli, single):
     theirs, lines = over_bytes(*steps), LINES + hostile_lines(Random(0), 100)
     ours = files.read_and_keep(path := cli.write("t.json", theirs.to_str()), cli.folder)
     expected = ids_in(theirs, lines)
-    assert bulk_ids(ours, lines) == [ours.encode(line).ids for line in lines] == expected
+    assert batch_ids(ours, lines) == [ours.encode(line).ids for line in lines] == expected
     assert ids_in(Tokenizer.from_str(files.dumps(ours)), lines) == expected
     check_places(ours, lines)
     (likeliest, _), *_ = outcomes(ours.model, "1234567", 1e-9, 1)[0]
@@ -81,7 +81,7 @@ def test_codes_in_any_order_cut_as_in_subword_nmt(seed, tmp_path):
     words = ["".join(random.choices("a\xa0", k=random.randint(1, 12))) for _ in range(200)]
     with path.open(encoding="utf-8") as file:
         theirs = BPE(file)
-    for word, ids in zip(words, bulk_ids(ours, words), strict=True):
+    for word, ids in zip(words, batch_ids(ours, words), strict=True):
         assert ours.encode(word).ids == ids
         pieces = [piece.removesuffix("@@") for piece in theirs.segment_tokens([word])]
         assert [token.removesuffix("</w>") for token in ours.spell(ids)] == pieces
@@ -94,7 +94,7 @@ def test_scores_are_read_and_written_as_the_library_reads_them():
     path, lines = published(FLAN_T5), [mark * n for mark in "-=.*" for n in range(1, 40)]
     ours, theirs = files.read(path), Tokenizer.from_file(str(path))
     assert ours.model.scores.tolist() == scores(theirs)
-    assert bulk_ids(ours, lines) == ids_in(theirs, lines)
+    assert batch_ids(ours, lines) == ids_in(theirs, lines)
     assert scores(Tokenizer.from_str(files.dumps(ours))) == scores(theirs)
     own = train_lines(LINES, algorithm="unigram", size=900, byte_fallback=False).tokenizer
     assert scores(Tokenizer.from_str(files.dumps(own))) == own.model.scores.tolist()
@@ -119,6 +119,6 @@ def test_a_users_pattern_keeps_its_meaning_or_is_not_exported():
     lines = [*LINES, "می\u200cخوانم x²"]
     for pattern in (r"\w+", r"[\w']+|\W", r"\b.\B"):
         ours = train_lines(lines, split=f"regex:{pattern}", size=700).tokenizer
-        assert ids_in(Tokenizer.from_str(files.dumps(ours)), lines) == bulk_ids(ours, lines)
-    with pytest.raises(Unfit, match=r"\\X"):
+        assert ids_in(Tokenizer.from_str(files.dumps(ours)), lines) == batch_ids(ours, lines)
+    with pytest.raises(Unsupported, match=r"\\X"):
         files.dumps(train_lines(lines, split=r"regex:\X", size=700).tokenizer)

@@ -10,19 +10,18 @@ import pytest
 
 from tests.support.cli import Cli
 from tests.support.texts import PROTECTED, SPECIALS, SPLITS, TABLES, hostile_lines
-from workbench.actions.catalog import find_corpus
-from workbench.actions.corpus_text import load_texts
-from workbench.base.progress import Progress
-from workbench.project.file import Project
-from workbench.tokenizer.assemble import assemble
-from workbench.tokenizer.bulk.words import WordCounter, respell
-from workbench.tokenizer.resolve import resolve
-from workbench.tokenizer.settings import CHOICES
+from workbench.core.progress import Progress
+from workbench.corpus.texts import load_texts
+from workbench.project.project import Project
+from workbench.tokenizer.batch.words import WordCounter, respell
+from workbench.training.assemble import assemble
+from workbench.training.choices import BOUNDARY_NAMES, NORMALIZERS
+from workbench.training.resolve import resolve
 
 LINES = hostile_lines(Random(0), 250, extra=[*SPECIALS, "\n", "\r"])
 NORMALIZERS = [
     (),
-    *((name,) for name in CHOICES["normalize"]),
+    *((name,) for name in NORMALIZERS),
     ("nfkc", "whitespace"),
     ("whitespace", "nfkd", "strip-accents"),
     ("bert", "whitespace"),
@@ -54,7 +53,7 @@ def check(project, pipeline, hold_out=False):
 @pytest.mark.parametrize("split", SPLITS)
 def test_every_pipeline(project, normalize, split):
     given = {"normalize": normalize, "split": split}
-    others = product(CHOICES["boundary"], CHOICES["base"])
+    others = product(BOUNDARY_NAMES, CHOICES["base"])
     settings = (resolve(given | {"boundary": boundary, "base": base}) for boundary, base in others)
     for pipeline in dict.fromkeys(assemble(each)[0] for each in settings):
         check(project, pipeline)

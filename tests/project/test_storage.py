@@ -13,15 +13,13 @@ import pytest
 
 from tests.support.runs import train_lines
 from tests.support.texts import hostile_lines, random_settings
-from workbench.actions.adding import Reading, add_corpus
-from workbench.actions.catalog import find_corpus, load_run
-from workbench.base.errors import Cancelled
-from workbench.base.progress import Progress
-from workbench.project.corpora import read_chunks, read_lines
-from workbench.project.file import Project
-from workbench.project.runs import save_run
-from workbench.text.chunks import cut_line
-from workbench.training.run import CorpusUse
+from workbench.core.errors import Cancelled
+from workbench.core.packed.chunks import cut_line
+from workbench.core.progress import Progress
+from workbench.corpus.readers.detection import Reading
+from workbench.formats.common.reading import read_lines
+from workbench.project.project import Project
+from workbench.training.origin import CorpusUse
 
 
 @pytest.mark.parametrize("seed", range(20))

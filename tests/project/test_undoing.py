@@ -3,9 +3,11 @@
 import pytest
 
 from tests.support.projects import current_project, rows_of
-from workbench.actions import catalog, gold, undoing
-from workbench.actions.parallel import mark_parallel
-from workbench.project.file import KINDS, Project
+from workbench.cli.audit import mark_parallel
+from workbench.project import contents as catalog
+from workbench.project import gold_sets as gold
+from workbench.project.project import Project
+from workbench.project.storage.file import NOUNS
 
 
 @pytest.fixture
@@ -28,7 +30,7 @@ def state(project):
 
 def test_everything_is_removed_and_comes_back_row_for_row(project):
     before = state(project)
-    everything = [(table, row[0]) for table in KINDS for row in before[table]]
+    everything = [(table, row[0]) for table in NOUNS for row in before[table]]
     for order in (everything, everything[::-1]):
         changes = [undoing.remove(project, *each) for each in order]
         left = {table for table, rows in state(project).items() if rows}

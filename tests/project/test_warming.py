@@ -8,7 +8,7 @@ from tests.support.data import ROOT
 # A process of its own, in which no other test has used a kernel.
 SCRIPT = """
 import importlib, pathlib, sys
-from workbench.actions import warming
+from workbench.project import precompile
 
 warming._stamp = lambda: pathlib.Path(sys.argv[1])
 assert not warming.is_warm()
@@ -30,5 +30,5 @@ def test_warming_compiles_each_kernel_for_one_signature(tmp_path):
     printed = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True)
     signatures = dict(map(str.split, printed.stdout.splitlines()))
     assert len(signatures) > 15
-    assert signatures.pop("workbench.tokenizer.bulk.unigram._encode") == "2"  # 64 and 32 bits
+    assert signatures.pop("workbench.tokenizer.batch.unigram._encode") == "2"  # 64 and 32 bits
     assert {name: count for name, count in signatures.items() if count != "1"} == {}

@@ -9,12 +9,12 @@ from tests.support.files import dumps
 from tests.support.repairs import extended, ids_of, pruned, tokens_of
 from tests.support.runs import texts_of, train_lines
 from tests.support.texts import hostile_lines, random_settings
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.formats.interface import Unfit
-from workbench.studies.repairs import adding, removing
-from workbench.studies.repairs.draft import Draft
-from workbench.studies.repairs.effects import Both, Comparison
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.editing import adding, removing
+from workbench.editing.draft import Draft
+from workbench.editing.effects import Both, EditComparison
+from workbench.formats.interface import Unsupported
 
 FOREIGN = ["کتاب", "کتابها", "ها", "한국어", "국어", "Щи", "語", "é"]
 ASCII = ["the ab's 1234, a-b AB.", "{x} `y` ~z~ abab thethe", "  a\tb  "]
@@ -44,7 +44,7 @@ def by_hand(draft, random):
 def check_preview(draft, lines):
     """Against the plain encoder, and against Hugging Face's where the file can hold it."""
     before, after = draft.parent.tokenizer, draft.tokenizer
-    comparison = Comparison(Both(before, after), draft.new_ids)
+    comparison = EditComparison(Both(before, after), draft.new_ids)
     effect = comparison.on_text(texts_of(lines), [], Progress())
     for side, tokenizer in enumerate((before, after)):
         flat = [token_id for ids in ids_of(tokenizer, lines) for token_id in ids]
@@ -52,7 +52,7 @@ def check_preview(draft, lines):
         assert effect.unknown[side] == flat.count(tokenizer.vocabulary.unknown_id)
     words = {w.aligned.text for line in lines for w in before.words(line) if not w.added}
     cuts = {
-        tuple(tuple(t.spell(piece.id for piece in t.model.cut(word))) for t in (before, after))
+        tuple(tuple(t.spell(piece.id for piece in t.model.tokenize(word))) for t in (before, after))
         for word in words
     }
     old, new = effect.words.cuts
@@ -60,7 +60,7 @@ def check_preview(draft, lines):
     assert listed == {pair for pair in cuts if pair[0] != pair[1]}
     try:
         theirs = Tokenizer.from_str(dumps(after))
-    except Unfit:
+    except Unsupported:
         assert after.vocabulary.suffix
     else:
         assert [theirs.encode(line, add_special_tokens=False).ids for line in lines] == ids_of(

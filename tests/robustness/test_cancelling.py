@@ -7,10 +7,11 @@ import pytest
 
 from tests.support.operations import OPERATIONS, PROJECT, contents, lay_out, renew, run
 from tests.support.runs import train_lines
-from workbench.actions import catalog, importing
-from workbench.base.errors import Cancelled
-from workbench.base.progress import Progress, current_progress
-from workbench.project.file import Project
+from workbench.core.errors import Cancelled
+from workbench.core.progress import Progress, current_progress
+from workbench.project import contents as catalog
+from workbench.project import importing
+from workbench.project.project import Project
 
 
 @pytest.mark.parametrize("operation", ["create", "add", "train", "extend", "export", "segment"])

@@ -18,7 +18,7 @@ import pytest
 
 from tests.support.child import cap_files, in_child
 from tests.support.operations import OPERATIONS, PROJECT, contents, lay_out, renew, run
-from workbench.base.scratch import sweep
+from workbench.core.scratch import sweep
 
 KILLS = max(3, -(-int(os.environ.get("WORKBENCH_KILLS") or 0) // len(OPERATIONS)))
 BACKUP = "old.backup-v1.workbench"

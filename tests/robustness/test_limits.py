@@ -15,7 +15,7 @@ import pytest
 from tests.support.child import cap, in_child
 from tests.support.cli import Cli, invoke
 from tests.support.texts import sample_lines
-from workbench.text.unicode import normalized
+from workbench.core.unicode.properties import normalized
 
 FULL = os.environ.get("WORKBENCH_FULL_LIMITS") == "1"
 only_in_full = pytest.mark.skipif(not FULL, reason="It is slow. Set WORKBENCH_FULL_LIMITS=1.")

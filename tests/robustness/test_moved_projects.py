@@ -12,25 +12,25 @@ import pytest
 from tests.support.child import cap_files, in_child
 from tests.support.cli import invoke
 from tests.support.projects import current_project, rows_of
-from workbench.actions import catalog, importing, mending, training
-from workbench.base import shares
-from workbench.base.errors import WorkbenchError
-from workbench.project import revisions
-from workbench.project.connection import Replaced
-from workbench.project.file import Project
+from workbench.core import shares
+from workbench.core.errors import WorkbenchError
+from workbench.project import contents, importing
+from workbench.project.project import Project
+from workbench.project.storage import revisions
+from workbench.project.storage.connection import Replaced
 
 
 @pytest.fixture
 def other(cli):
     """A copy of the project that has gone its own way."""
     path = shutil.copy(current_project(cli.project), cli.folder / "other.workbench")
-    catalog.rename_run(Project.open(path), "plain", "theirs")
-    catalog.rename_run(Project.open(cli.project), "plain", "ours")
+    contents.rename_run(Project.open(path), "plain", "theirs")
+    contents.rename_run(Project.open(cli.project), "plain", "ours")
     return path
 
 
 def names(path):
-    return [run.name for run in catalog.list_contents(Project.open(path)).tokenizers]
+    return [run.name for run in contents.list_contents(Project.open(path)).tokenizers]
 
 
 def die():
@@ -77,7 +77,7 @@ def crash_after_saving(path):
     def work():
         project = Project.open(path)
         with project.read():  # so that the change stays in the log
-            catalog.rename_run(project, "ours", "saved")
+            contents.rename_run(project, "ours", "saved")
             die()
 
     in_child(work)
@@ -107,7 +107,7 @@ def test_the_log_of_a_crash_goes_with_its_own_project(cli, other):
 def test_what_was_saved_follows_a_project_that_is_moved_while_it_is_read(cli, other):
     project, moved = Project.open(cli.project), cli.folder / "elsewhere" / "moved"
     with project.read():
-        catalog.rename_run(project, "ours", "saved")
+        contents.rename_run(project, "ours", "saved")
         moved.parent.mkdir()
         cli.project.rename(moved)
     assert "saved" in names(moved) and not list(cli.folder.glob("*-wal"))
@@ -152,7 +152,9 @@ def test_the_innermost_mount_says_whether_a_folder_is_shared(monkeypatch):
     "trouble", ["moved", "deleted", "replaced", "read-only", "folder gone", "name taken"]
 )
 def test_a_finished_run_is_kept_whatever_became_of_its_project(cli, other, trouble, monkeypatch):
-    monkeypatch.setattr("workbench.actions.keeping.user_data_path", lambda _: cli.folder / "data")
+    monkeypatch.setattr(
+        "workbench.project.tokenizers.user_data_path", lambda _: cli.folder / "data"
+    )
     (cli.folder / "own").mkdir()
     cli.project = cli.project.rename(cli.folder / "own" / cli.project.name)
     gold = cli.write("gold.tsv", "reader\tread @@er\n")
@@ -166,7 +168,7 @@ def test_a_finished_run_is_kept_whatever_became_of_its_project(cli, other, troub
         "replaced": lambda: shutil.copyfile(other, cli.project),
         "read-only": lambda: monkeypatch.setattr(os, "access", lambda p, _: p != project),
         "folder gone": lambda: shutil.rmtree(cli.project.parent),
-        "name taken": lambda: catalog.rename_run(Project.open(cli.project), "ours", "new"),
+        "name taken": lambda: contents.rename_run(Project.open(cli.project), "ours", "new"),
     }[trouble]
     monkeypatch.setattr(training.training, "learn", lambda *given: (learn(*given), act())[0])
     result = invoke("train", cli.project, "--name", "new", *options)

@@ -15,13 +15,14 @@ from sentencepiece.sentencepiece_model_pb2 import ModelProto
 
 from tests.support import files
 from tests.support.mutation import cases
-from tests.support.runs import bulk_ids, train_lines
+from tests.support.runs import batch_ids, train_lines
 from tests.support.texts import sample_lines
-from workbench.actions import catalog, exporting, importing
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.formats import exporting
 from workbench.formats.interface import Choices
-from workbench.project.file import Project
+from workbench.project import contents, importing
+from workbench.project.project import Project
 
 TEXT = ["The  lowest 12 books<s>[MASK] ", "کتاب‌های ما 도서관 ﬁ🦊 é", ""]
 EXPORTS = [
@@ -146,14 +147,14 @@ def _read(path, kind, recognised):
 
 def _use(project, run):
     importing.save(project, "fuzzed", run)
-    kept = catalog.load_run(project, "fuzzed").tokenizer
-    catalog.remove_run(project, "fuzzed")
+    kept = contents.load_run(project, "fuzzed").tokenizer
+    contents.remove_run(project, "fuzzed")
     try:
         ids = [run.tokenizer.encode(line).ids for line in TEXT]
     except WorkbenchError as error:
         assert "time limit" in str(error)
         return
-    assert bulk_ids(kept, TEXT) == ids
+    assert batch_ids(kept, TEXT) == ids
     kept.decode([*kept.encode(TEXT[0], template=True).ids, 0, len(kept.vocabulary) - 1])
     if run.size < 10_000:
         list(exporting.offers(kept, Progress()))

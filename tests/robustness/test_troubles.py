@@ -15,8 +15,8 @@ from tests.support.cli import invoke
 from tests.support.mutation import cases
 from tests.support.operations import OPERATIONS, PROJECT, contents, lay_out, renew, run
 from tests.support.projects import current_project, rows_of, run_sql
-from workbench.base.errors import WorkbenchError
-from workbench.project.file import Project
+from workbench.core.errors import WorkbenchError
+from workbench.project.project import Project
 
 BACKUP = "old.backup-v1.workbench"
 READING = ["list", "show unigram", "merges bpe", "vocab plain", "corpus stories", "health bpe"]
@@ -84,7 +84,7 @@ def test_what_is_read_only_can_be_read_and_is_left_alone(locked, template, tmp_p
 
 
 def test_another_writer_is_waited_for_and_then_named(cli, monkeypatch):
-    monkeypatch.setattr("workbench.project.connection._BUSY_SECONDS", 0.1)
+    monkeypatch.setattr("workbench.project.storage.connection._BUSY_SECONDS", 0.1)
     with closing(sqlite3.connect(current_project(cli.project))) as other:
         other.execute("update runs set name = 'theirs' where name = 'plain'")
         assert "plain" in cli.run("list")

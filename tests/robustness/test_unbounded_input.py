@@ -32,8 +32,8 @@ def test_a_sentence_that_never_ends(cli, command):
 
 @pytest.mark.parametrize("filler", ["a\n", '","\n', "a" * 999 + "\n"])
 def test_a_row_that_never_ends(cli, monkeypatch, filler):
-    monkeypatch.setattr("workbench.text.tables.MAX_ROW_LINES", 5000)
-    monkeypatch.setattr("workbench.text.tables.MAX_LINE_BYTES", 1 << 20)
+    monkeypatch.setattr("workbench.corpus.readers.grids.MAX_ROW_LINES", 5000)
+    monkeypatch.setattr("workbench.corpus.readers.grids.MAX_LINE_BYTES", 1 << 20)
     message = cli.refused("add", cli.write("t.csv", 'id,text\n1,"' + filler * 6000 + '"\n'))
     assert "line 2: a row may hold at most 1 MB and 5,000 lines" in message
 
@@ -48,14 +48,14 @@ def test_a_row_that_never_ends(cli, monkeypatch, filler):
     ids=["comment", "tei", "html"],
 )
 def test_markup_that_never_ends(cli, monkeypatch, name, text, limit):
-    monkeypatch.setattr("workbench.text.documents.MAX_LINE_BYTES", 1 << 20)
+    monkeypatch.setattr("workbench.corpus.readers.paragraphs.MAX_LINE_BYTES", 1 << 20)
     assert limit in cli.refused("add", cli.write(name, text))
 
 
 def test_a_gold_file_has_a_limit_and_a_treebank_counts_its_distinct_words(cli, monkeypatch):
     endless = cli.write("g.tsv.gz", gzip.compress(b"ab\ta @@b\n" * 2_000_001, 1))
     assert "2,000,000 rows" in cli.refused("gold", endless)
-    monkeypatch.setattr("workbench.text.gold.MAX_GOLD_ROWS", 1000)
+    monkeypatch.setattr("workbench.corpus.gold.reading.MAX_GOLD_ROWS", 1000)
     rows = [f"1\ta{k}\ta+{k}\t_\t_\t_\t_\t_\t_\t_\n\n" for k in range(1001)]
     assert "1,000 rows" in cli.refused("gold", cli.write("all.conllu", "".join(rows)))
     assert cli.json("gold", cli.write("few.conllu", "".join(rows[:9] * 200)))["rows"] == 9

@@ -8,10 +8,10 @@ import pytest
 
 from tests.support.cli import invoke
 from tests.support.projects import VERSION_1, check_ids, rows_of, run_sql, version_1_project, within
-from workbench.actions import catalog
-from workbench.project import schema
-from workbench.project.corpora import read_lines
-from workbench.project.file import Project
+from workbench.formats.common.reading import read_lines
+from workbench.project import contents
+from workbench.project.project import Project
+from workbench.project.storage import schema
 
 EXPECTED = json.loads((VERSION_1 / "expected.json").read_text(encoding="utf-8"))
 
@@ -27,9 +27,9 @@ def test_it_opens_whole_and_gives_the_same_ids(cli):
         assert [new[: len(old)] for new, old in pairs] == before[table]
     check_ids(cli, EXPECTED)
     project = Project.open(cli.project)
-    assert catalog.preferences(project) == EXPECTED["preferences"]
+    assert contents.preferences(project) == EXPECTED["preferences"]
     with project.read() as db:
-        (lines,) = read_lines(db, catalog.find_corpus(project, "notes"))
+        (lines,) = read_lines(db, contents.find_corpus(project, "notes"))
     assert list(lines) == ["two\nlines", "the books"]
     cli.train("again", "--like", "bpe")
     assert cli.json("merges", "again") == cli.json("merges", "bpe")

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication
 
 from tests.support.projects import run_sql, version_1_project
 from tests.support.window import CONTROL, Key, names_in, wait_until
-from workbench.base.errors import Cancelled
-from workbench.gui.faults import Faults
-from workbench.gui.tasks import Task
+from workbench.core.errors import Cancelled
+from workbench.gui.shell.faults import Faults
+from workbench.gui.work.tasks import Task
 
 
 @pytest.fixture
@@ -44,7 +44,7 @@ def test_a_fault_is_shown_logged_and_survived(user, faults):
     assert not faults.dialog.isModal()
     faults.dialog.close()
     user.train(800)
-    assert user.session.summary.size == 800
+    assert user.session.state.summary.size == 800
 
 
 def test_a_refusal_of_the_system_is_a_message(user, faults):
@@ -66,7 +66,7 @@ def test_a_late_result_never_shows(user, cli):
 
 def test_cancelled_work_lets_go_of_the_file(user, cli):
     def reading():
-        with user.session.project.read() as db:
+        with user.session.state.project.read() as db:
             yield from db.execute("select name from runs")
 
     def work(_):
@@ -83,16 +83,16 @@ def test_cancelled_work_lets_go_of_the_file(user, cli):
 def test_a_project_opens_in_one_window_at_a_time(user, launch, cli):
     second = launch()
     second.open(cli.project)
-    assert "already open" in second.banner and not second.session.is_open
+    assert "already open" in second.banner and not second.session.state.is_open
     user.window.close()
     second.open(cli.project)
-    assert second.session.is_open
+    assert second.session.state.is_open
 
 
 def test_the_window_follows_a_command(user, cli):
     cli.json("remove", "tokenizer", "bpe")
     wait_until(lambda: names_in(user.window.sidebar.runs) == ["bytes", "unigram"])
-    assert user.session.summary.name == "unigram"
+    assert user.session.state.summary.name == "unigram"
 
 
 def test_one_damaged_tokenizer_leaves_the_others_usable(user, cli):
@@ -100,7 +100,7 @@ def test_one_damaged_tokenizer_leaves_the_others_usable(user, cli):
     user.click_row(user.window.sidebar.runs, 0)
     assert "damaged" in user.banner and "bytes" in user.banner
     user.click_row(user.window.sidebar.runs, 1)
-    assert user.session.run.size == user.session.summary.size
+    assert user.session.state.run.size == user.session.state.summary.size
 
 
 @pytest.mark.parametrize("pasted", [True, False])

@@ -4,7 +4,7 @@ import runpy
 
 import pytest
 
-SOURCE = "from workbench.base.kernel import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
+SOURCE = "from workbench.core.kernel import kernel\n@kernel\ndef double(x):\n    return 2 * x\n"
 DAMAGES = [
     lambda _: b"",
     lambda data: data[: len(data) // 2],

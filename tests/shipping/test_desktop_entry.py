@@ -10,10 +10,10 @@ import time
 import pytest
 
 from tests.support.cli import invoke
-from workbench.actions import desktop
-from workbench.project.file import Project
+from workbench.core import desktop
+from workbench.project.project import Project
 
-pytestmark = pytest.mark.skipif(not desktop.AVAILABLE, reason="for Linux desktops")
+pytestmark = pytest.mark.skipif(not desktop.HAS_MENU, reason="for Linux desktops")
 
 
 @pytest.fixture(autouse=True)
@@ -39,9 +39,9 @@ def test_removing_takes_out_what_was_added_and_nothing_else(data):
     other.parent.mkdir(parents=True)
     other.write_text("[Desktop Entry]\nType=Application\nName=Other\nExec=true\n")
     files = change()["files"]
-    assert len(files) == 4 and all(map(os.path.getsize, files)) and desktop.is_installed()
+    assert len(files) == 4 and all(map(os.path.getsize, files)) and desktop.is_in_menu()
     assert change("--remove")["files"] == files
-    assert not any(map(os.path.exists, files)) and not desktop.is_installed()
+    assert not any(map(os.path.exists, files)) and not desktop.is_in_menu()
     assert other.exists()
     assert change("--remove") == {"files": [], "notes": []}
 
@@ -49,7 +49,7 @@ def test_removing_takes_out_what_was_added_and_nothing_else(data):
 def test_an_entry_of_a_moved_program_counts_as_absent(monkeypatch):
     change()
     monkeypatch.setattr(sys, "executable", "/moved/python")
-    assert not desktop.is_installed()
+    assert not desktop.is_in_menu()
 
 
 def test_the_entry_is_valid(data):

@@ -10,7 +10,7 @@ import pytest
 from tests.support.data import ROOT
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
-KERNEL = "from workbench.base.kernel import kernel\n@kernel\ndef answer():\n    return ANSWER\n"
+KERNEL = "from workbench.core.kernel import kernel\n@kernel\ndef answer():\n    return ANSWER\n"
 USE = """
 from workbench.base.small import answer
 print(answer(), sum(answer.stats.cache_hits.values()))
@@ -47,7 +47,7 @@ def test_a_read_only_install_compiles_once_for_each_source(package, tmp_path):
 
 def test_a_frozen_build_leaves_its_own_folder_alone(package, tmp_path):
     (package / "__pycache__").unlink()
-    script = "import sys; sys.frozen = True\nfrom workbench.base.kernel_cache import *\n"
+    script = "import sys; sys.frozen = True\nfrom workbench.core.kernel_cache import *\n"
     (folder,) = use(package, script + "print(cache_folder().parent)")
     assert folder == str(tmp_path / "cache" / "subword-workbench")
 

@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 
 import pytest
 
-from workbench.project.logs import sqlite_address
+from workbench.project.storage.logs import sqlite_address
 
 
 @pytest.mark.parametrize(

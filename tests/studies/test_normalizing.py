@@ -11,7 +11,7 @@ from tokenizers.normalizers import BertNormalizer
 
 from tests.support.cli import Cli
 from tests.support.texts import hostile_lines
-from workbench.text.chunks import cut_line
+from workbench.core.packed.chunks import cut_line
 
 LINES = [line for line in hostile_lines(Random(0), 400) if line]
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from workbench.studies.size_curves import Curves, Point, Sample, ladder
-from workbench.studies.text_measure import TextMeasure
+from workbench.analysis.sizes.curves import Curves, Point, Sample, ladder
+from workbench.corpus.text_measure import TextMeasure
 
 SIZES = (100, 200, 400, 800)
 

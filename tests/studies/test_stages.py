@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.runs import train_lines
 from tests.support.texts import hostile_lines, random_settings
-from workbench.studies.stages import trace_stages
+from workbench.analysis.inspection.stages import trace_stages
 
 
 @pytest.mark.parametrize("seed", range(60))

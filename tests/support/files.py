@@ -1,22 +1,21 @@
 """Tokenizer files written and read without a command."""
 
-from workbench.actions import catalog, importing
-from workbench.actions.catalog import opened_or_created
-from workbench.base.progress import Progress
+from workbench.core.progress import Progress
 from workbench.formats.interface import Choices
-from workbench.formats.kinds import KINDS
+from workbench.formats.registry import FORMATS
+from workbench.project import contents, importing
 
 
 def dumps(tokenizer):
-    return KINDS["tokenizer-json"].format.write(tokenizer, Progress()).files[""].decode()
+    return FORMATS["tokenizer-json"].format.write(tokenizer, Progress()).files[""].decode()
 
 
 def write(tokenizer, kind, out):
     """Unchecked. Returns `out`."""
-    if KINDS[kind].is_folder:
+    if FORMATS[kind].is_folder:
         out.mkdir()
-    for name, content in KINDS[kind].format.write(tokenizer, Progress()).files.items():
-        path = out / name if KINDS[kind].is_folder else out.with_name(out.name + name)
+    for name, content in FORMATS[kind].format.write(tokenizer, Progress()).files.items():
+        path = out / name if FORMATS[kind].is_folder else out.with_name(out.name + name)
         path.write_bytes(content)
     return out
 
@@ -29,6 +28,6 @@ def read_and_keep(path, folder):
     """The tokenizer as it comes back from a project file."""
     opened = importing.open_tokenizer(None, path, None, Choices(), Progress())
     with opened_or_created(folder / "kept.workbench") as project:
-        name = f"kept-{len(catalog.list_contents(project).tokenizers)}"
+        name = f"kept-{len(contents.list_contents(project).tokenizers)}"
         importing.save(project, name, opened.run)
-    return catalog.load_run(project, name).tokenizer
+    return contents.load_run(project, name).tokenizer

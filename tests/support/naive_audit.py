@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import regex
 
-from workbench.text.chunks import is_held_out
+from workbench.core.packed.chunks import is_held_out
 
 
 class Token(NamedTuple):
@@ -97,7 +97,7 @@ def cuts_of(tokenizer, line):
 
 
 def _after_normalized_space(tokenizer, line):
-    parts = replace(tokenizer.pipeline, respell="", splitters=()).words(line)
+    parts = replace(tokenizer.pipeline, respell="", pre_tokenizers=()).words(line)
     characters = [
         pair for p in parts for pair in zip(p.aligned.text, p.aligned.starts, strict=True)
     ]

@@ -8,8 +8,8 @@ from unittest.mock import patch
 from tests.support.cli import invoke
 from tests.support.projects import current_project, rows_of, version_1_project
 from tests.support.texts import sample_lines
-from workbench.actions import own_files
-from workbench.project.file import SUFFIX
+from workbench.formats import own_files
+from workbench.project.storage.file import SUFFIX
 
 PROJECT = "test.workbench"
 OPERATIONS = {
@@ -67,7 +67,7 @@ def _exported_earlier(folder):
 
 def run(folder, command):
     # Loading the library that checks an export takes seconds, and writes nothing.
-    with chdir(folder), patch("workbench.studies.export_check.installed", lambda _: None):
+    with chdir(folder), patch("workbench.formats.verification.installed", lambda _: None):
         return invoke(*shlex.split(command))
 
 

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from workbench.project import revisions
-from workbench.project.file import Project
+from workbench.project.project import Project
+from workbench.project.storage import revisions
 
 VERSION_1 = Path(__file__).parents[1] / "robustness" / "version_1"
 VERSION_2 = VERSION_1.with_name("version_2")

@@ -3,13 +3,12 @@
 import numpy as np
 
 from tests.support.runs import source_of, texts_of
-from workbench.actions.catalog import load_run
-from workbench.base.progress import Progress
-from workbench.project.file import Project
-from workbench.studies.repairs import removing
-from workbench.studies.repairs.draft import Draft
-from workbench.studies.repairs.scope import Scope
-from workbench.studies.repairs.suggesting import Suggester
+from workbench.core.progress import Progress
+from workbench.editing import removing
+from workbench.editing.draft import Draft
+from workbench.editing.scope import ScriptScope
+from workbench.editing.suggesting import Suggester
+from workbench.project.project import Project
 from workbench.training.words import count_words
 
 
@@ -17,7 +16,7 @@ def extended(run, lines, budget, scope="any", skipped=(), min_count=2):
     """A draft, from a run or from another draft."""
     draft = run if isinstance(run, Draft) else Draft.of(run)
     words = count_words(draft.tokenizer.pipeline, [source_of(lines)], "raw", Progress())
-    chosen = Scope.of(scope, [texts_of(lines)])
+    chosen = ScriptScope.of(scope, [texts_of(lines)])
     return Suggester(words, chosen, min_count, skipped, Progress()).extend(draft, budget)
 
 

@@ -2,16 +2,16 @@
 
 import json
 
-from workbench.base.progress import Progress
-from workbench.formats.segmented import lines_with_joiners, with_joiners
-from workbench.text.chunks import Texts
-from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.encode import BulkEncoder
-from workbench.tokenizer.bulk.encodings import EncodingWriter
-from workbench.tokenizer.bulk.places import Placer
-from workbench.tokenizer.resolve import resolve
+from workbench.core.packed.chunks import Texts
+from workbench.core.packed.strings import Strings
+from workbench.core.progress import Progress
+from workbench.formats.common.joiners import lines_with_joiners, with_joiners
+from workbench.tokenizer.batch.encode import BatchEncoder
+from workbench.tokenizer.batch.encodings import EncodingWriter
+from workbench.tokenizer.batch.places import Placer
+from workbench.training.resolve import resolve
 from workbench.training.train import train
-from workbench.training.words import Source
+from workbench.training.words import TrainingText
 
 
 def texts_of(lines):
@@ -19,11 +19,11 @@ def texts_of(lines):
 
 
 def source_of(lines, weight=1.0):
-    return Source(texts_of(lines), sum(len(line.split()) for line in lines), weight)
+    return TrainingText(texts_of(lines), sum(len(line.split()) for line in lines), weight)
 
 
 def train_lines(lines, **given):
-    """A `Run`. The keywords are fields of `Settings`, as in `preset="plain", merges=3`."""
+    """A `SavedTokenizer`. The keywords are fields of `Settings`, as in `preset="plain", merges=3`."""
     return train(resolve(given), [source_of(lines)], Progress())
 
 
@@ -34,9 +34,9 @@ def merges_of(run):
     return [(tokens[left], tokens[right], *rest) for left, right, *rest in rows]
 
 
-def bulk_ids(tokenizer, lines):
+def batch_ids(tokenizer, lines):
     """The ids of each line, from the kernels."""
-    rows = BulkEncoder(tokenizer).line_ids(Strings.of(lines))
+    rows = BatchEncoder(tokenizer).line_ids(Strings.of(lines))
     return [rows[row] for row in range(len(rows))]
 
 

@@ -1,9 +1,9 @@
 """Seeded random text and settings that are hard on a tokenizer."""
 
-from workbench.base.errors import WorkbenchError
-from workbench.base.paths import resource
-from workbench.tokenizer.resolve import applies, resolve
-from workbench.tokenizer.settings import CHOICES
+from workbench.core.errors import WorkbenchError
+from workbench.core.paths import resource
+from workbench.training.choices import BOUNDARY_NAMES, NORMALIZERS
+from workbench.training.resolve import applies, resolve
 
 ORDINARY = [*"aabbcAB12.,'-", "ab", "the", "'s", "'LL", "1234", *" " * 12]
 AWKWARD = [
@@ -46,10 +46,10 @@ def random_settings(random, algorithms=("bpe", *CHOICES["algorithm"]), **fixed):
         given = {
             "algorithm": algorithm,
             "base": random.choice(["chars", "chars", "bytes"]),
-            "boundary": random.choice(["prefix", *CHOICES["boundary"]]),
+            "boundary": random.choice(["prefix", *BOUNDARY_NAMES]),
             "split": random.choice(SPLITS),
             "split_digits": random.random() < 0.3,
-            "normalize": tuple(random.sample(list(CHOICES["normalize"]), random.randrange(3))),
+            "normalize": tuple(random.sample(list(NORMALIZERS), random.randrange(3))),
             "replacements": random.choice([(), random.choice(TABLES)]),
             "protected": random.choice([(), (), random.choice(PROTECTED)]),
             "start_token": random.choice(["", "<s>", "[go]"]),

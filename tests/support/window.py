@@ -9,9 +9,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
-from workbench.actions import training
-from workbench.gui.add_dialog import AddDialog
-from workbench.gui.export.dialog import ExportDialog
+from workbench.gui.dialogs.adding import AddDialog
+from workbench.gui.dialogs.export import ExportDialog
 
 Key, LEFT, PLAIN = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -232,8 +231,8 @@ class Gate:
     def settle(self):
         """Wait for everything but the training."""
         session = self._user.session
-        lanes = session.workers.lanes
-        wait_until(lambda: not any(lane.busy for lane in lanes if lane is not session.jobs))
+        queues = session.workers.queues
+        wait_until(lambda: not any(queue.busy for queue in queues if queue is not session.jobs))
 
     def _await(self, count):
         wait_until(lambda: len(self.snapshots) >= count)

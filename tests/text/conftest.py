@@ -4,10 +4,10 @@ import io
 
 import pytest
 
-from workbench.base.progress import Progress
-from workbench.text.decoding import TextStream
-from workbench.text.gold import read_gold
-from workbench.text.readers import READERS
+from workbench.core.progress import Progress
+from workbench.corpus.decoding import TextStream
+from workbench.corpus.gold.reading import read_gold
+from workbench.corpus.readers import READERS
 
 
 def _bytes(content):
@@ -19,7 +19,7 @@ def read():
     def rows(kind, content, field=None, encoding=None, replace=False):
         file = io.BufferedReader(io.BytesIO(_bytes(content)))
         stream = rows.stream = TextStream(file, "file", encoding, detect=True, replace=replace)
-        batches = list(READERS[kind](stream, field))
+        batches = list(READERS[kind].read(stream, field))
         rows.notes = " ".join(stream.notes)
         found = [row for b in batches for row in zip(b.strings, b.counts.tolist(), strict=True)]
         return found if kind == "counts" else [line for line, _ in found]

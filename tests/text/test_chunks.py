@@ -7,9 +7,9 @@ from random import Random
 import regex
 
 from tests.support.texts import hostile_lines
-from workbench.text.chunk_kernels import cut_lines, held_out
-from workbench.text.chunks import FRAGILE, MARKS, cut_line, is_held_out
-from workbench.text.strings import Strings
+from workbench.core.packed.chunk_kernels import cut_lines, held_out
+from workbench.core.packed.chunks import FRAGILE, MARKS, cut_line, is_held_out
+from workbench.core.packed.strings import Strings
 
 LINES = hostile_lines(Random(0), 4000)
 

@@ -4,7 +4,7 @@ from string import ascii_uppercase
 
 import pytest
 
-from workbench.text.direction import levels, starts_right_to_left, visual_order
+from workbench.core.unicode.direction import levels, starts_right_to_left, visual_order
 
 HEBREW = str.maketrans(ascii_uppercase, "".join(map(chr, range(0x5D0, 0x5EA))))
 ARABIC = str.maketrans(ascii_uppercase, "ابتثجحخدذرزسشصضطظعغفقكلمنه")

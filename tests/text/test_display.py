@@ -2,8 +2,14 @@
 
 import pytest
 
-from workbench.text.display import Surface, anchored, describe_characters, display_text, plain_text
-from workbench.text.scripts import scripts_of
+from workbench.core.unicode.display import (
+    Surface,
+    anchored,
+    describe_characters,
+    display_text,
+    plain_text,
+)
+from workbench.core.unicode.scripts import scripts_of
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.office import docx, paragraphs, xlsx
-from workbench.base.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 
 WORD = """
 <w:p><w:pPr><w:tabs><w:tab w:pos="9"/></w:tabs></w:pPr>

@@ -3,8 +3,8 @@
 import pytest
 
 from tests.support.texts import sample_lines
-from workbench.text import decoding
-from workbench.text.decoding import BadBytes, UnsureEncoding
+from workbench.corpus import decoding
+from workbench.corpus.decoding import BadBytes, UnsureEncoding
 
 RUSSIAN = [
     "Утром мы пошли в библиотеку, где нас уже ждал старый учитель.",

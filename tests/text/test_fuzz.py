@@ -12,12 +12,13 @@ import random
 from tests.support.mutation import cases
 from tests.support.office import docx, paragraphs, xlsx, zipped
 from tests.support.texts import sample_lines
-from workbench.actions.corpus_files import corpus_files
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.studies.corpus_check import check_lines
-from workbench.text.gold import read_gold
-from workbench.text.readers import READERS, Reading
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.corpus.check import check_lines
+from workbench.corpus.files import corpus_files
+from workbench.corpus.gold.reading import read_gold
+from workbench.corpus.readers import READERS
+from workbench.corpus.readers.detection import Reading
 
 LINES = [sample_lines(language)[0] for language in ("en", "fa", "ko", "zh")]
 TEXT, KOREAN = "\n".join(LINES), "\r\n".join(sample_lines("ko")[:3])

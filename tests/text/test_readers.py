@@ -7,8 +7,8 @@ import lzma
 
 import pytest
 
-from workbench.base.errors import WorkbenchError
-from workbench.text import decoding
+from workbench.core.errors import WorkbenchError
+from workbench.corpus import decoding
 
 TEXT = "one می\u200cرم\n\nthree\u2028x\x85y\n"
 

@@ -6,8 +6,8 @@ import pytest
 import regex
 
 from tests.support.texts import hostile_lines
-from workbench.studies import search
-from workbench.text.strings import Strings
+from workbench.core.packed import search
+from workbench.core.packed.strings import Strings
 
 PATTERNS = ["^a", "b$", "^$", r"(.)\1", "(?i)^A|ß", r"a\s", "[^a]{9}", "(?<=a)b", r"(?s)a.", r"b\Z"]
 PATTERNS += ["(?<!a|1)b", "a(?!b)", "(?<![^a])b", r"a(?=\s)"]

@@ -5,8 +5,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from workbench.text.interner import Interner
-from workbench.text.strings import Strings
+from workbench.core.packed.interner import Interner
+from workbench.core.packed.strings import Strings
 
 
 def random_texts(seed, count=400):

@@ -9,9 +9,9 @@ import pytest
 
 from tests.support.data import data_path
 from tests.support.office import members_of, xlsx, zipped
-from workbench.base.errors import WorkbenchError
-from workbench.text.decoding import TextStream
-from workbench.text.readers import READERS
+from workbench.core.errors import WorkbenchError
+from workbench.corpus.decoding import TextStream
+from workbench.corpus.readers import READERS
 
 COUNTS = [("the", 1234567), ("nan", 23456), ("null", 1200), ("010", 999), ('"', 45), (",", 12)]
 COUNTS += [("می\u200cرود", 7), (";", 3), ("count", 2), ("the", 1)]
@@ -154,7 +154,7 @@ def test_a_workbook_may_define_no_entity(read, part):
 
 def test_a_table_of_counts_is_streamed():
     file = io.BufferedReader(io.BytesIO(b"word\t5\n" * 1_000_000))
-    next(READERS["counts"](TextStream(file, "file"), None))
+    next(READERS["counts"].read(TextStream(file, "file"), None))
     assert file.tell() < 3_000_000
 
 

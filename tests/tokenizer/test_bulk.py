@@ -6,14 +6,14 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.support.runs import bulk_ids, check_places, train_lines
+from tests.support.runs import batch_ids, check_places, train_lines
 from tests.support.texts import SPECIALS, hostile_lines, random_settings
+from workbench.core.packed.strings import Strings
 from workbench.formats.sentencepiece_model.charsmaps import compile_rules
-from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.normalize import normalize
-from workbench.tokenizer.bulk.surfaces import surfaces
+from workbench.tokenizer.batch.normalize import normalize
+from workbench.tokenizer.batch.surfaces import surfaces
 from workbench.tokenizer.charsmap import CharsMap
-from workbench.tokenizer.settings import CHOICES
+from workbench.training.choices import BOUNDARY_NAMES
 
 
 @pytest.mark.parametrize("seed", range(80))
@@ -25,7 +25,7 @@ def test_random_settings_on_hostile_text(seed):
 @pytest.mark.parametrize(
     ("algorithm", "boundary"),
     [
-        *(("wordpiece", boundary) for boundary in CHOICES["boundary"]),
+        *(("wordpiece", boundary) for boundary in BOUNDARY_NAMES),
         *(("ngram", boundary) for boundary in ("prefix", "suffix", "continuation", "none")),
         *(("word", boundary) for boundary in ("prefix", "none")),
     ],
@@ -39,7 +39,7 @@ def test_longest_match_and_the_baselines_at_every_boundary(algorithm, boundary):
 def check(random, given):
     tokenizer = train_lines(hostile_lines(random, 150), size=700, **given).tokenizer
     lines = hostile_lines(random, 120, extra=[*SPECIALS, *"Щ語\n\r\0"])
-    for line, ids in zip(lines, bulk_ids(tokenizer, lines), strict=True):
+    for line, ids in zip(lines, batch_ids(tokenizer, lines), strict=True):
         assert ids == tokenizer.encode(line).ids, (given, line)
     check_places(tokenizer, lines)
     data, before, after = surfaces(tokenizer)
@@ -57,7 +57,7 @@ def test_long_words_and_runs_of_one_letter(given):
     lines = ["".join(random.choices("aab", k=size)) for size in (30, 70, 100, 101, 300, 5000)]
     lines += ["a" * size for size in range(70)]
     tokenizer = train_lines(lines, size=330, **given).tokenizer
-    assert bulk_ids(tokenizer, lines) == [tokenizer.encode(line).ids for line in lines]
+    assert batch_ids(tokenizer, lines) == [tokenizer.encode(line).ids for line in lines]
 
 
 @pytest.mark.parametrize("lines", [[], [""], ["", "", ""], ["<s>"], [" "]])
@@ -65,7 +65,7 @@ def test_long_words_and_runs_of_one_letter(given):
 def test_texts_without_ordinary_words(lines, algorithm):
     tokenizer = train_lines(["a b"], split="whitespace", algorithm=algorithm, size=300).tokenizer
     check_places(tokenizer, lines)
-    assert bulk_ids(tokenizer, lines) == [tokenizer.encode(line).ids for line in lines]
+    assert batch_ids(tokenizer, lines) == [tokenizer.encode(line).ids for line in lines]
 
 
 @pytest.mark.parametrize("reading", ["sentencepiece", "hugging-face"])

@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.runs import train_lines
 from tests.support.texts import hostile_lines, random_settings
-from workbench.base.errors import WorkbenchError
-from workbench.tokenizer.assemble import assemble
-from workbench.tokenizer.resolve import resolve
+from workbench.core.errors import WorkbenchError
+from workbench.training.assemble import assemble
+from workbench.training.resolve import resolve
 
 
 def words(text, **given):

@@ -65,12 +65,12 @@ def test_unigram(seed, alpha):
 
 def test_a_unigram_tie_keeps_the_longest_last_piece():
     model = unigram({"a": -1.0, "aa": -1.5})
-    assert spelled(model, model.cut("aaa")) == ("a", "aa")
+    assert spelled(model, model.tokenize("aaa")) == ("a", "aa")
 
 
 def test_adjacent_unknowns_fuse_in_unigram():
     model = unigram({"a": -1.0})
-    assert model.cut("axya") == [(1, 0, 1), (0, 1, 3), (1, 3, 4)]
+    assert model.tokenize("axya") == [(1, 0, 1), (0, 1, 3), (1, 3, 4)]
 
 
 @pytest.mark.parametrize("p", [0.1, 0.5, 1])
@@ -99,4 +99,4 @@ def test_dropout_follows_the_paper_where_the_libraries_do_not():
 
 def test_bpe_merges_only_listed_pairs():
     model = bpe("abc", [("b", "c"), ("a", "b"), ("ab", "c")])
-    assert spelled(model, model.cut("abc")) == ("a", "bc")
+    assert spelled(model, model.tokenize("abc")) == ("a", "bc")

@@ -5,9 +5,8 @@ from random import Random
 import pytest
 
 from tests.support.texts import random_settings
-from workbench.base.errors import WorkbenchError
-from workbench.tokenizer.resolve import _RULES, ONLY_FOR, given_in, resolve, resolve_like
-from workbench.tokenizer.settings import CHOICES
+from workbench.core.errors import WorkbenchError
+from workbench.training.resolve import _RULES, given_in, resolve, resolve_like
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 
 from tests.support.runs import train_lines
 from tests.support.texts import SPECIALS, hostile_lines, random_settings
-from workbench.actions import encoding
-from workbench.tokenizer.bulk import stream
+from workbench.tokenizer import line_encoding
+from workbench.tokenizer.batch import stream
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -23,7 +23,7 @@ def test_blocks_of_hostile_text_on_any_number_of_threads(seed, monkeypatch):
     as_tokens, template = random.random() < 0.5, random.random() < 0.5
 
     texts = ["".join(f"{line}\n" for line in lines).encode() for lines in blocks]
-    written = b"".join(encoding.encode_to_text(tokenizer, texts, as_tokens, template))
+    written = b"".join(line_encoding.encode_to_text(tokenizer, texts, as_tokens, template))
 
     plain = [tokenizer.encode(line, template=template) for lines in blocks for line in lines]
     expected = [" ".join(each.tokens if as_tokens else map(str, each.ids)) for each in plain]

@@ -7,14 +7,14 @@ import pytest
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from tests.support.data import data_path
-from tests.support.runs import bulk_ids, merges_of, source_of, train_lines
+from tests.support.runs import batch_ids, merges_of, source_of, train_lines
 from tests.support.texts import random_settings
-from workbench.audit.morphology.scores import pair_predictions, score, score_tokenizer
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.text.boundaries import Guide, cut_at
-from workbench.text.gold import Analysis, read_gold
-from workbench.tokenizer.resolve import resolve
+from workbench.analysis.morphology.scores import pair_predictions, score, score_tokenizer
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.corpus.gold.boundaries import Guide, cut_at
+from workbench.corpus.gold.reading import Analysis, read_gold
+from workbench.training.resolve import resolve
 from workbench.training.train import train
 
 
@@ -105,7 +105,7 @@ def test_counts_and_lengths_are_those_of_the_real_encoding_at_every_size():
     run = guided(lines, [cut_at("unkind", [2])], merges=9)
     for size in range(run.history.start_size, run.size + 1):
         prefix = run.prefix(size)
-        ids = [token for line in bulk_ids(prefix.tokenizer, lines) for token in line]
+        ids = [token for line in batch_ids(prefix.tokenizer, lines) for token in line]
         assert prefix.counts.tolist() == [ids.count(token) for token in range(size)]
         assert prefix.history.tokens_per_word[-1] == len(ids) / 16
 

@@ -10,14 +10,14 @@ import numpy as np
 import pytest
 from tokenizers.pre_tokenizers import ByteLevel
 
-from tests.support.naive_merges import naive_merges
 from tests.support.runs import merges_of, source_of, texts_of, train_lines
-from workbench.base.progress import Progress
-from workbench.tokenizer.resolve import resolve
-from workbench.tokenizer.settings import CHOICES
-from workbench.training.merging.trainer import MergeTrainer, Outcome
+from workbench.core.progress import Progress
+from workbench.training.choices import BOUNDARY_NAMES
+from workbench.training.merging.merger import Merger, Outcome
+from workbench.training.merging.reference import learn_merges
+from workbench.training.resolve import resolve
 from workbench.training.train import train
-from workbench.training.words import Source
+from workbench.training.words import TrainingText
 
 SCORES = ["frequency", "ratio", "likelihood"]
 PARTS = ["ab", "aab", "abcdé中", ["a", "b", "#", "##", "##a"], ["a", "b", "</w>", "a</w>", ">"]]
@@ -30,13 +30,13 @@ def random_words(random):
 
 
 def check(run, words):
-    found, expected = merges_of(run), naive_merges(words, run.settings)
+    found, expected = merges_of(run), learn_merges(words, run.settings)
     assert [(*m[:3], m[4]) for m in found] == [(*m[:3], m[4]) for m in expected], run.settings
     assert [m[3] for m in found] == pytest.approx([m[3] for m in expected], rel=1e-9, abs=1e-8)
 
 
 @pytest.mark.parametrize(
-    ("score", "ties", "boundary"), list(product(SCORES, CHOICES["ties"], CHOICES["boundary"]))
+    ("score", "ties", "boundary"), list(product(SCORES, CHOICES["ties"], BOUNDARY_NAMES))
 )
 def test_random_words(score, ties, boundary):
     random = Random(score + ties + boundary)
@@ -130,7 +130,7 @@ def test_large_skewed_counts(score, seed):
     texts = replace(texts_of(list(words)), counts=np.array(list(words.values())))
     given = {"score": score, "ties": list(CHOICES["ties"])[seed], "min_count": 400 * (seed % 2) + 1}
     settings = resolve({"preset": "plain", "merges": 150, **given})
-    check(train(settings, [Source(texts, sum(words.values()))], Progress()), words)
+    check(train(settings, [TrainingText(texts, sum(words.values()))], Progress()), words)
 
 
 @pytest.mark.parametrize("ties", CHOICES["ties"])
@@ -140,21 +140,21 @@ def test_a_wrong_guess_of_the_last_count_changes_no_merge(ties):
     words = {"xyz": 10**9} | Counter(random_words(random))
     texts = replace(texts_of(list(words)), counts=np.array(list(words.values())))
     settings = resolve({"preset": "plain", "merges": 30, "ties": ties})
-    run = train(settings, [Source(texts, sum(words.values()))], Progress())
+    run = train(settings, [TrainingText(texts, sum(words.values()))], Progress())
     assert len(run.history.steps) > 10
     check(run, words)
 
 
 @pytest.mark.parametrize("score", SCORES)
 def test_tidying_the_pool_after_every_merge_changes_none(monkeypatch, score):
-    advance = MergeTrainer.advance
+    advance = Merger.advance
 
     def tidy_first(trainer):
         trainer._make_room()
         outcome = advance(trainer, min(trainer.done + 1, 60))
         return Outcome.PAUSED if outcome == Outcome.REACHED and trainer.done < 60 else outcome
 
-    monkeypatch.setattr(MergeTrainer, "advance", tidy_first)
+    monkeypatch.setattr(Merger, "advance", tidy_first)
     random = Random(score)
     # So many words of so few counts that they share their weights by the block.
     words = ["".join(random.choices("abcd", k=random.randint(1, 12))) for _ in range(500)]

@@ -8,9 +8,9 @@ import pytest
 
 from tests.support.runs import merges_of, source_of, train_lines
 from tests.support.texts import hostile_lines, random_settings, sample_lines
-from workbench.base.errors import Cancelled, WorkbenchError
-from workbench.base.progress import Progress
-from workbench.tokenizer.resolve import resolve
+from workbench.core.errors import Cancelled, WorkbenchError
+from workbench.core.progress import Progress
+from workbench.training.resolve import resolve
 from workbench.training.train import train
 
 LINES = sample_lines("en", "de", "tr", "fa")

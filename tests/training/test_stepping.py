@@ -6,13 +6,13 @@ from random import Random
 
 import pytest
 
-from tests.support.naive_merges import naive_states
 from tests.support.runs import source_of
 from tests.support.texts import sample_lines
-from workbench.base.progress import Progress
-from workbench.tokenizer.resolve import resolve
-from workbench.tokenizer.settings import CHOICES
+from workbench.core.progress import Progress
+from workbench.training.choices import BOUNDARY_NAMES
+from workbench.training.merging.reference import merge_states
 from workbench.training.merging.stepping import MAX_WORDS, Stepper
+from workbench.training.resolve import resolve
 from workbench.training.start import prepare
 
 BEST = 6
@@ -22,7 +22,7 @@ def stepper_of(words, **given):
     settings = resolve({"preset": "plain", **given})
     start = prepare(settings, [source_of(words)], Progress())
     marked = Counter("▁" * (settings.boundary == "prefix") + word for word in words)
-    return Stepper(start, BEST), naive_states(marked, settings)
+    return Stepper(start, BEST), merge_states(marked, settings)
 
 
 def spelled_words(step):
@@ -31,7 +31,7 @@ def spelled_words(step):
 
 @pytest.mark.parametrize(
     ("score", "ties", "boundary"),
-    list(product(CHOICES["score"], CHOICES["ties"], CHOICES["boundary"])),
+    list(product(CHOICES["score"], CHOICES["ties"], BOUNDARY_NAMES)),
 )
 def test_every_step_forwards_and_backwards(score, ties, boundary):
     random = Random(score + ties + boundary)

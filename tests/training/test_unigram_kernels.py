@@ -7,9 +7,8 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.support.naive_merges import x_log_x
 from tests.support.segmentations import segmentations
-from workbench.base.progress import Progress
+from workbench.core.progress import Progress
 from workbench.training.alphabet import SpelledWords
 from workbench.training.unigram.expectation import expected_counts
 from workbench.training.unigram.losses import pruning_losses
@@ -134,3 +133,7 @@ def test_a_loss_is_the_fall_in_likelihood_when_a_piece_is_cut_up(seed):
         expected.append(likelihood(counts) - likelihood(after))
     found = pruning_losses(lattices, np.array(list(counts.values())), len(LETTERS), Progress())
     assert found.tolist() == pytest.approx(expected)
+
+
+def x_log_x(x):
+    return x * math.log(x) if x else 0.0

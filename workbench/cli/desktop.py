@@ -3,6 +3,7 @@
 import click
 
 from workbench.cli import output
+from workbench.core.desktop import add_to_menu, remove_from_menu
 
 
 @click.command()
@@ -10,9 +11,8 @@ from workbench.cli import output
 @output.json_option
 def desktop(remove: bool, as_json: bool) -> None:
     """Add the workbench to your applications menu, and open projects with it (Linux)."""
-    from workbench.actions import desktop
 
-    change = desktop.remove() if remove else desktop.install()
+    change = remove_from_menu() if remove else add_to_menu()
     if as_json:
         output.print_json({"files": list(map(str, change.files)), "notes": change.notes})
         return

@@ -5,30 +5,32 @@ import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from workbench.base.errors import WorkbenchError
-from workbench.base.wording import counted, percent
+from workbench.analysis.inspection.explanation import inspect_text
+from workbench.analysis.inspection.usage import entry_counts
 from workbench.cli import output
-from workbench.cli.morphology import analysis_json, with_bars
 from workbench.cli.output import (
     PATH,
     json_option,
-    open_run,
+    open_project,
     project_argument,
     specials_option,
     tokenizer_argument,
 )
-from workbench.cli.vocabulary import tree_json, tree_text
-from workbench.formats.kinds import STYLES
-
-if TYPE_CHECKING:
-    from workbench.text.decoding import TextStream
-    from workbench.tokenizer.tokenizer import Cutter, Tokenizer
+from workbench.core.errors import WorkbenchError
+from workbench.core.wording import counted
+from workbench.corpus.decoding import TextStream, open_file
+from workbench.formats.registry import STYLES
+from workbench.project.project import Project
+from workbench.tokenizer.line_encoding import encode_to_json, encode_to_text
+from workbench.tokenizer.models.base import Cutter
+from workbench.tokenizer.sampling import Randomness
+from workbench.tokenizer.threshold import check_has_merges, thresholded
+from workbench.tokenizer.tokenizer import Tokenizer
 
 _file_argument = click.argument("file", required=False, type=PATH)
 _dropout_option = click.option("--dropout", type=float, metavar="X", help="BPE-dropout's p.")
@@ -43,8 +45,7 @@ _threshold_option = click.option(
 
 
 @contextmanager
-def _stream(file: Path | None) -> Iterator["TextStream"]:
-    from workbench.text.decoding import TextStream, open_file
+def _stream(file: Path | None) -> Iterator[TextStream]:
 
     if file is None or str(file) == "-":
         source: Any = sys.stdin.buffer
@@ -56,18 +57,14 @@ def _stream(file: Path | None) -> Iterator["TextStream"]:
 
 
 def _thresholded(
-    path: Path, tokenizer: "Tokenizer", threshold: tuple[int, str], sampled: bool
-) -> "Cutter":
-    from workbench.actions import browsing, catalog
-    from workbench.studies.threshold import as_bpe, thresholded
-
+    project: Project, tokenizer: Tokenizer, threshold: tuple[int, str], sampled: bool
+) -> Cutter:
     if sampled:
         raise WorkbenchError("A threshold fixes the cut, so it cannot be combined with sampling.")
-    project, model = output.open_project(path), as_bpe(tokenizer.model)
+    check_has_merges(tokenizer.model)
     with output.progress_bar() as progress:
-        corpus = catalog.find_corpus(project, threshold[1])
-        counts = browsing.entry_counts(project, tokenizer, corpus, progress)
-    return lru_cache(1 << 16)(thresholded(model, counts, threshold[0]))
+        counts = entry_counts(tokenizer, project.corpora[threshold[1]], progress)
+    return thresholded(tokenizer.model, counts, threshold[0])
 
 
 @click.command()
@@ -96,14 +93,12 @@ def encode(
     as_json: bool,
 ) -> None:
     """Encode each line of a file, or of standard input."""
-    from workbench.actions.encoding import encode_to_json, encode_to_text
-    from workbench.tokenizer.alternatives import Randomness
 
-    tokenizer = open_run(path, name).tokenizer
+    tokenizer = (project := open_project(path)).tokenizer(name)
     sampled = dropout is not None or alpha is not None
     cutter = Randomness(dropout, alpha).sampler(tokenizer.model, seed) if sampled else None
     if threshold:
-        cutter = _thresholded(path, tokenizer, threshold, sampled)
+        cutter = _thresholded(project, tokenizer, threshold, sampled)
     if template and not any(tokenizer.template_ids):
         output.print_notes([f"“{name}” has no start or end token, so --template adds nothing."])
 
@@ -149,15 +144,12 @@ def segment(
     as_json: bool,
 ) -> None:
     """Write a corpus as segmented text."""
-    from workbench.actions.catalog import find_corpus
-    from workbench.actions.segmenting import write_segmented
-    from workbench.tokenizer.alternatives import Randomness
 
-    project, tokenizer = output.open_project(path), open_run(path, name).tokenizer
-    randomness, corpus = Randomness(dropout, alpha), find_corpus(project, corpus_name)
+    tokenizer = (project := open_project(path)).tokenizer(name)
+    randomness, corpus = Randomness(dropout, alpha), project.corpora[corpus_name]
     cutter = randomness.sampler(tokenizer.model, seed) if randomness != Randomness() else None
-    with output.progress_bar() as progress:
-        lines = write_segmented(project, tokenizer, corpus, style, cutter, out, progress)
+    with output.progress_bar():
+        lines = project.segment(tokenizer, corpus, style, cutter, out)
     result = {"files": [str(out)], "lines": lines}
     output.print_result(as_json, result, f"Wrote {counted(lines, 'line')} to {out}.")
 
@@ -170,7 +162,7 @@ def segment(
 @json_option
 def decode(path: Path, name: str, file: Path | None, streamed: bool, as_json: bool) -> None:
     """Decode lines of ids, separated by spaces, back to text."""
-    tokenizer = open_run(path, name).tokenizer
+    tokenizer = open_project(path).tokenizer(name)
     with _stream(file) as stream:
         for number, line in enumerate(stream.lines(), 1):
             try:
@@ -226,67 +218,15 @@ def inspect(
     as_json: bool,
 ) -> None:
     """Explain how a word or a sentence is cut, and how else it could be."""
-    from workbench.actions.gold import look_up
-    from workbench.studies.inspection import Explanation, explain, sample_cuts
-    from workbench.text.display import plain_text
-    from workbench.tokenizer.alternatives import Randomness, alternatives
-
-    tokenizer, randomness = open_run(path, name).tokenizer, Randomness(dropout, alpha)
-    sampled = bool(samples) or randomness != Randomness()
-    cutter = _thresholded(path, tokenizer, threshold, sampled) if threshold else None
-    words = tokenizer.words(word, specials=specials)
-    encoding = tokenizer.encode(word, specials=specials, cutter=cutter)
-    drawn = [
-        [t.id for t in cut] for cut in sample_cuts(tokenizer, words, randomness, samples, seed)
-    ]
-    others = alternatives(tokenizer, words, best, randomness, cutter=cutter)
-    why = Explanation() if cutter else explain(tokenizer, words, randomness)
-    ranked = [([token.id for token in other.tokens], other) for other in others.likeliest]
-    gold = look_up(output.open_project(path), word.strip())
-    if as_json:
-        listed = [
-            {
-                "tokens": tokenizer.spell(ids),
-                "ids": ids,
-                "probability": o.probability,
-                "score": o.score,
-            }
-            for ids, o in ranked
-        ]
-        cuts = [{"offset": at, "probability": p} for at, p in why.cut_probabilities.items()]
-        result = vars(encoding) | {"alternatives": listed, "unexplored": others.unexplored}
-        result |= {"samples": list(map(tokenizer.spell, drawn)), "cut_probabilities": cuts}
-        result["attempts"] = [
-            [{"token": a.token, "found": a.id is not None} for a in tried] for tried in why.attempts
-        ]
-        result["gold"] = [{"gold": each.name} | analysis_json(row) for each, row in gold]
-        output.print_json(result | {"trees": [tree_json(tokenizer, tree) for tree in why.trees]})
-        return
-
-    def shown(ids: list[int]) -> str:
-        return " ".join(plain_text(tokenizer.surface(token_id)) for token_id in ids)
-
-    output.write_line(f"tokens  {shown(encoding.ids)}\nids     {' '.join(map(str, encoding.ids))}")
-    for each, row in gold:
-        output.write_line(f"gold    {with_bars(row.morphemes)}  ({each.name})")
-    if why.trees:
-        output.write_line("merges  " + " ".join(tree_text(tokenizer, tree) for tree in why.trees))
-    for tried in why.attempts:
-        marked = (
-            plain_text(tokenizer.word_surface(a.token)) + "✗✓"[a.id is not None] for a in tried
-        )
-        output.write_line("tried   " + " ".join(marked))
-    if len(ranked) > 1 or others.unexplored:
-        output.write_line("")
-        output.print_table(
-            ["probability", "tokens"], [(o.probability, shown(k)) for k, o in ranked]
-        )
-    if others.unexplored:
-        output.print_notes(
-            [f"{percent(others.unexplored)} of the probability was left unexplored."]
-        )
-    if drawn:
-        output.write_line("\nsamples\n" + "\n".join(map(shown, drawn)))
+    project, randomness = open_project(path), Randomness(dropout, alpha)
+    tokenizer, sampled = project.tokenizer(name), bool(samples) or randomness != Randomness()
+    cutter = _thresholded(project, tokenizer, threshold, sampled) if threshold else None
+    if not specials:
+        tokenizer = tokenizer.without_specials
+    (found,) = project.gold_sets.look_up([word.strip()]).values()
+    gold = [(each.name, row) for each, row in found]
+    result = inspect_text(tokenizer, word, randomness, best, samples, seed, cutter, gold)
+    output.show(result, as_json)
 
 
 COMMANDS = [encode, segment, decode, inspect]

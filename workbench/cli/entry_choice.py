@@ -2,20 +2,19 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from workbench.base.errors import WorkbenchError
+from workbench.analysis.health.check import Health, check_class, check_health
+from workbench.analysis.inspection.entries import EntryTable
 from workbench.cli.output import print_notes, progress_bar
-
-if TYPE_CHECKING:
-    from workbench.actions.health import Health
-    from workbench.base.arrays import Flags
-    from workbench.project.file import Project
-    from workbench.studies.entries import EntryTable
-    from workbench.tokenizer.tokenizer import Tokenizer
-    from workbench.training.run import Run
+from workbench.core.arrays import Flags
+from workbench.core.errors import WorkbenchError
+from workbench.project.project import Project
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.tokenizer.typed_entries import find_entries
+from workbench.training.saved import SavedTokenizer
 
 corpora_option = click.option(
     "--corpus",
@@ -64,15 +63,12 @@ class Filters:
     def given(self) -> bool:
         return bool(self.search or self.classes) or self.verdict is not None
 
-    def passing(self, project: "Project", table: "EntryTable") -> "Flags":
-        from workbench.actions.verdicts import marked_as
+    def passing(self, project: Project, table: EntryTable) -> Flags:
 
         found = table.matching(self.search, self.as_regex)
         if self.verdict is not None:
-            found &= marked_as(project, table.run.tokenizer, self.verdict)
+            found &= project.verdicts.marked_as(table.run.tokenizer, self.verdict)
         if self.classes:
-            from workbench.actions.health import check_class
-
             keys = list(map(check_class, self.classes))
             health = health_in(project, table.run, self.corpora)
             for key in keys:
@@ -80,18 +76,13 @@ class Filters:
         return found
 
 
-def health_in(project: "Project", run: "Run", names: Sequence[str]) -> "Health":
-    from workbench.actions.browsing import usual_corpora
-    from workbench.actions.catalog import find_corpus
-    from workbench.actions.health import check_health
-
-    corpora = [find_corpus(project, name) for name in dict.fromkeys(names)]
+def health_in(project: Project, run: SavedTokenizer, names: Sequence[str]) -> Health:
+    corpora = [project.corpora[name] for name in dict.fromkeys(names)]
     with progress_bar() as progress:
-        return check_health(project, run, corpora or usual_corpora(project, run), progress)
+        return check_health(run, corpora or run.usual_corpora(list(project.corpora)), progress)
 
 
-def chosen_ids(tokenizer: "Tokenizer", name: str, given: Sequence[str], by_id: bool) -> list[int]:
-    from workbench.studies.repairs.spelling import find_entries
+def chosen_ids(tokenizer: Tokenizer, name: str, given: Sequence[str], by_id: bool) -> list[int]:
 
     if not by_id:
         ids, notes = find_entries(tokenizer, given)

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 import click
 
-from workbench.base.errors import Cancelled
-from workbench.base.progress import TAKING_EFFECT, Progress
+from workbench.core.errors import Cancelled
+from workbench.core.progress import TAKING_EFFECT, Progress
 
 _pressed = threading.Event()
 _working: list[Progress] = []

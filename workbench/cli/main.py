@@ -15,18 +15,15 @@ from typing import Any
 
 import click
 
-from workbench.base.errors import WorkbenchError, explained
-from workbench.base.version import VERSION
-from workbench.base.wording import contained
 from workbench.cli import (
     audit,
     comparing,
     corpora,
     desktop,
+    editing,
     encoding,
     files,
     interrupts,
-    mending,
     methods,
     morphology,
     project,
@@ -34,6 +31,9 @@ from workbench.cli import (
     verdicts,
     vocabulary,
 )
+from workbench.core.errors import WorkbenchError, explained
+from workbench.core.version import VERSION
+from workbench.core.wording import contained
 
 
 @contextmanager
@@ -108,7 +108,7 @@ def workbench(context: click.Context) -> None:
 @click.argument("project", required=False, type=click.Path(path_type=Path))
 def open_window(project: Path | None = None) -> None:
     """Open the window, with a project if one is named."""
-    from workbench.project.file import Project
+    from workbench.project.project import Project
 
     opened = Project.open(project) if project else None
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
@@ -130,7 +130,7 @@ _TOPICS: dict[str, list[click.Command]] = {
     "Vocabularies and text": [*vocabulary.COMMANDS, *encoding.COMMANDS],
     "Importing and exporting": [*files.COMMANDS],
     "Auditing": [*audit.COMMANDS, *morphology.COMMANDS, *comparing.COMMANDS],
-    "Mending": [*verdicts.COMMANDS, *mending.COMMANDS],
+    "Mending": [*verdicts.COMMANDS, *editing.COMMANDS],
 }
 for _command in chain.from_iterable(_TOPICS.values()):
     workbench.add_command(_command)

@@ -3,22 +3,22 @@
 import json
 import logging
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeVar
 
 import click
 
-from workbench.base.progress import Progress, Status
-from workbench.base.wording import contained
 from workbench.cli import interrupts
+from workbench.core.progress import Progress, Status
+from workbench.core.result import Result
+from workbench.core.unicode.display import without_isolates
+from workbench.core.wording import contained
+from workbench.project.overwriting import protect
+from workbench.project.project import Project
 
-if TYPE_CHECKING:
-    from workbench.project.file import Project
-    from workbench.studies.concordance import Concordance
-    from workbench.training.run import Run
-
+F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
 project_argument = click.argument("path", metavar="PROJECT", type=PATH)
 tokenizer_argument = click.argument("name", metavar="TOKENIZER")
@@ -27,6 +27,19 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print only J
 specials_option = click.option(
     "--specials/--no-specials", default=True, help="Whether special-token text is recognised."
 )
+
+
+def limit_option(
+    default: int, meaning: str, least: int = 0, most: int | None = None, flag: str = "--limit"
+) -> Callable[[F], F]:
+    return click.option(
+        flag,
+        "limit",
+        default=default,
+        show_default=True,
+        type=click.IntRange(least, most),
+        help=meaning,
+    )
 
 
 class _Notes(logging.Handler):
@@ -39,18 +52,9 @@ class _Notes(logging.Handler):
 logging.getLogger("workbench.project").addHandler(_Notes())
 
 
-def open_project(path: Path) -> "Project":
-    from workbench.actions.overwriting import protect
-    from workbench.project.file import Project
-
+def open_project(path: Path) -> Project:
     protect(project := Project.open(path))
     return project
-
-
-def open_run(path: Path, name: str) -> "Run":
-    from workbench.actions.catalog import load_run
-
-    return load_run(open_project(path), name)
 
 
 def write_line(text: str) -> None:
@@ -74,40 +78,19 @@ def print_result(as_json: bool, value: Any, sentence: str) -> None:
         write_line(sentence)
 
 
+def show(result: Result, as_json: bool, limit: int | None = None, **more: Any) -> None:
+    """`more` goes into the JSON too."""
+    if as_json:
+        print_json(result.to_json(limit) | more if more else result.to_json(limit))
+        return
+    if text := result.as_text(limit):
+        sys.stdout.writelines(contained(line) + "\n" for line in text.split("\n"))
+    print_notes(map(without_isolates, result.cautions()))
+
+
 def print_notes(notes: Iterable[str]) -> None:
     for note in notes:
         click.echo(f"Note: {contained(note)}", err=True)
-
-
-def print_table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
-    """Numbers to the right, text to the left. Plain padding keeps 250,000 rows quick."""
-    from rich.cells import cell_len
-
-    def shown(value: Any) -> str:
-        if isinstance(value, float):
-            return f"{value:,.4f}" if abs(value) >= 1e-3 or not value else f"{value:.3g}"
-        return (
-            ""
-            if value is None
-            else f"{value:,}"
-            if isinstance(value, int)
-            else contained(str(value))
-        )
-
-    values = list(rows)
-    cells = [list(headings), *([shown(value) for value in row] for row in values)]
-    widths = [min(48, max(map(cell_len, column))) for column in zip(*cells, strict=True)]
-    numeric = [any(isinstance(r[k], int | float) for r in values) for k in range(len(headings))]
-    for row in cells:
-        gaps = (" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-        padded = (g + c if right else c + g for c, g, right in zip(row, gaps, numeric, strict=True))
-        write_line("  ".join(padded).rstrip())
-
-
-def print_hits(found: "Concordance") -> None:
-    for hit in found.hits:
-        text = f"{hit.before[-40:]}«{hit.match}»{hit.after[:40]}"
-        write_line(f"{hit.corpus}:{hit.line}: {' '.join(text.splitlines())}")
 
 
 @contextmanager

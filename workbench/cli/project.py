@@ -1,34 +1,23 @@
 """Commands that list and tidy what a project holds."""
 
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from workbench.base.errors import WorkbenchError
 from workbench.cli import output
-from workbench.cli.corpora import corpus_json
-from workbench.cli.morphology import gold_json
 from workbench.cli.output import json_option, open_project, progress_bar, project_argument
+from workbench.core.errors import WorkbenchError
+from workbench.project.collection import NamedItems
+from workbench.project.sample import LANGUAGES, create_sample
 
-if TYPE_CHECKING:
-    from workbench.project.file import Project
-    from workbench.project.runs import RunSummary
-
-_kind_argument = click.argument("kind", type=click.Choice(["corpus", "tokenizer", "gold"]))
-
-
-def run_json(run: "RunSummary") -> dict[str, Any]:
-    return {key: value for key, value in asdict(run).items() if key != "id"}
+_KINDS = {"corpus": "corpora", "tokenizer": "tokenizers", "gold": "gold_sets"}
+_kind_argument = click.argument("kind", type=click.Choice(list(_KINDS)))
 
 
-def saved_json(project: "Project", *runs: "RunSummary") -> list[dict[str, Any]]:
-    """Each with the name of its guide, if it had one."""
-    from workbench.actions.gold import guide_names
-
-    guides = guide_names(project)
-    return [run_json(run) | {"guide": guides.get(run.id)} for run in runs]
+def _items(path: Path, kind: str) -> NamedItems[Any]:
+    items: NamedItems[Any] = getattr(open_project(path), _KINDS[kind])
+    return items
 
 
 @click.command("list")
@@ -36,33 +25,7 @@ def saved_json(project: "Project", *runs: "RunSummary") -> list[dict[str, Any]]:
 @json_option
 def list_contents(path: Path, as_json: bool) -> None:
     """List a project's corpora, tokenizers and gold sets."""
-    from workbench.actions import catalog
-
-    project = open_project(path)
-    contents = catalog.list_contents(project)
-    if as_json:
-        corpora, gold = map(corpus_json, contents.corpora), map(gold_json, contents.gold_sets)
-        runs = saved_json(project, *contents.tokenizers)
-        output.print_json({"corpora": list(corpora), "tokenizers": runs, "gold": list(gold)})
-        return
-    output.print_table(
-        ["corpus", "use", "lines", "words"],
-        (
-            (c.name, "evaluation" if c.evaluation else "training", c.sizes.lines, c.sizes.words)
-            for c in contents.corpora
-        ),
-    )
-    output.write_line("")
-    output.print_table(
-        ["tokenizer", "algorithm", "size", "preset", "from"],
-        ((r.name, r.algorithm, r.size, r.settings.preset, r.source) for r in contents.tokenizers),
-    )
-    if contents.gold_sets:
-        output.write_line("")
-        output.print_table(
-            ["gold set", "rows", "from"],
-            ((g.name, g.rows, g.source or "your corrections") for g in contents.gold_sets),
-        )
+    output.show(open_project(path).contents(), as_json)
 
 
 @click.command()
@@ -73,10 +36,8 @@ def list_contents(path: Path, as_json: bool) -> None:
 @json_option
 def rename(path: Path, kind: str, name: str, new_name: str, as_json: bool) -> None:
     """Rename a corpus, a tokenizer or a gold set."""
-    from workbench.actions import catalog, gold
-
-    actions = {"corpus": catalog.rename_corpus, "tokenizer": catalog.rename_run}
-    actions.get(kind, gold.rename_gold)(open_project(path), name, new_name)
+    items = _items(path, kind)
+    items.rename(items[name].id, new_name)
     output.print_result(as_json, {"name": new_name}, f"Renamed “{name}” to “{new_name}”.")
 
 
@@ -87,11 +48,9 @@ def rename(path: Path, kind: str, name: str, new_name: str, as_json: bool) -> No
 @json_option
 def remove(path: Path, kind: str, name: str, as_json: bool) -> None:
     """Remove a corpus, a tokenizer or a gold set from the project."""
-    from workbench.actions import catalog, gold
-
-    actions = {"corpus": catalog.remove_corpus, "tokenizer": catalog.remove_run}
+    items = _items(path, kind)
     with progress_bar():
-        actions.get(kind, gold.remove_gold)(open_project(path), name)
+        items.remove(items[name].id)
     output.print_result(as_json, {"name": name}, f"Removed “{name}”.")
 
 
@@ -102,9 +61,8 @@ def remove(path: Path, kind: str, name: str, as_json: bool) -> None:
 @json_option
 def mark(path: Path, name: str, use: str, as_json: bool) -> None:
     """Mark a corpus for training or for evaluation only."""
-    from workbench.actions import catalog
 
-    catalog.mark_corpus(open_project(path), name, use == "evaluation")
+    open_project(path).corpora.mark(name, use == "evaluation")
     result = {"name": name, "evaluation": use == "evaluation"}
     output.print_result(as_json, result, f"“{name}” is now for {use}.")
 
@@ -114,12 +72,11 @@ def mark(path: Path, name: str, use: str, as_json: bool) -> None:
 @json_option
 def sample(path: Path, as_json: bool) -> None:
     """Create a project with the sample text in seven languages."""
-    from workbench.actions.sample import LANGUAGES, create_sample
 
     if path.exists():
         raise WorkbenchError(f"{path} exists already. Choose another name for the sample.")
-    with progress_bar() as progress:
-        create_sample(path, progress)
+    with progress_bar():
+        create_sample(path)
     names = list(LANGUAGES.values())
     output.print_result(as_json, {"corpora": names}, f"Created {path} with {', '.join(names)}.")
 

@@ -1,45 +1,14 @@
 """The training settings as options. An option that was not given is None or empty."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any
 
 import click
 
-from workbench.tokenizer.settings import CHOICES, MEANINGS
+from workbench.core.unicode.properties import unescape
+from workbench.training.options import COMMON, Option
+from workbench.training.resolve import all_options
 
-F = TypeVar("F", bound=Callable[..., Any])
-
-_NUMBER, _REPEAT = {"type": int, "metavar": "N"}, {"multiple": True, "more": "Repeat it for each."}
-# By field of `Settings`. `flag` replaces the usual one, and `more` goes on after the meaning.
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "size": _NUMBER,
-    "merges": _NUMBER,
-    "preset": {},
-    "algorithm": {},
-    "base": {},
-    "boundary": {},
-    "split": {"metavar": "SPLIT", "more": f"One of {', '.join(CHOICES['split'])}, regex:PATTERN."},
-    "split_digits": {"flag": "--split-digits/--no-split-digits"},
-    "normalize": {"metavar": "LIST", "more": f"none, or some of {','.join(CHOICES['normalize'])}."},
-    "replacements": {"flag": "--replace", "nargs": 2, "metavar": "OLD NEW", **_REPEAT},
-    "ties": {},
-    "score": {},
-    "min_gain": {"type": float, "metavar": "X"},
-    "min_count": _NUMBER,
-    "max_length": _NUMBER,
-    "coverage": {"type": float, "metavar": "X"},
-    "alphabet": {"metavar": "CHARS"},
-    "byte_fallback": {"flag": "--byte-fallback/--no-byte-fallback"},
-    "specials": {"flag": "--special", "metavar": "TOKEN", **_REPEAT},
-    "protected": {"flag": "--protect", "metavar": "TEXT", **_REPEAT},
-    "start_token": {"metavar": "TOKEN"},
-    "end_token": {"metavar": "TOKEN"},
-    "word_counts": {},
-    "transliterate": {"flag": "--transliterate/--no-transliterate"},
-    "ngram": _NUMBER,
-    "shortlist": _NUMBER,
-    "hold_out": {"flag": "--hold-out/--no-hold-out"},
-}
 # Those that describe a tokenizer rather than its training.
 PIPELINE = (
     *("preset", "base", "boundary", "split", "split_digits", "normalize", "replacements"),
@@ -47,23 +16,53 @@ PIPELINE = (
 )
 
 
-def settings_options(*names: str) -> Callable[[F], F]:
-    """Adds the options of these settings to a command; of all, if none is named."""
+# By the kind of an option.
+_TYPES: dict[str, dict[str, Any]] = {
+    "whole": {"type": int, "metavar": "N"},
+    "number": {"type": float, "metavar": "X"},
+    "share": {"type": float, "metavar": "X"},
+    "text": {"metavar": "TEXT"},
+    "tokens": {"metavar": "TOKEN", "multiple": True},
+    "pairs": {"metavar": "OLD NEW", "nargs": 2, "multiple": True},
+    "split": {"metavar": "SPLIT"},
+    "steps": {"metavar": "LIST"},
+}
 
-    def add(command: F) -> F:
-        for name in reversed(names or list(_OPTIONS)):
-            options = dict(_OPTIONS[name]) or {"type": click.Choice(list(CHOICES[name]))}
-            flag = options.pop("flag", "--" + name.replace("_", "-"))
-            meaning = f"{MEANINGS[name]} {options.pop('more', '')}"
-            command = click.option(flag, name, default=None, help=meaning, **options)(command)
-        return command
 
-    return add
+def _as_flag(option: Option) -> click.Option:
+    flag, details = option.spelled, dict(_TYPES.get(option.kind, {}))
+    more = "Repeat it for each." if details.get("multiple") else ""
+    if option.kind == "switch":
+        flag += f"/--no-{flag.removeprefix('--')}"
+    elif option.kind == "choice":
+        details["type"] = click.Choice(list(option.choices))
+    elif option.kind == "split":
+        more = f"One of {', '.join(option.choices)}, regex:PATTERN."
+    elif option.kind == "steps":
+        more = f"none, or some of {','.join(option.choices)}."
+    meaning = f"{option.meaning} {more}".strip()
+    return click.Option([flag, option.name], default=None, help=meaning, **details)
+
+
+class WithSettings(click.Command):
+    """A command that takes settings. Their flags are made late, since that loads the trainers."""
+
+    def __init__(self, *arguments: Any, settings: Sequence[str] = (), **keywords: Any) -> None:
+        """Without names of settings, it takes all."""
+        super().__init__(*arguments, **keywords)
+        self._waiting: Sequence[str] | None = settings
+
+    def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        if (names := self._waiting) is not None:
+            options = [
+                option for option in COMMON if option.name in names
+            ] or all_options().values()
+            self.params[-1:-1], self._waiting = map(_as_flag, options), None
+        return super().get_params(ctx)
 
 
 def given_settings(options: dict[str, Any]) -> dict[str, Any]:
     """The options that were given, as values of `Settings` fields."""
-    from workbench.text.unicode import unescape
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
     if "normalize" in given:

@@ -6,18 +6,19 @@ from typing import Any
 
 import click
 
-from workbench.base.errors import WorkbenchError
-from workbench.base.wording import counted
+from workbench.analysis.inspection.entries import entry_table
 from workbench.cli import output
 from workbench.cli.entry_choice import Filters, chosen_ids, filter_options
 from workbench.cli.output import (
     json_option,
     open_project,
-    open_run,
     progress_bar,
     project_argument,
     tokenizer_argument,
 )
+from workbench.core.errors import WorkbenchError
+from workbench.core.wording import counted
+from workbench.project.verdicts import VerdictListing
 
 tokens_argument = click.argument("tokens", metavar="[TOKEN]...", nargs=-1)
 id_option = click.option("--id", "by_id", is_flag=True, help="Each TOKEN is an id.")
@@ -61,21 +62,20 @@ def _edit(
     as_json: bool,
     **filtering: Any,
 ) -> None:
-    from workbench.actions.verdicts import mark_entries
-    from workbench.studies.entries import entry_table
 
     filters = Filters(**filtering)
     if bool(tokens) == filters.given:
         raise WorkbenchError(
             "Either name the entries, or choose them with --search, --class or --verdict."
         )
-    project, run = open_project(path), open_run(path, name)
+    project = open_project(path)
+    run = project.tokenizers.load(name)
     if tokens:
         ids = list(dict.fromkeys(chosen_ids(run.tokenizer, name, tokens, by_id)))
     else:
         ids = filters.passing(project, entry_table(run)).nonzero()[0].tolist()
     with progress_bar() as progress:
-        change = mark_entries(project, run.tokenizer, ids, tag, note, progress)
+        change = project.verdicts.mark(run.tokenizer, ids, tag, note, progress)
     changed, lost = len(change.after), change.overwritten
     sentence = f"Changed {changed:,} of {counted(len(ids), 'entry', 'entries')}."
     if lost and (tag or note):
@@ -90,31 +90,9 @@ def _edit(
 @json_option
 def list_verdicts(path: Path, name: str | None, as_json: bool) -> None:
     """List a tokenizer's marked entries, or all the marked tokens of the project."""
-    from workbench.actions.verdicts import all_marks, marked_entries
-    from workbench.text.display import Surface, plain_text
-
     project = open_project(path)
-    if name is None:
-        found = sorted(all_marks(project).items())
-        heads: list[dict[str, Any]] = [
-            {"text": Surface(text).readable, "place": place} for (text, place), _ in found
-        ]
-        marks = [(each.verdict, each.note) for _, each in found]
-        shown: list[Any] = [(plain_text(Surface(text)), place) for (text, place), _ in found]
-    else:
-        tokenizer = open_run(path, name).tokenizer
-        entries = marked_entries(project, tokenizer)
-        heads = [{"id": each.id, "token": each.token} for each in entries]
-        marks = [(each.verdict, each.note) for each in entries]
-        shown = [(each.id, plain_text(tokenizer.surface(each.id))) for each in entries]
-    if as_json:
-        rows = zip(heads, marks, strict=True)
-        output.print_json([h | {"verdict": v or None, "note": n or None} for h, (v, n) in rows])
-    elif marks:
-        lines = [(*head, v, " ".join(n.split())) for head, (v, n) in zip(shown, marks, strict=True)]
-        output.print_table([*heads[0], "verdict", "note"], lines)
-    else:
-        output.write_line("Nothing is marked yet. The command judge gives entries a verdict.")
+    tokenizer = None if name is None else project.tokenizer(name)
+    output.show(VerdictListing.of(project.verdicts, tokenizer), as_json)
 
 
 COMMANDS = [judge, unjudge, list_verdicts]

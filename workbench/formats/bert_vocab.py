@@ -5,22 +5,33 @@ from unicodedata import is_normalized
 
 import regex
 
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.base.wording import counted
-from workbench.formats import configuration, fitting
-from workbench.formats.entries import gap_notes, unfindable
-from workbench.formats.interface import Choices, Imported, Request, Unfit, Unsettled, Written
-from workbench.formats.model_folder import ModelFolder, with_chosen
-from workbench.formats.reading import check_size, quoted, read_lines
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.core.unicode.properties import characters
+from workbench.core.wording import counted
+from workbench.formats.common import constraints
+from workbench.formats.common.entries import gap_notes, unfindable
+from workbench.formats.common.reading import check_size, quoted, read_lines
+from workbench.formats.interface import (
+    AUTO_TOKENIZER,
+    Choices,
+    FileFormat,
+    Head,
+    ReadRequest,
+    ReadTokenizer,
+    Unsettled,
+    Unsupported,
+    Written,
+)
+from workbench.formats.model_folder import writer
+from workbench.formats.model_folder.reader import ModelFolder, with_chosen
 from workbench.formats.tokenizer_json.normalizers import bert_flags, bert_steps
-from workbench.text.unicode import characters
 from workbench.tokenizer.added import AddedToken
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.models.wordpiece import BERT_MAX_WORD, WordPiece
 from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.splitters import BERT_WORDS
+from workbench.tokenizer.pre_tokenizers import BERT_WORDS
 from workbench.tokenizer.tokenizer import Tokenizer
 
 NAME = "vocab.txt"
@@ -28,7 +39,7 @@ _ROLES = {f"{name.lower()}_token": f"[{name}]" for name in ("PAD", "UNK", "CLS",
 _CAPITALISED = regex.compile(r"(?:##)?\p{L}*\p{Lu}\p{L}*")
 
 
-def read(request: Request) -> Imported:
+def read(request: ReadRequest) -> ReadTokenizer:
     path = request.path / NAME if request.path.is_dir() else request.path
     white, choices = "".join(characters(r"\s")), request.choices
     tokens = [line.rstrip(white) for line in read_lines(path)]
@@ -59,7 +70,7 @@ def read(request: Request) -> Imported:
     lost = counted(len(unfindable(tokens)), "line")
     notes = (f"Blank or repeated, and so never used: {lost}.",) * bool(unfindable(tokens))
     tokenizer = Tokenizer(pipeline, WordPiece(vocabulary, BERT_MAX_WORD), decoder)
-    imported = folder.applied_if_fitting(Imported(tokenizer, notes=notes))
+    imported = folder.applied_if_fitting(ReadTokenizer(tokenizer, notes=notes))
     return with_chosen(imported, Choices(lowercase=lowers, specials=choices.specials))
 
 
@@ -81,16 +92,18 @@ def _is_uncased(path: Path, tokens: list[str]) -> bool:
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     model, pipeline, vocabulary = tokenizer.model, tokenizer.pipeline, tokenizer.vocabulary
     if not isinstance(model, WordPiece) or not vocabulary.continuation or pipeline.respell:
-        raise Unfit("It holds only WordPiece over characters, with ##.")
+        raise Unsupported("It holds only WordPiece over characters, with ##.")
     flags = bert_flags(pipeline.normalizers)
     if not flags or not flags["clean_text"]:
-        raise Unfit("Its readers always clean text as BERT does, and know no other normalizer.")
-    if pipeline.splitters != (BERT_WORDS,) or model.max_word != BERT_MAX_WORD:
-        raise Unfit("Its readers always split text as BERT does, and by nothing else.")
+        raise Unsupported(
+            "Its readers always clean text as BERT does, and know no other normalizer."
+        )
+    if pipeline.pre_tokenizers != (BERT_WORDS,) or model.max_word != BERT_MAX_WORD:
+        raise Unsupported("Its readers always split text as BERT does, and by nothing else.")
     if not len(pipeline.start) == len(pipeline.end) == 1:
-        raise Unfit("Its readers always add one start token and one end token.")
-    fitting.none_match(vocabulary.tokens, r"\n|\s\Z", "holds a line break or ends in a space")
-    settings = configuration.write_configuration(
+        raise Unsupported("Its readers always add one start token and one end token.")
+    constraints.none_match(vocabulary.tokens, r"\n|\s\Z", "holds a line break or ends in a space")
+    settings = writer.write_configuration(
         tokenizer,
         "BertTokenizer",
         do_lower_case=flags["lowercase"],
@@ -102,3 +115,19 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     )
     entries = "".join(f"{token}\n" for token in vocabulary.tokens)
     return Written({NAME: entries.encode(), **settings}, gap_notes(vocabulary))
+
+
+def _sniff(head: Head) -> bool:
+    return "[UNK]" in head.lines and not any(" " in line.strip() for line in head.lines)
+
+
+FORMAT = FileFormat(
+    "bert",
+    "BERT vocab.txt",
+    "code for BERT, and transformers.",
+    read,
+    write,
+    endings=(NAME,),
+    sniff=_sniff,
+    consumer=AUTO_TOKENIZER,
+)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.formats.recognise import surely
+from workbench.formats.detection import surely
 
 _PREFIX = "models--"
 

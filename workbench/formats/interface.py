@@ -1,13 +1,13 @@
-"""What every format's module offers, and what goes in and out of it."""
+"""What every format offers, and what goes in and out of it."""
 
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple
 
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress, cancellable
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress, cancellable
 from workbench.tokenizer.tokenizer import Tokenizer
 
 Json = dict[str, Any]
@@ -23,7 +23,7 @@ class Choices:
 
 
 @dataclass(frozen=True)
-class Request:
+class ReadRequest:
     path: Path
     choices: Choices = field(default_factory=Choices)
     progress: Progress = field(default_factory=Progress)
@@ -32,7 +32,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Imported:
+class ReadTokenizer:
     tokenizer: Tokenizer
     chosen: Choices = field(default_factory=Choices)  # a value for each setting left open
     notes: tuple[str, ...] = ()
@@ -53,17 +53,74 @@ class Written:
     notes: tuple[str, ...] = ()  # where its reader will not do quite what the workbench does
 
 
-class Unfit(Exception):
+class Unsupported(Exception):
     """A format cannot hold a tokenizer. The message says why."""
-
-
-class Format(Protocol):
-    def read(self, request: Request) -> Imported: ...
-
-    def write(self, tokenizer: Tokenizer, progress: Progress) -> Written:
-        """Raises `Unfit`."""
 
 
 def json_bytes(document: Any, ascii_only: bool = False) -> bytes:
     parts = json.JSONEncoder(ensure_ascii=ascii_only, indent=1).iterencode(document)
     return ("".join(cancellable(parts)) + "\n").encode()
+
+
+SETTINGS_SUFFIX = ".settings.json"  # of a file beside one that cannot hold everything
+
+
+def settings_path(path: Path) -> Path:
+    return Path(f"{path}{SETTINGS_SUFFIX}")
+
+
+class Head(NamedTuple):
+    """The beginning of a file."""
+
+    path: Path
+    data: bytes
+    text: str
+    lines: list[str]  # the whole ones that are not blank
+
+
+@dataclass(frozen=True)
+class Consumer:
+    """The library that an export is checked in."""
+
+    library: str
+    loading: str  # Python that defines `tokenizer`, with `{path}` and `{settings}` to fill in
+    encode: Callable[[Any, str], Any]  # from that object and a line
+    template: bool = False  # it adds the start and end tokens
+    specials: bool = True  # it recognises the text of a special token
+    pieces: bool = False  # it gives pieces with joiners, not ids
+
+    def snippet(self, path: Path) -> str:
+        return self.loading.format(path=repr(str(path)), settings=repr(str(settings_path(path))))
+
+
+AUTO_TOKENIZER = Consumer(
+    "transformers",
+    "from transformers import AutoTokenizer\ntokenizer = AutoTokenizer.from_pretrained({path})",
+    lambda tokenizer, line: tokenizer(line)["input_ids"],
+    template=True,
+)
+
+
+@dataclass(frozen=True)
+class FileFormat:
+    name: str  # as in `FORMATS`
+    label: str
+    readers: str  # who reads it, for a sentence
+    read: Callable[[ReadRequest], ReadTokenizer]
+    write: Callable[[Tokenizer, Progress], Written] | None = None  # raises `Unsupported`
+    suffix: str = ""  # of the file that it writes; none for a folder
+    endings: tuple[str, ...] = ()  # of names that stand for it, whatever the content
+    sniff: Callable[[Head], bool] = lambda _: False  # never true of what could be a corpus
+    consumer: Consumer | None = None  # without one, an export is checked by reading it back
+
+    @property
+    def is_folder(self) -> bool:
+        return not self.suffix
+
+    def written(self, tokenizer: Tokenizer, progress: Progress) -> Written:
+        if self.write is None:
+            raise Unsupported("The workbench only reads this format.")
+        return self.write(tokenizer, progress)
+
+    def snippet(self, path: Path) -> str:
+        return self.consumer.snippet(path) if self.consumer else ""

@@ -6,21 +6,31 @@ Codes have no ids, so an export lists its entries in a file beside them.
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.base.wording import counted
-from workbench.formats import fitting
-from workbench.formats.entries import listed_ids, read_vocab, resolve_merges
-from workbench.formats.interface import Imported, Request, Unfit, Written, json_bytes
-from workbench.formats.kinds import SETTINGS_SUFFIX, settings_path
-from workbench.formats.reading import at_line, check_size, filled_lines, quoted, read_json
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.core.wording import counted
+from workbench.formats.common import constraints
+from workbench.formats.common.entries import listed_ids, read_vocab, resolve_merges
+from workbench.formats.common.reading import at_line, check_size, filled_lines, quoted, read_json
+from workbench.formats.interface import (
+    SETTINGS_SUFFIX,
+    Consumer,
+    FileFormat,
+    Head,
+    ReadRequest,
+    ReadTokenizer,
+    Unsupported,
+    Written,
+    json_bytes,
+    settings_path,
+)
 from workbench.tokenizer.added import AddedToken
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.pre_tokenizers import RunSplit
 from workbench.tokenizer.spelling import END_OF_WORD
-from workbench.tokenizer.splitters import RunSplit
 from workbench.tokenizer.tokenizer import Tokenizer
 
 Pairs = dict[tuple[str, str], int]  # with their lines
@@ -32,7 +42,7 @@ _OWN_IDS = (
 )
 
 
-def read(request: Request) -> Imported:
+def read(request: ReadRequest) -> ReadTokenizer:
     path, lines = request.path, filled_lines(request.path)
     version = "0.1"
     if lines and lines[0][1].startswith("#version:"):
@@ -61,7 +71,7 @@ def read(request: Request) -> Imported:
     )
     model = Bpe(vocabulary, merges, at_once=any(late))
     tokenizer = Tokenizer(pipeline, model, Decoder(join_words=True))
-    return Imported(tokenizer, notes=tuple(notes))
+    return ReadTokenizer(tokenizer, notes=tuple(notes))
 
 
 def _read_pairs(path: Path, lines: list[tuple[int, str]]) -> Pairs:
@@ -76,7 +86,7 @@ def _read_pairs(path: Path, lines: list[tuple[int, str]]) -> Pairs:
     return pairs
 
 
-def _new_entries(request: Request, pairs: Pairs, boundary: str) -> Vocabulary:
+def _new_entries(request: ReadRequest, pairs: Pairs, boundary: str) -> Vocabulary:
     bodies = {part.removesuffix(END_OF_WORD) for pair in pairs for part in pair}
     letters = ({body for body in bodies if len(body) == 1} | set(request.characters())) - {" "}
     ends = {letter + END_OF_WORD for letter in letters} if boundary == "suffix" else {END_OF_WORD}
@@ -104,21 +114,23 @@ def _stored_entries(path: Path, boundary: str) -> tuple[Vocabulary, list[str]]:
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     model, vocabulary = tokenizer.model, tokenizer.vocabulary
     if not isinstance(model, Bpe) or not vocabulary.suffix or tokenizer.pipeline.respell:
-        raise Unfit("It holds only BPE over characters, with </w>.")
-    fitting.none_match(tokenizer.spell(model.results), r"[ \r\n]", "holds a space or a line break")
-    fitting.no_normalizer(tokenizer)
-    fitting.no_protected_strings(tokenizer)
-    if tokenizer.pipeline.splitters != _SPLIT:
-        raise Unfit("subword-nmt splits text at ordinary spaces, and nowhere else.")
+        raise Unsupported("It holds only BPE over characters, with </w>.")
+    constraints.none_match(
+        tokenizer.spell(model.results), r"[ \r\n]", "holds a space or a line break"
+    )
+    constraints.no_normalizer(tokenizer)
+    constraints.no_protected_strings(tokenizer)
+    if tokenizer.pipeline.pre_tokenizers != _SPLIT:
+        raise Unsupported("subword-nmt splits text at ordinary spaces, and nowhere else.")
     if not len(model.merges):
-        raise Unfit("subword-nmt cannot load a file without merges.")
+        raise Unsupported("subword-nmt cannot load a file without merges.")
     if (
         vocabulary.byte_fallback
         or not vocabulary.unknown
         or model.fuse_unknown
         or model.ignore_merges
     ):
-        raise Unfit(
+        raise Unsupported(
             "subword-nmt cuts by its merges alone, and leaves each other character a piece."
         )
     settings = {
@@ -126,6 +138,36 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
         "special_tokens": list(tokenizer.added),
         "vocab": listed_ids(vocabulary),
     }
-    codes = fitting.merge_lines(model, header=not vocabulary.separate_suffix)
-    notes = (fitting.NO_SPECIALS,) * bool(tokenizer.added) + fitting.template_notes(tokenizer)
+    codes = constraints.merge_lines(model, header=not vocabulary.separate_suffix)
+    notes = (constraints.NO_SPECIALS,) * bool(tokenizer.added) + constraints.template_notes(
+        tokenizer
+    )
     return Written({"": codes, SETTINGS_SUFFIX: json_bytes(settings)}, notes)
+
+
+def _sniff(head: Head) -> bool:
+    path, _, text, lines = head
+    versioned = lines[0].startswith("#version:")
+    paired = sum(line.strip(" ").count(" ") == 1 for line in lines) > 0.9 * len(lines)
+    if (versioned or paired) and (END_OF_WORD in text or settings_path(path).is_file()):
+        return True
+    return versioned and not path.name.endswith("merges.txt") and "Ġ" not in text
+
+
+FORMAT = FileFormat(
+    "subword-nmt",
+    "subword-nmt codes",
+    "subword-nmt, in machine translation.",
+    read,
+    write,
+    ".codes",
+    sniff=_sniff,
+    consumer=Consumer(
+        "subword-nmt",
+        "from subword_nmt.apply_bpe import BPE\n"
+        "tokenizer = BPE(open({path}, encoding='utf-8', newline='\\n'))",
+        lambda tokenizer, line: list(filter(None, tokenizer.segment(line).split(" "))),
+        specials=False,
+        pieces=True,
+    ),
+)

@@ -1,63 +1,60 @@
-"""Lines of text with their cuts written in."""
+"""Writing a corpus as a tokenizer cuts it."""
 
-import re
-from collections.abc import Iterable
-from itertools import pairwise
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
 
-import numpy as np
+from workbench.core.packed.strings import Strings
+from workbench.core.paths import replacing
+from workbench.core.progress import Progress
+from workbench.core.threads import ordered_map
+from workbench.corpus.corpus import Corpus
+from workbench.formats.common.joiners import as_piece, lines_with_joiners, with_joiners
+from workbench.tokenizer.batch.places import Placer
+from workbench.tokenizer.batch.stream import LineWriter
+from workbench.tokenizer.models.base import Cutter
+from workbench.tokenizer.tokenizer import Tokenizer
 
-from workbench.text.strings import Strings
-from workbench.tokenizer.tokenizer import Placed
-
-if TYPE_CHECKING:
-    from workbench.tokenizer.bulk.places import PlacedLines
-
-JOINER = "@@ "
-_WHITE, _BREAK = re.compile(r"\s"), re.compile(r"[\r\n]")
-# Between two @ of the text that would pass for a joiner. A real one there keeps them apart.
-_FALSE_JOINER = re.compile(r"(?<=@)(?=@(?: |\Z))")
-
-
-def _as_bytes(found: re.Match[str]) -> str:
-    return "".join(f"<0x{byte:02X}>" for byte in found[0].encode())
+_SAMPLED_BYTES = 1 << 13  # between two looks at the progress
 
 
-def with_joiners(line: str, tokens: Iterable[Placed]) -> str:
-    """The line as it was, with `@@ ` at each cut inside a word. A character is never parted."""
-    cuts, reach = {found.start() for found in _FALSE_JOINER.finditer(line)}, 0
-    for _, start, end in tokens:
-        if 0 < start < len(line) and start >= reach and " " not in line[start - 1 : start + 1]:
-            cuts.add(start)
-        reach = max(reach, end)
-    parts = (line[start:end] for start, end in pairwise([0, *sorted(cuts), len(line)]))
-    return _BREAK.sub(_as_bytes, JOINER.join(parts))
+def write_segmented(
+    tokenizer: Tokenizer,
+    corpus: Corpus,
+    style: str,
+    cutter: Cutter | None,
+    out: Path,
+    progress: Progress,
+) -> int:
+    """A line for each of the corpus's. `cutter` samples the cuts. Returns the lines written."""
+    corpus.check_has_lines()
+    done = 0
+    with replacing(out) as scratch, scratch.open("wb") as file:
+        progress.update("Segmenting", 0)
+        for text in _segmented(tokenizer, corpus.lines(), style, cutter):
+            file.write(text)
+            done += text.count(b"\n")
+            progress.update("Segmenting", done / corpus.sizes.lines)
+    return done
 
 
-def lines_with_joiners(lines: Strings, placed: "PlacedLines") -> bytes:
-    """`with_joiners` for many lines, each with a line feed after it."""
-    from workbench.text.string_kernels import pack
+def _segmented(
+    tokenizer: Tokenizer, batches: Iterable[Strings], style: str, cutter: Cutter | None
+) -> Iterator[bytes]:
+    """Some whole lines at a time."""
+    tokens = tokenizer.vocabulary.tokens
+    spell = cache(lambda token_id: str(token_id) if style == "ids" else as_piece(tokens[token_id]))
 
-    text = pack(lines, "\n", after=True)
-    characters = np.flatnonzero(text.data & 0xC0 != 0x80)  # the byte at which each begins
-    shifts = np.repeat(characters.searchsorted(text.starts), placed.ids.lengths)
-    starts, ends = characters[placed.starts + shifts], characters[placed.ends + shifts]
-    cuts = starts[starts >= np.maximum.accumulate(np.append(0, ends))[:-1]]
-    edge = text.data == ord(" ")
-    edge[text.ends - 1] = True
-    cuts = cuts[~edge[cuts - 1] & ~edge[cuts] & (np.diff(cuts, prepend=-1) > 0)]
-    signs = np.flatnonzero(text.data == ord("@"))
-    if len(false := signs[(text.data[signs - 1] == ord("@")) & edge[signs + 1]]):
-        cuts = np.union1d(cuts, false)
-    parts = Strings.between(text.data, np.concatenate([[0], cuts, [len(text.data)]]))
-    joined = pack(parts, JOINER, np.arange(len(parts)) > 0).data.tobytes()
-    if joined.count(b"\n") == len(lines) and b"\r" not in joined:
-        return joined
-    bounds = np.append(0, text.ends + len(JOINER) * cuts.searchsorted(text.ends)).tolist()
-    each = (joined[start : end - 1].decode() for start, end in pairwise(bounds))
-    return "".join(_BREAK.sub(_as_bytes, line) + "\n" for line in each).encode()
+    def sampled(line: str) -> str:
+        placed = tokenizer.place(line, cutter=cutter)
+        if style == "joiners":
+            return with_joiners(line, placed) + "\n"
+        return " ".join(spell(token.id) for token in placed) + "\n"
 
-
-def as_piece(token: str) -> str:
-    """White space in a token would look like the space between two."""
-    return _WHITE.sub(_as_bytes, token)
+    if cutter:  # samples are drawn in order, one word after another
+        few = (lines.take(rows) for lines in batches for rows in lines.batches(_SAMPLED_BYTES))
+        return ("".join(map(sampled, lines)).encode() for lines in few)
+    if style == "joiners":
+        place = Placer(tokenizer).lines
+        return ordered_map(lambda lines: lines_with_joiners(lines, place(lines)), batches)
+    return ordered_map(LineWriter(tokenizer, Strings.of(map(spell, range(len(tokens))))), batches)

@@ -3,6 +3,7 @@
 The pattern and the special tokens go in a file beside it, as arguments of `tiktoken.Encoding`.
 """
 
+import re
 from base64 import b64decode, b64encode
 from collections.abc import Mapping
 from dataclasses import replace
@@ -10,10 +11,11 @@ from hashlib import sha256
 from itertools import count, pairwise
 from pathlib import Path
 
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress, cancellable
-from workbench.formats import any_split, fitting
-from workbench.formats.entries import (
+from workbench.core.errors import WorkbenchError
+from workbench.core.limits import MAX_VOCABULARY
+from workbench.core.progress import Progress, cancellable
+from workbench.formats.common import any_split, constraints
+from workbench.formats.common.entries import (
     GAP,
     chosen_specials,
     is_free,
@@ -21,12 +23,30 @@ from workbench.formats.entries import (
     merge_rows,
     with_extra,
 )
-from workbench.formats.interface import Choices, Imported, Request, Unfit, Written, json_bytes
-from workbench.formats.kinds import SETTINGS_SUFFIX, settings_path
-from workbench.formats.makers import MAKERS
-from workbench.formats.model_folder import ModelFolder
-from workbench.formats.reading import Node, at_line, check_size, filled_lines, quoted, read_json
-from workbench.formats.splits import NAMED, WHOLE_TEXT, chosen_splitters, unknown_split
+from workbench.formats.common.reading import (
+    JsonNode,
+    at_line,
+    check_size,
+    filled_lines,
+    quoted,
+    read_json,
+)
+from workbench.formats.common.splits import NAMED, WHOLE_TEXT, chosen_pre_tokenizers, unknown_split
+from workbench.formats.interface import (
+    SETTINGS_SUFFIX,
+    Choices,
+    Consumer,
+    FileFormat,
+    Head,
+    ReadRequest,
+    ReadTokenizer,
+    Unsupported,
+    Written,
+    json_bytes,
+    settings_path,
+)
+from workbench.formats.model_folder.reader import ModelFolder
+from workbench.formats.tiktoken_makers import MAKERS
 from workbench.tokenizer.added import AddedToken
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.models.bpe import Bpe
@@ -34,25 +54,30 @@ from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.normalizers import UnicodeForm
 from workbench.tokenizer.patterns import means_the_same
 from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.settings import MAX_VOCABULARY, REGEX_PREFIX
+from workbench.tokenizer.pre_tokenizers import (
+    REGEX_PREFIX,
+    PatternSplit,
+    PreTokenizer,
+    RegexPreTokenizer,
+)
 from workbench.tokenizer.spelling import BYTE_SYMBOLS, bytes_to_symbols, symbols_to_bytes
-from workbench.tokenizer.splitters import PatternSplit, RegexSplitter, Splitter
 from workbench.tokenizer.tokenizer import Tokenizer
 
+_RANK_LINE = re.compile(r"[A-Za-z0-9+/]+=* \d+")
 _EMPTY = b"="  # how Whisper's file spells an entry of no bytes
 _STALE = "tiktoken keeps a copy of each file it loads, so give every new export a new name."
 
 
-def read(request: Request) -> Imported:
+def read(request: ReadRequest) -> ReadTokenizer:
     path, beside = request.path, settings_path(request.path)
     ranks = _read_ranks(path)
-    settings = read_json(beside) if beside.is_file() else Node({}, beside)
+    settings = read_json(beside) if beside.is_file() else JsonNode({}, beside)
     check_size(path, size := max(ranks.values()) + 1)
     stored_split = _stored_split(settings)
     maker = None if stored_split else MAKERS.get(sha256(_lines(ranks)).hexdigest())
     if not (split := request.choices.split or stored_split or (maker and maker.split)):
         raise unknown_split(path)
-    splitters = chosen_splitters(split, "Removed", "fancy")
+    pre_tokenizers = chosen_pre_tokenizers(split, "Removed", "fancy")
     tokens, ranked = [GAP] * size, set(ranks.values())
     for token, token_id in ranks.items():
         tokens[token_id] = token
@@ -70,9 +95,9 @@ def read(request: Request) -> Imported:
     added = tuple(AddedToken(text) for text in specials if text not in declared)
     model = Bpe(vocabulary, merges, ignore_merges=True)
     tokenizer = Tokenizer(
-        Pipeline(steps, splitters, "bytes", added), model, Decoder(byte_level=True)
+        Pipeline(steps, pre_tokenizers, "bytes", added), model, Decoder(byte_level=True)
     )
-    imported = Imported(tokenizer, Choices(split, specials=tuple(specials)))
+    imported = ReadTokenizer(tokenizer, Choices(split, specials=tuple(specials)))
     if maker:
         note = f"These are the ranks of {maker.name}, and its special tokens have the maker's ids."
         imported = replace(imported, notes=(f"{note} {maker.note}".strip(),), maker=maker.name)
@@ -108,7 +133,7 @@ def _lines(ranks: Mapping[str, int]) -> bytes:
     )
 
 
-def _stored_ids(settings: Node, ranks: dict[str, int]) -> dict[str, int]:
+def _stored_ids(settings: JsonNode, ranks: dict[str, int]) -> dict[str, int]:
     node, taken, stored = settings["special_tokens"], set(ranks.values()), {}
     for text in node.of(dict, {}):
         token_id = node.at(text).of(int)
@@ -142,46 +167,56 @@ def _special_ids(
     return ids | {text: next(free) for text in chosen if text not in ids}
 
 
-def _stored_split(settings: Node) -> str | None:
+def _stored_split(settings: JsonNode) -> str | None:
     if not (pattern := settings["pat_str"].of(str, "")):
         return None
-    names = (name for name, (_, splitters) in NAMED.items() if _plain_pattern(splitters) == pattern)
+    names = (
+        name
+        for name, (_, pre_tokenizers) in NAMED.items()
+        if _plain_pattern(pre_tokenizers) == pattern
+    )
     return next(names, REGEX_PREFIX + pattern)
 
 
-def _plain_pattern(splitters: tuple[Splitter, ...]) -> str:
-    if not splitters:
+def _plain_pattern(pre_tokenizers: tuple[PreTokenizer, ...]) -> str:
+    if not pre_tokenizers:
         return WHOLE_TEXT
-    if len(splitters) > 1 or not isinstance(splitters[0], RegexSplitter):
-        raise Unfit("It splits text by one pattern, and this tokenizer takes several steps.")
-    return splitters[0].pattern
+    if len(pre_tokenizers) > 1 or not isinstance(pre_tokenizers[0], RegexPreTokenizer):
+        raise Unsupported("It splits text by one pattern, and this tokenizer takes several steps.")
+    return pre_tokenizers[0].pattern
 
 
-def _pattern(splitters: tuple[Splitter, ...]) -> str:
+def _pattern(pre_tokenizers: tuple[PreTokenizer, ...]) -> str:
     """tiktoken drops the text that its pattern misses."""
-    pattern = _plain_pattern(splitters)
-    splitter = splitters[0] if splitters else None
-    if not isinstance(splitter, PatternSplit) or splitters == NAMED["o200k"][1]:
+    pattern = _plain_pattern(pre_tokenizers)
+    pre_tokenizer = pre_tokenizers[0] if pre_tokenizers else None
+    if not isinstance(pre_tokenizer, PatternSplit) or pre_tokenizers == NAMED["o200k"][1]:
         return pattern
-    if means_the_same(pattern, splitter.syntax, "fancy"):
-        if splitter.behavior == "Removed" and splitter.invert:
+    if means_the_same(pattern, pre_tokenizer.syntax, "fancy"):
+        if pre_tokenizer.behavior == "Removed" and pre_tokenizer.invert:
             return pattern
-        if splitter.behavior == "Isolated":
+        if pre_tokenizer.behavior == "Isolated":
             return rf"(?:{pattern})|(?:(?!{pattern})[\s\S])+"
-    raise Unfit(f"It cannot split by {quoted(pattern)} as this tokenizer does.")
+    raise Unsupported(f"It cannot split by {quoted(pattern)} as this tokenizer does.")
 
 
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
-    model, pattern = fitting.byte_bpe(tokenizer), _pattern(tokenizer.pipeline.splitters)
+    model, pattern = constraints.byte_bpe(tokenizer), _pattern(tokenizer.pipeline.pre_tokenizers)
     ids, added = model.vocabulary.ids, tokenizer.added
     for byte, symbol in sorted(BYTE_SYMBOLS.items()):
         if symbol not in ids or symbol in added:
-            raise Unfit(f"It needs an ordinary entry for every byte, and 0x{byte:02X} has none.")
+            raise Unsupported(
+                f"It needs an ordinary entry for every byte, and 0x{byte:02X} has none."
+            )
     if any(a > b for a, b in pairwise(dict.fromkeys(model.results))):
-        raise Unfit("An entry's id is also its turn to merge, and these ids are in another order.")
+        raise Unsupported(
+            "An entry's id is also its turn to merge, and these ids are in another order."
+        )
     for token in added.values():
         if token.lstrip or token.rstrip or token.single_word:
-            raise Unfit(f"It cannot treat the text around {quoted(token.text)} as this one does.")
+            raise Unsupported(
+                f"It cannot treat the text around {quoted(token.text)} as this one does."
+            )
     tokens = [token for token in model.vocabulary.findable_tokens if token and token not in added]
     _check_whole_words(model, tokens)
     any_split.priorities_of(model, tokens, "tiktoken", progress)
@@ -190,11 +225,37 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     settings = {"name": "subword-workbench", "pat_str": pattern}
     specials = {"special_tokens": {text: ids[text] for text in added}}
     files = {"": _lines(ranks), SETTINGS_SUFFIX: json_bytes(settings | specials, ascii_only=True)}
-    return Written(files, (_STALE, *fitting.template_notes(tokenizer)))
+    return Written(files, (_STALE, *constraints.template_notes(tokenizer)))
 
 
 def _check_whole_words(model: Bpe, tokens: list[str]) -> None:
     ranks = {token: model.vocabulary.ids[token] for token in tokens}
     for token in () if model.ignore_merges else tokens:
         if len(token) > 1 and not any_split.last_cut(token, ranks):
-            raise Unfit(f"It would take the word {quoted(token)} whole, which the merges do not.")
+            raise Unsupported(
+                f"It would take the word {quoted(token)} whole, which the merges do not."
+            )
+
+
+def _sniff(head: Head) -> bool:
+    lines = head.lines
+    return len(lines) > 3 and all(map(_RANK_LINE.fullmatch, lines[:-1])) and "== " in lines[0]
+
+
+FORMAT = FileFormat(
+    "tiktoken",
+    "tiktoken ranks",
+    "OpenAI's tiktoken.",
+    read,
+    write,
+    ".tiktoken",
+    (".tiktoken",),
+    _sniff,
+    Consumer(
+        "tiktoken",
+        "import json, tiktoken, tiktoken.load\n"
+        "tokenizer = tiktoken.Encoding(mergeable_ranks=tiktoken.load.load_tiktoken_bpe({path}),"
+        " **json.load(open({settings})))",
+        lambda tokenizer, line: tokenizer.encode(line, allowed_special="all"),
+    ),
+)

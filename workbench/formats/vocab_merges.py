@@ -8,26 +8,37 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.base.wording import counted
-from workbench.formats import configuration, fitting, tokenizer_json
-from workbench.formats.entries import (
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.core.wording import counted
+from workbench.formats import tokenizer_json
+from workbench.formats.common import constraints
+from workbench.formats.common.entries import (
     gap_notes,
     listed_ids,
     read_vocab,
     resolve_merges,
 )
-from workbench.formats.interface import Choices, Imported, Request, Unfit, Written, json_bytes
-from workbench.formats.model_folder import ModelFolder, with_chosen, with_specials
-from workbench.formats.reading import at_line, filled_lines, read_json
-from workbench.formats.splits import chosen_splitters, unknown_split
+from workbench.formats.common.reading import at_line, filled_lines, read_json
+from workbench.formats.common.splits import chosen_pre_tokenizers, unknown_split
+from workbench.formats.interface import (
+    AUTO_TOKENIZER,
+    Choices,
+    FileFormat,
+    ReadRequest,
+    ReadTokenizer,
+    Unsupported,
+    Written,
+    json_bytes,
+)
+from workbench.formats.model_folder import writer
+from workbench.formats.model_folder.reader import ModelFolder, with_chosen, with_specials
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.normalizers import UnicodeForm
 from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.pre_tokenizers import GptSplit, PrefixSpace
 from workbench.tokenizer.spelling import BYTE_SYMBOLS, END_OF_WORD
-from workbench.tokenizer.splitters import GptSplit, PrefixSpace
 from workbench.tokenizer.tokenizer import Tokenizer
 
 VOCAB, MERGES = "vocab.json", "merges.txt"
@@ -50,7 +61,7 @@ def pair_at(path: Path) -> tuple[Path, Path] | None:
     return None
 
 
-def read(request: Request) -> Imported:
+def read(request: ReadRequest) -> ReadTokenizer:
     if not (paths := pair_at(request.path)):
         raise WorkbenchError(f"{request.path}: this format needs both {VOCAB} and {MERGES}.")
     vocabulary, choices = read_vocab(read_json(paths[0])), request.choices
@@ -85,12 +96,12 @@ def read(request: Request) -> Imported:
     if not added and choices.specials is None:
         tokenizer = with_specials(tokenizer, dict.fromkeys(specials))
     never = f"Never used, as no merge makes them: {counted(idle, 'entry', 'entries')}."
-    imported = folder.applied_if_fitting(Imported(tokenizer, notes=(never,) if idle else ()))
+    imported = folder.applied_if_fitting(ReadTokenizer(tokenizer, notes=(never,) if idle else ()))
     return with_chosen(imported, Choices(split, specials=choices.specials))
 
 
 def _assembled(
-    request: Request, folder: ModelFolder, model: Bpe, published: bool
+    request: ReadRequest, folder: ModelFolder, model: Bpe, published: bool
 ) -> tuple[Tokenizer, str | None]:
     """With the split's name, unless a tokenizer.json of the same merges gives the steps."""
     decoder, split = Decoder(byte_level=True), request.choices.split
@@ -98,35 +109,50 @@ def _assembled(
         with suppress(WorkbenchError):
             whole = tokenizer_json.read(replace(request, path=folder.sibling)).tokenizer
             if isinstance(whole.model, Bpe) and np.array_equal(whole.model.merges, model.merges):
-                steps = Pipeline(whole.pipeline.normalizers, whole.pipeline.splitters, "bytes")
+                steps = Pipeline(whole.pipeline.normalizers, whole.pipeline.pre_tokenizers, "bytes")
                 alike = replace(whole.model, vocabulary=model.vocabulary)
                 return Tokenizer(steps, alike, decoder), None
     if not (split := split or folder.defaults.split or ("gpt2" if published else "")):
         raise unknown_split(folder.source)
-    splitters = chosen_splitters(split, "Isolated", "python")
+    pre_tokenizers = chosen_pre_tokenizers(split, "Isolated", "python")
     if folder.settings["add_prefix_space"].of(bool, False):
-        splitters = (PrefixSpace(), *splitters)
+        pre_tokenizers = (PrefixSpace(), *pre_tokenizers)
     normalizers = (UnicodeForm("NFC"),) if folder.defaults.composes else ()
-    return Tokenizer(Pipeline(normalizers, splitters, "bytes"), model, decoder), split
+    return Tokenizer(Pipeline(normalizers, pre_tokenizers, "bytes"), model, decoder), split
 
 
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     if isinstance(tokenizer.model, Bpe):
         made = tokenizer.spell(tokenizer.model.results)
-        fitting.none_match(made, r"[ \r\n]", "holds a space or a line break")
-    model, splitters = fitting.byte_bpe(tokenizer), tokenizer.pipeline.splitters
-    spaced = splitters[:1] == (PrefixSpace(),)
-    if splitters[spaced:] != (GptSplit("gpt2"),):
-        raise Unfit("Its readers always split text by GPT-2's pattern, and by nothing else.")
+        constraints.none_match(made, r"[ \r\n]", "holds a space or a line break")
+    model, pre_tokenizers = constraints.byte_bpe(tokenizer), tokenizer.pipeline.pre_tokenizers
+    spaced = pre_tokenizers[:1] == (PrefixSpace(),)
+    if pre_tokenizers[spaced:] != (GptSplit("gpt2"),):
+        raise Unsupported("Its readers always split text by GPT-2's pattern, and by nothing else.")
     if model.ignore_merges:
-        raise Unfit("It cannot say that a word which is an entry is taken whole.")
+        raise Unsupported("It cannot say that a word which is an entry is taken whole.")
     if model.vocabulary.unknown and not _SYMBOLS.issubset(model.vocabulary.ids):
-        raise Unfit("It has no unknown token for the bytes that this vocabulary lacks.")
+        raise Unsupported("It has no unknown token for the bytes that this vocabulary lacks.")
     files = {
         VOCAB: json_bytes(listed_ids(model.vocabulary)),
-        MERGES: fitting.merge_lines(model, header=True),
-        **configuration.write_configuration(tokenizer, "GPT2Tokenizer", add_prefix_space=spaced),
+        MERGES: constraints.merge_lines(model, header=True),
+        **writer.write_configuration(tokenizer, "GPT2Tokenizer", add_prefix_space=spaced),
     }
     framed = any(map(tokenizer.configuration.settings.get, ("add_bos_token", "add_eos_token")))
-    notes = () if framed else fitting.template_notes(tokenizer)
+    notes = () if framed else constraints.template_notes(tokenizer)
     return Written(files, notes + gap_notes(model.vocabulary))
+
+
+FORMAT = FileFormat(
+    "gpt2",
+    "vocab.json + merges.txt",
+    "code for GPT-2 and RoBERTa, and transformers.",
+    read,
+    write,
+    endings=(VOCAB, MERGES),
+    consumer=replace(
+        AUTO_TOKENIZER,
+        encode=lambda tokenizer, line: tokenizer(line, add_special_tokens=False)["input_ids"],
+        template=False,
+    ),
+)

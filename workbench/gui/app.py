@@ -10,10 +10,10 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from workbench.base.paths import APPLICATION, APPLICATION_ID, resource
-from workbench.gui.faults import Faults
-from workbench.gui.window import Window
-from workbench.project.file import Project
+from workbench.core.paths import APPLICATION, APPLICATION_ID, resource
+from workbench.gui.shell.faults import Faults
+from workbench.gui.shell.window import Window
+from workbench.project.project import Project
 from workbench.render.fonts import interface_font
 
 # Qt calls back into Python for every cell that it paints, and each call waits this long for
@@ -56,5 +56,5 @@ def run(project: Project | None, paths: Sequence[Path] = ()) -> int:
         window.files.show_project(lambda _: project)
     elif paths:
         window.session.workers.post(lambda: window.files.take(paths))
-    window.furnished.connect(gc.freeze)
+    window.built.connect(gc.freeze)
     return application.exec()

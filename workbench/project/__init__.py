@@ -1,1 +1,1 @@
-"""The project file. Only this package knows SQLite."""
+"""The project: its corpora, tokenizers and gold sets, and what can be done with them."""

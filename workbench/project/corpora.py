@@ -1,185 +1,153 @@
-"""Corpora in the project file: their sizes, their text in blocks, and their chunk counts."""
+"""A project's corpora. Adding one reads, stores and counts in one pass and one transaction."""
 
-import json
-from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass, fields
+import shutil
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
 
-import numpy as np
 from sqlite_utils import Database
 
-from workbench.base.arrays import Ints, bounds_of, byte_array
-from workbench.base.errors import unknown_name
-from workbench.base.names import as_stored
-from workbench.base.progress import Progress
-from workbench.project.file import check_name, insert_columns, insert_row, now
-from workbench.text.chunks import ChunkCounts, Texts
-from workbench.text.strings import Strings
+from workbench.core.errors import WorkbenchError
+from workbench.core.names import find_named
+from workbench.core.progress import Progress
+from workbench.core.threads import ordered_map
+from workbench.core.wording import file_size
+from workbench.corpus.corpus import Corpus, SourceFile, check_parallel
+from workbench.corpus.files import corpus_files, first_few
+from workbench.corpus.indexing import Indexer, cut_batch
+from workbench.corpus.languages import language_tag
+from workbench.corpus.readers.detection import Reading
+from workbench.corpus.sources import Given
+from workbench.project.collection import NamedItems
+from workbench.project.storage.corpora import CorpusWriter, list_corpora, set_parallel
+from workbench.project.storage.file import ProjectFile
+from workbench.training.saved import Weighted
 
-_BLOCK_BYTES = 1 << 16
-_ROWS_AT_ONCE = 20_000
-
-
-@dataclass
-class Sizes:
-    lines: int = 0
-    words: int = 0
-    characters: int = 0
-    bytes: int = 0
-    held_out_lines: int = 0
-    held_out_words: int = 0
+_SPARE_DISK_BYTES = 20_000_000
 
 
 @dataclass(frozen=True)
-class SourceFile:
-    path: str
-    format: str
-    encoding: str
-    lines: int
-    sha256: str = ""  # of its lines as they were read; not known for the oldest corpora
-    treebank_words: int = 0  # as CoNLL-U marks them
-    held_out_treebank_words: int = 0
+class Added:
+    corpus: Corpus
+    notes: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Corpus:
-    id: int
-    name: str
-    evaluation: bool
-    counts_table: bool  # it has counted words, but no lines
-    sizes: Sizes
-    sha256: str
-    files: tuple[SourceFile, ...]
-    language: str | None = None  # a BCP 47 tag
+class Corpora(NamedItems[Corpus]):
+    table = "corpora"
 
-    def treebank_words(self, held_only: bool) -> int:
-        """None, unless every file marks its words."""
-        counts = (f.held_out_treebank_words if held_only else f.treebank_words for f in self.files)
-        return sum(counts) if all(f.treebank_words or not f.lines for f in self.files) else 0
+    def listed(self, db: Database) -> list[Corpus]:
+        return list_corpora(self._file, db)
 
-
-def list_corpora(db: Database) -> list[Corpus]:
-    def files(corpus_id: int) -> tuple[SourceFile, ...]:
-        columns = ", ".join(field.name for field in fields(SourceFile))
-        query = f"select {columns} from sources where corpus_id = ?"
-        rows = db.execute(f"{query} order by position", [corpus_id]).fetchall()
-        return tuple(SourceFile(*row) for row in rows)
-
-    return [
-        Corpus(
-            row["id"],
-            row["name"],
-            bool(row["evaluation"]),
-            bool(row["counts_table"]),
-            Sizes(*(row[field.name] for field in fields(Sizes))),
-            row["sha256"],
-            files(row["id"]),
-            row["language"],
-        )
-        for row in list(db.table("corpora").rows_where(order_by="id"))
-    ]
-
-
-def find_corpus(db: Database, name: str) -> Corpus:
-    corpora = {corpus.name: corpus for corpus in list_corpora(db)}
-    if (name := as_stored(name, corpora)) not in corpora:
-        raise unknown_name("corpus", name, corpora)
-    return corpora[name]
-
-
-def mark_corpus(db: Database, name: str, evaluation: bool) -> None:
-    db.table("corpora").update(find_corpus(db, name).id, {"evaluation": evaluation})
-
-
-def remove_corpus(db: Database, name: str) -> None:
-    corpus = find_corpus(db, name)
-    # `chunks` has no foreign key, whose check would slow down every row.
-    db.execute("delete from chunks where corpus_id = ?", [corpus.id])
-    db.table("corpora").delete(corpus.id)
-
-
-class CorpusWriter:
-    """Writes one new corpus inside the caller's transaction."""
-
-    def __init__(
-        self, db: Database, name: str, evaluation: bool, counts_table: bool, language: str | None
-    ) -> None:
-        check_name(db, "corpora", "corpus", name)
-        row = {"name": name, "evaluation": evaluation, "counts_table": counts_table}
-        self._id = insert_row(db, "corpora", row | {"language": language, "created": now()})
-        self._db = db
-        self._lines = 0
-
-    def add_lines(self, lines: Strings) -> None:
-        """Each line must be followed by a line feed in its array, and then by the next line."""
-        for rows in lines.batches(_BLOCK_BYTES):
-            block = lines.take(rows)
-            text = block.data[block.starts[0] : block.ends[-1] + 1]
-            breaks, inner = text == ord("\n"), None
-            if np.count_nonzero(breaks) > len(block):
-                breaks[block.ends - block.starts[0]] = False
-                inner = json.dumps(np.flatnonzero(breaks).tolist())
-            values = [self._id, self._lines, inner, text.data]
-            self._db.conn.execute("insert into blocks values (?, ?, ?, ?)", values)
-            self._lines += len(block)
-
-    def finish(
+    def add(
         self,
-        counts: ChunkCounts,
-        sizes: Sizes,
-        sha256: str,
-        files: Sequence[SourceFile],
+        paths: Sequence[Given],
+        name: str,
+        reading: Reading,
+        evaluation: bool,
         progress: Progress,
-    ) -> None:
-        db, total = self._db, len(counts.chunks)
-        for first in range(0, total, _ROWS_AT_ONCE):
-            progress.update("Saving the word counts", first / total)
-            rows = slice(first, first + _ROWS_AT_ONCE)
-            self._add_chunks(first, counts.chunks.take(rows), counts.held_out[rows])
-        db.table("corpora").update(self._id, asdict(sizes) | {"sha256": sha256})
-        db.table("sources").insert_all(
-            {"corpus_id": self._id, "position": at, **asdict(file)} for at, file in enumerate(files)
+    ) -> Added:
+        language = language_tag(reading.language) if reading.language else None
+        with corpus_files(paths, reading, progress) as files, self._file.write() as db:
+            for source in files.sources:
+                if source.path and source.path.samefile(self._file.path):
+                    raise WorkbenchError(f"{source.name} is the project itself, not a text file.")
+            others, batches = self.listed(db), files.batches()
+            batches = chain(list(islice(batches, 1)), batches)
+            indexer = Indexer(files.are_counts)
+            writer = CorpusWriter(db, name, evaluation, indexer.counts_table, language)
+            # This thread reads and stores, while any others cut and one counts.
+            for lines in ordered_map(indexer.add, ordered_map(cut_batch, batches), in_turn=True):
+                _check_space(self._file)
+                if not indexer.counts_table:
+                    writer.add_lines(lines)
+            if not indexer.sizes.words:
+                raise files.empty()
+            read = [
+                SourceFile(
+                    each.source.place,
+                    each.format,
+                    each.encoding,
+                    each.lines,
+                    indexer.hash_of(at),
+                    each.treebank_words,
+                    each.held_out_treebank_words,
+                )
+                for at, each in enumerate(files.read)
+            ]
+            writer.finish(
+                indexer.counter.result(), indexer.sizes, indexer.digest.hexdigest(), read, progress
+            )
+            corpus = find_named("corpus", name, self.listed(db))
+        return Added(corpus, (*files.notes(), *_repeats(corpus, others)))
+
+    def mark(self, name: str, evaluation: bool) -> None:
+        with self._file.write() as db:
+            corpus = find_named("corpus", name, self.listed(db))
+            db.table(self.table).update(corpus.id, {"evaluation": evaluation})
+
+    def mark_parallel(self, names: Sequence[str]) -> None:
+        """The first is the reference. They replace those marked before; none clears them."""
+        if len(names) != len(set(names)) or len(names) == 1:
+            raise WorkbenchError(
+                "Name two or more different corpora, the reference language first."
+            )
+        with self._file.write() as db:
+            listed = self.listed(db)
+            chosen = [find_named("corpus", name, listed) for name in names]
+            check_parallel(chosen)
+            set_parallel(db, [corpus.id for corpus in chosen])
+
+    def weighted(self, weights: Mapping[str, float]) -> Weighted:
+        """Those to train on, by name. Without any, every training corpus."""
+        listed = list(self)
+        chosen = [(find_named("corpus", name, listed), weight) for name, weight in weights.items()]
+        for corpus, weight in chosen:
+            if not 0.001 <= weight <= 1e6:
+                raise WorkbenchError(
+                    f"The weight of “{corpus.name}” must be from 0.001 to 1,000,000."
+                )
+        chosen = chosen or [(corpus, 1.0) for corpus in listed if not corpus.evaluation]
+        if not chosen:
+            remedy = (
+                "Add one, or name an evaluation corpus (--corpus)." if listed else "Add one first."
+            )
+            raise WorkbenchError(f"The project has no training corpus. {remedy}")
+        return chosen
+
+
+def _repeats(corpus: Corpus, others: Sequence[Corpus]) -> list[str]:
+    """Texts are compared as they were read, whatever their names, packing and encodings."""
+    if same := next((other for other in others if other.sha256 == corpus.sha256), None):
+        return [
+            f"This is the same text as the corpus “{same.name}”. Training on both counts it twice."
+        ]
+    known = {file.sha256: f"{_short(file)} in “{c.name}”" for c in others for file in c.files}
+    known |= {other.sha256: f"the corpus “{other.name}”" for other in others}
+    notes = []
+    for file in (file for file in corpus.files if file.lines):
+        if file.sha256 in known:
+            notes.append(
+                f"{_short(file)} has the same text as {known[file.sha256]}, so it is there twice."
+            )
+        known.setdefault(file.sha256, _short(file))
+    return first_few(notes)
+
+
+def _short(file: SourceFile) -> str:
+    return Path(file.path).name
+
+
+def _check_space(project: ProjectFile) -> None:
+    free = shutil.disk_usage(project.path.parent).free
+    if free < _SPARE_DISK_BYTES + _log_size(project):
+        raise WorkbenchError(
+            f"The disk is nearly full ({file_size(free)} left), so the corpus was not added. "
+            "Adding needs free space of about four times the text's size."
         )
 
-    def _add_chunks(self, first: int, chunks: Texts, held_out: Ints) -> None:
-        strings = chunks.strings
-        numbers = [chunks.initial.astype("u1"), chunks.counts.astype("<i8"), held_out.astype("<i8")]
-        columns = [strings.tolist(), *(array.tolist() for array in numbers)]
-        insert_columns(self._db, "chunks", self._id, columns, first)
-        text = strings.data[strings.starts[0] : strings.ends[-1]]
-        packed = [array.tobytes() for array in (text, strings.lengths.astype("<i4"), *numbers)]
-        insert_columns(self._db, "chunk_cache", self._id, [[value] for value in packed], first)
 
-
-def read_chunks(db: Database, corpus: Corpus) -> ChunkCounts:
-    query = "select text, lengths, line_initial, counts, held_out from chunk_cache"
-    parts = db.execute(f"{query} where corpus_id = ? order by position", [corpus.id]).fetchall()
-    if not parts:
-        return _read_chunk_rows(db, corpus)
-    text, lengths, initial, counts, held_out = (
-        np.concatenate([np.frombuffer(part[column], kind) for part in parts])
-        for column, kind in enumerate(("u1", "<i4", "?", "<i8", "<i8"))
-    )
-    return ChunkCounts(Texts(Strings.between(text, bounds_of(lengths)), initial, counts), held_out)
-
-
-def _read_chunk_rows(db: Database, corpus: Corpus) -> ChunkCounts:
-    query = "select text, line_initial, count, held_out from chunks where corpus_id = ?"
-    rows = db.execute(f"{query} order by position", [corpus.id]).fetchall()
-    texts, initial, counts, held_out = zip(*rows, strict=True)
-    chunks = Texts(Strings.of(texts), np.array(initial, np.bool_), np.array(counts, np.int64))
-    return ChunkCounts(chunks, np.array(held_out, np.int64))
-
-
-def read_lines(db: Database, corpus: Corpus, blocks_at_once: int = 16) -> Iterator[Strings]:
-    """All lines in order, about a megabyte at a time."""
-    query = "select text, inner_breaks from blocks where corpus_id = ? order by first_line"
-    cursor = db.execute(query, [corpus.id])
-    while blocks := cursor.fetchmany(blocks_at_once):
-        data = byte_array(b"".join(text for text, _ in blocks))
-        breaks, start = data == ord("\n"), 0
-        for text, inner in blocks:
-            if inner:
-                breaks[start + np.array(json.loads(inner))] = False
-            start += len(text)
-        ends = np.flatnonzero(breaks)
-        yield Strings(data, np.append(0, ends[:-1] + 1), ends)
+def _log_size(project: ProjectFile) -> int:
+    """What is in the write-ahead log is copied into the file at the end, and needs room there."""
+    log = project.path.with_name(project.path.name + "-wal")
+    return log.stat().st_size if log.exists() else 0

@@ -5,19 +5,19 @@ from itertools import groupby
 
 from PySide6.QtCore import QRectF
 
+from workbench.core.unicode.display import display_text
 from workbench.render.drawing import Drawing, Spot, em, flow, stack, text_width
 from workbench.render.fonts import font_for
 from workbench.render.theme import faded, theme
-from workbench.render.tokens import token_tip
-from workbench.text.display import display_text
-from workbench.tokenizer.models.wordpiece import Attempt
+from workbench.tokenizer.columns import token_tip
+from workbench.tokenizer.models.base import LookUp
 from workbench.tokenizer.tokenizer import Tokenizer
 
 MAX_LINES, _MAX_TRIES = 40, 14
 
 
 def draw_attempts(
-    tokenizer: Tokenizer, words: Sequence[Sequence[Attempt]], mirrored: bool, width: float
+    tokenizer: Tokenizer, words: Sequence[Sequence[LookUp]], mirrored: bool, width: float
 ) -> Drawing:
     """A spot's target is an id."""
     tries = [list(run) for word in words for _, run in groupby(word, lambda tried: tried.start)]
@@ -41,7 +41,7 @@ def _note(text: str, colour: str) -> Drawing:
     return drawing
 
 
-def _draw(tokenizer: Tokenizer, tried: Attempt, fill: str) -> Drawing:
+def _draw(tokenizer: Tokenizer, tried: LookUp, fill: str) -> Drawing:
     colours, label, chip = theme(), display_text(tokenizer.word_surface(tried.token)), Drawing()
     font = font_for(label)
     area = QRectF(0, 0, text_width(label, font) + em(font) * 0.7, round(em(font) * 1.72))

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont
 
-from workbench.base.wording import percent
+from workbench.core.unicode.display import display_text
+from workbench.core.wording import percent
 from workbench.render.drawing import RIGHT, Drawing, Spot, em, flow, stack, text_width
 from workbench.render.fonts import font_for
 from workbench.render.theme import theme
 from workbench.render.tokens import CutText, Group, Shown
-from workbench.text.display import display_text
 
 
 def draw_chips(cut: CutText, width: float, ids: bool = True) -> Drawing:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QTextLayout
 
-from workbench.text.direction import visual_order
+from workbench.core.unicode.direction import visual_order
 
 Colour = QColor | str
 CENTRE = Qt.AlignmentFlag.AlignCenter

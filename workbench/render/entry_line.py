@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from workbench.core.unicode.display import display_text
 from workbench.render.chips import draw_chip
 from workbench.render.drawing import Drawing
 from workbench.render.fonts import font_for
 from workbench.render.theme import theme
-from workbench.render.tokens import Shown, token_tip
-from workbench.text.display import display_text
+from workbench.render.tokens import Shown
+from workbench.tokenizer.columns import token_tip
 from workbench.tokenizer.tokenizer import Tokenizer
 
 _GAP = 4

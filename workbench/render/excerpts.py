@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from workbench.render.drawing import Drawing, Spot, flow
 from workbench.render.segmented import draw_segmented
 from workbench.render.tokens import cut_text
-from workbench.tokenizer.tokenizer import Placed, Tokenizer
+from workbench.tokenizer.tokenizer import Tokenizer, TokenSpan
 
-Example = tuple[str, list[Placed]]
+Example = tuple[str, list[TokenSpan]]
 
 
 def place_examples(tokenizer: Tokenizer, words: Iterable[str], spaced: bool) -> list[Example]:
@@ -16,7 +16,7 @@ def place_examples(tokenizer: Tokenizer, words: Iterable[str], spaced: bool) -> 
         (
             word,
             [
-                Placed(token.id, max(0, token.start - spaced), max(0, token.end - spaced))
+                TokenSpan(token.id, max(0, token.start - spaced), max(0, token.end - spaced))
                 for token in tokenizer.place(" " * spaced + word, initial=False)
             ],
         )

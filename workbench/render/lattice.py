@@ -5,13 +5,13 @@ from itertools import accumulate
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath
 
-from workbench.base.wording import percent
+from workbench.core.unicode.display import display_text
+from workbench.core.wording import percent
 from workbench.render.drawing import Drawing, Spot, em, text_width
 from workbench.render.fonts import font_for
 from workbench.render.theme import faded, theme
-from workbench.render.tokens import token_tip
-from workbench.text.display import display_text
-from workbench.tokenizer.models.unigram import UNKNOWN, Edge, Lattice
+from workbench.tokenizer.columns import token_tip
+from workbench.tokenizer.models.lattice import UNKNOWN, Edge, Lattice
 from workbench.tokenizer.tokenizer import Tokenizer
 
 MAX_SYMBOLS = 120

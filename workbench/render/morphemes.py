@@ -6,7 +6,9 @@ from itertools import groupby, pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF
 
-from workbench.audit.morphology.cuts import Attempt
+from workbench.analysis.morphology.cuts import Attempt
+from workbench.core.unicode.direction import levels, starts_right_to_left, visual_order
+from workbench.core.unicode.display import Surface, display_texts
 from workbench.render.chips import draw_chip
 from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
 from workbench.render.fonts import font_for
@@ -14,8 +16,6 @@ from workbench.render.segmented import draw_wedge
 from workbench.render.shaping import ShapedRun, drawable
 from workbench.render.theme import theme
 from workbench.render.tokens import Shown
-from workbench.text.direction import levels, starts_right_to_left, visual_order
-from workbench.text.display import Surface, display_texts
 
 MAX_CHARACTERS = 100
 

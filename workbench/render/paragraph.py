@@ -3,10 +3,10 @@
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextLayout, QTextOption
 
+from workbench.core.unicode.display import anchored
 from workbench.render.drawing import Drawing, em
 from workbench.render.fonts import font_for
 from workbench.render.theme import theme
-from workbench.text.display import anchored
 
 
 def draw_paragraph(

@@ -3,19 +3,20 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont
 
-from workbench.render.chips import draw_chip
-from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
-from workbench.render.fonts import font_for
-from workbench.render.theme import theme
-from workbench.render.tokens import Shown, token_tip
-from workbench.studies.stages import Column, Stages
-from workbench.text.direction import starts_right_to_left
-from workbench.text.display import (
+from workbench.analysis.inspection.stages import StageColumn, StageTrace
+from workbench.core.unicode.direction import starts_right_to_left
+from workbench.core.unicode.display import (
     describe_characters,
     display_text,
     display_texts,
     is_right_to_left,
 )
+from workbench.render.chips import draw_chip
+from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
+from workbench.render.fonts import font_for
+from workbench.render.theme import theme
+from workbench.render.tokens import Shown
+from workbench.tokenizer.columns import token_tip
 from workbench.tokenizer.tokenizer import Tokenizer
 
 MAX_COLUMNS = 80
@@ -31,7 +32,7 @@ ROWS = {
 MAX_LENGTH = 200  # of one column, in tokens and in characters
 
 
-def draw_stages(tokenizer: Tokenizer, stages: Stages, width: float) -> Drawing:
+def draw_stages(tokenizer: Tokenizer, stages: StageTrace, width: float) -> Drawing:
     """What a stage changes or loses is marked. A spot's target is an id."""
     text = "".join(column.original for column in stages.columns)
     colours, font, mirrored = theme(), font_for(text, 1.12), starts_right_to_left(text)
@@ -64,7 +65,12 @@ def draw_stages(tokenizer: Tokenizer, stages: Stages, width: float) -> Drawing:
 
 
 def _draw_column(
-    tokenizer: Tokenizer, column: Column, font: QFont, height: float, number: int, mirrored: bool
+    tokenizer: Tokenizer,
+    column: StageColumn,
+    font: QFont,
+    height: float,
+    number: int,
+    mirrored: bool,
 ) -> Drawing:
     colours, ids = theme(), column.ids[:MAX_LENGTH]
     level = int(is_right_to_left(column.original))

@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 
 import regex
 
+from workbench.core.unicode.direction import levels, starts_right_to_left
+from workbench.core.unicode.display import display_texts
 from workbench.render.theme import theme
-from workbench.text.direction import levels, starts_right_to_left
-from workbench.text.display import Surface, describe_characters, display_text, display_texts
-from workbench.tokenizer.tokenizer import Placed, Tokenizer
+from workbench.tokenizer.columns import surface_tip
+from workbench.tokenizer.tokenizer import Tokenizer, TokenSpan
 
 MAX_TOKENS = 300  # more would take long to lay out, and nobody reads them
-_TIP_LINES = 12
 
 
 @dataclass(frozen=True)
@@ -48,19 +47,8 @@ class CutText:
         return self.levels[last] if self.levels else 0
 
 
-def token_tip(tokenizer: Tokenizer, token_id: int) -> str:
-    return _tip(tokenizer.surface(token_id), token_id)
-
-
-@lru_cache(1024)
-def _tip(surface: Surface, token_id: int) -> str:
-    characters = describe_characters(surface.text[: _TIP_LINES + 1])
-    more = ["…"] * (len(characters) > _TIP_LINES)
-    return "\n".join([f"{display_text(surface)}   id {token_id}", *characters[:_TIP_LINES], *more])
-
-
 def cut_text(
-    tokenizer: Tokenizer, text: str, tokens: Sequence[Placed], first_fill: int = 0
+    tokenizer: Tokenizer, text: str, tokens: Sequence[TokenSpan], first_fill: int = 0
 ) -> CutText:
     if len(tokens) > MAX_TOKENS:
         tokens = tokens[:MAX_TOKENS]
@@ -81,7 +69,7 @@ def cut_text(
         broken = len(members) > 1 or tokenizer.vocabulary.unknown_id in members
         fill = colours.broken if broken else colours.fills[number % len(colours.fills)]
         shown = [
-            Shown(token_id, label, _tip(surface, token_id), fill)
+            Shown(token_id, label, surface_tip(surface, token_id), fill)
             for token_id, label, surface in zip(
                 members, labels[first:last], surfaces[first:last], strict=True
             )

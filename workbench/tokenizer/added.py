@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 import regex
 
-from workbench.base.arrays import Flags
-from workbench.text.strings import Strings
+from workbench.core.arrays import Flags
+from workbench.core.packed.strings import Strings
 
 _WORD_CHARACTER = regex.compile(r"\w")
 _SPACE_BEFORE, _SPACE_AFTER = regex.compile(r"(?r)\s*"), regex.compile(r"\s*")

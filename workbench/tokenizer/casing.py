@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.base.arrays import Ints
-from workbench.text.unicode import members
+from workbench.core.arrays import Ints
+from workbench.core.unicode.properties import members
 from workbench.tokenizer.normalizers import FinalSigma, Lowercase, Normalizer, Replace
 
 _TURKIC = ("tr", "az", "crh", "gag", "tt", "kk")

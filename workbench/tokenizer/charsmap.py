@@ -15,9 +15,9 @@ from typing import Literal
 import numpy as np
 import regex
 
-from workbench.base.arrays import Flags, Ints
-from workbench.base.errors import WorkbenchError
-from workbench.text.unicode import CODE_POINTS
+from workbench.core.arrays import Flags, Ints
+from workbench.core.errors import WorkbenchError
+from workbench.core.unicode.properties import CODE_POINTS
 from workbench.tokenizer.aligned import Aligned, Edit
 from workbench.tokenizer.normalizers import Normalizer
 

@@ -5,7 +5,7 @@ from itertools import dropwhile
 
 import regex
 
-from workbench.text.chunks import FRAGILE, MARKS
+from workbench.core.packed.chunks import FRAGILE, MARKS
 from workbench.tokenizer.added import AddedToken
 from workbench.tokenizer.charsmap import CharsMap
 from workbench.tokenizer.normalizers import (
@@ -15,22 +15,24 @@ from workbench.tokenizer.normalizers import (
     ReplacePattern,
     TidySpaces,
 )
-from workbench.tokenizer.spelling import SPACE_MARK
-from workbench.tokenizer.splitters import (
+from workbench.tokenizer.pre_tokenizers import (
     DIGIT_RUNS,
     SINGLE_DIGITS,
     GptSplit,
     Metaspace,
     PrefixSpace,
+    PreTokenizer,
     RunSplit,
-    Splitter,
 )
+from workbench.tokenizer.spelling import SPACE_MARK
 
 _SOLID_TEXT = regex.compile(f"[^{FRAGILE}{MARKS}][^{FRAGILE}]*")
 
 
 def works_on_chunks(
-    normalizers: Sequence[Normalizer], splitters: Sequence[Splitter], added: Sequence[AddedToken]
+    normalizers: Sequence[Normalizer],
+    pre_tokenizers: Sequence[PreTokenizer],
+    added: Sequence[AddedToken],
 ) -> bool:
     if any(t.in_text and (" " in t.text or (t.normalized and normalizers)) for t in added):
         return False
@@ -45,10 +47,10 @@ def works_on_chunks(
     unpadded = not (padded or mapped)
     # GPT's patterns cut before a single space whatever these did first.
     harmless = (SINGLE_DIGITS, DIGIT_RUNS)
-    rest = splitters[1:] if list(splitters[:1]) == [PrefixSpace()] else splitters
+    rest = pre_tokenizers[1:] if list(pre_tokenizers[:1]) == [PrefixSpace()] else pre_tokenizers
     if isinstance(next(dropwhile(harmless.__contains__, rest), None), GptSplit):
         return space == " " and unpadded
-    first = splitters[0] if splitters else None
+    first = pre_tokenizers[0] if pre_tokenizers else None
     if isinstance(first, RunSplit):
         dropped = bool(first.dropped and regex.match(f"[{first.dropped}]", space))
         return dropped or (first.lead == space and unpadded)

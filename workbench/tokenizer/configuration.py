@@ -7,7 +7,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from workbench.base.shapes import shaped
+from workbench.core.validation import convert, parse
 
 
 @dataclass(frozen=True)
@@ -37,11 +37,7 @@ def dump_configuration(configuration: Configuration) -> str | None:
 
 
 def load_configuration(text: str | None) -> Configuration:
-    saved = shaped(dict, json.loads(text or "{}"))
-    json.dumps(saved, ensure_ascii=False).encode()  # JSON can spell half a surrogate pair
-    objects = {
-        key: shaped(dict, saved.pop(key, {})) for key in ("settings", "padding", "truncation")
-    }
-    if objects["padding"]:
-        shaped(str, objects["padding"].get("pad_token"))
-    return Configuration(**vars(shaped(Configuration, saved)) | objects)
+    configuration: Configuration = parse(text or "{}", Configuration)
+    if configuration.padding:
+        convert(configuration.padding.get("pad_token"), str)
+    return configuration

@@ -4,9 +4,9 @@ import codecs
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from workbench.text.display import Surface
+from workbench.core.unicode.display import Surface
+from workbench.tokenizer.added import AddedToken
 from workbench.tokenizer.models.vocabulary import Vocabulary
-from workbench.tokenizer.pipeline import AddedToken
 from workbench.tokenizer.spelling import BYTE_TOKEN, ESCAPED_MARK, SPACE_MARK, symbols_to_bytes
 
 CLEAN_UP = [(f" {end}", end) for end in (".", "?", "!", ",", "n't", "'m", "'s", "'ve", "'re")]

@@ -11,7 +11,7 @@ from typing import ClassVar, Literal
 
 import regex
 
-from workbench.text.unicode import characters, members, normalized
+from workbench.core.unicode.properties import characters, members, normalized
 from workbench.tokenizer.aligned import Aligned, Edit
 from workbench.tokenizer.patterns import Syntax, compiled, find_spans
 

@@ -11,7 +11,7 @@ from typing import Literal
 
 import regex
 
-from workbench.base.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
 
 REGEX_SECONDS = 2.0  # for each line, and as much again for each million characters
 Span = tuple[int, int]

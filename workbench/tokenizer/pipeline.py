@@ -10,8 +10,8 @@ from workbench.tokenizer.aligned import Aligned
 from workbench.tokenizer.charsmap import CharsMap
 from workbench.tokenizer.chunking import works_on_chunks
 from workbench.tokenizer.normalizers import Normalizer, Replace
+from workbench.tokenizer.pre_tokenizers import PreTokenizer
 from workbench.tokenizer.spelling import SPACE_MARK, bytes_to_symbols
-from workbench.tokenizer.splitters import Splitter
 
 __all__ = ["AddedToken", "Pipeline", "Word"]
 
@@ -29,7 +29,7 @@ class Finders(NamedTuple):
 @dataclass(frozen=True)
 class Pipeline:
     normalizers: tuple[Normalizer, ...] = ()
-    splitters: tuple[Splitter, ...] = ()
+    pre_tokenizers: tuple[PreTokenizer, ...] = ()
     # What happens to each word after the split: its bytes become symbols, or its spaces marks.
     respell: Literal["", "bytes", "spaces"] = ""
     added: tuple[AddedToken, ...] = ()
@@ -68,8 +68,8 @@ class Pipeline:
 
     def split(self, text: Aligned, initial: bool = True) -> list[Aligned]:
         words = [text] if text.text else []
-        for splitter in self.splitters:
-            words = [part for word in words for part in splitter.split(word, initial)]
+        for pre_tokenizer in self.pre_tokenizers:
+            words = [part for word in words for part in pre_tokenizer.split(word, initial)]
         return words
 
     def spell(self, word: Aligned) -> Aligned:
@@ -104,7 +104,7 @@ class Pipeline:
     @cached_property
     def works_on_chunks(self) -> bool:
         """Whether a line's chunks give the line's words, for lines without an added token."""
-        return works_on_chunks(self.normalizers, self.splitters, self.added)
+        return works_on_chunks(self.normalizers, self.pre_tokenizers, self.added)
 
     @cached_property
     def for_offsets(self) -> "Pipeline":

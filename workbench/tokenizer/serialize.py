@@ -3,14 +3,13 @@
 Projects hold these type names and field names: add to them, but never rename one.
 """
 
-from dataclasses import asdict
-from typing import Any
+from dataclasses import asdict, fields
+from typing import Any, cast
 
-from workbench.base.shapes import shaped
-from workbench.tokenizer import charsmap, normalizers, splitters
+from workbench.core.validation import convert, parse, require
+from workbench.tokenizer import charsmap, normalizers, pre_tokenizers
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.settings import Settings
 
 _STEPS: dict[str, type] = {
     "unicode-form": normalizers.UnicodeForm,
@@ -25,36 +24,37 @@ _STEPS: dict[str, type] = {
     "replace-pattern": normalizers.ReplacePattern,
     "strip": normalizers.Strip,
     "chars-map": charsmap.CharsMap,
-    "metaspace": splitters.Metaspace,
-    "prefix-space": splitters.PrefixSpace,
-    "runs": splitters.RunSplit,
-    "gpt": splitters.GptSplit,
-    "pattern": splitters.PatternSplit,
+    "metaspace": pre_tokenizers.Metaspace,
+    "prefix-space": pre_tokenizers.PrefixSpace,
+    "runs": pre_tokenizers.RunSplit,
+    "gpt": pre_tokenizers.GptSplit,
+    "pattern": pre_tokenizers.PatternSplit,
 }
 _NAMES = {kind: name for name, kind in _STEPS.items()}
 
+_STAGES = {"normalizers": "normalizers", "pre_tokenizers": "splitters"}  # with their stored keys
+
 
 def dump_pipeline(pipeline: Pipeline, decoder: Decoder) -> dict[str, Any]:
-    def steps(items: tuple[Any, ...]) -> list[dict[str, Any]]:
-        return [{"type": _NAMES[type(step)], **asdict(step)} for step in items]
-
-    return asdict(pipeline) | {
-        "normalizers": steps(pipeline.normalizers),
-        "splitters": steps(pipeline.splitters),
-        "decoder": asdict(decoder),
-    }
+    saved = asdict(pipeline) | {"decoder": asdict(decoder)}
+    for stage, key in _STAGES.items():
+        del saved[stage]
+        saved[key] = [{"type": _NAMES[type(s)], **asdict(s)} for s in getattr(pipeline, stage)]
+    return saved
 
 
-def load_pipeline(data: dict[str, Any]) -> tuple[Pipeline, Decoder]:
+def load_pipeline(text: str) -> tuple[Pipeline, Decoder]:
     def step(saved: dict[str, Any]) -> Any:
-        values = dict(saved)
-        return shaped(_STEPS[values.pop("type")], values)
+        name = convert(saved.get("type"), str)
+        require(name in _STEPS, f"its step {name!a} is unknown")
+        return convert(saved, _STEPS[name])
 
-    values = data | {stage: list(map(step, data[stage])) for stage in ("normalizers", "splitters")}
-    decoder = shaped(Decoder, values.pop("decoder"))
-    return shaped(Pipeline, values), decoder
-
-
-def load_settings(data: dict[str, Any]) -> Settings:
-    settings: Settings = shaped(Settings, data)
-    return settings
+    saved = parse(text, dict[str, Any])
+    values = {
+        stage: tuple(map(step, convert(saved.get(key), list[dict[str, Any]])))
+        for stage, key in _STAGES.items()
+    }
+    for each in fields(Pipeline):
+        if each.name in saved and each.name not in _STAGES:
+            values[each.name] = convert(saved[each.name], each.type)
+    return Pipeline(**cast(Any, values)), convert(saved.get("decoder"), Decoder)

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from workbench.base.errors import WorkbenchError
-from workbench.text.display import Surface
+from workbench.core.errors import WorkbenchError
+from workbench.core.unicode.display import Surface
+from workbench.tokenizer.added import AddedToken
 from workbench.tokenizer.configuration import Configuration
 from workbench.tokenizer.decoder import Decoder, DecodeStream
-from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.models.vocabulary import Model, Piece, Vocabulary
-from workbench.tokenizer.pipeline import AddedToken, Pipeline, Word
+from workbench.tokenizer.models.base import Cutter, Model
+from workbench.tokenizer.models.vocabulary import Piece, Vocabulary
+from workbench.tokenizer.pipeline import Pipeline, Word
 from workbench.tokenizer.spelling import BYTE_SYMBOLS
 
-Cutter = Callable[[str], list[Piece]]
 _CACHED_WORDS = 1 << 16
 _SPACES = " " + BYTE_SYMBOLS[ord(" ")]
 
@@ -28,7 +28,7 @@ class Encoding:
     offsets: list[tuple[int, int]]
 
 
-class Placed(NamedTuple):
+class TokenSpan(NamedTuple):
     """A token and its place in the original text; a mark alone has an empty place."""
 
     id: int
@@ -46,6 +46,18 @@ class Tokenizer:
     @property
     def vocabulary(self) -> Vocabulary:
         return self.model.vocabulary
+
+    @property
+    def tokens(self) -> list[str]:
+        """The vocabulary, by id."""
+        return list(self.vocabulary.tokens)
+
+    @cached_property
+    def line_pipeline(self) -> Pipeline:
+        """The one that gives a line's exact ids. For a model that needs lines, each is a word."""
+        if self.model.needs_lines:
+            return replace(self.pipeline, pre_tokenizers=())
+        return self.pipeline
 
     @cached_property
     def added(self) -> dict[str, AddedToken]:
@@ -110,12 +122,12 @@ class Tokenizer:
         initial: bool = True,
         specials: bool = True,
         cutter: Cutter | None = None,
-    ) -> list[Placed]:
+    ) -> list[TokenSpan]:
         return self._placed(self.words(text, initial=initial, specials=specials), cutter)
 
-    def _placed(self, words: list[Word], cutter: Cutter | None) -> list[Placed]:
-        if cutter is None and isinstance(self.model, Unigram) and self.model.sums_lines:
-            cuts = self.model.cut_line(word.aligned.text for word in words)
+    def _placed(self, words: list[Word], cutter: Cutter | None) -> list[TokenSpan]:
+        if cutter is None and self.model.needs_lines:
+            cuts = self.model.tokenize_line(word.aligned.text for word in words)
             return [token for pair in zip(words, cuts, strict=True) for token in place(*pair)]
         return [token for word in words for token in place(word, self.cut(word, cutter))]
 
@@ -130,7 +142,7 @@ class Tokenizer:
 
     @cached_property
     def _cached_cut(self) -> Cutter:
-        return lru_cache(_CACHED_WORDS)(self.model.cut)
+        return lru_cache(_CACHED_WORDS)(self.model.tokenize)
 
     @property
     def template_ids(self) -> tuple[list[int], list[int]]:
@@ -171,13 +183,13 @@ class Tokenizer:
         return lru_cache(_CACHED_WORDS)(self.surface)
 
 
-def place(word: Word, pieces: Iterable[Piece]) -> list[Placed]:
+def place(word: Word, pieces: Iterable[Piece]) -> list[TokenSpan]:
     """A word's pieces, with their places in the original text."""
     starts, ends = word.aligned.starts, word.aligned.ends
     return [
-        Placed(k, starts[start], ends[end - 1])
+        TokenSpan(k, starts[start], ends[end - 1])
         if start < end
-        else Placed(k, *word.aligned.span(start, end))
+        else TokenSpan(k, *word.aligned.span(start, end))
         for k, start, end in pieces
     ]
 

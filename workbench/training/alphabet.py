@@ -4,17 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints, bounds_of, sum_by, with_room
-from workbench.base.errors import WorkbenchError
-from workbench.base.wording import counted
-from workbench.text.interner import Interner
-from workbench.text.string_kernels import character_counts, code_points
-from workbench.text.strings import Strings
-from workbench.text.unicode import CODE_POINTS
-from workbench.tokenizer.bulk.symbols import MISSING, Symbolizer
+from workbench.core.arrays import Ids, Ints, bounds_of, sum_by, with_room
+from workbench.core.errors import WorkbenchError
+from workbench.core.packed.interner import Interner
+from workbench.core.packed.string_kernels import character_counts, code_points
+from workbench.core.packed.strings import Strings
+from workbench.core.unicode.properties import CODE_POINTS
+from workbench.core.wording import counted
+from workbench.tokenizer.batch.symbols import MISSING, Symbolizer
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.settings import SUBWORD, Settings
 from workbench.tokenizer.spelling import (
     BYTE_SYMBOLS,
     BYTE_TOKENS,
@@ -23,6 +22,8 @@ from workbench.tokenizer.spelling import (
     SPACE_MARK,
 )
 from workbench.training.guide import positions
+from workbench.training.settings import Settings
+from workbench.training.trainers import TRAINERS
 from workbench.training.transliteration import TO_LATIN
 from workbench.training.words import TrainingWords
 
@@ -46,7 +47,7 @@ class Alphabet:
         symbols = "byte symbol" if settings.base == "bytes" else "character"
         parts += [counted(smallest - self.reserved, symbols)] * (smallest > self.reserved)
         listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
-        coverable = settings.base == "chars" and settings.algorithm in SUBWORD
+        coverable = settings.base == "chars" and TRAINERS[settings.algorithm].model.subword
         fewer = ", or leave out rare characters (--coverage)" * coverable
         raise WorkbenchError(
             f"A size of {settings.size} is too small. The smallest possible size is {smallest}: "
@@ -68,7 +69,7 @@ class SpelledWords:
 
 def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords) -> Alphabet:
     added = [token.text for token in pipeline.added]
-    if settings.algorithm not in SUBWORD:
+    if not TRAINERS[settings.algorithm].model.subword:
         return Alphabet(
             Vocabulary(added, settings.unknown, False, settings.boundary), len(added), 0, ()
         )

@@ -12,19 +12,19 @@ from itertools import accumulate, chain
 import numpy as np
 import regex
 
-from workbench.base.arrays import Ints, bounds_of
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.base.wording import counted
-from workbench.text.boundaries import Guide, boundaries, caseless
-from workbench.text.chunks import Texts
-from workbench.text.gold import Analysis
-from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.rows import Rows
-from workbench.tokenizer.bulk.words import split_words
+from workbench.core.arrays import Ints, bounds_of
+from workbench.core.errors import WorkbenchError
+from workbench.core.packed.chunks import Texts
+from workbench.core.packed.rows import Rows
+from workbench.core.packed.strings import Strings
+from workbench.core.progress import Progress
+from workbench.core.wording import counted
+from workbench.corpus.gold.boundaries import Guide, boundaries, caseless
+from workbench.corpus.gold.reading import Analysis
+from workbench.tokenizer.batch.words import split_words
 from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.pre_tokenizers import DIGITS, LETTERS
 from workbench.tokenizer.spelling import SPACE_MARK
-from workbench.tokenizer.splitters import DIGITS, LETTERS
 
 # In these no space shows where a word ends, so a gold word is found inside any run of letters.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"

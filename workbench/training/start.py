@@ -6,21 +6,24 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.text.boundaries import Guide
-from workbench.text.scripts import stripped_marks_warning
-from workbench.text.string_kernels import Translation, character_counts
-from workbench.text.strings import Strings
-from workbench.tokenizer.assemble import Stages, assemble, pipeline_notes
-from workbench.tokenizer.models.vocabulary import Model
-from workbench.tokenizer.settings import SUBWORD, Settings
+from workbench.core.errors import WorkbenchError
+from workbench.core.packed.string_kernels import Translation, character_counts
+from workbench.core.packed.strings import Strings
+from workbench.core.progress import Progress
+from workbench.core.unicode.scripts import stripped_marks_warning
+from workbench.corpus.gold.boundaries import Guide
+from workbench.tokenizer.casing import USUAL_CASING, Casing
+from workbench.tokenizer.models.base import Model
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.alphabet import Alphabet, choose_alphabet
+from workbench.training.assemble import Stages, assemble, pipeline_notes
 from workbench.training.guide import GoldCuts
-from workbench.training.run import History
+from workbench.training.history import TrainingHistory
+from workbench.training.saved import Weighted
+from workbench.training.settings import Settings
+from workbench.training.trainers import TRAINERS
 from workbench.training.transliteration import TO_LATIN
-from workbench.training.words import Source, TrainingWords, count_words
+from workbench.training.words import TrainingText, TrainingWords, count_words
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,14 +43,35 @@ class Start:
         """The tokens that no merge touches, in the units of the words' counts."""
         return self.words.added_tokens + self.alphabet.fallback_tokens
 
-    def history(self, start_tokens: int) -> History:
+    def history(self, start_tokens: int) -> TrainingHistory:
         tokens = round((start_tokens + self.fixed_tokens) / self.words.scale)
-        return History(self.words.running_words, len(self.alphabet.vocabulary), tokens)
+        return TrainingHistory(self.words.running_words, len(self.alphabet.vocabulary), tokens)
+
+
+def prepare_corpora(
+    settings: Settings,
+    corpora: Weighted,
+    progress: Progress,
+    guide: Guide | None = None,
+    like: Tokenizer | None = None,
+) -> Start:
+    """The corpora's texts are let go before learning, which needs the most memory."""
+    casing, notes = USUAL_CASING, list[str]()
+    if "lowercase" in settings.normalize:
+        casing, notes = casing_of(corpora, progress)
+    stages = Stages(like.pipeline, like.decoder) if like else assemble(settings, casing)
+    part = settings.part
+    texts = [
+        TrainingText(corpus.texts(stages.pipeline, part, progress), corpus.words(part), weight)
+        for corpus, weight in corpora
+    ]
+    start = prepare(settings, texts, progress, guide, stages)
+    return replace(start, notes=(*start.notes, *notes))
 
 
 def prepare(
     settings: Settings,
-    sources: Sequence[Source],
+    sources: Sequence[TrainingText],
     progress: Progress,
     guide: Guide | None = None,
     stages: Stages | None = None,
@@ -70,9 +94,26 @@ def prepare(
     notes += pipeline_notes(settings)
     if gold and words.cuts is not None:
         notes += gold.notes(words.cuts)
-        if settings.algorithm not in SUBWORD and len(words.cuts.values):
+        if not TRAINERS[settings.algorithm].model.subword and len(words.cuts.values):
             notes.append("A baseline cannot cut at a boundary, so what would span one is unknown.")
     if settings.transliterate:
         to_latin: Callable[[Strings], Strings] = Translation(TO_LATIN)
         words = replace(words, respellings=(*words.respellings, to_latin), weighted=True)
     return Start(settings, stages, words, alphabet, tuple(notes), time.monotonic() - began)
+
+
+def casing_of(chosen: Weighted, progress: Progress) -> tuple[Casing, list[str]]:
+    """How to lowercase these corpora together, and which of them that cannot suit."""
+    casings, capital_i = [], []
+    for corpus, weight in chosen:
+        counts = corpus.character_counts(progress)
+        casings.append(Casing.of_corpus(corpus.language, counts))
+        capital_i.append(weight * int(counts[ord("I")]))
+    joint = Casing.joint(casings, capital_i)
+    small = "ı" if joint.dotless else "i"
+    return joint, [
+        f"The corpora disagree on the small letter of I. It becomes “{small}”, "
+        f"which is wrong in “{corpus.name}”. Train without lowercasing to keep them apart."
+        for (corpus, _), casing, count in zip(chosen, casings, capital_i, strict=True)
+        if count and casing.dotless != joint.dotless
+    ]

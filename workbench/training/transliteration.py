@@ -9,9 +9,9 @@ from dataclasses import replace
 import numpy as np
 import regex
 
-from workbench.base.arrays import Records
+from workbench.core.arrays import Records
 from workbench.tokenizer.models.vocabulary import Vocabulary
-from workbench.training.run import STEP
+from workbench.training.history import STEP
 
 # ISO 9:1995, for the letters whose Latin form is one code point. It has no capital ʺ or ʹ.
 _CYRILLIC = "абвгдеёжзийклмнопрстуфхцчшщыэюяѓђєѕіїќћў"
@@ -25,15 +25,15 @@ TO_LATIN = {
 _LATIN_LETTER = regex.compile(r"[\p{Latin}ʺʹ]")
 
 
-class Twins:
-    """Follows a trainer, and puts each merge's Cyrillic twin right after it."""
+class Transliterator:
+    """Follows a trainer, and puts each merge's Cyrillic form right after it."""
 
     def __init__(self, alphabet: Vocabulary, size: int) -> None:
         self._alphabet, self._size = alphabet, size
         self._ids = dict(alphabet.ids)
         self._steps: list[tuple[object, ...]] = []
         self._seen = 0
-        # A twin with a letter that the corpus lacks could never apply.
+        # A Cyrillic merge with a letter that the corpus lacks could never apply.
         self._back = {ord(latin): chr(c) for c, latin in TO_LATIN.items() if chr(c) in self._ids}
 
     @property
@@ -41,13 +41,17 @@ class Twins:
         return len(self._ids) >= self._size
 
     def follow(self, vocabulary: Vocabulary, steps: Records) -> tuple[Vocabulary, Records]:
-        """The trainer's vocabulary and steps so far, with the twins, cut to the size."""
+        """The trainer's vocabulary and steps so far, in both scripts, cut to the size."""
         for left, right, result, tied, _, *facts in steps[self._seen :].tolist():
             parts = [vocabulary.tokens[part] for part in (left, right, result)]
-            twin = [self._in_cyrillic(part) for part in parts]
+            cyrillic = [self._in_cyrillic(part) for part in parts]
             self._add(parts, [tied, False, *facts])
-            if twin != parts and all(part in self._ids for part in twin[:2]) and all(twin):
-                self._add(twin, [tied, True, *facts])
+            if (
+                cyrillic != parts
+                and all(part in self._ids for part in cyrillic[:2])
+                and all(cyrillic)
+            ):
+                self._add(cyrillic, [tied, True, *facts])
         self._seen = len(steps)
         return replace(self._alphabet, tokens=list(self._ids)), np.array(self._steps, STEP)
 

@@ -10,15 +10,15 @@ from typing import TypeVar
 
 import numpy as np
 
-from workbench.base.arrays import Flags, Ints, with_room
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.base.threads import ordered_map
-from workbench.base.wording import counted, file_size
-from workbench.text.chunks import Texts
-from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.rows import Rows
-from workbench.tokenizer.bulk.words import WordCounter, respell
+from workbench.core.arrays import Flags, Ints, with_room
+from workbench.core.errors import WorkbenchError
+from workbench.core.packed.chunks import Texts
+from workbench.core.packed.rows import Rows
+from workbench.core.packed.strings import Strings
+from workbench.core.progress import Progress
+from workbench.core.threads import ordered_map
+from workbench.core.wording import counted, file_size
+from workbench.tokenizer.batch.words import WordCounter, respell
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.training.guide import GoldCuts
 
@@ -30,7 +30,7 @@ _BYTES_PER_SYMBOL = 48  # what the hungrier trainer, Unigram, needs
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class TrainingText:
     """One corpus's training text."""
 
     texts: Texts
@@ -55,6 +55,8 @@ class TrainingWords:
     plain_counts: Ints
     weighted: bool  # whether `counts` differ from the plain ones
     cuts: Rows | None = None  # in a guided run: where in each word nothing may be joined
+    # With several corpora: the words that each holds, and how often, before any weight.
+    by_corpus: Sequence[tuple[Ints, Ints]] = ()
 
     @cached_property
     def strings(self) -> Strings:
@@ -75,7 +77,7 @@ class TrainingWords:
 
 def count_words(
     pipeline: Pipeline,
-    sources: Sequence[Source],
+    sources: Sequence[TrainingText],
     word_counts: str,
     progress: Progress,
     gold: GoldCuts | None = None,
@@ -85,7 +87,7 @@ def count_words(
     counter = WordCounter(pipeline)
     counts, before = np.zeros((2, 0), np.int64)
     total, done, mass = sum(len(source.texts) for source in sources), 0, 0.0
-    running = 0.0
+    running, by_corpus = 0.0, []
     for source, weight in zip(sources, weights, strict=True):
         for rows, _, _ in counter.add(source.texts):
             progress.update("Splitting words", (done + rows.stop) / total)
@@ -98,6 +100,8 @@ def count_words(
                 if word_counts == "type"
                 else np.rint(np.log2(own + 1)).astype(np.int64)
             )
+        if len(sources) > 1:
+            by_corpus.append((np.flatnonzero(own), own[own != 0]))
         running += source.weight * (source.words if word_counts == "raw" else int(own.sum()))
         mass += float(own.astype(np.float64) @ counter.words.lengths) * float(weight * scale)
         if mass > _MAX_TOTAL:
@@ -119,7 +123,18 @@ def count_words(
         plain_counts=counter.counts,
         weighted=bool(notes) or not np.array_equal(counts, counter.counts),
         cuts=gold.find(words, progress) if gold else None,
+        by_corpus=_renumbered(by_corpus, usable[kept], len(counts)),
     )
+
+
+def _renumbered(
+    by_corpus: list[tuple[Ints, Ints]], kept: Ints, size: int
+) -> list[tuple[Ints, Ints]]:
+    if not by_corpus:
+        return []
+    numbers = np.full(size, -1)
+    numbers[kept] = np.arange(len(kept))
+    return [(numbers[rows][numbers[rows] >= 0], own[numbers[rows] >= 0]) for rows, own in by_corpus]
 
 
 def memory_budget() -> int:

@@ -1,6 +1,27 @@
 """SentencePiece's .model, a protobuf. The library gives only its schema and its character maps."""
 
+import re
+
+from workbench.formats.interface import Consumer, FileFormat
 from workbench.formats.sentencepiece_model.reader import read
 from workbench.formats.sentencepiece_model.writer import write
 
-__all__ = ["read", "write"]
+_FIRST_PIECE = re.compile(rb"(?s)\n.\n.[^\n]{1,60}\x15.{4}[\x18\n]")
+
+FORMAT = FileFormat(
+    "sentencepiece",
+    "SentencePiece .model",
+    "SentencePiece, and the toolkits built on it.",
+    read,
+    write,
+    ".model",
+    (".model",),
+    lambda head: bool(_FIRST_PIECE.match(head.data)),
+    Consumer(
+        "sentencepiece",
+        "from sentencepiece import SentencePieceProcessor\n"
+        "tokenizer = SentencePieceProcessor(model_file={path})",
+        lambda tokenizer, line: tokenizer.encode(line),
+        specials=False,
+    ),
+)

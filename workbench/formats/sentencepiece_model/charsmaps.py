@@ -8,8 +8,8 @@ from itertools import groupby, permutations, product
 import sentencepiece
 from sentencepiece.sentencepiece_model_pb2 import NormalizerSpec
 
-from workbench.formats.interface import Unfit
-from workbench.text.unicode import characters
+from workbench.core.unicode.properties import characters
+from workbench.formats.interface import Unsupported
 from workbench.tokenizer.normalizers import (
     CharacterMap,
     FinalSigma,
@@ -54,7 +54,7 @@ def compile_rules(rules: dict[str, str]) -> bytes:
     try:
         normalizer = sentencepiece.SentencePieceNormalizer(norm_map=sorted(rules.items()))
     except (RuntimeError, ValueError) as error:
-        raise Unfit(
+        raise Unsupported(
             f"SentencePiece cannot make a character map of the normalizers: {error}"
         ) from None
     spec = NormalizerSpec.FromString(normalizer.serialized_normalizer_spec())
@@ -95,7 +95,7 @@ def _changed_by(step: Normalizer) -> Iterator[str]:
         case TidySpaces():
             yield from map(chr, _blanks(step))
         case _:
-            raise Unfit("Its character map cannot do what this tokenizer's normalizers do.")
+            raise Unsupported("Its character map cannot do what this tokenizer's normalizers do.")
 
 
 def _after_sigma(ruled: set[str]) -> Iterator[str]:

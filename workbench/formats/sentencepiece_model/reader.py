@@ -9,12 +9,12 @@ import numpy as np
 from google.protobuf.message import DecodeError
 from sentencepiece import sentencepiece_model_pb2 as schema
 
-from workbench.base.errors import WorkbenchError
-from workbench.formats import any_split
-from workbench.formats.entries import merge_rows
-from workbench.formats.interface import Imported, Request
-from workbench.formats.model_folder import ModelFolder
-from workbench.formats.reading import check_size, quoted, read_bytes
+from workbench.core.errors import WorkbenchError
+from workbench.formats.common import any_split
+from workbench.formats.common.entries import merge_rows
+from workbench.formats.common.reading import check_size, quoted, read_bytes
+from workbench.formats.interface import ReadRequest, ReadTokenizer
+from workbench.formats.model_folder.reader import ModelFolder
 from workbench.tokenizer.added import AddedToken
 from workbench.tokenizer.charsmap import CharsMap
 from workbench.tokenizer.decoder import Decoder
@@ -23,8 +23,8 @@ from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.normalizers import Normalizer, Prepend, Replace, Strip, TidySpaces
 from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.pre_tokenizers import AT_MARKS
 from workbench.tokenizer.spelling import BYTE_TOKENS, ESCAPED_MARK, SPACE_MARK
-from workbench.tokenizer.splitters import AT_MARKS
 from workbench.tokenizer.tokenizer import Tokenizer
 
 Piece = schema.ModelProto.SentencePiece
@@ -32,7 +32,7 @@ TIDYING = TidySpaces(" ")
 TRIMMING = Strip(False, True, SPACE_MARK)  # it tidies after marking, so a literal ▁ goes too
 
 
-def read(request: Request) -> Imported:
+def read(request: ReadRequest) -> ReadTokenizer:
     path = request.path
     proto = _parse(path)
     check_size(path, len(proto.pieces))
@@ -44,7 +44,7 @@ def read(request: Request) -> Imported:
     note = "The file ends without its normalizer, so it may have been cut short."
     # Beside a tokenizer.json, a .model is chosen for SentencePiece's own cuts.
     folder = ModelFolder(path)
-    imported = Imported(tokenizer, notes=(note,) if bare else ())
+    imported = ReadTokenizer(tokenizer, notes=(note,) if bare else ())
     return folder.applied_if_fitting(imported, in_text=not folder.sibling)
 
 
@@ -81,7 +81,7 @@ def _unsupported(component: str) -> WorkbenchError:
     return WorkbenchError(f"the workbench cannot reproduce {component} exactly.")
 
 
-def _tokenizer(proto: Any, request: Request) -> Tokenizer:
+def _tokenizer(proto: Any, request: ReadRequest) -> Tokenizer:
     spec = proto.trainer_spec
     pieces = [(piece.piece, piece.score, piece.type) for piece in proto.pieces]
     vocabulary = _vocabulary(pieces, spec.byte_fallback)
@@ -173,7 +173,7 @@ def _score(text: str, score: float, kind: int) -> float:
     )
 
 
-def _bpe(pieces: list[tuple[str, float, int]], vocabulary: Vocabulary, request: Request) -> Bpe:
+def _bpe(pieces: list[tuple[str, float, int]], vocabulary: Vocabulary, request: ReadRequest) -> Bpe:
     if any(kind == Piece.UNUSED for _, _, kind in pieces):
         raise _unsupported("unused pieces in a BPE model")
     scores = {text: score for text, score, kind in pieces if kind == Piece.NORMAL}

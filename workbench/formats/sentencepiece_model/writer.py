@@ -5,11 +5,11 @@ from typing import Any
 
 from sentencepiece import sentencepiece_model_pb2 as schema
 
-from workbench.base.progress import Progress
-from workbench.formats import any_split, fitting
-from workbench.formats.entries import GAP, unfindable
-from workbench.formats.interface import Unfit, Written
-from workbench.formats.reading import quoted
+from workbench.core.progress import Progress
+from workbench.formats.common import any_split, constraints
+from workbench.formats.common.entries import GAP, unfindable
+from workbench.formats.common.reading import quoted
+from workbench.formats.interface import Unsupported, Written
 from workbench.formats.sentencepiece_model import charsmaps
 from workbench.formats.sentencepiece_model.reader import TIDYING, TRIMMING, Piece
 from workbench.tokenizer.charsmap import CharsMap
@@ -18,8 +18,14 @@ from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.normalizers import Normalizer, Prepend, Replace, TidySpaces
 from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.pre_tokenizers import (
+    AT_MARKS,
+    WHITE_SPACE,
+    Metaspace,
+    PreTokenizer,
+    RunSplit,
+)
 from workbench.tokenizer.spelling import BYTE_TOKENS, ESCAPED_MARK, SPACE_MARK
-from workbench.tokenizer.splitters import AT_MARKS, WHITE_SPACE, Metaspace, RunSplit, Splitter
 from workbench.tokenizer.tokenizer import Tokenizer
 
 _MARKING, _PREFIXING = Replace(" ", SPACE_MARK), Prepend(SPACE_MARK)
@@ -37,15 +43,15 @@ _PLACEHOLDERS = "A .model needs a piece for every id, so a gap holds an unused o
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     model, vocabulary = tokenizer.model, tokenizer.vocabulary
     if not isinstance(model, Bpe | Unigram) or tokenizer.pipeline.respell == "bytes":
-        raise Unfit("It holds only BPE or Unigram over characters.")
-    steps, splitters = _marking(tokenizer.pipeline)
+        raise Unsupported("It holds only BPE or Unigram over characters.")
+    steps, pre_tokenizers = _marking(tokenizer.pipeline)
     if vocabulary.continuation or vocabulary.suffix:
-        raise Unfit("It has no ## or </w>.")
+        raise Unsupported("It has no ## or </w>.")
     kinds, proto = _piece_kinds(tokenizer), schema.ModelProto()
     normal = [
         token for token, kind in zip(vocabulary.tokens, kinds, strict=True) if kind == Piece.NORMAL
     ]
-    _check_splits(tokenizer, splitters, normal)
+    _check_splits(tokenizer, pre_tokenizers, normal)
     scores = _scores(model, kinds, normal, progress)
     for token, score, kind in zip(_names(vocabulary), scores, kinds, strict=True):
         proto.pieces.add(piece=token, score=score, type=kind)
@@ -57,23 +63,27 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
         undoing.precompiled_charsmap = charsmaps.compile_rules({ESCAPED_MARK: SPACE_MARK})
         undoing.add_dummy_prefix = undoing.remove_extra_whitespaces = False
         undoing.escape_whitespaces = False
-    notes += [fitting.NO_SPECIALS] * any(t.special and t.in_text for t in tokenizer.pipeline.added)
+    notes += [constraints.NO_SPECIALS] * any(
+        t.special and t.in_text for t in tokenizer.pipeline.added
+    )
     notes += [_PLACEHOLDERS] * (GAP in vocabulary.ids)
     return Written({"": proto.SerializeToString()}, tuple(notes))
 
 
-def _marking(pipeline: Pipeline) -> tuple[list[Normalizer], list[Splitter]]:
+def _marking(pipeline: Pipeline) -> tuple[list[Normalizer], list[PreTokenizer]]:
     """The normalizers before spaces become ▁, and the splits after."""
-    steps, splitters = list(pipeline.normalizers), list(pipeline.splitters)
-    if splitters[:2] == [WHITE_SPACE, Metaspace()]:  # T5 and XLM-R, as Hugging Face has them
-        return [*steps, TIDYING, _PREFIXING], [AT_MARKS, *splitters[2:]]
+    steps, pre_tokenizers = list(pipeline.normalizers), list(pipeline.pre_tokenizers)
+    if pre_tokenizers[:2] == [WHITE_SPACE, Metaspace()]:  # T5 and XLM-R, as Hugging Face has them
+        return [*steps, TIDYING, _PREFIXING], [AT_MARKS, *pre_tokenizers[2:]]
     if steps[-1:] == [TRIMMING]:
         steps.pop()
     if steps[-1:] == [_MARKING]:
-        return steps[:-1], splitters
-    if pipeline.respell == "spaces" or any(isinstance(step, Metaspace) for step in splitters):
-        raise Unfit("SentencePiece marks the spaces and splits in another way than this tokenizer.")
-    raise Unfit(f"It always marks the space before a word with {SPACE_MARK}.")
+        return steps[:-1], pre_tokenizers
+    if pipeline.respell == "spaces" or any(isinstance(step, Metaspace) for step in pre_tokenizers):
+        raise Unsupported(
+            "SentencePiece marks the spaces and splits in another way than this tokenizer."
+        )
+    raise Unsupported(f"It always marks the space before a word with {SPACE_MARK}.")
 
 
 def _names(vocabulary: Vocabulary) -> list[str]:
@@ -83,8 +93,8 @@ def _names(vocabulary: Vocabulary) -> list[str]:
 def _piece_kinds(tokenizer: Tokenizer) -> list[int]:
     vocabulary = tokenizer.vocabulary
     if vocabulary.unknown is None or unfindable(_names(vocabulary)):
-        raise Unfit("It needs an unknown token, and a different entry for every id.")
-    fitting.none_match(vocabulary.tokens, "\0", "holds NUL")
+        raise Unsupported("It needs an unknown token, and a different entry for every id.")
+    constraints.none_match(vocabulary.tokens, "\0", "holds NUL")
     kinds = [Piece.NORMAL] * len(vocabulary)
     # SentencePiece's BPE merges into unused pieces, but never into control symbols.
     gap = Piece.CONTROL if isinstance(tokenizer.model, Bpe) else Piece.UNUSED
@@ -96,30 +106,32 @@ def _piece_kinds(tokenizer: Tokenizer) -> list[int]:
         ]
     for token in tokenizer.pipeline.added:
         if not (token.special or token.verbatim):
-            raise Unfit(f"It cannot keep the protected string {quoted(token.text)} apart.")
+            raise Unsupported(f"It cannot keep the protected string {quoted(token.text)} apart.")
         kinds[vocabulary.ids[token.text]] = Piece.CONTROL if token.special else Piece.USER_DEFINED
     for text in BYTE_TOKENS if vocabulary.byte_fallback else ():
         if text not in vocabulary.ids:
-            raise Unfit(f"Its byte fallback needs {text}, which this vocabulary lacks.")
+            raise Unsupported(f"Its byte fallback needs {text}, which this vocabulary lacks.")
         kinds[vocabulary.ids[text]] = Piece.BYTE
     kinds[vocabulary.unknown_id] = Piece.UNKNOWN
     return kinds
 
 
-def _check_splits(tokenizer: Tokenizer, splitters: list[Splitter], tokens: list[str]) -> None:
+def _check_splits(
+    tokenizer: Tokenizer, pre_tokenizers: list[PreTokenizer], tokens: list[str]
+) -> None:
     """A cut that depends only on its two neighbours is kept if no entry spans one."""
     model, vocabulary = tokenizer.model, tokenizer.vocabulary
-    for splitter in splitters:
-        if not isinstance(splitter, RunSplit) or splitter.dropped:
-            raise Unfit("SentencePiece cannot split text by a pattern.")
+    for pre_tokenizer in pre_tokenizers:
+        if not isinstance(pre_tokenizer, RunSplit) or pre_tokenizer.dropped:
+            raise Unsupported("SentencePiece cannot split text by a pattern.")
         for token in tokens:
-            if len(list(splitter.spans(token))) > 1:
-                raise Unfit(f"SentencePiece would find {quoted(token)} across a word's edge.")
+            if len(list(pre_tokenizer.spans(token))) > 1:
+                raise Unsupported(f"SentencePiece would find {quoted(token)} across a word's edge.")
     if isinstance(model, Bpe) and model.ignore_merges:
-        raise Unfit("It cannot say that a word which is an entry is taken whole.")
+        raise Unsupported("It cannot say that a word which is an entry is taken whole.")
     fuses = not isinstance(model, Bpe) or model.fuse_unknown
-    if not vocabulary.byte_fallback and not (fuses and splitters in ([], [AT_MARKS])):
-        raise Unfit(
+    if not vocabulary.byte_fallback and not (fuses and pre_tokenizers in ([], [AT_MARKS])):
+        raise Unsupported(
             "SentencePiece makes one token of a run of unknown characters, and this tokenizer "
             "does not. With byte fallback, both would agree."
         )

@@ -3,24 +3,24 @@
 from dataclasses import replace
 from itertools import product
 
+from workbench.formats.common.reading import JsonNode, quoted
 from workbench.formats.interface import Json
-from workbench.formats.reading import Node, quoted
 from workbench.formats.tokenizer_json.parts import byte_level, flattened, replacing
 from workbench.formats.tokenizer_json.pre_tokenizers import read_prepending
 from workbench.tokenizer.decoder import Decoder
-from workbench.tokenizer.models.vocabulary import Model
+from workbench.tokenizer.models.base import Model
 from workbench.tokenizer.normalizers import Prepend, Replace
 from workbench.tokenizer.pipeline import Pipeline
+from workbench.tokenizer.pre_tokenizers import Metaspace
 from workbench.tokenizer.spelling import BYTE_SYMBOLS, ESCAPED_MARK, SPACE_MARK, bytes_to_symbols
-from workbench.tokenizer.splitters import Metaspace
 from workbench.tokenizer.tokenizer import Tokenizer
 
 _ONE_SPACE = {"type": "Strip", "content": " ", "start": 1, "stop": 0}
 
 
-def read_decoder(node: Node, pipeline: Pipeline, model: Model) -> Decoder:
+def read_decoder(node: JsonNode, pipeline: Pipeline, model: Model) -> Decoder:
     """What a token stands for follows from the pipeline. The file says what becomes of spaces."""
-    steps, vocabulary = (*pipeline.normalizers, *pipeline.splitters), model.vocabulary
+    steps, vocabulary = (*pipeline.normalizers, *pipeline.pre_tokenizers), model.vocabulary
     schemes = [step.prepend for step in steps if isinstance(step, Metaspace)]
     decoder = Decoder(
         pipeline.respell == "bytes",
@@ -42,7 +42,7 @@ def read_decoder(node: Node, pipeline: Pipeline, model: Model) -> Decoder:
     return decoder
 
 
-def _read(kind: str, node: Node, decoder: Decoder) -> Decoder:
+def _read(kind: str, node: JsonNode, decoder: Decoder) -> Decoder:
     match kind:
         case "ByteLevel" | "ByteFallback" | "Fuse":
             return decoder

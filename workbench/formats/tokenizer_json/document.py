@@ -2,10 +2,18 @@
 
 from dataclasses import replace
 
-from workbench.base.progress import Progress
-from workbench.formats.entries import gap_notes
-from workbench.formats.interface import Imported, Json, Request, Unfit, Written, json_bytes
-from workbench.formats.reading import Node, quoted, read_json
+from workbench.core.progress import Progress
+from workbench.formats.common.added import read_added, write_added
+from workbench.formats.common.entries import gap_notes
+from workbench.formats.common.reading import JsonNode, quoted, read_json
+from workbench.formats.interface import (
+    Json,
+    ReadRequest,
+    ReadTokenizer,
+    Unsupported,
+    Written,
+    json_bytes,
+)
 from workbench.formats.tokenizer_json.decimals import parse_decimal, with_exact_scores
 from workbench.formats.tokenizer_json.decoders import read_decoder, write_decoders
 from workbench.formats.tokenizer_json.models import listed_size, read_model, write_model
@@ -16,14 +24,12 @@ from workbench.formats.tokenizer_json.pre_tokenizers import (
     write_pre_tokenizers,
 )
 from workbench.formats.tokenizer_json.templates import read_template, write_template
-from workbench.tokenizer.added import AddedToken
 from workbench.tokenizer.configuration import Configuration
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.tokenizer import Tokenizer
 
-_FLAGS = ("single_word", "lstrip", "rstrip", "normalized", "special")
 _STAGES = ("normalizer", "piece_normalizer", "pre_tokenizer", "post_processor", "decoder", "model")
 _KEYS = {"version", "truncation", "padding", "added_tokens", "role_to_token", *_STAGES}
 _FROM_SENTENCEPIECE = (
@@ -32,20 +38,7 @@ _FROM_SENTENCEPIECE = (
 )
 
 
-def read_added(node: Node) -> AddedToken:
-    if node["control"].of(bool, False):
-        raise node.unsupported("an added token marked “control”")
-    flags = {flag: node[flag].of(bool, False) for flag in _FLAGS}
-    flags["normalized"] = node["normalized"].of(bool, not flags["special"])
-    return AddedToken(node["content"].of(str), **flags)
-
-
-def write_added(token: AddedToken) -> Json:
-    flags = {flag: getattr(token, flag) for flag in _FLAGS}
-    return {"content": token.text, **flags, "normalized": token.normalized and not token.verbatim}
-
-
-def read(request: Request) -> Imported:
+def read(request: ReadRequest) -> ReadTokenizer:
     document = read_json(request.path, parse_decimal)
     request.progress.check()
     if not isinstance(document.value, dict) or not isinstance(document["model"].value, dict):
@@ -56,17 +49,17 @@ def read(request: Request) -> Imported:
             raise document[key].unsupported(f"the section {quoted(key)}")
     listed = [node for node in document["added_tokens"].items() if node["content"].of(str)]
     added = {token.text: token for token in map(read_added, listed)}
-    splitters, respell, inner_splits = read_pre_tokenizers(document)
+    pre_tokenizers, respell, inner_splits = read_pre_tokenizers(document)
     normalizers = read_normalizers(document["normalizer"])
     model = read_model(document["model"], list(added), respell == "bytes", inner_splits)
-    pipeline = Pipeline(tuple(normalizers), tuple(splitters), respell, tuple(added.values()))
+    pipeline = Pipeline(tuple(normalizers), tuple(pre_tokenizers), respell, tuple(added.values()))
     pipeline = read_template(document["post_processor"], pipeline, model.vocabulary.tokens)
     tokenizer = Tokenizer(pipeline, model, read_decoder(document["decoder"], pipeline, model))
     tokenizer = replace(tokenizer, configuration=_read_limits(document, tokenizer))
-    return Imported(tokenizer, notes=_notes(document, listed, tokenizer))
+    return ReadTokenizer(tokenizer, notes=_notes(document, listed, tokenizer))
 
 
-def _read_limits(document: Node, tokenizer: Tokenizer) -> Configuration:
+def _read_limits(document: JsonNode, tokenizer: Tokenizer) -> Configuration:
     padding, tokens = document["padding"].of(dict, {}), tokenizer.vocabulary.tokens
     if padding:
         # The library pads by the id, whatever token the file names.
@@ -77,7 +70,7 @@ def _read_limits(document: Node, tokenizer: Tokenizer) -> Configuration:
     return Configuration(padding=padding, truncation=document["truncation"].of(dict, {}))
 
 
-def _notes(document: Node, added: list[Node], tokenizer: Tokenizer) -> tuple[str, ...]:
+def _notes(document: JsonNode, added: list[JsonNode], tokenizer: Tokenizer) -> tuple[str, ...]:
     ids = tokenizer.vocabulary.ids
     notes = [
         f"The file asks for {key}, which is kept for export and not applied here."
@@ -132,7 +125,7 @@ def _exposed(tokenizer: Tokenizer) -> tuple[str, ...]:
         if isinstance(model, Bpe) and not model.ignore_merges and len(token.text) > 1:
             continue
         if token.single_word:
-            raise Unfit(
+            raise Unsupported(
                 f"To keep its id, the added token {quoted(token.text)} would have to be an entry "
                 "too, and would then be found inside words."
             )

@@ -6,27 +6,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.formats.entries import (
+from workbench.core.limits import MAX_LINE_BYTES
+from workbench.formats.common.entries import (
     listed_ids,
     read_vocab,
     resolve_merges,
     unfindable,
     with_extra,
 )
-from workbench.formats.interface import Json, Unfit
-from workbench.formats.reading import Node, check_size, quoted
-from workbench.text.decoding import MAX_LINE_BYTES
+from workbench.formats.common.reading import JsonNode, check_size, quoted
+from workbench.formats.interface import Json, Unsupported
+from workbench.tokenizer.models.base import Model
 from workbench.tokenizer.models.bpe import Bpe
-from workbench.tokenizer.models.grams import Ngrams, WholeWords
+from workbench.tokenizer.models.ngrams import Ngrams
 from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.models.vocabulary import Model, Vocabulary
+from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.tokenizer.models.whole_words import WholeWords
 from workbench.tokenizer.models.wordpiece import BERT_MAX_WORD, WordPiece
+from workbench.tokenizer.pre_tokenizers import PatternSplit
 from workbench.tokenizer.spelling import BYTE_SYMBOLS, BYTE_TOKENS, CONTINUATION, END_OF_WORD
-from workbench.tokenizer.splitters import PatternSplit
 
 
 def read_model(
-    node: Node, added: Sequence[str], in_bytes: bool, inner_splits: tuple[PatternSplit, ...]
+    node: JsonNode, added: Sequence[str], in_bytes: bool, inner_splits: tuple[PatternSplit, ...]
 ) -> Model:
     kind = node["type"].of(str, _guess(node))
     options = ("ignore_merges", "fuse_unk", "continuing_subword_prefix", "end_of_word_suffix")
@@ -64,7 +66,7 @@ def read_model(
     return Bpe(vocabulary, merges, *flags, inner_splits=inner_splits)
 
 
-def _guess(node: Node) -> str:
+def _guess(node: JsonNode) -> str:
     """Early files name no type."""
     if node["merges"]:
         return "BPE"
@@ -73,7 +75,7 @@ def _guess(node: Node) -> str:
     return "WordPiece" if node["continuing_subword_prefix"] else "WordLevel"
 
 
-def _boundary(node: Node) -> str:
+def _boundary(node: JsonNode) -> str:
     before = node["continuing_subword_prefix"].one_of("", CONTINUATION, default="")
     after = node["end_of_word_suffix"].one_of("", END_OF_WORD, default="")
     if before and after:
@@ -88,7 +90,7 @@ def _covers_all(vocabulary: Vocabulary, in_bytes: bool) -> bool:
     return vocabulary.byte_fallback or (in_bytes and all(symbols))
 
 
-def _completed(node: Node, vocabulary: Vocabulary, added: Sequence[str]) -> Vocabulary:
+def _completed(node: JsonNode, vocabulary: Vocabulary, added: Sequence[str]) -> Vocabulary:
     ids = vocabulary.ids
     for byte, token in enumerate(BYTE_TOKENS if vocabulary.byte_fallback else ()):
         if token not in ids and not (byte < 0x80 and chr(byte) in ids):
@@ -98,7 +100,7 @@ def _completed(node: Node, vocabulary: Vocabulary, added: Sequence[str]) -> Voca
     return completed
 
 
-def _read_unigram(node: Node, added: Sequence[str], in_bytes: bool) -> Unigram:
+def _read_unigram(node: JsonNode, added: Sequence[str], in_bytes: bool) -> Unigram:
     listed = node["vocab"]
     for at, row in enumerate(listed.of(list)):
         shaped = type(row) is list and len(row) == 2 and type(row[0]) is str
@@ -124,9 +126,9 @@ def _read_unigram(node: Node, added: Sequence[str], in_bytes: bool) -> Unigram:
 
 def write_model(model: Model, added: Sequence[str]) -> Json:
     if model.vocabulary.separate_suffix:
-        raise Unfit("It has no separate </w> symbol, only that of the boundary “suffix”.")
+        raise Unsupported("It has no separate </w> symbol, only that of the boundary “suffix”.")
     if isinstance(model, Ngrams):
-        raise Unfit("It has no model for n-grams.")
+        raise Unsupported("It has no model for n-grams.")
     vocabulary = model.vocabulary
     if (size := listed_size(vocabulary, added)) < len(vocabulary):
         inert = [token_id for token_id in vocabulary.inert if token_id < size]
@@ -154,7 +156,9 @@ def write_model(model: Model, added: Sequence[str]) -> Json:
         }
     if isinstance(model, WordPiece):
         if vocabulary.suffix:
-            raise Unfit("Its WordPiece has no </w>, only the ## of the boundary “continuation”.")
+            raise Unsupported(
+                "Its WordPiece has no </w>, only the ## of the boundary “continuation”."
+            )
         return {
             "type": "WordPiece",
             "unk_token": unknown,

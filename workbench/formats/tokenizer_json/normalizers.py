@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from itertools import product
 
-from workbench.base.errors import WorkbenchError
+from workbench.core.errors import WorkbenchError
+from workbench.formats.common.reading import JsonNode, quoted
 from workbench.formats.interface import Json
-from workbench.formats.reading import Node, quoted
 from workbench.formats.tokenizer_json.parts import flattened, for_oniguruma, read_pattern, replacing
 from workbench.tokenizer import normalizers as steps
 from workbench.tokenizer.charsmap import CharsMap
@@ -34,7 +34,7 @@ def bert_flags(normalizers: Sequence[Normalizer]) -> dict[str, bool] | None:
     return None
 
 
-def read_normalizers(node: Node) -> list[Normalizer]:
+def read_normalizers(node: JsonNode) -> list[Normalizer]:
     found: list[Normalizer] = []
     for kind, part in flattened(node, "normalizers"):
         found += _read(kind, part)
@@ -48,7 +48,7 @@ def read_normalizers(node: Node) -> list[Normalizer]:
     return found
 
 
-def _read(kind: str, node: Node) -> list[Normalizer]:
+def _read(kind: str, node: JsonNode) -> list[Normalizer]:
     match kind:
         case "NFC" | "NFD" | "NFKC" | "NFKD":
             return [steps.UnicodeForm(kind)]
@@ -77,7 +77,7 @@ def _read(kind: str, node: Node) -> list[Normalizer]:
     raise node.unsupported(f"the normalizer {quoted(kind)}")
 
 
-def _read_charsmap(node: Node) -> list[Normalizer]:
+def _read_charsmap(node: JsonNode) -> list[Normalizer]:
     step = CharsMap(node.of(str, ""), "hugging-face")
     try:
         return [step] if step.blob and step.rules else []

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from workbench.base.errors import WorkbenchError
-from workbench.formats.interface import Json, Unfit
-from workbench.formats.reading import Node, quoted
+from workbench.core.errors import WorkbenchError
+from workbench.formats.common.reading import JsonNode, quoted
+from workbench.formats.interface import Json, Unsupported
 from workbench.tokenizer.patterns import (
     Syntax,
     check_portable,
@@ -21,7 +21,7 @@ def sequence(key: str, parts: list[Json]) -> Json | None:
     return {"type": "Sequence", key: parts} if len(parts) > 1 else parts[0] if parts else None
 
 
-def flattened(node: Node, key: str) -> Iterator[tuple[str, Node]]:
+def flattened(node: JsonNode, key: str) -> Iterator[tuple[str, JsonNode]]:
     """Each part of a stage, with its type."""
     if node and node["type"].of(str) == "Sequence":
         for part in node[key].items():
@@ -39,7 +39,7 @@ def byte_level(use_regex: bool, add_prefix_space: bool = False, trims: bool = Fa
     return {"type": "ByteLevel", **options}
 
 
-def read_pattern(node: Node) -> tuple[str, Syntax]:
+def read_pattern(node: JsonNode) -> tuple[str, Syntax]:
     if node["String"]:
         return literal(node["String"].of(str)), "oniguruma"
     found, syntax = node["Regex"], "oniguruma"
@@ -56,5 +56,5 @@ def read_pattern(node: Node) -> tuple[str, Syntax]:
 def for_oniguruma(expression: str, syntax: Syntax) -> str:
     if not means_the_same(expression, syntax, "oniguruma"):
         differing = quoted(unportable(expression) or expression)
-        raise Unfit(f"In a pattern of a tokenizer.json, {differing} means something else.")
+        raise Unsupported(f"In a pattern of a tokenizer.json, {differing} means something else.")
     return python_as_oniguruma(expression) if syntax == "python" else expression

@@ -2,37 +2,43 @@
 
 from typing import Literal, cast, get_args
 
-from workbench.formats.interface import Json, Unfit
-from workbench.formats.reading import Node, quoted
-from workbench.formats.splits import drops, splitter_of
+from workbench.formats.common.reading import JsonNode, quoted
+from workbench.formats.common.splits import drops, splitter_of
+from workbench.formats.interface import Json, Unsupported
 from workbench.formats.tokenizer_json.parts import (
     byte_level,
     flattened,
     for_oniguruma,
     read_pattern,
 )
-from workbench.tokenizer import splitters as steps
+from workbench.tokenizer import pre_tokenizers as steps
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.patterns import literal
+from workbench.tokenizer.pre_tokenizers import (
+    Behavior,
+    Metaspace,
+    PatternSplit,
+    Prepending,
+    PreTokenizer,
+)
 from workbench.tokenizer.spelling import SPACE_MARK
-from workbench.tokenizer.splitters import Behavior, Metaspace, PatternSplit, Prepending, Splitter
 from workbench.tokenizer.tokenizer import Tokenizer
 
 Respelling = Literal["", "bytes", "spaces"]
-_BY_NAME: dict[str, Splitter] = {
+_BY_NAME: dict[str, PreTokenizer] = {
     "WhitespaceSplit": steps.WHITE_SPACE,
     "BertPreTokenizer": steps.BERT_WORDS,
     "Whitespace": steps.RunSplit((r"\w",), dropped=r"\s"),
 }
-_NAMES = {splitter: name for name, splitter in _BY_NAME.items()}
+_NAMES = {pre_tokenizer: name for name, pre_tokenizer in _BY_NAME.items()}
 _GPT2, _ONLY_MARKS = steps.GptSplit("gpt2"), Metaspace("never", splits=False)
 
 
 def read_pre_tokenizers(
-    document: Node,
-) -> tuple[list[Splitter], Respelling, tuple[PatternSplit, ...]]:
+    document: JsonNode,
+) -> tuple[list[PreTokenizer], Respelling, tuple[PatternSplit, ...]]:
     """The last are the splits that follow ByteLevel."""
-    found, in_bytes, inner = list[Splitter](), False, list[PatternSplit]()
+    found, in_bytes, inner = list[PreTokenizer](), False, list[PatternSplit]()
     for kind, node in flattened(document["pre_tokenizer"], "pretokenizers"):
         if in_bytes:
             inner.append(_read_inner(kind, node))
@@ -45,7 +51,7 @@ def read_pre_tokenizers(
     return (found[:-1], "spaces", ()) if found[-1:] == [_ONLY_MARKS] else (found, "", ())
 
 
-def _read_inner(kind: str, node: Node) -> PatternSplit:
+def _read_inner(kind: str, node: JsonNode) -> PatternSplit:
     if kind == "Digits":
         digits = r"\p{N}" if node["individual_digits"].of(bool) else r"\p{N}+"
         return PatternSplit(digits, syntax="oniguruma")
@@ -53,11 +59,11 @@ def _read_inner(kind: str, node: Node) -> PatternSplit:
         (split,) = _read(kind, node)
         if isinstance(split, PatternSplit):
             return split
-        return PatternSplit(cast(steps.RegexSplitter, split).pattern, syntax="oniguruma")
+        return PatternSplit(cast(steps.RegexPreTokenizer, split).pattern, syntax="oniguruma")
     raise node.unsupported(f"the pre-tokenizer {quoted(kind)} after ByteLevel")
 
 
-def _read(kind: str, node: Node) -> list[Splitter]:
+def _read(kind: str, node: JsonNode) -> list[PreTokenizer]:
     if kind in _BY_NAME:
         return [_BY_NAME[kind]]
     behavior = node["behavior"].one_of(*get_args(Behavior), default="Isolated")
@@ -79,57 +85,61 @@ def _read(kind: str, node: Node) -> list[Splitter]:
     raise node.unsupported(f"the pre-tokenizer {quoted(kind)}")
 
 
-def read_prepending(metaspace: Node) -> Prepending:
+def read_prepending(metaspace: JsonNode) -> Prepending:
     metaspace["replacement"].one_of(SPACE_MARK)
     scheme = metaspace["prepend_scheme"] or metaspace["prepend"]
     usual = "always" if metaspace["add_prefix_space"].of(bool, True) else "never"
     return cast(Prepending, scheme.one_of(*get_args(Prepending), default=usual))
 
 
-def _around(splitters: list[Splitter], node: Node) -> list[Splitter]:
+def _around(pre_tokenizers: list[PreTokenizer], node: JsonNode) -> list[PreTokenizer]:
     """Version 2.0 marks the spaces of a text before it splits it."""
     if not node:
-        return splitters
+        return pre_tokenizers
     if node["type"].one_of("Metaspace", "PrefixSpace") == "PrefixSpace":
-        return [steps.PrefixSpace(), *splitters]
-    at_marks = splitters[:1] == [PatternSplit(SPACE_MARK, "MergedWithNext", syntax="oniguruma")]
+        return [steps.PrefixSpace(), *pre_tokenizers]
+    at_marks = pre_tokenizers[:1] == [
+        PatternSplit(SPACE_MARK, "MergedWithNext", syntax="oniguruma")
+    ]
     white = node["whitespace_match"].one_of("only_space", "any_unicode", default="only_space")
     marking = Metaspace(read_prepending(node), at_marks)
     if white == "only_space":
-        return [marking, *splitters[at_marks:]]
+        return [marking, *pre_tokenizers[at_marks:]]
     if marking != Metaspace():
         raise node.unsupported("this Metaspace for any white space")
-    return [steps.WHITE_SPACE, marking, *splitters[at_marks:]]
+    return [steps.WHITE_SPACE, marking, *pre_tokenizers[at_marks:]]
 
 
 def write_pre_tokenizers(tokenizer: Tokenizer) -> list[Json]:
     pipeline, model = tokenizer.pipeline, tokenizer.model
-    splitters = [*pipeline.splitters, *[_ONLY_MARKS] * (pipeline.respell == "spaces")]
+    pre_tokenizers = [*pipeline.pre_tokenizers, *[_ONLY_MARKS] * (pipeline.respell == "spaces")]
     if pipeline.respell != "bytes":
-        return list(map(_write, splitters))
+        return list(map(_write, pre_tokenizers))
     # ByteLevel itself can add the space and apply GPT-2's pattern.
-    cuts = splitters[-1:] == [_GPT2] and (len(splitters) == 1 or steps.PrefixSpace() in splitters)
-    splitters = splitters[: len(splitters) - cuts]
-    spaced = splitters[-1:] == [steps.PrefixSpace()]
-    before = map(_write, splitters[: len(splitters) - spaced])
+    cuts = pre_tokenizers[-1:] == [_GPT2] and (
+        len(pre_tokenizers) == 1 or steps.PrefixSpace() in pre_tokenizers
+    )
+    pre_tokenizers = pre_tokenizers[: len(pre_tokenizers) - cuts]
+    spaced = pre_tokenizers[-1:] == [steps.PrefixSpace()]
+    before = map(_write, pre_tokenizers[: len(pre_tokenizers) - spaced])
     after = map(_write, model.inner_splits if isinstance(model, Bpe) else ())
     return [*before, byte_level(cuts, spaced), *after]
 
 
-def _write(splitter: Splitter) -> Json:
+def _write(pre_tokenizer: PreTokenizer) -> Json:
     def split(expression: str, behavior: str, invert: bool) -> Json:
         pattern = {"Regex": expression}
         return {"type": "Split", "pattern": pattern, "behavior": behavior, "invert": invert}
 
-    match splitter:
-        case _ if splitter in _NAMES:
-            return {"type": _NAMES[splitter]}
+    match pre_tokenizer:
+        case _ if pre_tokenizer in _NAMES:
+            return {"type": _NAMES[pre_tokenizer]}
         case Metaspace(prepend, splits):
             options = {"replacement": SPACE_MARK, "prepend_scheme": prepend, "split": splits}
             return {"type": "Metaspace", **options}
         case PatternSplit(expression, behavior, invert, syntax):
             return split(for_oniguruma(expression, syntax), behavior, invert)
-        case steps.RegexSplitter():
-            removes = drops(splitter)
-            return split(splitter.pattern, "Removed" if removes else "Isolated", removes)
-    raise Unfit("A tokenizer.json 1.0 can add a leading space only as its last step.")
+        case steps.RegexPreTokenizer():
+            removes = drops(pre_tokenizer)
+            return split(pre_tokenizer.pattern, "Removed" if removes else "Isolated", removes)
+    raise Unsupported("A tokenizer.json 1.0 can add a leading space only as its last step.")

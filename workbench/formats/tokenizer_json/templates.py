@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from workbench.formats.common.reading import JsonNode, quoted
 from workbench.formats.interface import Json
-from workbench.formats.reading import Node, quoted
 from workbench.formats.tokenizer_json.parts import byte_level, flattened
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.tokenizer import Tokenizer
@@ -12,7 +12,7 @@ Items = list[tuple[str, int]]  # a token or a text, with its type id
 _FIRST, _SECOND = "$A", "$B"
 
 
-def read_template(node: Node, pipeline: Pipeline, tokens: list[str]) -> Pipeline:
+def read_template(node: JsonNode, pipeline: Pipeline, tokens: list[str]) -> Pipeline:
     for kind, part in flattened(node, "processors"):
         if kind in ("ByteLevel", "RobertaProcessing") and part["trim_offsets"].of(bool, True):
             spared = part["add_prefix_space"].of(bool, True)
@@ -29,13 +29,13 @@ def read_template(node: Node, pipeline: Pipeline, tokens: list[str]) -> Pipeline
     return pipeline
 
 
-def _read(kind: str, node: Node, tokens: list[str]) -> tuple[Items, Items]:
-    def spelled(token_id: Node) -> str:
+def _read(kind: str, node: JsonNode, tokens: list[str]) -> tuple[Items, Items]:
+    def spelled(token_id: JsonNode) -> str:
         if not 0 <= token_id.of(int) < len(tokens):
             raise token_id.error(f"the vocabulary has no id {token_id.value}.")
         return tokens[token_id.of(int)]
 
-    def items(part: Node) -> Items:
+    def items(part: JsonNode) -> Items:
         inner = part["Sequence"] or part["SpecialToken"] or part
         type_id = inner["type_id"].of(int, 0)
         if text := inner["id"] if part["Sequence"] else part["seq"]:

@@ -3,21 +3,20 @@
 from dataclasses import dataclass
 from functools import partial
 
-from workbench.base.wording import counted
+from workbench.core.wording import counted
 from workbench.gui.inspector.verdicts import VerdictLine
-from workbench.gui.method_names import kind_of
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane, Task
+from workbench.gui.state.settings_draft import kind_of
 from workbench.gui.widgets.basics import Panel, ShortLabel, label
 from workbench.gui.widgets.figure import Draw, Figure
-from workbench.project.runs import RunSummary
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
 from workbench.render.chips import draw_chips
 from workbench.render.drawing import Drawing
 from workbench.render.segmented import draw_segmented
 from workbench.render.tokens import MAX_TOKENS, cut_text
 from workbench.tokenizer.pipeline import Word
-from workbench.tokenizer.tokenizer import Placed, Tokenizer
-from workbench.training.run import Run
+from workbench.tokenizer.tokenizer import Tokenizer, TokenSpan
+from workbench.training.saved import SavedTokenizer, TokenizerSummary
 
 
 @dataclass(frozen=True)
@@ -54,13 +53,13 @@ class Card(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.lane = session, Lane(session.workers, self)
-        self.summary: RunSummary | None = None
-        self.run: Run | None = None
+        self.session, self.queue = session, TaskQueue(session.workers, self)
+        self.summary: TokenizerSummary | None = None
+        self.run: SavedTokenizer | None = None
         self.question: Question | None = None
         self.notice = label(role="muted", wrap=True)
 
-    def use(self, summary: RunSummary, run: Run) -> None:
+    def use(self, summary: TokenizerSummary, run: SavedTokenizer) -> None:
         if run is not self.run:
             self.question = None
         self.summary, self.run = summary, run
@@ -72,7 +71,7 @@ class Card(Panel):
             self.ask_again()
 
     def ask_again(self) -> None:
-        self.lane.drop()
+        self.queue.drop()
         if self.run and self.question and self.question.text:
             self.answer(self.run.tokenizer, self.question.as_put_to(self.run.tokenizer))
 
@@ -84,14 +83,14 @@ class Card(Panel):
         self.notice.setVisible(bool(text))
 
     def open_entry(self, token_id: int) -> None:
-        self.session.select_run(self.summary)
+        self.session.state.select_run(self.summary)
         self.session.entry_requested.emit(token_id)
 
 
 class CutsCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.tokens: list[Placed] = []
+        self.tokens: list[TokenSpan] = []
         self._about, self.count = ShortLabel("muted"), label(role="muted")
         self.segmented, self.chips = Figure(), Figure()
         self.verdicts = VerdictLine(session)
@@ -111,7 +110,7 @@ class CutsCard(Card):
         if before != self._gold and (offsets or before[1]):
             self.segmented.show_drawing(self._draw)
 
-    def use(self, summary: RunSummary, run: Run) -> None:
+    def use(self, summary: TokenizerSummary, run: SavedTokenizer) -> None:
         super().use(summary, run)
         algorithm = kind_of(run)
         cut = "cut to " if run.size != summary.size else ""
@@ -121,13 +120,13 @@ class CutsCard(Card):
         text = question.text
         shift = self.shift = len(text) - len((self.question or question).text)
 
-        def draw(tokens: list[Placed], width: float) -> Drawing:
+        def draw(tokens: list[TokenSpan], width: float) -> Drawing:
             several = text[slice(*question.focus)] != text.strip()
             focus, (marked, offsets) = question.focus if several else None, self._gold
             gold = {at + shift for at in offsets if marked == text[shift:]}
             return draw_segmented(cut_text(tokenizer, text, tokens), width, focus=focus, gold=gold)
 
-        def show(tokens: list[Placed]) -> None:
+        def show(tokens: list[TokenSpan]) -> None:
             self.tokens, self._draw = tokens, partial(draw, tokens)
             self.verdicts.follow(tokenizer, [token.id for token in tokens[:MAX_TOKENS]])
             self.count.setText(counted(len(tokens), "token"))
@@ -139,7 +138,7 @@ class CutsCard(Card):
                 f"The first {MAX_TOKENS} tokens are drawn." if len(tokens) > MAX_TOKENS else ""
             )
 
-        def work(_: object) -> list[Placed]:
+        def work(_: object) -> list[TokenSpan]:
             return tokenizer.place(text, specials=question.specials)
 
-        self.lane.add(Task(work, show, self.say, kernels=False))
+        self.queue.add(Task(work, show, self.say, kernels=False))

@@ -7,15 +7,15 @@ from functools import partial
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
-from workbench.actions import gold
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane, Task
+from workbench.core.unicode.direction import starts_right_to_left
+from workbench.corpus.gold.boundaries import caseless, cut_at, word_spans
 from workbench.gui.widgets.basics import Panel, ShortLabel, button
 from workbench.gui.widgets.figure import Figure
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
+from workbench.project.gold_sets import cuts_of
 from workbench.render.drawing import stack
 from workbench.render.morphemes import MAX_CHARACTERS, draw_correctable, draw_morphemes
-from workbench.text.boundaries import caseless, cut_at, word_spans
-from workbench.text.direction import starts_right_to_left
 
 _Key = Qt.Key
 _MOST_ANALYSES = 6
@@ -110,7 +110,7 @@ class MorphemesCard(Panel):
 
     def __init__(self, session: Session) -> None:
         super().__init__("Morphemes")
-        self._session, self._lane = session, Lane(session.workers, self)
+        self._session, self._queue = session, TaskQueue(session.workers, self)
         self._wanted = Wanted()
         self._saving = 0  # changes on their way to the project, which a look-up may not yet see
         self._corrected = False
@@ -139,35 +139,35 @@ class MorphemesCard(Panel):
         self.hide()
 
     def _look_up(self) -> None:
-        self._lane.drop()
-        if not (self._session.is_open and self._wanted.text):
+        self._queue.drop()
+        if not (self._session.state.is_open and self._wanted.text):
             self.hide()
             return
-        project, wanted = self._session.project, self._wanted
+        project, wanted = self._session.state.project, self._wanted
 
-        def work(_: object) -> tuple[str, gold.Found, set[int]]:
+        def work(_: object) -> tuple[str, Found, set[int]]:
             words = wanted.words or [""]
-            found = gold.look_up_all(project, words)
+            found = project.gold_sets.look_up(words)
             word = next((word for word in words if found[word]), words[-1])
-            marks = gold.boundaries_in(project, wanted.text[:_MARKED_CHARACTERS])
+            marks = project.gold_sets.boundaries_in(wanted.text[:_MARKED_CHARACTERS])
             if wanted.selected.strip():
                 start = wanted.text.find(word, wanted.at)
-                marks |= {start + at for at in gold.cuts_of(word, found[word]) or ()}
+                marks |= {start + at for at in cuts_of(word, found[word]) or ()}
             return word, found[word], marks
 
-        def done(answer: tuple[str, gold.Found, set[int]]) -> None:
+        def done(answer: tuple[str, Found, set[int]]) -> None:
             self._show(*answer[:2])
             self.marked.emit(wanted.text, answer[2])
 
-        self._lane.add(Task(work, done, kernels=False))
+        self._queue.add(Task(work, done, kernels=False))
 
-    def _show(self, word: str, found: gold.Found) -> None:
+    def _show(self, word: str, found: Found) -> None:
         if self._saving and caseless(word) == caseless(self.editor.word):
             return
         found = sorted(found, key=lambda pair: not pair[0].corrections)[:_MOST_ANALYSES]
         corrected = bool(found) and found[0][0].corrections
         word = found[0][1].word if corrected else word
-        self.editor.show_word(word, gold.cuts_of(word, found))
+        self.editor.show_word(word, cuts_of(word, found))
         rows = [(row.morphemes, each.name) for each, row in found]
         self.analyses.show_drawing(
             lambda width: stack([draw_morphemes(*row, width) for row in rows], gap=3)
@@ -185,14 +185,14 @@ class MorphemesCard(Panel):
         self.undo.setVisible(corrected)
 
     def _save(self) -> None:
-        project, row = self._session.project, cut_at(self.editor.word, self.editor.cuts or ())
+        project, row = self._session.state.project, cut_at(self.editor.word, self.editor.cuts or ())
         self._offer(True)
-        self._change(lambda: gold.correct_word(project, row.morphemes))
+        self._change(lambda: project.gold_sets.correct(row.morphemes))
 
     def _take_back(self) -> None:
         if self._corrected:
             self._offer(False)
-            self._change(partial(gold.take_back, self._session.project, self.editor.word))
+            self._change(partial(self._session.state.project.gold_sets.take_back, self.editor.word))
 
     def _change(self, action: Callable[[], object]) -> None:
         def ended(_: object = None) -> None:

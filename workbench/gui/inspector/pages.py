@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.base.arrays import Ints
-from workbench.base.wording import percent
+from workbench.analysis.inspection.explanation import explain
+from workbench.core.arrays import Ints
+from workbench.core.unicode.direction import starts_right_to_left
+from workbench.core.unicode.display import display_text
+from workbench.core.wording import percent
 from workbench.gui.widgets.figure import Draw
 from workbench.render.attempts import MAX_LINES, draw_attempts
 from workbench.render.chips import draw_chips, draw_ranking
@@ -12,14 +15,11 @@ from workbench.render.drawing import Drawing, stack
 from workbench.render.lattice import MAX_ARCS, MAX_SYMBOLS, draw_lattice
 from workbench.render.tokens import CutText, cut_text
 from workbench.render.tree import draw_trees
-from workbench.studies.inspection import explain, sample_cuts
-from workbench.studies.threshold import thresholded
-from workbench.text.direction import starts_right_to_left
-from workbench.text.display import display_text
-from workbench.tokenizer.alternatives import Randomness, alternatives
-from workbench.tokenizer.models.grams import Ngrams
+from workbench.tokenizer.models.base import Cutter
 from workbench.tokenizer.pipeline import Word
-from workbench.tokenizer.tokenizer import Cutter, Placed, Tokenizer, place
+from workbench.tokenizer.sampling import Randomness, alternatives, sample_cuts
+from workbench.tokenizer.threshold import thresholded
+from workbench.tokenizer.tokenizer import Tokenizer, TokenSpan, place
 
 _BEST, _SAMPLES = 6, 6
 _DROPOUT_BUDGET = 150_000  # about a tenth of a second
@@ -34,7 +34,7 @@ class Case:
     tokenizer: Tokenizer
     text: str
     words: list[Word]
-    before: list[Placed]  # the tokens before those words
+    before: list[TokenSpan]  # the tokens before those words
     randomness: Randomness
     seed: int
 
@@ -46,13 +46,13 @@ class Case:
     def mirrored(self) -> bool:
         return starts_right_to_left(self.text[slice(*self.span)])
 
-    def tokens(self, cutter: Cutter | None = None) -> list[Placed]:
+    def tokens(self, cutter: Cutter | None = None) -> list[TokenSpan]:
         cut = self.tokenizer.cut
         return [token for word in self.words for token in place(word, cut(word, cutter))]
 
-    def shown(self, tokens: list[Placed]) -> CutText:
+    def shown(self, tokens: list[TokenSpan]) -> CutText:
         start, end = self.span
-        moved = [Placed(token.id, token.start - start, token.end - start) for token in tokens]
+        moved = [TokenSpan(token.id, token.start - start, token.end - start) for token in tokens]
         return cut_text(self.tokenizer, self.text[start:end], moved, self._first_fill)
 
     @cached_property
@@ -135,8 +135,8 @@ def rule(case: Case) -> Answer:
     """For the baselines, which only look a word up."""
     model, tokens = case.tokenizer.model, case.tokens()
     unknown = any(token.id == model.vocabulary.unknown_id for token in tokens)
-    if isinstance(model, Ngrams) and len(tokens) > len(case.words):
-        caption = f"It is not on the shortlist, so it is cut into stretches of {model.n}."
+    if model.stride and len(tokens) > len(case.words):
+        caption = f"It is not on the shortlist, so it is cut into stretches of {model.stride}."
         caption += " Those that training did not keep are unknown." * unknown
     else:
         caption = (

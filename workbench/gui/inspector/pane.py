@@ -5,11 +5,12 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from workbench.core.unicode.display import display_text
+from workbench.core.unicode.words import SOLID, Orthography
 from workbench.gui.inspector.cuts import CutsCard, Question
 from workbench.gui.inspector.morphemes import MorphemesCard, Wanted
 from workbench.gui.inspector.reasons import ReasonsCard, reasons_card
 from workbench.gui.inspector.trail import Trail
-from workbench.gui.session import Session
 from workbench.gui.widgets.basics import (
     ShortLabel,
     button,
@@ -22,9 +23,8 @@ from workbench.gui.widgets.basics import (
     scrolling,
     tip,
 )
+from workbench.gui.work.session import Session
 from workbench.render.fonts import font_for
-from workbench.text.display import display_text
-from workbench.text.words import SOLID, Orthography
 
 _WORD = regex.compile(r"\S+")
 _PART = regex.compile(rf"<[^\s<>]+>|\[[A-Z]+\]|{Orthography().word.pattern}")
@@ -110,7 +110,7 @@ class Inspector(QWidget):
 
     def _restore(self) -> None:
         self._remove(list(self.cards))
-        self.trail.begin(self._session.preferences.get("inspected", ""))
+        self.trail.begin(self._session.state.preferences.get("inspected", ""))
 
     def _remove(self, run_ids: list[int]) -> None:
         for run_id in run_ids:
@@ -119,7 +119,7 @@ class Inspector(QWidget):
                 card.deleteLater()
 
     def _match_cards(self) -> None:
-        compared = {summary.id: (summary, run) for summary, run in self._session.compared()}
+        compared = {summary.id: (summary, run) for summary, run in self._session.state.compared()}
         self._remove([run_id for run_id in self.cards if run_id not in compared])
         for run_id, (summary, run) in compared.items():
             if run_id not in self.cards:

@@ -1,47 +1,32 @@
 """Why one tokenizer cuts a word as it does, and how else it might: a card for each model."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QTabBar
 
-from workbench.actions import browsing
-from workbench.base.arrays import Ints
+from workbench.analysis.inspection.usage import entry_counts
+from workbench.core.arrays import Ints
+from workbench.corpus.corpus import Corpus
 from workbench.gui.inspector import pages
 from workbench.gui.inspector.cuts import Card, Question
 from workbench.gui.inspector.pages import Answer, Case
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
 from workbench.gui.widgets.basics import holder, label, pass_wheel_on, row, tip
 from workbench.gui.widgets.figure import Figure
-from workbench.project.corpora import Corpus
-from workbench.tokenizer.alternatives import Randomness
-from workbench.tokenizer.models.bpe import Bpe
-from workbench.tokenizer.models.grams import Ngrams, WholeWords
-from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.models.wordpiece import WordPiece
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
+from workbench.tokenizer.models.base import Dial
+from workbench.tokenizer.sampling import Randomness
 from workbench.tokenizer.tokenizer import Tokenizer
-
-
-@dataclass(frozen=True)
-class Dial:
-    """The slider of a model's randomness."""
-
-    setting: str
-    symbol: str
-    start: int  # in hundredths, like `most`
-    most: int
-    meaning: str
 
 
 class ReasonsCard(Card):
     offered: ClassVar[dict[str, Callable[[Case], Answer]]] = {}
-    dial: ClassVar[Dial | None] = None
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, dial: Dial | None) -> None:
         super().__init__(session)
+        self.dial = dial
         self.tabs, self.figure = QTabBar(drawBase=False, expanding=False), Figure()
         self.tabs.setUsesScrollButtons(False)
         for title in self.offered:
@@ -50,8 +35,8 @@ class ReasonsCard(Card):
         self.seed = QSpinBox(prefix="Seed ", maximum=9999)
         self.seed.setAccessibleName("Seed")
         if self.dial:
-            self.slider.setRange(0, self.dial.most)
-            self.slider.setValue(self.dial.start)
+            self.slider.setRange(0, round(100 * self.dial.most))
+            self.slider.setValue(round(100 * self.dial.usual))
             self.slider.setAccessibleName(self.dial.setting)
             self.slider.setToolTip(tip(self.dial.meaning))
         self._controls = holder(row(self._value, self.slider, self.seed, grow=self.slider))
@@ -72,7 +57,7 @@ class ReasonsCard(Card):
         self, page: Callable[[Case], Answer], tokenizer: Tokenizer, question: Question
     ) -> None:
         amount, seed = self.slider.value() / 100, self.seed.value()
-        randomness = Randomness(**{self.dial.setting: amount}) if self.dial else Randomness()
+        randomness = Randomness.of(tokenizer.model, amount)
         self._value.setText(f"{self.dial.symbol} = {amount:.2f}" if self.dial else "")
         self._controls.setVisible(page in (pages.ranking, pages.samples, pages.lattices))
         self.seed.setVisible(page is pages.samples)
@@ -91,19 +76,18 @@ class ReasonsCard(Card):
             self.figure.show_drawing(answer[0])
             self.say(answer[1])
 
-        self.lane.add(Task(work, show, self.say, kernels=False))
+        self.queue.add(Task(work, show, self.say, kernels=False))
 
 
-class BpeCard(ReasonsCard):
+class TreeCard(ReasonsCard):
     offered: ClassVar = {
         "Tree": pages.trees,
         "Dropout": pages.ranking,
         "Samples": pages.samples,
     }
-    dial = Dial("dropout", "p", 10, 100, "BPE-dropout passes over each merge with probability p.")
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
+    def __init__(self, session: Session, dial: Dial | None) -> None:
+        super().__init__(session, dial)
         self._counts: tuple[tuple[Tokenizer, int], Ints] | None = None  # by tokenizer and corpus
         self.tabs.addTab("Threshold")
         self.least, self.corpus = QSpinBox(minimum=1, maximum=1_000_000, value=50), QComboBox()
@@ -121,13 +105,13 @@ class BpeCard(ReasonsCard):
     def _list_corpora(self) -> None:
         chosen = self.corpus.currentText()
         self.corpus.clear()
-        self.corpus.addItems([corpus.name for corpus in self.session.contents.corpora])
+        self.corpus.addItems([corpus.name for corpus in self.session.state.contents.corpora])
         self.corpus.setCurrentIndex(max(0, self.corpus.findText(chosen)))
 
     def answer(self, tokenizer: Tokenizer, question: Question) -> None:
         wanted, corpora = (
             self.tabs.currentIndex() == len(self.offered),
-            self.session.contents.corpora,
+            self.session.state.contents.corpora,
         )
         self._threshold.setVisible(wanted and bool(corpora))
         if not wanted:
@@ -140,7 +124,7 @@ class BpeCard(ReasonsCard):
             self._apply_threshold(corpora[self.corpus.currentIndex()], tokenizer, question)
 
     def _apply_threshold(self, corpus: Corpus, tokenizer: Tokenizer, question: Question) -> None:
-        key, least, project = (tokenizer, corpus.id), self.least.value(), self.session.project
+        key, least = (tokenizer, corpus.id), self.least.value()
 
         def counted(counts: Ints) -> None:
             self._counts = (key, counts)
@@ -152,42 +136,40 @@ class BpeCard(ReasonsCard):
             counted(self._counts[1])
         else:
             self.show_page(lambda _: (None, f"Counting in {corpus.name}…"), tokenizer, question)
-            self.lane.add(
+            self.queue.add(
                 Task(
-                    lambda p: browsing.entry_counts(project, tokenizer, corpus, p),
+                    lambda p: entry_counts(tokenizer, corpus, p),
                     counted,
                     self.say,
                 )
             )
 
 
-class UnigramCard(ReasonsCard):
+class LatticeCard(ReasonsCard):
     offered: ClassVar = {
         "Best cuts": pages.ranking,
         "Lattice": pages.lattices,
         "Samples": pages.samples,
     }
-    dial = Dial("alpha", "α", 100, 200, "At α = 1 the model's own odds; at 0 all cuts are alike.")
 
 
-class WordPieceCard(ReasonsCard):
+class LookUpCard(ReasonsCard):
     offered: ClassVar = {"Matches tried": pages.tries}
 
 
-class BaselineCard(ReasonsCard):
+class RuleCard(ReasonsCard):
     offered: ClassVar = {"Rule": pages.rule}
 
 
-_CARDS: dict[type, type[ReasonsCard]] = {
-    Bpe: BpeCard,
-    Unigram: UnigramCard,
-    WordPiece: WordPieceCard,
-    WholeWords: BaselineCard,
-    Ngrams: BaselineCard,
+_CARDS: dict[str, type[ReasonsCard]] = {
+    "trees": TreeCard,
+    "lattice": LatticeCard,
+    "look-ups": LookUpCard,
+    "rule": RuleCard,
 }
 
 
 def reasons_card(session: Session, tokenizer: Tokenizer) -> ReasonsCard:
-    card = _CARDS[type(tokenizer.model)](session)
+    card = _CARDS[tokenizer.model.explained_by](session, tokenizer.model.dial)
     pass_wheel_on(card)
     return card

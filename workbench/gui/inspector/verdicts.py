@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.actions.verdicts import MarkedEntry, marked_among
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane, Task
+from workbench.analysis.inspection.marks import MarkedEntry
+from workbench.core.unicode.display import display_text, isolated
 from workbench.gui.widgets.basics import column, label, tip
-from workbench.text.display import display_text, isolated
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
 from workbench.tokenizer.tokenizer import Tokenizer
 
 _LISTED, _NOTE_LENGTH = 8, 60
@@ -17,7 +17,7 @@ _LISTED, _NOTE_LENGTH = 8, 60
 class VerdictLine(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._lane = session, Lane(session.workers, self)
+        self._session, self._queue = session, TaskQueue(session.workers, self)
         self._asked: tuple[Tokenizer, Sequence[int]] | None = None
         self.text = label(role="muted", wrap=True)
         self.setLayout(column(self.text))
@@ -39,9 +39,9 @@ class VerdictLine(QWidget):
             self._say("Your verdicts could not be read.", str(error))
 
         if self._asked:
-            project, (tokenizer, ids) = self._session.project, self._asked
-            self._lane.replace(
-                Task(lambda _: marked_among(project, tokenizer, ids), show, failed, kernels=False)
+            project, (tokenizer, ids) = self._session.state.project, self._asked
+            self._queue.replace(
+                Task(lambda _: project.verdicts.among(tokenizer, ids), show, failed, kernels=False)
             )
 
     def _say(self, text: str, about: str) -> None:

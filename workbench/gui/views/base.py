@@ -8,18 +8,12 @@ from numpy.typing import NDArray
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane
-from workbench.gui.widgets.columns import Words
 from workbench.gui.widgets.plot import Plot
-from workbench.gui.widgets.table import Table
-from workbench.render.tokens import token_tip
-from workbench.text.display import display_text
-from workbench.text.strings import Strings
+from workbench.gui.widgets.table import TableView
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import TaskQueue
 from workbench.tokenizer.spelling import SPACE_MARK
 from workbench.tokenizer.tokenizer import Tokenizer
-
-_SHOWN = 48  # characters of an entry in a table
 
 
 class View(QStackedWidget):
@@ -40,28 +34,11 @@ class View(QStackedWidget):
         if self._stale:
             self.invalidate()
 
-    def lane(self) -> Lane:
-        return Lane(self.session.workers, self)
+    def queue(self) -> TaskQueue:
+        return TaskQueue(self.session.workers, self)
 
-    def table(self, title: str, placeholder: str = "Filter") -> Table:
-        return Table(self.session.workers, self.session.jobs, title, placeholder)
-
-
-def token_column(
-    title: str,
-    about: str,
-    tokenizer: Tokenizer,
-    texts: Strings | Callable[[], Strings],
-    ids: NDArray[Any] | None = None,
-) -> Words:
-    def shown(token_id: int) -> str:
-        surface = tokenizer.surface(token_id)
-        if len(surface.text) <= _SHOWN:
-            return display_text(surface)
-        # Qt takes long to shorten a long cell, each time that it paints it.
-        return display_text(surface.before + surface.text[:_SHOWN] + "…")
-
-    return Words(title, about, texts, ids, shown, lambda token_id: token_tip(tokenizer, token_id))
+    def table(self, title: str, placeholder: str = "Filter") -> TableView:
+        return TableView(self.session.workers, self.session.jobs, title, placeholder)
 
 
 def typed_form(text: str) -> str:

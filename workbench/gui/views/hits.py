@@ -6,16 +6,16 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTextOption
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from workbench.base.arrays import Ints
-from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
-from workbench.gui.widgets.table import Index, Table
+from workbench.core.arrays import Ints
+from workbench.core.packed.strings import Strings
+from workbench.core.table import Column, Numbers, Table, Words
+from workbench.core.unicode.direction import starts_right_to_left
+from workbench.core.unicode.display import display_text, joins
+from workbench.core.unicode.properties import ZWJ
+from workbench.corpus.concordance import Concordance, Hit
+from workbench.gui.widgets.table import Index, TableView
 from workbench.render.fonts import font_for
 from workbench.render.theme import theme
-from workbench.studies.concordance import Concordance, Hit
-from workbench.text.direction import starts_right_to_left
-from workbench.text.display import display_text, joins
-from workbench.text.strings import Strings
-from workbench.text.unicode import ZWJ
 
 _BREAKS = regex.compile(r"[\p{Cc}\p{Zl}\p{Zp}]")
 _VISIBLE = regex.compile(r"[^\s\p{C}]")
@@ -61,7 +61,7 @@ class _ContextDelegate(QStyledItemDelegate):
         return index.column() - (index.model().columnCount() - 3)
 
 
-class HitsTable(Table):
+class HitsTable(TableView):
     hits: list[Hit]
 
     def show_hits(self, found: Concordance | None, nothing: str) -> None:
@@ -74,7 +74,7 @@ class HitsTable(Table):
         self.show_data(_table(hits, delegate.mirrored), nothing)
 
 
-def _table(hits: list[Hit], mirrored: bool) -> TableData:
+def _table(hits: list[Hit], mirrored: bool) -> Table:
     def before(row: int) -> str:
         hit = hits[row]
         return _BREAKS.sub(" ", hit.before) + ZWJ * joins(hit.before, hit.match)
@@ -108,4 +108,4 @@ def _table(hits: list[Hit], mirrored: bool) -> TableData:
     if len(names := {hit.corpus for hit in hits}) > 1:
         corpora = Strings.of(hit.corpus for hit in hits)
         columns.insert(0, Words("Corpus", "", corpora, sample=max(names, key=len)[:14]))
-    return TableData(len(hits), [*columns, *context[:: -1 if mirrored else 1]] if hits else [])
+    return Table(len(hits), [*columns, *context[:: -1 if mirrored else 1]] if hits else [])

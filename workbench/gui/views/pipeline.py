@@ -2,8 +2,8 @@
 
 import regex
 
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
+from workbench.analysis.inspection.stages import StageTrace, trace_stages
+from workbench.core.unicode.display import isolated
 from workbench.gui.views.base import View
 from workbench.gui.widgets.basics import (
     Empty,
@@ -17,9 +17,9 @@ from workbench.gui.widgets.basics import (
     set_role,
 )
 from workbench.gui.widgets.figure import Figure
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
 from workbench.render.stages import MAX_COLUMNS, MAX_LENGTH, draw_stages
-from workbench.studies.stages import Stages, trace_stages
-from workbench.text.display import isolated
 
 _MAX_LOSSES = 12
 _QUOTED = regex.compile("(?<=“)[^”\n]+")
@@ -28,8 +28,8 @@ _QUOTED = regex.compile("(?<=“)[^”\n]+")
 class PipelineView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.stages: Stages | None = None
-        self._specials, self._lane = True, self.lane()
+        self.stages: StageTrace | None = None
+        self._specials, self._queue = True, self.queue()
         self.text, self.figure = field("Type a sentence"), Figure()
         self._panel, self._about = Panel(), ShortLabel("muted")
         self._about.setText("Stage by stage. What is changed or lost is marked.")
@@ -53,16 +53,16 @@ class PipelineView(View):
         self.invalidate()
 
     def refresh(self) -> None:
-        run, summary = self.session.viewed, self.session.summary
+        run, summary = self.session.state.viewed, self.session.state.summary
         text, specials = self.text.text(), self._specials
         self.setCurrentIndex(summary is not None)
         self._panel.title.setText(summary.name if summary else "")
-        self._lane.drop()
+        self._queue.drop()
         if not (run and text):
             self._fail("Type a sentence above, or select a word or a line anywhere." if run else "")
             return
 
-        def show(stages: Stages) -> None:
+        def show(stages: StageTrace) -> None:
             self.stages = stages
             self.figure.show_drawing(lambda width: draw_stages(run.tokenizer, stages, width))
             self.verdict.setText(stages.verdict)
@@ -76,7 +76,7 @@ class PipelineView(View):
                 notes.append(f"A word is drawn up to {MAX_LENGTH} characters or tokens.")
             self.losses.setText(_QUOTED.sub(lambda quote: isolated(quote[0]), "\n".join(notes)))
 
-        self._lane.add(
+        self._queue.add(
             Task(
                 lambda _: trace_stages(run.tokenizer, text, specials),
                 show,

@@ -1,14 +1,13 @@
 """The Steps view: a merge run one step at a time, forwards and backwards."""
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QSlider, QSpinBox
 
-from workbench.actions import stepping
-from workbench.base.progress import Progress, Status
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
+from workbench.analysis.inspection.steps import candidate_table, why_it_wins
+from workbench.core.progress import Progress, Status
+from workbench.core.table import Table
+from workbench.core.unicode.display import display_text, isolated
 from workbench.gui.views.base import View, typed_form
 from workbench.gui.widgets.basics import (
     Empty,
@@ -21,14 +20,13 @@ from workbench.gui.widgets.basics import (
     scrolling,
     split,
 )
-from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
 from workbench.gui.widgets.figure import Figure
-from workbench.render.standing import draw_standing
-from workbench.studies.step_reasons import reason
-from workbench.text.display import display_text, isolated, plain_text
-from workbench.text.strings import Strings
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
+from workbench.render.step_words import draw_step_words
 from workbench.training.merging.stepping import Step
-from workbench.training.run import Run
+from workbench.training.replay import Replay, replay_run, why_no_replay
+from workbench.training.saved import SavedTokenizer
 
 _ADVICE = "Train BPE or WordPiece, or open a worked example from Help ▸ Examples."
 
@@ -37,9 +35,9 @@ class StepsView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.step: Step | None = None
-        self._run: Run | None = None
-        self._replay: stepping.Replay | None = None
-        self._lane = self.lane()
+        self._run: SavedTokenizer | None = None
+        self._replay: Replay | None = None
+        self._queue = self.queue()
         self.back = button("‹ Back", lambda: self.rank.stepBy(-1), about="Ctrl+,")
         self.forward = button("Merge ›", lambda: self.rank.stepBy(1), "primary", "Ctrl+.")
         self.back.setShortcut(QKeySequence("Ctrl+,"))
@@ -70,30 +68,30 @@ class StepsView(View):
         self.rank.valueChanged.connect(self._go)
         self.candidates.row_selected.connect(self._highlight)
         self.figure.clicked.connect(lambda text: session.inspect_requested.emit(typed_form(text)))
-        self._lane.reported.connect(self._report)
+        self._queue.reported.connect(self._report)
         for signal in (session.run_changed, session.contents_changed):  # a corpus may be back
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
-        run = self.session.run
+        run = self.session.state.run
         if run is self._run and self._replay:
             return
-        self._lane.drop()
+        self._queue.drop()
         self._run, self._replay, self.step = run, None, None
-        refusal = (run.origin.why_no_history or stepping.why_not(run)) if run else " "
+        refusal = why_no_replay(run) if run else " "
         self.empty.text.setText(f"{refusal} {_ADVICE}".strip())
         self.setCurrentIndex(not refusal)
         if run is None or refusal:
             return
         self.headline.setText("Getting ready…")
         self.reason.clear()
-        self.candidates.show_data(TableData())
+        self.candidates.show_data(Table())
         self.figure.show_drawing(None)
         self._enable()
-        project = self.session.project
-        self._lane.add(Task(lambda p: stepping.replay(project, run, p), self._begin, self._fail))
+        corpora = self.session.state.contents.corpora
+        self._queue.add(Task(lambda p: replay_run(run, corpora, p), self._begin, self._fail))
 
-    def _begin(self, replay: stepping.Replay) -> None:
+    def _begin(self, replay: Replay) -> None:
         for control in (self.slider, self.rank):
             control.setRange(1, replay.merges + 1)
         self.rank.setValue(1)
@@ -122,16 +120,16 @@ class StepsView(View):
         self._enable()
         if replay and (run := self._run):
 
-            def work(progress: Progress) -> tuple[Step, Run]:
+            def work(progress: Progress) -> tuple[Step, SavedTokenizer]:
                 return replay.stepper.at(done, progress), run.prefix(run.history.size_after(done))
 
-            self._lane.replace(Task(work, lambda result: self._show(*result), self._fail))
+            self._queue.replace(Task(work, lambda result: self._show(*result), self._fail))
 
-    def _show(self, step: Step, prefix: Run) -> None:
+    def _show(self, step: Step, prefix: SavedTokenizer) -> None:
         if not (self._run and self._replay):
             return
         self.step, merges = step, self._replay.merges
-        why = reason(step, self._run.settings)
+        why = why_it_wins(step, self._run.settings)
         if step.done < merges:
             best = step.candidates[0]
             left, right = (display_text(step.speller.surface(k)) for k in (best.left, best.right))
@@ -150,16 +148,16 @@ class StepsView(View):
         else:
             which = "with the best pair" if step.candidates else "as they stand"
             self._words.title.setText(f"The commonest words, {which}")
-        pairs = _candidates(
+        pairs = candidate_table(
             step, self._run.settings.score, "wins" if step.done < merges else "next"
         )
         self.candidates.show_data(pairs, "No pair is left.")
         self._highlight(0 if step.done < merges else -1)
         if self.isVisible():  # the inspector follows, so that any word can be tried at this step
-            self.session.inspect_as(prefix)
+            self.session.state.inspect_as(prefix)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.session.inspect_as(None)
+        self.session.state.inspect_as(None)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -168,33 +166,4 @@ class StepsView(View):
     def _highlight(self, row: int) -> None:
         if step := self.step:
             pair = (step.candidates[row].left, step.candidates[row].right) if row >= 0 else None
-            self.figure.show_drawing(lambda width: draw_standing(step, pair, width))
-
-
-def _candidates(step: Step, score: str, first: str) -> TableData:
-    pairs = step.candidates
-
-    def side(title: str, ids: list[int]) -> Words:
-        surfaces = [step.speller.surface(token_id) for token_id in ids]
-        return Words(
-            title,
-            "",
-            Strings.of(map(plain_text, surfaces)),
-            None,
-            lambda k: display_text(surfaces[k]),
-        )
-
-    columns: list[Column] = [
-        side("Left", [pair.left for pair in pairs]),
-        side("Right", [pair.right for pair in pairs]),
-        Numbers(
-            "Count", "How often the pair now occurs.", np.array([pair.count for pair in pairs])
-        ),
-    ]
-    if score != "frequency":
-        columns.append(
-            Numbers("Score", f"Its {score} score.", np.array([p.score for p in pairs]), "{:.5g}")
-        )
-    fates = [first if k == 0 else "tied" if pair.tied else "" for k, pair in enumerate(pairs)]
-    columns.append(Words("", "", Strings.of(fates), sample="wins"))
-    return TableData(len(pairs), columns)
+            self.figure.show_drawing(lambda width: draw_step_words(step, pair, width))

@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
-from workbench.gui.session import Session
+from workbench.gui.work.session import Session
 
 
 class Named(Protocol):

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
+from workbench.core.unicode.properties import escape, unescape
 from workbench.gui.widgets.basics import column, field, label, row
-from workbench.text.unicode import escape, unescape
 
 Pairs = tuple[tuple[str, str], ...]
 

@@ -13,12 +13,12 @@ from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPointF, QRectF, QSizeF, 
 from PySide6.QtGui import QAction, QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from workbench.base.arrays import Ints
-from workbench.base.paths import replacing
+from workbench.core.arrays import Ints
+from workbench.core.paths import replacing
+from workbench.core.unicode.display import left_to_right
 from workbench.gui.widgets.basics import Panel, ask_save_path, menu_button
 from workbench.render.fonts import font_for
 from workbench.render.theme import Theme, faded, theme
-from workbench.text.display import left_to_right
 
 _MOST_POINTS = 1200
 _KINDS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}

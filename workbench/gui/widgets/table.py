@@ -21,10 +21,11 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
-from workbench.base.arrays import Flags, Ints
-from workbench.base.progress import Progress
-from workbench.base.wording import contained
-from workbench.gui.tasks import Lane, Task, Workers
+from workbench.core.arrays import Flags, Ints
+from workbench.core.csv_writer import write_csv
+from workbench.core.progress import Progress
+from workbench.core.table import Arrangement, Numbers, Table, Words
+from workbench.core.wording import contained
 from workbench.gui.widgets.basics import (
     Panel,
     ask_save_path,
@@ -34,8 +35,7 @@ from workbench.gui.widgets.basics import (
     set_role,
     tip,
 )
-from workbench.gui.widgets.columns import Arrangement, Numbers, TableData, Words
-from workbench.text.csv_writer import write_csv
+from workbench.gui.work.tasks import Task, TaskQueue, Workers
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -51,14 +51,14 @@ _MEASURED_ROWS = 20
 class TableModel(QAbstractTableModel):
     def __init__(self) -> None:
         super().__init__()
-        self.table, self.order = TableData(), np.empty(0, np.int64)
+        self.table, self.order = Table(), np.empty(0, np.int64)
 
-    def show(self, table: TableData, order: Ints) -> None:
+    def show(self, table: Table, order: Ints) -> None:
         self.beginResetModel()
         self.table, self.order = table, order
         self.endResetModel()
 
-    def extend(self, table: TableData) -> None:
+    def extend(self, table: Table) -> None:
         self.beginInsertRows(_ROOT, len(self.order), table.rows - 1)
         self.table, self.order = table, np.arange(table.rows)
         self.endInsertRows()
@@ -97,18 +97,18 @@ class _View(QTableView):
         """Qt would read every row on the window's thread. The filter does this job."""
 
 
-class Table(Panel):
+class TableView(Panel):
     row_selected = Signal(int)  # a row of the data, whatever the order on screen
     arranged = Signal()
     selection_changed = Signal()
 
     def __init__(
-        self, workers: Workers, jobs: Lane, title: str, placeholder: str = "Filter"
+        self, workers: Workers, jobs: TaskQueue, title: str, placeholder: str = "Filter"
     ) -> None:
         super().__init__(title)
-        self.data, self._how = TableData(), Arrangement()
-        self._lane, self._jobs = Lane(workers, self), jobs
-        self._copying = Lane(workers, self)
+        self.data, self._how = Table(), Arrangement()
+        self._queue, self._jobs = TaskQueue(workers, self), jobs
+        self._copying = TaskQueue(workers, self)
         self._at_end = True  # as last scrolled, for a view that shrinks leaves the end by itself
         self._nothing = self._sorted_by = ""
         self.model, self.view = TableModel(), _View()
@@ -155,7 +155,7 @@ class Table(Panel):
         view.addActions([copy, save])
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
-    def show_data(self, data: TableData, nothing: str = "", allowed: Flags | None = None) -> None:
+    def show_data(self, data: Table, nothing: str = "", allowed: Flags | None = None) -> None:
         """`nothing` is said if there are no rows."""
         self.data, self._nothing = data, nothing
         self.view.setAccessibleName(self.title.text() or self.view.accessibleName())
@@ -166,7 +166,7 @@ class Table(Panel):
             header.setSortIndicator(place, header.sortIndicatorOrder())
         self.arrange(allowed=allowed)
 
-    def grow(self, data: TableData) -> None:
+    def grow(self, data: Table) -> None:
         """Show data that begins with the present rows, following its end unless scrolled away."""
         following = self._at_end or not self.data.rows
         if self._how.natural and 0 < len(self.model.order) == self.data.rows < data.rows:
@@ -179,7 +179,7 @@ class Table(Panel):
             self.view.scrollToBottom()
             self._at_end = True
 
-    def revise(self, data: TableData, allowed: Flags | None, select: int | None = None) -> None:
+    def revise(self, data: Table, allowed: Flags | None, select: int | None = None) -> None:
         """Show new values in the same rows and columns, without losing the reader's place."""
         how = self._how = replace(self._how, allowed=allowed)
         self.data = self.model.table = data
@@ -191,18 +191,18 @@ class Table(Panel):
             if select is not None:
                 self.select(select)
 
-        self._lane.replace(Task(lambda _: data.arranged(how), done, self._failed, kernels=False))
+        self._queue.replace(Task(lambda _: data.arranged(how), done, self._failed, kernels=False))
 
     def arrange(self, **changes: Any) -> None:
         how = self._how = replace(self._how, **changes)
         data = self.data
         if how.natural or not data.rows:
-            self._lane.drop()
+            self._queue.drop()
             self._show(np.arange(data.rows))
             return
         if self.model.table is not data:
             self.model.show(data, np.empty(0, np.int64))
-        self._lane.replace(
+        self._queue.replace(
             Task(lambda _: data.arranged(how), self._show, self._failed, kernels=False)
         )
 
@@ -319,7 +319,7 @@ class Table(Panel):
                 header.resizeSection(index, widest + 17)
 
 
-def _rows(data: TableData, rows: Ints, progress: Progress) -> Iterator[list[object]]:
+def _rows(data: Table, rows: Ints, progress: Progress) -> Iterator[list[object]]:
     for first in range(0, len(rows), 2000):
         progress.update("Writing rows", first / len(rows))
         yield from data.values(rows[first : first + 2000])

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from workbench.base.errors import Cancelled
-from workbench.base.progress import Status
-from workbench.gui.tasks import Lane
+from workbench.core.errors import Cancelled
+from workbench.core.progress import Status
 from workbench.gui.widgets.basics import ShortLabel, button, row, set_role
+from workbench.gui.work.tasks import TaskQueue
 
 
-class Meter(QProgressBar):
+class ProgressMeter(QProgressBar):
     def __init__(self) -> None:
         super().__init__(textVisible=False)
         self.setFixedWidth(180)
@@ -24,14 +24,14 @@ class Meter(QProgressBar):
 class Working(QWidget):
     """It takes no room while there is nothing to tell."""
 
-    def __init__(self, lane: Lane, again: Callable[[], object]) -> None:
+    def __init__(self, queue: TaskQueue, again: Callable[[], object]) -> None:
         super().__init__()
-        self._lane, self._halted = lane, False
-        self.text, self._bar = ShortLabel("muted"), Meter()
-        self.stop, self.again = button("Stop", lane.stop, "quiet"), button("Go on", again, "quiet")
+        self._queue, self._halted = queue, False
+        self.text, self._bar = ShortLabel("muted"), ProgressMeter()
+        self.stop, self.again = button("Stop", queue.stop, "quiet"), button("Go on", again, "quiet")
         self.setLayout(row(self._bar, self.stop, self.again, self.text, grow=self.text))
-        lane.changed.connect(self._changed)
-        lane.reported.connect(self._report)
+        queue.changed.connect(self._changed)
+        queue.reported.connect(self._report)
         self.hide()
 
     def halt(self, error: Exception) -> None:
@@ -41,7 +41,7 @@ class Working(QWidget):
         set_role(self.text, "muted" if stopped else "warning")
 
     def _changed(self) -> None:
-        busy = self._lane.busy
+        busy = self._queue.busy
         if busy:
             self._halted = False
             set_role(self.text, "muted")

@@ -1,24 +1,25 @@
 """The report's last sections: all that a reader needs to check it or to repeat it."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from functools import partial
 from pathlib import PurePath
 
-from workbench.actions.reporting import Report, Subject
-from workbench.audit.causes import CAUSES
-from workbench.audit.cautions import WARNING_SIGN, general_caution
-from workbench.audit.evidence import TOPICS
-from workbench.audit.exposure import MEANINGS
-from workbench.audit.findings import LEVELS, leading
-from workbench.audit.health.classes import CLASSES
-from workbench.audit.metrics import Metric, metrics_of
-from workbench.audit.scorecard import Scorecard
-from workbench.base.wording import counted
-from workbench.render.report.blocks import Block, Box, Grid, Heading, Text
+from workbench.analysis.audit.causes import CAUSES
+from workbench.analysis.audit.cautions import general_caution
+from workbench.analysis.audit.evidence import TOPICS
+from workbench.analysis.audit.findings import LEVELS, leading
+from workbench.analysis.audit.metrics import Metric, metrics_of
+from workbench.analysis.audit.scorecard import Scorecard
+from workbench.analysis.audit.train_overlap import MEANINGS
+from workbench.analysis.health.classes import CLASSES
+from workbench.analysis.inspection.description import describe, lineage
+from workbench.core.unicode.display import WARNING_SIGN
+from workbench.core.wording import counted
+from workbench.project.report import Report, Subject
+from workbench.render.report.blocks import Block, Box, Heading, Paragraph, ReportTable
 from workbench.render.report.parts import by_tokenizer, figure_box
-from workbench.studies.description import describe, lineage
-from workbench.tokenizer.settings import Settings
+from workbench.training.resolve import with_own_defaults
+from workbench.training.settings import Settings
 
 _MORPHOLOGY = {
     "Boundary scores": "Cuts inside words against the gold's, by position. Words whose "
@@ -35,13 +36,13 @@ def lesser_findings(report: Report) -> Iterator[Block]:
     for level in LEVELS:
         if own := [finding for finding in rest if finding.level == level]:
             yield Heading(level.capitalize(), 3)
-            yield Grid((), [[Box(finding.sentence)] for finding in own], [1])
+            yield ReportTable((), [[Box(finding.sentence)] for finding in own], [1])
 
 
 def figures(report: Report) -> Iterator[Block]:
     card = report.card
     yield Heading("All figures")
-    yield Text(
+    yield Paragraph(
         f"{WARNING_SIGN} marks a figure that unknown tokens flatter, that counts words in a text "
         "without spaces, that rests on few words, or that is withheld, and a low premium that "
         "hides more tokens. The baselines need no "
@@ -64,12 +65,14 @@ def figures(report: Report) -> Iterator[Block]:
             ]
             for row in report.baselines[corpus]
         ]
-        yield Grid(["Cut by", "Tokens", "Types", "Held-out unknowns"], lines, [1.6, 1, 1, 1], 3)
+        yield ReportTable(
+            ["Cut by", "Tokens", "Types", "Held-out unknowns"], lines, [1.6, 1, 1, 1], 3
+        )
 
 
 def _figure(card: Scorecard, corpus: str, metric: Metric | None, name: str) -> Box:
     cell = card.cells[name, corpus]
-    return figure_box(card, cell, metric) if metric else Box(str(cell.exposure))
+    return figure_box(card, cell, metric) if metric else Box(str(cell.train_overlap))
 
 
 def definitions(report: Report) -> Iterator[Block]:
@@ -85,7 +88,7 @@ def definitions(report: Report) -> Iterator[Block]:
     }
     yield Heading("Definitions")
     about = "Sums are pooled over a corpus, never averaged over lines. Each line is encoded alone."
-    yield Text(about, "muted", introduces=True)
+    yield Paragraph(about, "muted", introduces=True)
     for title, terms in groups.items():
         yield Heading(title, 3)
         yield _facts(list(terms.items()))
@@ -101,7 +104,9 @@ def sources(report: Report) -> Iterator[Block]:
         [Box(c.name), Box(c.sha256), Box(f"{c.sizes.lines:,}"), Box(f"{c.sizes.words:,}")]
         for c in report.corpora
     ]
-    yield Grid(["Corpus", "SHA-256 of its text", "Lines", "Words"], rows, [1.2, 6.6, 1.1, 1.2], 2)
+    yield ReportTable(
+        ["Corpus", "SHA-256 of its text", "Lines", "Words"], rows, [1.2, 6.6, 1.1, 1.2], 2
+    )
 
 
 def _origin(subject: Subject) -> list[tuple[str, str]]:
@@ -109,20 +114,20 @@ def _origin(subject: Subject) -> list[tuple[str, str]]:
     facts = lineage(summary.origin, summary.parent)
     if summary.parent and not facts:
         facts.append(("Cut down from", summary.parent))
-    if summary.origin.kind == "imported":
+    if not summary.origin.made_here:
         # Not its folders, which may give away more than the sender means to.
         facts.append(("Imported from", PurePath(summary.origin.source).name))
     for use in summary.corpora:
         weight = f", weight {use.weight:g}" * (use.weight != 1)
         facts.append(("Trained on", f"{use.name}{weight}, SHA-256 {use.sha256}"))
-    if summary.origin.kind == "trained":
-        usual, own = asdict(Settings()), asdict(summary.settings)
-        changed = [f"{key} {value}" for key, value in own.items() if value != usual[key]]
+    if summary.origin.counted:
+        usual, own = with_own_defaults(Settings()).to_json(), summary.settings.to_json()
+        changed = [f"{key} {value}" for key, value in own.items() if value != usual.get(key)]
         facts.append(("Settings", "; ".join([*changed, "all else as in the preset “default”"])))
     if summary.notes:
         facts.append((counted(len(summary.notes), "note"), " ".join(summary.notes)))
     return facts
 
 
-def _facts(facts: list[tuple[str, str]]) -> Grid:
-    return Grid((), [[Box(term), Box(text)] for term, text in facts], [0.24, 0.76])
+def _facts(facts: list[tuple[str, str]]) -> ReportTable:
+    return ReportTable((), [[Box(term), Box(text)] for term, text in facts], [0.24, 0.76])

@@ -22,7 +22,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Text:
+class Paragraph:
     text: str
     role: Literal["", "muted", "warning"] = ""
     lead: str = ""  # set in bold before it
@@ -47,7 +47,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Grid:
+class ReportTable:
     headings: Sequence[str]  # none, for a table without that row
     rows: Sequence[Sequence[Box]]
     shares: Sequence[float]  # of the width, by column
@@ -64,4 +64,4 @@ class Picture:
     introduces: bool = False
 
 
-Block = Heading | Text | Grid | Picture
+Block = Heading | Paragraph | ReportTable | Picture

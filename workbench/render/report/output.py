@@ -7,9 +7,9 @@ from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
 
-from workbench.actions.reporting import Report
-from workbench.base.paths import replacing
-from workbench.base.progress import Progress
+from workbench.core.paths import replacing
+from workbench.core.progress import Progress
+from workbench.project.report import Report
 from workbench.render.fonts import interface_font
 from workbench.render.report import appendix, summary, vocabulary
 from workbench.render.report.blocks import Block

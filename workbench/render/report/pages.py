@@ -12,12 +12,20 @@ from PySide6.QtGui import (
     QPdfWriter,
 )
 
-from workbench.base.paths import APPLICATION
-from workbench.base.progress import Progress
+from workbench.core.paths import APPLICATION
+from workbench.core.progress import Progress
 from workbench.render.drawing import LEFT, RIGHT, Drawing, em
 from workbench.render.fonts import font_for
 from workbench.render.paragraph import draw_paragraph
-from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
+from workbench.render.report.blocks import (
+    Block,
+    Box,
+    Heading,
+    Paragraph,
+    Picture,
+    ReportTable,
+    text_room,
+)
 from workbench.render.theme import LIGHT, faded
 
 _MARGIN, _PAPER = 0.11, 297 / 210  # the first as a share of the text's width
@@ -91,17 +99,17 @@ def _strips(block: Block) -> Iterator[_Strip]:
             if level == 2:
                 drawing.box(QRectF(0, drawing.height + 2, room, 1.4), LIGHT.accent, radius=0)
             yield _Strip(drawing, above, with_next=True)
-        case Text(text, role, lead, introduces):
+        case Paragraph(text, role, lead, introduces):
             scale, colour = 0.92 if role else 1, getattr(LIGHT, role or "text")
             drawing = draw_paragraph(text, room, colour, scale, lead=lead)
             yield _Strip(drawing, 0.8 if lead else 0.5, introduces)
         case Picture(drawing, _, introduces):
             yield _Strip(drawing, 0.3, introduces)
-        case Grid():
+        case ReportTable():
             yield from _table(block, room)
 
 
-def _table(grid: Grid, room: float) -> Iterator[_Strip]:
+def _table(grid: ReportTable, room: float) -> Iterator[_Strip]:
     edges = [room * share / sum(grid.shares) for share in accumulate(grid.shares, initial=0.0)]
     header, count = None, len(grid.rows)
     if grid.headings:
@@ -113,7 +121,7 @@ def _table(grid: Grid, room: float) -> Iterator[_Strip]:
         yield replace(strip, above=0.3) if not (k or header) else strip
 
 
-def _row(grid: Grid, boxes: Sequence[Box], edges: Sequence[float], colour: str) -> Drawing:
+def _row(grid: ReportTable, boxes: Sequence[Box], edges: Sequence[float], colour: str) -> Drawing:
     size = em(font_for())
     side = size * 0.45
     widths = [edges[k + 1] - edges[k] - 2 * side for k in range(len(boxes))]

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
 
-from workbench.audit.cautions import WARNING_SIGN, own_cautions
-from workbench.audit.metrics import Metric
-from workbench.audit.naming import listed
-from workbench.audit.scorecard import Cell, Scorecard
-from workbench.render.report.blocks import Box, Grid, Text
+from workbench.analysis.audit.cautions import own_cautions
+from workbench.analysis.audit.metrics import Metric
+from workbench.analysis.audit.naming import listed
+from workbench.analysis.audit.scorecard import Cell, Scorecard
+from workbench.core.unicode.display import WARNING_SIGN
+from workbench.render.report.blocks import Box, Paragraph, ReportTable
 from workbench.render.theme import series_colour
 
 R = TypeVar("R")
@@ -20,12 +21,12 @@ def by_tokenizer(
     names: Sequence[str],
     box: Callable[[R, str], Box],
     first_share: float = 1.0,
-) -> Iterator[Grid]:
+) -> Iterator[ReportTable]:
     """A column for each tokenizer, in as many tables as that takes."""
     for first in range(0, len(names), _COLUMNS):
         some = names[first : first + _COLUMNS]
         lines = [[Box(title), *(box(row, name) for name in some)] for title, row in rows]
-        yield Grid([corner, *some], lines, [first_share, *[1] * len(some)], len(some))
+        yield ReportTable([corner, *some], lines, [first_share, *[1] * len(some)], len(some))
 
 
 def colour_of(card: Scorecard, tokenizer: str) -> str:
@@ -37,7 +38,7 @@ def figure_box(card: Scorecard, cell: Cell, metric: Metric) -> Box:
     return Box(f"{WARNING_SIGN} " * doubtful + metric.text(card, cell), doubtful=doubtful)
 
 
-def footnotes(notes: Mapping[str, Sequence[str]]) -> Iterator[Text]:
+def footnotes(notes: Mapping[str, Sequence[str]]) -> Iterator[Paragraph]:
     """Each warning once, after the names of all that it concerns."""
     for text, names in notes.items():
-        yield Text(f"{WARNING_SIGN} {listed(list(names))}: {text}", "warning")
+        yield Paragraph(f"{WARNING_SIGN} {listed(list(names))}: {text}", "warning")

@@ -4,22 +4,31 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date
 
-from workbench.actions.reporting import Report
-from workbench.audit.causes import CAUSES
-from workbench.audit.cautions import WARNING_SIGN, longest_sound, own_cautions, shared_cautions
-from workbench.audit.evidence import TOPICS
-from workbench.audit.exposure import MEANINGS
-from workbench.audit.findings import Finding, leading
-from workbench.audit.metrics import METRICS, Metric, compared_by, metrics_of
-from workbench.audit.naming import listed
-from workbench.audit.scorecard import Scorecard
-from workbench.audit.variants import VARIANTS
-from workbench.base.paths import APPLICATION
-from workbench.base.version import VERSION
-from workbench.base.wording import counted
+from workbench.analysis.audit.causes import CAUSES
+from workbench.analysis.audit.cautions import longest_sound, own_cautions, shared_cautions
+from workbench.analysis.audit.evidence import TOPICS
+from workbench.analysis.audit.findings import Finding, leading
+from workbench.analysis.audit.metrics import METRICS, Metric, compared_by, metrics_of
+from workbench.analysis.audit.naming import listed
+from workbench.analysis.audit.scorecard import Scorecard
+from workbench.analysis.audit.train_overlap import MEANINGS
+from workbench.analysis.audit.variants import VARIANTS
+from workbench.core.paths import APPLICATION
+from workbench.core.unicode.display import WARNING_SIGN
+from workbench.core.version import VERSION
+from workbench.core.wording import counted
+from workbench.project.report import Report
 from workbench.render.causes import draw_cause_legend, draw_causes
 from workbench.render.excerpts import draw_examples, draw_line, place_examples
-from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
+from workbench.render.report.blocks import (
+    Block,
+    Box,
+    Heading,
+    Paragraph,
+    Picture,
+    ReportTable,
+    text_room,
+)
 from workbench.render.report.parts import (
     by_tokenizer,
     colour_of,
@@ -42,7 +51,7 @@ def title(report: Report) -> str:
 def opening(report: Report) -> Iterator[Block]:
     card = report.card
     yield Heading(title(report), 1)
-    yield Text(f"{report.project} · {date.today()} · {APPLICATION} {VERSION}", "muted")
+    yield Paragraph(f"{report.project} · {date.today()} · {APPLICATION} {VERSION}", "muted")
     lines = "the held-out lines of " * card.held_only
     about = f"How well {listed(list(card.tokenizers))} "
     about += f"serve{'s' * (len(card.tokenizers) == 1)} {lines}{listed(list(card.corpora))}."
@@ -50,25 +59,25 @@ def opening(report: Report) -> Iterator[Block]:
         whole = len(card.parallel) == len(card.corpora)
         these = "The corpora" if whole else listed(list(card.parallel))
         about += f" {these} are translations of each other, with {card.parallel[0]} as reference."
-    yield Text(about)
-    yield from (Text(note, "warning") for note in card.notes)
+    yield Paragraph(about)
+    yield from (Paragraph(note, "warning") for note in card.notes)
 
 
 def findings(report: Report) -> Iterator[Block]:
     yield Heading("Findings")
     first = leading(report.findings)
     if not first:
-        yield Text("Little or nothing is unknown, lost or broken, and few words are shredded.")
+        yield Paragraph("Little or nothing is unknown, lost or broken, and few words are shredded.")
         return
     others = len(report.findings) - len(first)
     rest = f" {counted(others, 'more is', 'more are')} under “Further findings”." * bool(others)
-    yield Text(f"The worst comes first.{rest} {_KEY}", "muted", introduces=True)
+    yield Paragraph(f"The worst comes first.{rest} {_KEY}", "muted", introduces=True)
     for finding in first:
         yield from _finding(report, finding)
 
 
 def _finding(report: Report, finding: Finding) -> Iterator[Block]:
-    yield Text(finding.detail, lead=finding.headline, introduces=bool(finding.examples))
+    yield Paragraph(finding.detail, lead=finding.headline, introduces=bool(finding.examples))
     if finding.examples:
         tokenizer = report.subjects[finding.cell.tokenizer].tokenizer
         words = place_examples(tokenizer, finding.examples, not finding.cell.unspaced)
@@ -78,17 +87,17 @@ def _finding(report: Report, finding: Finding) -> Iterator[Block]:
 def scorecard(report: Report) -> Iterator[Block]:
     card = report.card
     yield Heading("Scorecard")
-    kinds = dict.fromkeys(cell.exposure.label for cell in card.cells.values())
+    kinds = dict.fromkeys(cell.train_overlap.label for cell in card.cells.values())
     for kind, meaning in MEANINGS.items():
         if kind in kinds:
-            lead = "Of each tokenizer here:" if card.shared_exposure else f"{kind.capitalize()}:"
-            yield Text(meaning, "muted", lead, introduces=True)
+            lead = "Of each tokenizer here:" if card.shared_overlap else f"{kind.capitalize()}:"
+            yield Paragraph(meaning, "muted", lead, introduces=True)
     said: set[str] = set()
     for key in _CHARTED:
         if METRICS[key] in metrics_of(card):
             yield from _chart(card, METRICS[key])
             new = [text for text in shared_cautions(card, key) if text not in said]
-            yield from (Text(text, "muted") for text in new)
+            yield from (Paragraph(text, "muted") for text in new)
             said.update(new)
 
 
@@ -98,20 +107,20 @@ def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
     barred = compared_by(metric)
     longest = longest_sound(card, barred)
 
-    exposures = {
-        n: {str(card.cells[n, corpus].exposure) for corpus in names} for n in card.tokenizers
+    train_overlaps = {
+        n: {str(card.cells[n, corpus].train_overlap) for corpus in names} for n in card.tokenizers
     }
 
     def box(corpus: str | None, name: str) -> Box:
         if corpus is None:
             return figure_box(card, card.cells[name, names[0]], METRICS["gini"])
         if not corpus:
-            return Box(remark=min(exposures[name]) * (len(exposures[name]) == 1))
+            return Box(remark=min(train_overlaps[name]) * (len(train_overlaps[name]) == 1))
         cell = card.cells[name, corpus]
         value = barred.value(card, cell)
         bar, remark = (
             min(1.0, value / longest) if value and longest else None,
-            str(cell.exposure) if len(exposures[name]) > 1 else "",
+            str(cell.train_overlap) if len(train_overlaps[name]) > 1 else "",
         )
         shown = figure_box(card, cell, metric)
         if barred is not metric:
@@ -119,7 +128,7 @@ def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
         return replace(shown, remark=remark, bar=bar, colour=colour_of(card, name))
 
     rows: list[tuple[str, str | None]] = [(name, name) for name in names]
-    if not card.shared_exposure and 1 in map(len, exposures.values()):
+    if not card.shared_overlap and 1 in map(len, train_overlaps.values()):
         rows.insert(0, ("", ""))  # for a label that holds for a whole column
     rows += [("Gini of its languages", None)] * (metric.key == "premium")
     heading, meaning = metric.title, metric.meaning
@@ -127,7 +136,7 @@ def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
         heading = "Tokens for the same text"
         meaning = f"In brackets, the premium: {meaning[0].lower()}{meaning[1:]}"
     yield Heading(heading, 3)
-    yield Text(meaning, "muted", introduces=True)
+    yield Paragraph(meaning, "muted", introduces=True)
     yield from by_tokenizer("Corpus", rows, card.tokenizers, box)
     notes: dict[str, dict[str, list[str]]] = {}
     for cell in cells:
@@ -148,7 +157,7 @@ def _concerned(card: Scorecard, where: dict[str, list[str]]) -> list[str]:
 def causes(report: Report) -> Iterator[Block]:
     card, room = report.card, text_room()
     yield Heading("Why words are cut")
-    yield Text(
+    yield Paragraph(
         "Every cut inside a word has exactly one cause. Only missing entries, unknown characters "
         "and bytes can be mended by new entries.",
         introduces=True,
@@ -163,14 +172,14 @@ def causes(report: Report) -> Iterator[Block]:
             bar = Box(told, picture=draw_causes(measured.totals, room * 0.67))
             rows.append([Box(corpus), bar, Box(f"{measured.totals['cuts']:,}")])
         yield Heading(name, 3)
-        yield Grid(["Corpus", "Share of the cuts", "Cuts"], rows, [0.19, 0.69, 0.12], 1)
+        yield ReportTable(["Corpus", "Share of the cuts", "Cuts"], rows, [0.19, 0.69, 0.12], 1)
 
 
 def samples(report: Report) -> Iterator[Block]:
     if not report.samples:
         return
     yield Heading("One line, as each cuts it")
-    yield Text("The lines were chosen by their length alone.", "muted", introduces=True)
+    yield Paragraph("The lines were chosen by their length alone.", "muted", introduces=True)
     for corpus, line in report.samples.items():
         rows = [
             [
@@ -181,7 +190,7 @@ def samples(report: Report) -> Iterator[Block]:
             for name, subject in report.subjects.items()
         ]
         yield Heading(corpus, 3)
-        yield Grid((), rows, [0.22, 0.66, 0.12], 1)
+        yield ReportTable((), rows, [0.22, 0.66, 0.12], 1)
 
 
 def variants(report: Report) -> Iterator[Block]:
@@ -193,7 +202,7 @@ def variants(report: Report) -> Iterator[Block]:
         return Box(f"{WARNING_SIGN} " * doubtful + cost.verdict, doubtful=doubtful)
 
     yield Heading("Spelling variants")
-    yield Text(
+    yield Paragraph(
         "The change in tokens when a corpus is spelled in another way. Corpora that a variant "
         f"does not touch are left out. {WARNING_SIGN} means that unknown tokens hide the cost.",
         "muted",
@@ -207,5 +216,5 @@ def variants(report: Report) -> Iterator[Block]:
         ]
         if touched:
             yield Heading(variant.title, 3)
-            yield Text(variant.meaning, "muted", introduces=True)
+            yield Paragraph(variant.meaning, "muted", introduces=True)
             yield from by_tokenizer("Corpus", touched, card.tokenizers, box)

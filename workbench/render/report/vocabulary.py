@@ -2,17 +2,24 @@
 
 from collections.abc import Iterator
 
-from workbench.actions.morphology import Morphology
-from workbench.actions.reporting import Report, Subject
-from workbench.audit.cautions import WARNING_SIGN
-from workbench.audit.health.classes import CLASSES
-from workbench.audit.morphology.scores import Scores, out_of_100
-from workbench.base.wording import counted, percent
+from workbench.analysis.health.classes import CLASSES
+from workbench.analysis.morphology.evaluation import Morphology
+from workbench.analysis.morphology.scores import Scores, out_of_100
+from workbench.core.unicode.display import WARNING_SIGN, display_text
+from workbench.core.wording import counted, percent
+from workbench.project.report import Report, Subject
 from workbench.render.drawing import flow
 from workbench.render.morphemes import draw_aligned
-from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
+from workbench.render.report.blocks import (
+    Block,
+    Box,
+    Heading,
+    Paragraph,
+    Picture,
+    ReportTable,
+    text_room,
+)
 from workbench.render.report.parts import by_tokenizer, colour_of, footnotes
-from workbench.text.display import display_text
 
 _WORST, _BLAMED, _EXAMPLES, _SCRIPTS = 5, 5, 5, 10
 _SCORES = [f"{of} {x}" for of in ("Boundary", "Morpheme") for x in ("precision", "recall", "F1")]
@@ -24,7 +31,7 @@ def morphology(report: Report) -> Iterator[Block]:
     for gold, results in report.morphology.items():
         standard = next(iter(results.values())).standard
         yield Heading(gold, 3)
-        yield Text(
+        yield Paragraph(
             f"{counted(len(standard.analyses), 'word')}, scored from 0 to 100. A tokenizer that "
             "does not beat a cut between all characters has learned no morphology.",
             "muted",
@@ -32,8 +39,8 @@ def morphology(report: Report) -> Iterator[Block]:
         )
         rows = [_scores(name, each.scores, bool(each.warnings)) for name, each in results.items()]
         rows.append(_scores("cut everywhere", standard.baseline, False))
-        yield Grid(["Tokenizer", *_SCORES], rows, [1.5, *[1] * 6], 6)
-        yield from (Text(text, "warning") for text in standard.warnings)
+        yield ReportTable(["Tokenizer", *_SCORES], rows, [1.5, *[1] * 6], 6)
+        yield from (Paragraph(text, "warning") for text in standard.warnings)
         notes: dict[str, list[str]] = {}
         for name, each in results.items():
             for text in each.warnings:
@@ -60,7 +67,7 @@ def _errors(name: str, result: Morphology) -> Iterator[Block]:
         for culprit in result.blame[:_BLAMED]
     )
     hiding = f"The most boundaries are hidden by {blamed}." * bool(blamed)
-    yield Text(hiding, lead=f"The worst words of {name}.", introduces=True)
+    yield Paragraph(hiding, lead=f"The worst words of {name}.", introduces=True)
     drawings = [draw_aligned(attempt) for attempt in worst]
     words = " ".join(attempt.analysis.word for attempt in worst)
     yield Picture(flow(drawings, [0] * len(worst), False, text_room(), 18, 8), words)
@@ -74,14 +81,14 @@ def health(report: Report) -> Iterator[Block]:
         return Box("–") if count is None else Box(f"{count:,}", percent(count / size) * bool(count))
 
     yield Heading("Vocabulary health")
-    yield Text("Entries of each class, and their share of all.", "muted", introduces=True)
+    yield Paragraph("Entries of each class, and their share of all.", "muted", introduces=True)
     rows = [(title, key) for key, (title, _) in CLASSES.items()]
     yield from by_tokenizer("Class", rows, names, members, 1.5)
     yield from _scripts(report)
     for name, subject in subjects.items():
         if examples := _examples(subject):
             yield Heading(f"Examples from {name}", 3)
-            yield Grid((), examples, [0.27, 0.73])
+            yield ReportTable((), examples, [0.27, 0.73])
 
 
 def _scripts(report: Report) -> Iterator[Block]:
@@ -101,7 +108,7 @@ def _scripts(report: Report) -> Iterator[Block]:
     yield Heading("Entries by script", 3)
     largest = f" Only the {_SCRIPTS} largest are shown." * (len(scripts) > _SCRIPTS)
     about = f"Beside each script is its share of the corpora's characters.{largest}"
-    yield Text(about, "muted", introduces=True)
+    yield Paragraph(about, "muted", introduces=True)
     rows = [(f"{script} ({percent(written[script])})", script) for script in scripts[:_SCRIPTS]]
     yield from by_tokenizer("Script", rows, list(shares), box, 1.5)
 
@@ -129,6 +136,6 @@ def verdicts(report: Report) -> Iterator[Block]:
             else:
                 plain.setdefault(entry.verdict, []).append(shown)
         if rows:
-            yield Grid(["Verdict", "Entry", "Note"], rows, [0.16, 0.24, 0.6])
+            yield ReportTable(["Verdict", "Entry", "Note"], rows, [0.16, 0.24, 0.6])
         for verdict, entries in plain.items():
-            yield Text("    ".join(entries), lead=f"{verdict} ({len(entries):,}):")
+            yield Paragraph("    ".join(entries), lead=f"{verdict} ({len(entries):,}):")

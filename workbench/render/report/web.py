@@ -8,10 +8,18 @@ from collections.abc import Iterable, Iterator
 from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QImage, QPainter
 
+from workbench.core.unicode.display import anchored
 from workbench.render.drawing import Drawing
-from workbench.render.report.blocks import Block, Box, Grid, Heading, Picture, Text, text_room
+from workbench.render.report.blocks import (
+    Block,
+    Box,
+    Heading,
+    Paragraph,
+    Picture,
+    ReportTable,
+    text_room,
+)
 from workbench.render.theme import LIGHT
-from workbench.text.display import anchored
 
 _SHARPNESS = 2  # pixels of a picture to one of the page
 _STYLE = """
@@ -51,12 +59,12 @@ def web_page(blocks: Iterable[Block]) -> str:
                 sections += [text] * (level == 2)
                 anchor = f' id="part-{len(sections)}"' * (level == 2)
                 body.append(f"<h{level}{anchor}>{escape(text)}</h{level}>")
-            case Text(text, role, lead):
+            case Paragraph(text, role, lead):
                 bold = f"<b>{escape(lead)}</b> " * bool(lead)
                 body.append(f"<p{_classes(role)}>{bold}{escape(text)}</p>")
             case Picture(drawing, description):
                 body.append(f"<p>{_image(drawing, description)}</p>")
-            case Grid():
+            case ReportTable():
                 body.extend(_table(block))
     links = (f'<a href="#part-{n}">{escape(text)}</a>' for n, text in enumerate(sections, 1))
     body.insert(2, f"<nav>{' '.join(links)}</nav>")
@@ -72,7 +80,7 @@ def web_page(blocks: Iterable[Block]) -> str:
     )
 
 
-def _table(grid: Grid) -> Iterator[str]:
+def _table(grid: ReportTable) -> Iterator[str]:
     total = sum(grid.shares)
     yield "<table>" + "".join(f'<col style="width:{s / total:.1%}">' for s in grid.shares)
     if grid.headings:

@@ -1,36 +1,47 @@
 """Byte-pair encoding: apply the earliest merge that fits, leftmost first, until none does."""
 
 import heapq
+import math
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from workbench.base.arrays import Ids
-from workbench.tokenizer.models.vocabulary import Model, Piece
-from workbench.tokenizer.splitters import PatternSplit
+from workbench.core.arrays import Floats, Ids, Records
+from workbench.core.validation import require
+from workbench.tokenizer.models.base import (
+    MERGE,
+    NO_TIER,
+    Candidate,
+    Cutter,
+    Dial,
+    Model,
+    Node,
+    WordEncoder,
+    WordExplanation,
+)
+from workbench.tokenizer.models.dropout import outcomes
+from workbench.tokenizer.models.vocabulary import Piece, Vocabulary
+from workbench.tokenizer.patterns import compiled
+from workbench.tokenizer.pre_tokenizers import PatternSplit
 
 Ranker = Callable[[Piece, Piece], int | None]
 
 
-class Node(NamedTuple):
-    """A piece, and the merge that made it from two others (none for a starting symbol)."""
-
-    piece: Piece
-    rank: int = -1
-    parts: "tuple[Node, ...]" = ()
-
-
 @dataclass(frozen=True, eq=False)
 class Bpe(Model):
-    algorithm = "bpe"
-    merges: Ids  # a row for each merge: the ids of left, right and result
+    algorithm, label, explained_by = "bpe", "BPE", "trees"
+    dial = Dial(
+        "dropout", "Dropout", "p", 0.1, 1, "BPE-dropout passes over each merge with probability p."
+    )
+    by_merges = can_fall_back = True
+    vocabulary: Vocabulary
+    merges: Ids = field()
     ignore_merges: bool = False  # a word that is an entry is taken whole
     fuse_unknown: bool = False  # a run of unknown characters is one token
-    # By merge, where SentencePiece scores several alike; of those, the leftmost goes first.
     tiers: Ids | None = None
     # As in subword-nmt, a pair is merged everywhere in the word before any other. This shows only
     # where a merge comes before one that makes its part.
@@ -38,11 +49,6 @@ class Bpe(Model):
     # Splits of a word's byte symbols, as Falcon's. They may cut inside a character, so the parts
     # are no words. No merge joins two parts.
     inner_splits: tuple[PatternSplit, ...] = ()
-
-    @property
-    def options(self) -> dict[str, Any]:
-        splits = [asdict(split) for split in self.inner_splits]
-        return super().options | {"tiered": self.tiers is not None, "inner_splits": splits}
 
     @cached_property
     def priorities(self) -> Sequence[int]:
@@ -56,13 +62,6 @@ class Bpe(Model):
 
     def rank_of(self, left: int, right: int) -> int | None:
         return self._ranks.get(left << 32 | right)
-
-    def parts(self, word: str) -> list[str]:
-        """What the inner splits cut a word into."""
-        parts = [word]
-        for split in self.inner_splits:
-            parts = [part[start:end] for part in parts for start, end in split.spans(part)]
-        return parts
 
     def ranker(self, word: str) -> Ranker:
         """Gives the rank of the merge, if any, that joins two neighbours in this word."""
@@ -94,11 +93,49 @@ class Bpe(Model):
             pieces.append(Piece(vocabulary.ids[vocabulary.suffix], len(word), len(word)))
         return pieces
 
-    def cut(self, word: str) -> list[Piece]:
+    def tokenize(self, word: str) -> list[Piece]:
         return [node.piece for node in self.trace(word)]
 
-    def sample(self, word: str, dropout: float, random: Random) -> list[Piece]:
-        return [node.piece for node in self.trace(word, dropout, random)]
+    def batch_encoder(self) -> WordEncoder:
+        from workbench.tokenizer.batch.bpe import BpeEncoder
+
+        return BpeEncoder(self)
+
+    @property
+    def finds_any_entry(self) -> bool:
+        return self.ignore_merges
+
+    def merge_priority(self, left: int, right: int) -> int | None:
+        rank = self.rank_of(left, right)
+        return None if rank is None else self.priorities[rank]
+
+    def explain(self, word: str, amount: float | None) -> WordExplanation:
+        return WordExplanation(trees=self.trace(word))
+
+    def sampler(self, amount: float | None, random: Random) -> Cutter:
+        if not amount:
+            return self.tokenize
+        return lambda word: [node.piece for node in self.trace(word, amount, random)]
+
+    def candidates(
+        self, word: str, amount: float | None, best: int, budget: int
+    ) -> tuple[list[Candidate], float]:
+        found, unexplored = outcomes(self, word, amount or 0, best, budget)
+        return [Candidate(pieces, p, math.log(p)) for pieces, p in found], unexplored
+
+    def validate(self, byte_level: bool) -> None:
+        """It needs no unknown token, since it can pass over what has no entry."""
+        for split in self.inner_splits:
+            compiled(split.expression, split.syntax)
+            require(split.behavior != "Removed", "a split of its bytes drops some")
+        require(self.tiers is None or (self.tiers >= 0).all(), "a merge has no turn")
+
+    @classmethod
+    def _arrays(cls, merges: Records | None, scores: Floats | None) -> dict[str, Any]:
+        rows = np.zeros(0, MERGE) if merges is None else merges
+        ids = np.stack([rows[side] for side in ("left", "right", "result")], axis=1)
+        tiered = (rows["tier"] != NO_TIER).any()
+        return {"merges": ids, "tiers": rows["tier"].copy() if tiered else None}
 
     def trace(self, word: str, dropout: float = 0, random: Random | None = None) -> list[Node]:
         """The tree of merges behind each piece.
@@ -146,3 +183,6 @@ class Bpe(Model):
             waiting += dropped + candidates((preceding[at], at))
             dropped.clear()
         return list(nodes.values())
+
+
+MODEL = Bpe

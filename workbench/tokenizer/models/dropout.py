@@ -9,9 +9,12 @@ level go on, and the probability of the others is reported as unexplored.
 import heapq
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
-from workbench.tokenizer.models.bpe import Bpe, Ranker
 from workbench.tokenizer.models.vocabulary import Piece
+
+if TYPE_CHECKING:
+    from workbench.tokenizer.models.bpe import Bpe, Ranker
 
 DEFAULT_BUDGET = 3_000_000  # pieces looked at; a few seconds at most
 _MOST_SYMBOLS = 5000  # past this, even the first level takes quadratic time and memory
@@ -34,11 +37,11 @@ class _State:
 
 
 def outcomes(
-    model: Bpe, word: str, dropout: float, best: int, budget: int = DEFAULT_BUDGET
+    model: "Bpe", word: str, dropout: float, best: int, budget: int = DEFAULT_BUDGET
 ) -> tuple[list[tuple[list[Piece], float]], float]:
     """The `best` likeliest outcomes with their probabilities, and the probability unexplored."""
     if dropout == 0:
-        return [(model.cut(word), 1.0)], 0.0
+        return [(model.tokenize(word), 1.0)], 0.0
     symbols, ranker = tuple(model.symbols(word)), model.ranker(word)
     if len(symbols) > _MOST_SYMBOLS:
         pairs = sum(ranker(a, b) is not None for a, b in pairwise(symbols))
@@ -62,7 +65,7 @@ def outcomes(
 
 
 def _expand(
-    model: Bpe, ranker: Ranker, starts: int, state: _State, p: float, level: dict[int, _State]
+    model: "Bpe", ranker: "Ranker", starts: int, state: _State, p: float, level: dict[int, _State]
 ) -> float:
     """Pass a state's probability on to the next level; return the part that stops here.
 

@@ -1,36 +1,43 @@
 """The Unigram language model (Kudo 2018): of all ways to cut a word, take the likeliest."""
 
-import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
 from random import Random
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 
-from workbench.base.arrays import Floats
-from workbench.tokenizer.models.vocabulary import Model, Piece
+from workbench.core.arrays import Floats, Records
+from workbench.core.validation import require
+from workbench.tokenizer.models.base import (
+    Candidate,
+    Cutter,
+    Dial,
+    Model,
+    WordEncoder,
+    WordExplanation,
+)
+from workbench.tokenizer.models.lattice import UNKNOWN, Edge, Lattice, rounded_to_32_bits
+from workbench.tokenizer.models.vocabulary import Piece, Vocabulary
+from workbench.tokenizer.spelling import BYTE_SYMBOLS
 
-UNKNOWN = -1
 UNKNOWN_PENALTY = 10.0
+MAX_SCORE, MAX_SINGLE_SCORE = 1e300, 1e30  # a line of larger ones would overflow 64 or 32 bits
+_KEPT_LATTICES, _RARE_LENGTH = 1 << 13, 16  # a word of that many characters seldom comes again
 _ROUNDING = 2.0**-22  # more than two 32-bit sums can be off by, relative to their size
-
-
-class Edge(NamedTuple):
-    """A piece that fits in the word, or a character without an entry (`UNKNOWN`)."""
-
-    id: int
-    start: int
-    end: int
-    score: float
 
 
 @dataclass(frozen=True, eq=False)
 class Unigram(Model):
-    algorithm = "unigram"
-    scores: Floats  # the log probability of each entry
+    algorithm, label, explained_by = "unigram", "Unigram", "lattice"
+    dial = Dial(
+        "alpha", "Sampling", "α", 1, 2, "At α = 1 the model's own odds; at 0 all cuts are alike."
+    )
+    can_fall_back = True
+    vocabulary: Vocabulary
+    scores: Floats = field()
     # SentencePiece sums a whole line in 32 bits, so the words before can decide a near tie.
     sums_lines: bool = False
 
@@ -41,11 +48,22 @@ class Unigram(Model):
             - UNKNOWN_PENALTY
         )
 
-    def cut(self, word: str) -> list[Piece]:
+    def tokenize(self, word: str) -> list[Piece]:
         return self.lattice(word).best(1)[0][0]
 
-    def cut_line(self, words: Iterable[str]) -> Iterator[list[Piece]]:
-        """With `sums_lines`: the pieces of each word."""
+    def batch_encoder(self) -> WordEncoder:
+        from workbench.tokenizer.batch.unigram import UnigramEncoder
+
+        return UnigramEncoder(self)
+
+    @property
+    def needs_lines(self) -> bool:
+        return self.sums_lines
+
+    def tokenize_line(self, words: Iterable[str]) -> Iterator[list[Piece]]:
+        if not self.sums_lines:
+            yield from map(self.tokenize, words)
+            return
         total = 0.0
         for word in words:
             path, pieces, margin = self._best_and_margin(word)
@@ -54,7 +72,7 @@ class Unigram(Model):
                 path = lattice.best_after(total)
                 pieces = lattice.pieces(path)
             for edge in path:
-                total = _rounded(total + edge.score)
+                total = rounded_to_32_bits(total + edge.score)
             yield pieces
 
     @cached_property
@@ -66,7 +84,7 @@ class Unigram(Model):
 
         return lru_cache(1 << 16)(find)
 
-    def lattice(self, word: str, alpha: float = 1.0) -> "Lattice":
+    def lattice(self, word: str, alpha: float | None = None) -> Lattice:
         ids, longest = self.vocabulary.findable, self.vocabulary.longest
         ending: list[list[Edge]] = [[]]
         for end in range(1, len(word) + 1):
@@ -78,118 +96,34 @@ class Unigram(Model):
             if word[end - 1] not in ids:
                 edges.append(Edge(UNKNOWN, end - 1, end, self.unknown_score))
             ending.append(edges)
-        return Lattice(self, word, ending, alpha)
+        return Lattice(self.vocabulary, word, ending, 1.0 if alpha is None else alpha)
+
+    def explain(self, word: str, amount: float | None) -> WordExplanation:
+        return WordExplanation(lattice=self.lattice(word, amount))
+
+    def sampler(self, amount: float | None, random: Random) -> Cutter:
+        lattice = partial(self.lattice, alpha=amount)
+        kept = lru_cache(_KEPT_LATTICES)(lattice)  # building one costs more than drawing
+        return lambda word: (kept if len(word) < _RARE_LENGTH else lattice)(word).sample(random)
+
+    def candidates(
+        self, word: str, amount: float | None, best: int, budget: int
+    ) -> tuple[list[Candidate], float]:
+        lattice = self.lattice(word, amount)
+        return [Candidate(cut, lattice.probability(s), s) for cut, s in lattice.best(best)], 0.0
+
+    def validate(self, byte_level: bool) -> None:
+        most = MAX_SINGLE_SCORE if self.sums_lines else MAX_SCORE
+        require((np.abs(self.scores) <= most).all(), "a score is missing or out of range")
+        findable = self.vocabulary.findable
+        every_byte = byte_level and all(symbol in findable for symbol in BYTE_SYMBOLS.values())
+        if not (self.vocabulary.byte_fallback or every_byte):
+            super().validate(byte_level)
+
+    @classmethod
+    def _arrays(cls, merges: Records | None, scores: Floats | None) -> dict[str, Any]:
+        require(scores is not None, "its entries have no scores")
+        return {"scores": scores}
 
 
-@dataclass(frozen=True, eq=False)
-class Lattice:
-    """Every segmentation of a word, as paths. A path's weight is exp(alpha × its score)."""
-
-    model: Unigram
-    word: str
-    ending: list[list[Edge]]  # the edges that end at each position, longest first
-    alpha: float
-
-    @property
-    def edges(self) -> list[Edge]:
-        return [edge for edges in self.ending for edge in edges]
-
-    def best(self, count: int) -> list[tuple[list[Piece], float]]:
-        """The highest-scoring segmentations with their scores."""
-        return [(self.pieces(path), score) for path, score in self.best_paths(count)]
-
-    def best_paths(self, count: int) -> list[tuple[list[Edge], float]]:
-        # For each position: (cost, which edge, which path before it). Among equals the longest
-        # last piece wins, as in SentencePiece and Hugging Face.
-        paths: list[list[tuple[float, int, int]]] = [[(0.0, -1, -1)]]
-        for edges in self.ending[1:]:
-            extended = [
-                (before[0] - edge.score, which, rank)
-                for which, edge in enumerate(edges)
-                for rank, before in enumerate(paths[edge.start])
-            ]
-            paths.append(heapq.nsmallest(count, extended))
-        found = []
-        for last, (cost, _, _) in enumerate(paths[-1]):
-            path, at, rank = [], len(self.word), last
-            while at:
-                _, which, rank = paths[at][rank]
-                path.append(self.ending[at][which])
-                at = path[-1].start
-            found.append((path[::-1], -cost))
-        return found
-
-    def best_after(self, total: float) -> list[Edge]:
-        """The best path when scores are added to `total` and rounded to 32 bits."""
-        totals, lasts = [total], []
-        for edges in self.ending[1:]:
-            sums = [_rounded(totals[edge.start] + edge.score) for edge in edges]
-            totals.append(max(sums))
-            lasts.append(edges[sums.index(totals[-1])])
-        path = [lasts[-1]]
-        while path[-1].start:
-            path.append(lasts[path[-1].start - 1])
-        return path[::-1]
-
-    def probability(self, score: float) -> float:
-        """The probability of a segmentation with this score, among all segmentations."""
-        return math.exp(self.alpha * score - self._forward[-1])
-
-    def edge_probability(self, edge: Edge) -> float:
-        around = self._forward[edge.start] + self._backward[edge.end]
-        return math.exp(around + self.alpha * edge.score - self._forward[-1])
-
-    def cut_probabilities(self) -> list[float]:
-        """The probability of a cut before each character but the first."""
-        forward, backward = self._forward, self._backward
-        return [math.exp(forward[k] + backward[k] - forward[-1]) for k in range(1, len(self.word))]
-
-    def sample(self, random: Random) -> list[Piece]:
-        """Forward filtering, backward sampling."""
-        path, at, forward = [], len(self.word), self._forward
-        while at:
-            edges = self.ending[at]
-            logs = [forward[edge.start] + self.alpha * edge.score - forward[at] for edge in edges]
-            path += random.choices(edges, [math.exp(log) for log in logs])
-            at = path[-1].start
-        return self.pieces(path[::-1])
-
-    @cached_property
-    def _forward(self) -> list[float]:
-        """The log of the summed weight of all paths up to each position."""
-        sums = [0.0]
-        for edges in self.ending[1:]:
-            sums.append(_log_sum([sums[edge.start] + self.alpha * edge.score for edge in edges]))
-        return sums
-
-    @cached_property
-    def _backward(self) -> list[float]:
-        sums = [-math.inf] * len(self.word) + [0.0]
-        for edge in reversed(self.edges):
-            onward = self.alpha * edge.score + sums[edge.end]
-            sums[edge.start] = _log_sum([sums[edge.start], onward])
-        return sums
-
-    def pieces(self, path: Iterable[Edge]) -> list[Piece]:
-        """Unknown characters become bytes, or one unknown token for each run of them."""
-        vocabulary = self.model.vocabulary
-        pieces: list[Piece] = []
-        after_unknown = False
-        for edge in path:
-            if edge.id != UNKNOWN:
-                pieces.append(Piece(edge.id, edge.start, edge.end))
-            elif after_unknown and not vocabulary.byte_fallback:
-                pieces[-1] = pieces[-1]._replace(end=edge.end)
-            else:
-                pieces += vocabulary.fallback(self.word, edge.start)
-            after_unknown = edge.id == UNKNOWN
-        return pieces
-
-
-def _log_sum(logs: list[float]) -> float:
-    top = max(logs)
-    return top + math.log(sum(math.exp(log - top) for log in logs))
-
-
-def _rounded(score: float) -> float:
-    return float(np.float32(score))
+MODEL = Unigram

@@ -1,13 +1,16 @@
-"""The entries of a model, and what every model does with them."""
+"""The entries of a model, and how they spell the parts of a word."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import NamedTuple
 
-from workbench.text.strings import Strings
+from workbench.core.limits import MAX_VOCABULARY
+from workbench.core.packed.strings import Strings
+from workbench.core.validation import require
 from workbench.tokenizer.spelling import BYTE_TOKENS, CONTINUATION, END_OF_WORD
+
+BOUNDARIES = ("prefix", "suffix", "suffix-separate", "continuation", "none")
 
 
 class Piece(NamedTuple):
@@ -100,18 +103,16 @@ class Vocabulary:
             return [Piece(self.ids[BYTE_TOKENS[byte]], at, at + 1) for byte in word[at].encode()]
         return [] if self.unknown is None else [Piece(self.unknown_id, at, at + 1)]
 
-
-@dataclass(frozen=True, eq=False)
-class Model(ABC):
-    algorithm: ClassVar[str]
-    vocabulary: Vocabulary
-
-    @property
-    def options(self) -> dict[str, Any]:
-        """Its switches and limits, by field."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {name: value for name, value in values.items() if isinstance(value, int)}
-
-    @abstractmethod
-    def cut(self, word: str) -> list[Piece]:
-        """The pieces of one word, as the pipeline spells it."""
+    def validate(self) -> None:
+        require(0 < len(self) <= MAX_VOCABULARY, "it has no entries, or too many")
+        require(set(map(type, self.tokens)) == {str}, "an entry is not text")
+        require(self.boundary in BOUNDARIES, "its boundary is unknown")
+        require(all(0 <= k < len(self) for k in self.inert), "an id is out of range")
+        needed = [] if self.unknown is None else [self.unknown]
+        for byte, token in enumerate(BYTE_TOKENS if self.byte_fallback else ()):
+            if byte >= 0x80 or chr(byte) not in self.findable:
+                needed.append(token)
+        if self.separate_suffix:
+            needed.append(self.suffix)
+        for token in needed:
+            require(token in self.ids, f"the token {token!a} has no entry")

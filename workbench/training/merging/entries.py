@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints, Records
-from workbench.base.kernel import EMPTY, helper, kernel, mix, pair_slot
+from workbench.core.arrays import Ids, Ints, Records
+from workbench.core.kernel import EMPTY, helper, kernel, mix, pair_slot
 
 FACTS = np.dtype(
     [

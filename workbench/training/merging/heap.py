@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Records
-from workbench.base.kernel import helper, subroutine
+from workbench.core.arrays import Records
+from workbench.core.kernel import helper, subroutine
 from workbench.training.merging.entries import Entries, compare
 
 OLDEST, FIRST_SEEN, GREATEST, LEAST = range(4)

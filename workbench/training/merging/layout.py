@@ -11,8 +11,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints, bounds_of, sum_by
-from workbench.base.kernel import helper, kernel
+from workbench.core.arrays import Ids, Ints, bounds_of, sum_by
+from workbench.core.kernel import helper, kernel
 from workbench.training.alphabet import SpelledWords
 
 _PADDING = 1  # reads as a word of one token, which holds no pair
@@ -20,14 +20,14 @@ _LARGEST_SHIFT = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class CellLayout:
     cells: Ids
     weights: Ints  # of the cell at `at`: `weights[at >> shift]`
     shift: int
     totals: Ints  # how often each symbol occurs
 
 
-def lay_out(words: SpelledWords, in_order: bool) -> Layout:
+def lay_out(words: SpelledWords, in_order: bool) -> CellLayout:
     """With `in_order`, symbol i of the words is in cell i + 1, at the price of a weight each."""
     if in_order:
         weights, groups, shift = words.counts, np.arange(len(words.counts)), 0
@@ -43,7 +43,7 @@ def lay_out(words: SpelledWords, in_order: bool) -> Layout:
     totals = np.zeros(int(words.symbols.max(initial=0)) + 1, np.int64)
     cursors = bounds_of(blocks)[1:] << shift
     _place(words.symbols, words.bounds, words.counts, groups, cursors, cells, totals)
-    return Layout(cells, np.repeat(np.pad(weights, 1), blocks), shift, totals)
+    return CellLayout(cells, np.repeat(np.pad(weights, 1), blocks), shift, totals)
 
 
 @kernel

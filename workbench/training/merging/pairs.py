@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints, Records
-from workbench.base.kernel import EMPTY, helper, kernel, mix, pair_key, pair_slot, prefetch
+from workbench.core.arrays import Ids, Ints, Records
+from workbench.core.kernel import EMPTY, helper, kernel, mix, pair_key, pair_slot, prefetch
 from workbench.training.merging.layout import following, holds, preceding
 
 PAIR = np.dtype([("left", "i4"), ("right", "i4"), ("count", "i8"), ("start", "u4"), ("size", "i4")])

@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Bytes, Floats, Ids, Ints, Records
-from workbench.base.kernel import EMPTY, helper, kernel, pair_key, subroutine
+from workbench.core.arrays import Bytes, Floats, Ids, Ints, Records
+from workbench.core.kernel import EMPTY, helper, kernel, pair_key, subroutine
 from workbench.training.merging.entries import draft
 from workbench.training.merging.heap import FIRST_SEEN, Heap, beats, pop, push, put
 from workbench.training.merging.pairs import Text, first_position

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from workbench.base.kernel import helper
+from workbench.core.kernel import helper
 
 FREQUENCY, RATIO, LIKELIHOOD = range(3)
 SCORES = {"frequency": FREQUENCY, "ratio": RATIO, "likelihood": LIKELIHOOD}

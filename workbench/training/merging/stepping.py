@@ -6,18 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from workbench.base.arrays import Floats, Ints
-from workbench.base.errors import WorkbenchError
-from workbench.base.kernel import EMPTY, kernel
-from workbench.base.progress import Progress
+from workbench.core.arrays import Floats, Ints
+from workbench.core.errors import WorkbenchError
+from workbench.core.kernel import EMPTY, kernel
+from workbench.core.progress import Progress
 from workbench.tokenizer.models.wordpiece import WordPiece
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.alphabet import spell_words
 from workbench.training.merging.entries import draft
 from workbench.training.merging.layout import lay_out
+from workbench.training.merging.merger import Merger, Outcome, plain_scores
 from workbench.training.merging.pairs import Text
 from workbench.training.merging.queue import Queue, exact_score, is_candidate, tie_order
-from workbench.training.merging.trainer import MergeTrainer, Outcome, plain_scores
 from workbench.training.start import Start
 
 MAX_WORDS = 120
@@ -27,7 +27,7 @@ _KEPT = 200
 
 
 @dataclass(frozen=True)
-class Candidate:
+class PairCandidate:
     left: int
     right: int
     count: int
@@ -36,7 +36,7 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class StandingWord:
+class StepWord:
     ids: list[int]
     count: float
     complete: bool  # false if only the tokens around the pair are given
@@ -48,9 +48,9 @@ class Step:
 
     done: int
     speller: Tokenizer  # spells the ids; not for cutting
-    candidates: list[Candidate]
+    candidates: list[PairCandidate]
     tied: int  # how many pairs share the best score
-    words: list[StandingWord]
+    words: list[StepWord]
     all_words: bool  # otherwise the commonest of those that hold the best pair
 
 
@@ -66,7 +66,7 @@ class Stepper:
                 "Its corpora no longer give the words that it was trained on, so its steps cannot "
                 "be repeated. Train it again to step through it."
             )
-        self._trainer: MergeTrainer | None = None
+        self._trainer: Merger | None = None
         self._seen: dict[int, Step] = {}
 
     def at(self, done: int, progress: Progress) -> Step:
@@ -77,12 +77,12 @@ class Stepper:
             self._seen = dict(list(self._seen.items())[-_KEPT:]) | {done: self._seen[done]}
         return self._seen[done]
 
-    def _advanced(self, done: int, progress: Progress) -> MergeTrainer:
+    def _advanced(self, done: int, progress: Progress) -> Merger:
         start, trainer = self._start, self._trainer
         if trainer is None or trainer.done > done:
             self._trainer = None  # frees its memory first
             layout, scale = lay_out(self._words, in_order=True), start.words.scale
-            trainer = MergeTrainer(
+            trainer = Merger(
                 start.settings, start.alphabet, layout, scale, progress, every_pair=True
             )
             self._trainer = trainer
@@ -90,7 +90,7 @@ class Stepper:
             progress.update("Replaying the merges", trainer.done / max(done, 1))
         return trainer
 
-    def _look(self, trainer: MergeTrainer) -> Step:
+    def _look(self, trainer: Merger) -> Step:
         start, vocabulary = self._start, trainer.vocabulary
         pairs, tokens = trainer.text.pairs, vocabulary.tokens
         size, ties = int(trainer.text.used["pairs"][0]), start.settings.ties
@@ -111,7 +111,7 @@ class Stepper:
         scale, top = start.words.scale, scores.max(initial=-np.inf)
         equals_of_best = int((scores == top).sum()) * bool(ranked)
         candidates = [
-            Candidate(
+            PairCandidate(
                 int(pair["left"]), int(pair["right"]), round(pair["count"] / scale), score, tied
             )
             for pair, score, tied in zip(
@@ -122,7 +122,7 @@ class Stepper:
             )
         ]
         all_words = len(self._words.counts) <= MAX_WORDS
-        words = self._standing(trainer.text, ranked[0] if ranked else None, all_words)
+        words = self._step_words(trainer.text, ranked[0] if ranked else None, all_words)
         return Step(
             trainer.done,
             start.tokenizer(WordPiece(vocabulary)),
@@ -132,7 +132,7 @@ class Stepper:
             all_words,
         )
 
-    def _standing(self, text: Text, best: int | None, all_words: bool) -> list[StandingWord]:
+    def _step_words(self, text: Text, best: int | None, all_words: bool) -> list[StepWord]:
         bounds, counts = self._words.bounds + 1, self._words.counts
         links, places = text.cells, dict[int, int]()
         if best is not None:
@@ -158,9 +158,7 @@ class Stepper:
             skipped = max(0, min(centre - _MAX_TOKENS // 2, len(heads) - _MAX_TOKENS))
             ids = (links[heads[skipped : skipped + _MAX_TOKENS]] >> 1).tolist()
             words.append(
-                StandingWord(
-                    ids, int(counts[row]) / self._start.words.scale, len(ids) == len(heads)
-                )
+                StepWord(ids, int(counts[row]) / self._start.words.scale, len(ids) == len(heads))
             )
         return words
 

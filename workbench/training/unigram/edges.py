@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints, Records
-from workbench.base.kernel import helper, kernel, prefetch
+from workbench.core.arrays import Ids, Ints, Records
+from workbench.core.kernel import helper, kernel, prefetch
 from workbench.training.unigram.pieces import NONE
 
 WORDS_AT_ONCE = 32

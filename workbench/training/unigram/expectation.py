@@ -12,10 +12,10 @@ import math
 
 import numpy as np
 
-from workbench.base.arrays import Floats, Ids, Ints, Records, batches
-from workbench.base.kernel import helper, kernel, prefetch
-from workbench.base.progress import Progress
-from workbench.base.threads import ordered_map, thread_count
+from workbench.core.arrays import Floats, Ids, Ints, Records, batches
+from workbench.core.kernel import helper, kernel, prefetch
+from workbench.core.progress import Progress
+from workbench.core.threads import ordered_map, thread_count
 from workbench.training.unigram.edges import (
     NEGLIGIBLE,
     SHORT,

@@ -8,10 +8,10 @@ import math
 
 import numpy as np
 
-from workbench.base.arrays import Floats, Ids, Records
-from workbench.base.kernel import helper, kernel, prefetch
-from workbench.base.progress import Progress
-from workbench.base.threads import ordered_map, thread_count
+from workbench.core.arrays import Floats, Ids, Records
+from workbench.core.kernel import helper, kernel, prefetch
+from workbench.core.progress import Progress
+from workbench.core.threads import ordered_map, thread_count
 from workbench.training.unigram.pieces import NONE, Lattices
 
 _BATCH = 20_000

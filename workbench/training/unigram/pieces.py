@@ -9,9 +9,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.base.arrays import Flags, Ids, Ints, Records
-from workbench.base.kernel import kernel
-from workbench.base.threads import ordered_map
+from workbench.core.arrays import Flags, Ids, Ints, Records
+from workbench.core.kernel import kernel
+from workbench.core.threads import ordered_map
 
 NONE = -1
 _BATCH = 1 << 20

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.base.arrays import Ids, Ints, Records, batches, bounds_of
-from workbench.base.kernel import helper, kernel, prefetch
-from workbench.base.progress import Progress
-from workbench.base.threads import ordered_map
+from workbench.core.arrays import Ids, Ints, Records, batches, bounds_of
+from workbench.core.kernel import helper, kernel, prefetch
+from workbench.core.progress import Progress
+from workbench.core.threads import ordered_map
 from workbench.training.alphabet import SpelledWords
 from workbench.training.unigram.pieces import NONE, PIECE, Lattices, renumber
 

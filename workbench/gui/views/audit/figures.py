@@ -1,8 +1,4 @@
-"""A column of figures that carry a bar, a tag and a warning, and the table that shows them."""
-
-import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+"""The table that shows figures with their bars, tags and warnings."""
 
 import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, QRectF, Signal
@@ -16,42 +12,16 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from workbench.audit.cautions import WARNING_SIGN
-from workbench.gui.session import Session
+from workbench.core.table import Figures, Table
 from workbench.gui.widgets.basics import tip
-from workbench.gui.widgets.columns import Numbers, TableData
-from workbench.gui.widgets.table import Index, Table
+from workbench.gui.widgets.table import Index, TableView
+from workbench.gui.work.session import Session
 from workbench.render.drawing import RIGHT, Drawing, text_width
 from workbench.render.fonts import font_for
-from workbench.render.theme import faded, theme
+from workbench.render.theme import faded, series_colour, theme
 
 
-@dataclass(frozen=True)
-class Shown:
-    value: float | None
-    text: str
-    warnings: Sequence[str] = ()
-    tag: str = ""
-    about: str = ""
-
-
-class Figures(Numbers):
-    def __init__(
-        self, title: str, about: str, cells: Sequence[Shown], colour: str = "", longest: float = 0
-    ) -> None:
-        """A bar of that colour fills its cell at the value `longest`."""
-        super().__init__(title, about, np.array([cell.value for cell in cells], np.float64))
-        self.cells, self.colour, self.longest = cells, colour, longest
-
-    def value(self, row: int) -> object:
-        value = self.cells[row].value
-        return "" if value is None or math.isnan(value) else value
-
-    def text(self, row: int) -> str:
-        return f"{WARNING_SIGN} " * bool(self.cells[row].warnings) + self.cells[row].text
-
-
-class FigureTable(Table):
+class FigureTable(TableView):
     """One cell is selected at a time."""
 
     cell_selected = Signal(int, int)  # a row of the data, and a column
@@ -66,7 +36,7 @@ class FigureTable(Table):
         self.arranged.connect(self._spread)
         self._wanted: tuple[int, int] | None = None
 
-    def show_figures(self, data: TableData, row: int, column: int) -> None:
+    def show_figures(self, data: Table, row: int, column: int) -> None:
         """With that cell selected, silently."""
         self._wanted = (row, column)
         self.show_data(data)
@@ -81,7 +51,11 @@ class FigureTable(Table):
     def _spread(self) -> None:
         """Columns with bars share the width, as long as their figures and tags fit."""
         header, columns = self.view.horizontalHeader(), self.model.table.columns
-        barred = [k for k, each in enumerate(columns) if isinstance(each, Figures) and each.colour]
+        barred = [
+            k
+            for k, each in enumerate(columns)
+            if isinstance(each, Figures) and each.series is not None
+        ]
         stretches = 0 < len(barred) <= 5
         for place in barred:
             if stretches:
@@ -112,10 +86,12 @@ class _Painter(QStyledItemDelegate):
             return
         (column, row), colours, drawing = found, theme(), Drawing()
         cell, area = column.cells[row], QRectF(option.rect).adjusted(2, 2, -1, -2)
-        if column.colour and cell.value and column.longest:
+        if column.series is not None and cell.value and column.longest:
             length = max(1.0, area.width() * min(1.0, abs(cell.value) / column.longest))
             bar = area.adjusted(area.width() - length, 0, 0, 0)
-            drawing.box(bar, faded(column.colour, 0.1 if cell.warnings else 0.32), radius=3)
+            drawing.box(
+                bar, faded(series_colour(column.series), 0.1 if cell.warnings else 0.32), radius=3
+            )
         if option.state & QStyle.StateFlag.State_Selected:
             drawing.box(area.adjusted(-0.5, -0.5, 0.5, 0.5), "transparent", colours.accent)
         font, small, inner = font_for(), font_for(scale=0.78), area.adjusted(5, 0, -6, 0)

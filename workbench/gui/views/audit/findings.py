@@ -4,7 +4,9 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from workbench.audit.findings import LEVELS, MINOR, SERIOUS, Finding
+from workbench.analysis.audit.findings import LEVELS, MINOR, SERIOUS, Finding
+from workbench.core.unicode.display import without_isolates
+from workbench.core.unicode.properties import normalized
 from workbench.gui.views.audit.page import AuditPage
 from workbench.gui.views.audit.state import AuditState
 from workbench.gui.views.audit.why import Why
@@ -15,8 +17,6 @@ from workbench.render.excerpts import Example, draw_examples
 from workbench.render.fonts import font_for
 from workbench.render.paragraph import draw_paragraph
 from workbench.render.theme import theme
-from workbench.text.display import without_isolates
-from workbench.text.unicode import normalized
 from workbench.tokenizer.tokenizer import Tokenizer
 
 Told = tuple[Finding, Tokenizer, list[Example]]
@@ -114,7 +114,7 @@ class FindingsPage(AuditPage):
         panel.header.addWidget(self.tally, 1)
         panel.header.addWidget(self.filter)
         panel.body.addWidget(self.list, 1)
-        self.furnish(split((panel, 4), (self.why, 3), vertical=True), state.lane)
+        self.build(split((panel, 4), (self.why, 3), vertical=True), state.queue)
         self.follow_measuring()
         self.filter.textChanged.connect(self.invalidate)
         self.list.currentRowChanged.connect(self._explain)

@@ -8,12 +8,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout
 
-from workbench.actions.health import Health, Members, check_health
-from workbench.audit.health.classes import CLASSES
-from workbench.audit.health.scripts import ScriptShare
-from workbench.base.wording import counted, percent
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
+from workbench.analysis.health.check import Health, Members, check_health
+from workbench.analysis.health.classes import CLASSES
+from workbench.analysis.health.scripts import ScriptShare
+from workbench.analysis.inspection.entries import PARTIAL
+from workbench.core.table import Table
+from workbench.core.wording import counted, percent
 from workbench.gui.views.base import View
 from workbench.gui.views.vocabulary.filters import SCRIPT_PREFIX
 from workbench.gui.widgets.basics import (
@@ -29,12 +29,11 @@ from workbench.gui.widgets.basics import (
     split,
     tip,
 )
-from workbench.gui.widgets.columns import Column, Numbers, Shares, TableData, Words
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.series_plot import Series, SeriesPlot
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
 from workbench.render.entry_line import draw_entry_line
-from workbench.studies.entries import PARTIAL
-from workbench.text.strings import Strings
 from workbench.tokenizer.tokenizer import Tokenizer
 
 _CHARTED = 4
@@ -83,12 +82,12 @@ class ClassRow:
 class HealthPage(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._lane, self._shares = self.lane(), list[ScriptShare]()
+        self._queue, self._shares = self.queue(), list[ScriptShare]()
         self.classes, self.status = Panel(), ShortLabel("muted", right=True)
         self.rows = {key: ClassRow(session, key) for key in CLASSES}
         self.scripts, self.chart = self.table("Scripts"), SeriesPlot()
         self._lay_out()
-        self._lane.reported.connect(lambda status: self.status.setText(f"{status}…"))
+        self._queue.reported.connect(lambda status: self.status.setText(f"{status}…"))
         self.scripts.view.clicked.connect(self._open_current_script)
         self.scripts.view.activated.connect(self._open_current_script)
         self.chart.series_clicked.connect(lambda _, place: self._open_script(place))
@@ -113,24 +112,28 @@ class HealthPage(View):
         self.addWidget(scrolling(holder(column(self.classes, lower, grow=lower))))
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._lane.busy and not self.isVisible():
-            self._lane.drop()
+        if self._queue.busy and not self.isVisible():
+            self._queue.drop()
             self.invalidate()
 
     def refresh(self) -> None:
-        run, summary, corpus = self.session.viewed, self.session.summary, self.session.corpus
-        self._lane.drop()
+        run, summary, corpus = (
+            self.session.state.viewed,
+            self.session.state.summary,
+            self.session.state.corpus,
+        )
+        self._queue.drop()
         self.setCurrentIndex(summary is not None)
         self.classes.title.setText(summary.name if summary else "")
         self.status.setText("Checking…")
         for each in self.rows.values():
             each.wait()
-        self.scripts.show_data(TableData())
+        self.scripts.show_data(Table())
         self.chart.clear()
         if run:
-            given = (self.session.project, run, [corpus] if corpus else [])
+            given = (run, [corpus] if corpus else [])
             show = partial(self._show, run.tokenizer)
-            self._lane.add(Task(lambda progress: check_health(*given, progress), show))
+            self._queue.add(Task(lambda progress: check_health(*given, progress), show))
 
     def _show(self, tokenizer: Tokenizer, health: Health) -> None:
         size = counted(health.size, "entry", "entries")
@@ -142,8 +145,7 @@ class HealthPage(View):
         for key, each in self.rows.items():
             each.show(tokenizer, health.classes[key])
         self._shares = health.scripts
-        columns = _columns(health.scripts, bool(health.corpora))
-        self.scripts.show_data(TableData(len(health.scripts), columns))
+        self.scripts.show_data(health.tables()[0])
         self._draw(health.scripts[:_CHARTED], bool(health.corpora))
 
     def _draw(self, shares: Sequence[ScriptShare], measured: bool) -> None:
@@ -167,24 +169,3 @@ class HealthPage(View):
     def _open_script(self, place: int) -> None:
         if self._shares[place].entries:
             self.session.class_requested.emit(SCRIPT_PREFIX + self._shares[place].script)
-
-
-def _columns(shares: Sequence[ScriptShare], measured: bool) -> list[Column]:
-    def values(name: str) -> np.ndarray:
-        found = (getattr(share, name) for share in shares)
-        return np.array([np.nan if value is None else value for value in found])
-
-    names = Strings.of(share.script for share in shares)
-    columns: list[Column] = [
-        Words("Script", "Click one to list its entries.", names, None, None, names.__getitem__),
-        Numbers("Entries", "Those with most of their letters in this script.", values("entries")),
-        Shares(
-            "Share", "Of the entries, but for special tokens and spaces.", values("entry_share")
-        ),
-    ]
-    if measured:
-        columns += [
-            Shares("Corpus", "Its share of the corpus's characters.", values("character_share")),
-            Numbers("Used", "How many of its entries the corpus uses.", values("used")),
-        ]
-    return columns

@@ -4,12 +4,12 @@ from typing import ClassVar
 
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from workbench.gui.tasks import Lane
 from workbench.gui.views.audit.scope_bar import ScopeBar
 from workbench.gui.views.audit.state import AuditState
 from workbench.gui.views.base import View
 from workbench.gui.widgets.basics import Empty, column, holder
 from workbench.gui.widgets.working import Working
+from workbench.gui.work.tasks import TaskQueue
 
 
 class AuditPage(View):
@@ -20,8 +20,8 @@ class AuditPage(View):
         self.state, self.bar, self.empty = state, ScopeBar(state), Empty("", "")
         self._body = QStackedWidget()
 
-    def furnish(self, content: QWidget, lane: Lane) -> None:
-        self.working = Working(lane, self.invalidate)
+    def build(self, content: QWidget, queue: TaskQueue) -> None:
+        self.working = Working(queue, self.invalidate)
         self._body.addWidget(self.empty)
         self._body.addWidget(content)
         self.addWidget(holder(column(self.bar, self.working, self._body, grow=self._body, gap=6)))
@@ -39,7 +39,7 @@ class AuditPage(View):
 
     def has_subject(self) -> bool:
         """If not, it says what is missing."""
-        contents, state = self.session.contents, self.state
+        contents, state = self.session.state.contents, self.state
         if not contents.tokenizers:
             self.say("No tokenizer to audit", "Train one, or import one with File ▸ Import.")
         elif not contents.corpora:

@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QHeaderView, QTreeWidgetItem, QWidget
 
-from workbench.actions.parallel import check_parallel, mark_parallel
-from workbench.base.errors import WorkbenchError
-from workbench.base.wording import counted
-from workbench.gui.session import Session
+from workbench.core.errors import WorkbenchError
+from workbench.core.wording import counted
+from workbench.corpus.corpus import Corpus, check_parallel
 from workbench.gui.widgets.basics import button, column, label, plain_list, row
-from workbench.project.corpora import Corpus
+from workbench.gui.work.session import Session
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -20,13 +19,13 @@ class ParallelDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Parallel corpora")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, self._corpora = session, session.contents.parallel_first()
+        self._session, self._corpora = session, session.state.contents.parallel_first()
         self.list, self.reference = plain_list("Corpora"), QComboBox()
         self.list.setColumnCount(2)
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setStretchLastSection(False)
         self.reference.setAccessibleName("Reference")
-        marked = session.contents.parallel or likely_parallel(self._corpora)
+        marked = session.state.contents.parallel or likely_parallel(self._corpora)
         self._items = [
             QTreeWidgetItem(self.list, [corpus.name, counted(corpus.sizes.lines, "line")])
             for corpus in self._corpora
@@ -77,7 +76,8 @@ class ParallelDialog(QDialog):
 
     def _mark(self) -> None:
         names, first = [corpus.name for corpus in self._ticked()], self.reference.currentText()
-        self._session.edit(mark_parallel, sorted(names, key=lambda name: name != first))
+        mark = self._session.state.project.corpora.mark_parallel
+        self._session.edit(mark, sorted(names, key=lambda name: name != first))
         self.accept()
 
 

@@ -5,14 +5,14 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
-from workbench.actions import reporting
-from workbench.base.progress import Progress
-from workbench.base.wording import counted
-from workbench.gui.tasks import Task
+from workbench.core.progress import Progress
+from workbench.core.wording import counted
 from workbench.gui.views.audit.parallel_dialog import ParallelDialog, likely_parallel
 from workbench.gui.views.audit.state import AuditState
 from workbench.gui.widgets.basics import ask_save_path, button, row, tip
 from workbench.gui.widgets.choosers import Named
+from workbench.gui.work.tasks import Task
+from workbench.project.report import REPORT_KINDS, gather_report, report_destination
 
 
 class _Menu(QMenu):
@@ -91,7 +91,7 @@ class ScopeBar(QWidget):
         state.session.contents_changed.connect(self._show)
 
     def _show(self) -> None:
-        state, contents = self._state, self._state.session.contents
+        state, contents = self._state, self._state.session.state.contents
         self.tokenizers.show_choice(contents.tokenizers, state.tokenizers)
         self.corpora.show_choice(contents.parallel_first(), state.corpora)
         self.part.setCurrentIndex(self.part.findData(state.part))
@@ -106,15 +106,16 @@ def ask_for_report(parent: QWidget, state: AuditState) -> None:
     if not (scope.tokenizers and scope.corpora):
         session.told.emit("Tick a tokenizer and a corpus in the Audit view first.", True)
         return
-    suggestion = session.project.path.with_name(f"{session.project.path.stem} report.pdf")
-    if not (out := ask_save_path(parent, "Write a report", suggestion, reporting.KINDS)):
+    project = session.state.project
+    suggestion = project.path.with_name(f"{project.path.stem} report.pdf")
+    if not (out := ask_save_path(parent, "Write a report", suggestion, REPORT_KINDS)):
         return
 
     def work(progress: Progress) -> None:
         from workbench.render.report.output import write_report
 
-        reporting.check_destination(scope.project, out)
-        write_report(reporting.gather(scope, (), progress, known), out, progress)
+        with report_destination(project, out):
+            write_report(gather_report(project, scope, (), progress, known), out, progress)
 
     session.work_requested.emit()
     session.jobs.add(

@@ -3,20 +3,29 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar
 
-from workbench.actions import auditing
-from workbench.audit.cautions import WARNING_SIGN, own_cautions, shared_cautions
-from workbench.audit.metrics import METRICS, Metric, compared_by, metrics_of
-from workbench.audit.scorecard import Cell
-from workbench.gui.tasks import Task
-from workbench.gui.views.audit import tables
+from workbench.analysis.audit.cautions import own_cautions, shared_cautions
+from workbench.analysis.audit.metrics import METRICS, Metric, compared_by, metrics_of
+from workbench.analysis.audit.scope import measure_baselines
+from workbench.analysis.audit.scorecard import Cell
+from workbench.analysis.audit.tables import (
+    NAME_COLUMNS,
+    all_figures,
+    baseline_table,
+    columns_each,
+    figure_cell,
+    figure_heading,
+    one_figure,
+)
+from workbench.core.table import Table
+from workbench.core.unicode.display import WARNING_SIGN
 from workbench.gui.views.audit.figures import FigureTable
 from workbench.gui.views.audit.page import AuditPage
-from workbench.gui.views.audit.state import AuditState, Result
+from workbench.gui.views.audit.state import AuditResult, AuditState
 from workbench.gui.views.audit.why import Why
 from workbench.gui.widgets.basics import column, holder, label, row, split
-from workbench.gui.widgets.columns import TableData
 from workbench.gui.widgets.series_plot import Series, SeriesPlot
 from workbench.gui.widgets.working import Working
+from workbench.gui.work.tasks import Task
 
 _FORMS = ("Table", "Chart", "All figures", "Baselines")
 _TRADE_OFF = "Whole words make a text short, and letters leave few unknowns. Subwords aim at both."
@@ -35,7 +44,7 @@ class ScorecardPage(AuditPage):
         self.forms.setProperty("role", "pages")
         self.matrix, self.chart = FigureTable(self.session, "Scorecard"), SeriesPlot()
         self.everything = FigureTable(self.session, "All figures")
-        self.baselines, self._counting = self.table("Baselines"), self.lane()
+        self.baselines, self._counting = self.table("Baselines"), self.queue()
         self._counted = Working(self._counting, self._show)
         self.baselines.body.insertWidget(1, self._counted)
         self.meaning, self.warnings = label("", "muted", wrap=True), label("", "warning", wrap=True)
@@ -48,7 +57,7 @@ class ScorecardPage(AuditPage):
             table.filter.hide()
         choice = row(self.figure, None, self.forms)
         top = column(choice, self._stack, self.meaning, self.warnings, grow=self._stack, gap=3)
-        self.furnish(split((holder(top), 3), (self.why, 2), vertical=True), state.lane)
+        self.build(split((holder(top), 3), (self.why, 2), vertical=True), state.queue)
         self.follow_measuring()
         self.figure.activated.connect(lambda: self._choose(key=self.figure.currentData()))
         self.forms.currentChanged.connect(self._show)
@@ -70,7 +79,7 @@ class ScorecardPage(AuditPage):
             self._place = (worst.tokenizer, worst.corpus) if worst else next(iter(card.cells))
         self._show()
 
-    def _metric(self, result: Result) -> Metric:
+    def _metric(self, result: AuditResult) -> Metric:
         if self.figure.findData(self._chosen) >= 0:
             return METRICS[self._chosen]
         card = result.card
@@ -85,24 +94,24 @@ class ScorecardPage(AuditPage):
         card, metric, form = result.card, self._metric(result), self._stack.currentWidget()
         cell = card.cells[self._place]
         if form is self.matrix:
-            self.matrix.title.setText(tables.heading(card, metric))
-            column = 1 + tables.columns_each(metric) * card.tokenizers.index(cell.tokenizer)
+            self.matrix.title.setText(figure_heading(card, metric))
+            column = 1 + columns_each(metric) * card.tokenizers.index(cell.tokenizer)
             place = card.corpora.index(cell.corpus), column
-            self.matrix.show_figures(tables.one_figure(card, metric), *place)
+            self.matrix.show_figures(one_figure(card, metric), *place)
         elif form is self.everything:
-            column = tables.NAME_COLUMNS + metrics_of(card).index(metric)
+            column = NAME_COLUMNS + metrics_of(card).index(metric)
             place = list(card.cells).index(self._place), column
-            self.everything.show_figures(tables.all_figures(card), *place)
+            self.everything.show_figures(all_figures(card), *place)
         elif form is self.chart:
             self._draw(result, metric)
         else:
             self._count_baselines(result, cell)
         self._explain(result)
 
-    def _draw(self, result: Result, metric: Metric) -> None:
+    def _draw(self, result: AuditResult, metric: Metric) -> None:
         card, drawn = result.card, compared_by(metric)
         rows = [
-            [tables.shown(card, card.cells[name, corpus], drawn) for corpus in card.corpora]
+            [figure_cell(card, card.cells[name, corpus], drawn) for corpus in card.corpora]
             for name in card.tokenizers
         ]
         series = [
@@ -124,22 +133,22 @@ class ScorecardPage(AuditPage):
             return f"{where}: {text}" + f" {WARNING_SIGN}" * bool(each.warnings)
 
         hollow = " (hollow bars mislead)" * any(any(each.doubtful) for each in series)
-        self.chart.name(tables.heading(card, drawn) + hollow, "", "")
+        self.chart.name(figure_heading(card, drawn) + hollow, "", "")
         self.chart.show_bars(card.corpora, series, describe)
 
-    def _count_baselines(self, result: Result, cell: Cell) -> None:
+    def _count_baselines(self, result: AuditResult, cell: Cell) -> None:
         scope, card, corpus = result.scope, result.card, result.corpus(cell)
         self.baselines.title.setText(f"{corpus.name}, beside cuts that need no training")
-        self.baselines.show_data(TableData())
+        self.baselines.show_data(Table())
         self._counting.replace(
             Task(
-                lambda progress: auditing.baselines(scope, card, corpus, progress),
-                lambda rows: self.baselines.show_data(tables.baselines(rows)),
+                lambda progress: measure_baselines(scope, card, corpus, progress),
+                lambda rows: self.baselines.show_data(baseline_table(rows)),
                 self._counted.halt,
             )
         )
 
-    def _explain(self, result: Result) -> None:
+    def _explain(self, result: AuditResult) -> None:
         card, metric = result.card, self._metric(result)
         cell, on_baselines = card.cells[self._place], self._stack.currentWidget() is self.baselines
         self.figure.setCurrentIndex(self.figure.findData(metric.key))
@@ -159,7 +168,7 @@ class ScorecardPage(AuditPage):
 
     def _cell_selected(self, row: int, column: int) -> None:
         if result := self.state.result:
-            self._point((column - 1) // tables.columns_each(self._metric(result)), row)
+            self._point((column - 1) // columns_each(self._metric(result)), row)
 
     def _point(self, tokenizer: int, corpus: int) -> None:
         if result := self.state.result:
@@ -169,7 +178,7 @@ class ScorecardPage(AuditPage):
 
     def _figure_selected(self, row: int, column: int) -> None:
         if result := self.state.result:
-            metrics, place = metrics_of(result.card), column - tables.NAME_COLUMNS
+            metrics, place = metrics_of(result.card), column - NAME_COLUMNS
             self._place = list(result.card.cells)[row]
             self._chosen = metrics[place].key if 0 <= place < len(metrics) else self._chosen
             self._explain(result)

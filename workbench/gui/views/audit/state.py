@@ -5,32 +5,29 @@ from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.actions import auditing
-from workbench.actions.auditing import Key, Scope
-from workbench.actions.corpus_text import Part
-from workbench.audit.findings import Finding, findings
-from workbench.audit.measure import Measurement
-from workbench.audit.scorecard import Cell, Scorecard
-from workbench.audit.variants import Cost
-from workbench.base.progress import Progress
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane, Task
-from workbench.project.corpora import Corpus
-from workbench.project.runs import RunSummary
+from workbench.analysis.audit.findings import Finding, find_faults
+from workbench.analysis.audit.measure import Measurement
+from workbench.analysis.audit.scope import AuditScope, Key, measure_scorecard
+from workbench.analysis.audit.scorecard import Cell, Scorecard
+from workbench.analysis.audit.variants import Cost
+from workbench.core.progress import Progress
+from workbench.corpus.corpus import Corpus, Part
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
 from workbench.render.excerpts import Example, place_examples
 from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.run import Run
+from workbench.training.saved import SavedTokenizer, TokenizerSummary
 
 _USUAL_TOKENIZERS = 6  # the newest, until the user chooses
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
-    scope: Scope
+class AuditResult:
+    scope: AuditScope
     card: Scorecard
-    findings: list[tuple[Finding, Tokenizer, list[Example]]]
+    find_faults: list[tuple[Finding, Tokenizer, list[Example]]]
 
-    def summary(self, cell: Cell) -> RunSummary:
+    def summary(self, cell: Cell) -> TokenizerSummary:
         return next(each for each in self.scope.tokenizers if each.name == cell.tokenizer)
 
     def corpus(self, cell: Cell) -> Corpus:
@@ -41,7 +38,7 @@ class Result:
 class Known:
     """Workers fill it. It is replaced, never cleared, so that late ones do no harm."""
 
-    runs: dict[int, Run] = field(default_factory=dict)
+    runs: dict[int, SavedTokenizer] = field(default_factory=dict)
     measurements: dict[Key, Measurement] = field(default_factory=dict)
     costs: dict[Key, list[Cost]] = field(default_factory=dict)
 
@@ -53,7 +50,7 @@ class AuditState(QObject):
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
-        self.session, self.lane = session, Lane(session.workers, self)
+        self.session, self.queue = session, TaskQueue(session.workers, self)
         self._reset()
         session.project_changed.connect(self._reset)
         session.contents_changed.connect(self._review)
@@ -61,21 +58,24 @@ class AuditState(QObject):
     def _reset(self) -> None:
         self.known = Known()
         self.part: Part = "all"
-        self.result: Result | None = None
+        self.result: AuditResult | None = None
         self._subject: object = None
         self._newest: int | None = None
 
     @property
-    def tokenizers(self) -> list[RunSummary]:
-        listed, chosen = self.session.contents.tokenizers, self.session.preferences.get("audited")
+    def tokenizers(self) -> list[TokenizerSummary]:
+        listed, chosen = (
+            self.session.state.contents.tokenizers,
+            self.session.state.preferences.get("audited"),
+        )
         if chosen is None:
             return list(listed[-_USUAL_TOKENIZERS:])
         return [summary for summary in listed if summary.id in chosen]
 
     @property
     def corpora(self) -> list[Corpus]:
-        listed = self.session.contents.parallel_first()
-        left_out = self.session.preferences.get("unaudited corpora")
+        listed = self.session.state.contents.parallel_first()
+        left_out = self.session.state.preferences.get("unaudited corpora")
         if left_out is None:
             return [corpus for corpus in listed if corpus.evaluation] or listed
         return [corpus for corpus in listed if corpus.id not in left_out]
@@ -85,7 +85,9 @@ class AuditState(QObject):
         self._review()
 
     def choose_corpora(self, ids: Sequence[int]) -> None:
-        others = [corpus.id for corpus in self.session.contents.corpora if corpus.id not in ids]
+        others = [
+            corpus.id for corpus in self.session.state.contents.corpora if corpus.id not in ids
+        ]
         self.session.remember("unaudited corpora", others)
         self._review()
 
@@ -93,50 +95,56 @@ class AuditState(QObject):
         self.part = part
         self._review()
 
-    def scope(self) -> Scope:
-        runs, load = self.known.runs, self.session.loader()
+    def scope(self) -> AuditScope:
+        runs, load = self.known.runs, self.session.state.loader()
 
-        def kept(summary: RunSummary) -> Run:
+        def kept(summary: TokenizerSummary) -> SavedTokenizer:
             if summary.id not in runs:
                 runs[summary.id] = load(summary)
             return runs[summary.id]
 
-        return Scope(self.session.project, self.tokenizers, self.corpora, self.part, load=kept)
+        contents = self.session.state.contents
+        return AuditScope(
+            self.tokenizers, kept, self.corpora, contents.corpora, contents.parallel, self.part
+        )
 
     def measure(self) -> None:
         """Unless it is done or under way."""
-        task = self.lane.current
-        if self.result or self.lane.waiting or (task and not task.dropped):
+        task = self.queue.current
+        if self.result or self.queue.waiting or (task and not task.dropped):
             return
         scope, known = self.scope(), self.known.measurements
 
-        def work(progress: Progress) -> Result:
-            card = auditing.scorecard(scope, progress, known)
-            cutters = {summary.name: scope.run(summary).tokenizer for summary in scope.tokenizers}
+        def work(progress: Progress) -> AuditResult:
+            card = measure_scorecard(scope, progress, known)
+            cutters = {summary.name: scope.load(summary).tokenizer for summary in scope.tokenizers}
             told = []
-            for finding in findings(card):
+            for finding in find_faults(card):
                 progress.check()
                 cutter, spaced = cutters[finding.cell.tokenizer], not finding.cell.unspaced
                 told.append((finding, cutter, place_examples(cutter, finding.examples, spaced)))
-            return Result(scope, card, told)
+            return AuditResult(scope, card, told)
 
-        def done(result: Result) -> None:
+        def done(result: AuditResult) -> None:
             self.result = result
             self.measured.emit()
 
-        self.lane.replace(Task(work, done, self.halted.emit))
+        self.queue.replace(Task(work, done, self.halted.emit))
 
     def _review(self) -> None:
         """Forget the result if the project or the choice has outdated it."""
-        session, ids = self.session, [summary.id for summary in self.session.contents.tokenizers]
-        chosen, newest = session.preferences.get("audited"), self._newest
+        session, ids = (
+            self.session,
+            [summary.id for summary in self.session.state.contents.tokenizers],
+        )
+        chosen, newest = session.state.preferences.get("audited"), self._newest
         if chosen is not None and newest is not None and (new := [k for k in ids if k > newest]):
             session.remember("audited", chosen + new)
         self._newest = max([newest or 0, *ids])
-        subject = (self.tokenizers, self.corpora, self.part, session.contents.parallel)
+        subject = (self.tokenizers, self.corpora, self.part, session.state.contents.parallel)
         if subject != self._subject:
             self._subject, self.result = subject, None
-            self.lane.drop()
+            self.queue.drop()
             wanted = {summary.id for summary in self.tokenizers}
             runs = {key: run for key, run in dict(self.known.runs).items() if key in wanted}
             self.known = replace(self.known, runs=runs)

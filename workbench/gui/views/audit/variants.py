@@ -4,21 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.actions import auditing
-from workbench.audit.cautions import WARNING_SIGN
-from workbench.audit.variants import VARIANTS, Cost
-from workbench.gui.tasks import Task
-from workbench.gui.views.audit.figures import Figures, FigureTable, Shown
+from workbench.analysis.audit.scope import measure_variants
+from workbench.analysis.audit.tables import variant_table
+from workbench.analysis.audit.variants import VARIANTS, Cost
+from workbench.core.packed.strings import Strings
+from workbench.core.table import Numbers, Table, Words
+from workbench.core.unicode.display import WARNING_SIGN, display_text
+from workbench.gui.views.audit.figures import FigureTable
 from workbench.gui.views.audit.page import AuditPage
 from workbench.gui.views.audit.state import AuditState
-from workbench.gui.views.audit.tables import names
 from workbench.gui.widgets.basics import label, split
 from workbench.gui.widgets.choosers import Chooser
-from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
-from workbench.project.runs import RunSummary
-from workbench.render.theme import series_colour
-from workbench.text.display import display_text
-from workbench.text.strings import Strings
+from workbench.gui.work.tasks import Task
+from workbench.training.saved import TokenizerSummary
 
 
 class VariantsPage(AuditPage):
@@ -26,10 +24,12 @@ class VariantsPage(AuditPage):
 
     def __init__(self, state: AuditState) -> None:
         super().__init__(state)
-        session, self._lane = self.session, self.lane()
-        self._costs: list[tuple[RunSummary, list[Cost]]] = []
+        session, self._queue = self.session, self.queue()
+        self._costs: list[tuple[TokenizerSummary, list[Cost]]] = []
         self._place = (0, 0)  # the variant and the tokenizer
-        self.corpus = Chooser(session, "Corpus", lambda: state.corpora, lambda: session.corpus)
+        self.corpus = Chooser(
+            session, "Corpus", lambda: state.corpora, lambda: session.state.corpus
+        )
         self.matrix = FigureTable(session, "Change in tokens when respelling")
         self.words = self.table("")
         self.meaning, self.warning = label("", "muted", wrap=True), label("", "warning", wrap=True)
@@ -37,9 +37,9 @@ class VariantsPage(AuditPage):
         self.matrix.header.insertWidget(1, self.corpus)
         self.words.body.insertWidget(1, self.meaning)
         self.words.body.insertWidget(2, self.warning)
-        self.furnish(split((self.matrix, 4), (self.words, 5), vertical=True), self._lane)
+        self.build(split((self.matrix, 4), (self.words, 5), vertical=True), self._queue)
         state.scope_changed.connect(self.corpus.refill)
-        state.scope_changed.connect(self._lane.drop)
+        state.scope_changed.connect(self._queue.drop)
         state.scope_changed.connect(self.invalidate)
         self.corpus.changed.connect(self.invalidate)
         self.matrix.cell_selected.connect(self._select)
@@ -47,8 +47,8 @@ class VariantsPage(AuditPage):
 
     def refresh(self) -> None:
         self._costs = []
-        self.matrix.show_data(TableData())
-        self.words.show_data(TableData())
+        self.matrix.show_data(Table())
+        self.words.show_data(Table())
         if not self.has_subject() or not (corpus := self.corpus.chosen):
             return
         self.say("")
@@ -58,30 +58,15 @@ class VariantsPage(AuditPage):
             self._costs = [(each, found[each.name, corpus.name]) for each in scope.tokenizers]
             self._show()
 
-        self._lane.replace(
-            Task(
-                lambda progress: auditing.variants(scope, progress, known), done, self.working.halt
-            )
+        self._queue.replace(
+            Task(lambda progress: measure_variants(scope, progress, known), done, self.working.halt)
         )
 
     def _show(self) -> None:
         changes = np.abs([[cost.change or 0 for cost in costs] for _, costs in self._costs])
-        columns: list[Column] = [names("Spelling", [variant.title for variant in VARIANTS])]
-        for number, (summary, costs) in enumerate(self._costs):
-            cells = [
-                Shown(
-                    cost.change if cost.respelled else None,
-                    cost.verdict if cost.respelled else "–",
-                    [cost.caution] * bool(cost.caution),
-                    about=cost.in_words,
-                )
-                for cost in costs
-            ]
-            columns.append(
-                Figures(summary.name, summary.name, cells, series_colour(number), changes.max())
-            )
+        table = variant_table({summary.name: costs for summary, costs in self._costs})
         tokenizer, variant = divmod(int(changes.argmax()), len(VARIANTS))
-        self.matrix.show_figures(TableData(len(VARIANTS), columns), variant, tokenizer + 1)
+        self.matrix.show_figures(table, variant, tokenizer + 1)
         self._select(variant, tokenizer + 1)
 
     def _select(self, variant: int, column: int) -> None:
@@ -104,7 +89,7 @@ class VariantsPage(AuditPage):
             Numbers("Tokens", "As it is written.", before),
             Numbers("Then", "Its tokens once it is respelled.", after),
         ]
-        self.words.show_data(TableData(len(worst), columns))
+        self.words.show_data(Table(len(worst), columns))
 
     def _inspect(self, row: int) -> None:
         summary, costs = self._costs[self._place[1]]

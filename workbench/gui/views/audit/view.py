@@ -2,8 +2,6 @@
 
 from PySide6.QtWidgets import QStackedWidget
 
-from workbench.actions.command_lines import measuring
-from workbench.gui.session import Session
 from workbench.gui.views.audit.findings import FindingsPage
 from workbench.gui.views.audit.health import HealthPage
 from workbench.gui.views.audit.page import AuditPage
@@ -13,6 +11,8 @@ from workbench.gui.views.audit.state import AuditState
 from workbench.gui.views.audit.variants import VariantsPage
 from workbench.gui.views.base import subviews
 from workbench.gui.views.morphology.view import MorphologyPage
+from workbench.gui.work.session import Session
+from workbench.project.command_lines import measuring_command
 
 
 class AuditView(QStackedWidget):
@@ -41,4 +41,4 @@ class AuditView(QStackedWidget):
             return None
         tokenizers, corpora = ([x.name for x in each] for each in (scope.tokenizers, scope.corpora))
         held = scope.part == "held-out"
-        return measuring(page.COMMAND, scope.project, tokenizers, corpora, held)
+        return measuring_command(page.COMMAND, scope.project, tokenizers, corpora, held)

@@ -1,13 +1,13 @@
 """What a figure opens to: its ranked causes, and the characters and words that cost most."""
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHeaderView, QToolButton, QTreeWidgetItem
 
-from workbench.audit.evidence import TOPICS, Evidence, evidence, topics_for
-from workbench.audit.scorecard import Cell
-from workbench.base.wording import counted
-from workbench.gui.views.audit.state import Result
+from workbench.analysis.audit.evidence import TOPICS, Evidence, evidence, topics_for
+from workbench.analysis.audit.scorecard import Cell
+from workbench.analysis.audit.tables import evidence_tables
+from workbench.core.wording import counted
+from workbench.gui.views.audit.state import AuditResult
 from workbench.gui.views.base import View
 from workbench.gui.widgets.basics import (
     Panel,
@@ -18,20 +18,17 @@ from workbench.gui.widgets.basics import (
     row,
     tip,
 )
-from workbench.gui.widgets.columns import Numbers, TableData, Words
 from workbench.gui.widgets.figure import Figure
-from workbench.gui.widgets.table import Table
+from workbench.gui.widgets.table import TableView
 from workbench.render.causes import COLOURS, draw_causes
 from workbench.render.swatch import swatch
-from workbench.text.display import anchored, display_text
-from workbench.text.strings import Strings
 
 
 class Why(Panel):
     def __init__(self, view: View) -> None:
         super().__init__()
         self._session = view.session
-        self._shown: tuple[Result, Cell] | None = None
+        self._shown: tuple[AuditResult, Cell] | None = None
         self._found: list[Evidence] = []
         self._text = ""
         self.cuts, self.meaning = ShortLabel("muted"), label(role="muted", wrap=True)
@@ -61,7 +58,7 @@ class Why(Panel):
         for table in (self.items, self.words):
             table.view.activated.connect(self._find)
 
-    def explain(self, result: Result, cell: Cell, topic: str) -> None:
+    def explain(self, result: AuditResult, cell: Cell, topic: str) -> None:
         """Without a topic, it opens at the largest cause."""
         measured, self._shown = cell.measured, (result, cell)
         self.title.setText(f"Why {cell.tokenizer} cuts {cell.corpus} so")
@@ -90,29 +87,10 @@ class Why(Panel):
         if not self._found:
             return
         found = self._current
-        topic, items, words = TOPICS[found.topic], found.items, found.words
-        self.meaning.setText(topic.meaning)
-
-        def shown(k: int) -> str:
-            parts = " + ".join(map(display_text, items[k].parts))
-            about = items[k].about
-            return anchored(f"{parts}   {about if found.topic == 'lines' else about[:7]}".rstrip())
-
-        things = Strings.of(f"{item.label} {item.about}".rstrip() for item in items)
-        totals = np.array([item.total for item in items], np.int64)
-        columns = [
-            Words(topic.thing, "", things, None, shown, things.__getitem__),
-            Numbers(topic.unit, "", totals),
-        ]
-        self.items.show_data(TableData(len(items), columns), "None.")
-        texts = Strings.of(word.text for word in words)
-        costs, times = np.array([word[1:] for word in words], np.int64).reshape(-1, 2).T
-        columns = [
-            Words("Word", "", texts, None, lambda k: display_text(words[k].text[:60])),
-            Numbers("In all", f"{topic.unit}, summed over the word's occurrences.", costs),
-            Numbers("Occurs", "How often the word occurs.", times),
-        ]
-        self.words.show_data(TableData(len(words), columns), "None.")
+        items, words = evidence_tables(found)
+        self.meaning.setText(TOPICS[found.topic].meaning)
+        self.items.show_data(items, "None.")
+        self.words.show_data(words, "None.")
         self.words.setVisible(found.topic not in ("entries", "lines"))
         self._text = ""
         self.lines.setEnabled(False)
@@ -129,7 +107,7 @@ class Why(Panel):
             self._session.find_in(self._shown[0].corpus(self._shown[1]), self._text)
 
 
-def _inset(view: View, title: str) -> Table:
+def _inset(view: View, title: str) -> TableView:
     """Without a frame or a heading. Copying and saving are in its context menu."""
     table = view.table(title)
     table.setProperty("role", "")

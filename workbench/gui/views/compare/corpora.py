@@ -4,12 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QSpinBox
 
-from workbench.actions import comparing
-from workbench.base.progress import Progress
-from workbench.base.wording import percent
-from workbench.gui.session import Session
-from workbench.gui.views.compare.cuts import Cuts, word_column
-from workbench.gui.views.compare.page import Page, Ticks, shortened
+from workbench.analysis.compare.corpora import SharedWords, compare_corpora
+from workbench.core.progress import Progress
+from workbench.core.wording import percent
+from workbench.corpus.corpus import Corpus
+from workbench.gui.views.compare.page import ComparePage, Ticks, shortened
 from workbench.gui.widgets.basics import (
     Empty,
     button,
@@ -21,10 +20,9 @@ from workbench.gui.widgets.basics import (
     tip,
 )
 from workbench.gui.widgets.choosers import Chooser
-from workbench.gui.widgets.columns import Column, Numbers, TableData
-from workbench.project.corpora import Corpus
-from workbench.project.runs import RunSummary
-from workbench.studies.comparison import SharedWords
+from workbench.gui.work.session import Session
+from workbench.tokenizer.models import MODELS
+from workbench.training.saved import TokenizerSummary
 
 _FIGURES = {
     "of the shared words": "Each shared word counts once.",
@@ -33,7 +31,7 @@ _FIGURES = {
 }
 
 
-class CorporaPage(Page):
+class CorporaPage(ComparePage):
     def __init__(self, session: Session, ticks: Ticks) -> None:
         super().__init__(session, ticks, "Shared words")
         self.result: SharedWords | None = None
@@ -41,15 +39,15 @@ class CorporaPage(Page):
         self._transliterates: bool | None = None  # until the user says
 
         def corpora() -> tuple[Corpus, ...]:
-            return session.contents.corpora
+            return session.state.contents.corpora
 
-        def runs() -> tuple[RunSummary, ...]:
-            return session.contents.tokenizers
+        def runs() -> tuple[TokenizerSummary, ...]:
+            return session.state.contents.tokenizers
 
         # Not the sidebar's corpus: opening the concordance changes that.
         first = Chooser(session, "First corpus", corpora, lambda: self._usual(None))
         second = Chooser(session, "Second corpus", corpora, lambda: self._usual(first.chosen))
-        ours = Chooser(session, "Tokenizer of the first", runs, lambda: session.summary)
+        ours = Chooser(session, "Tokenizer of the first", runs, lambda: session.state.summary)
         theirs = Chooser(session, "Tokenizer of the second", runs, lambda: ours.chosen)
         self.corpora, self.tokenizers = (first, second), (ours, theirs)
         self.threshold = QSpinBox(maximum=1_000_000_000)
@@ -100,8 +98,8 @@ class CorporaPage(Page):
 
     def _usual(self, taken: Corpus | None) -> Corpus | None:
         """The selected tokenizer's own corpora come first."""
-        contents, summary = self.session.contents, self.session.summary
-        own = contents.training_corpora_of(summary) if summary else []
+        contents, summary = self.session.state.contents, self.session.state.summary
+        own = summary.training_corpora(contents.corpora) if summary else []
         return next((c for c in (*own, *contents.corpora) if c and c != taken), None)
 
     def _transliterate(self, wanted: bool | None) -> None:
@@ -113,26 +111,26 @@ class CorporaPage(Page):
         self.result = None
         self._show_rows()
         (first, second), (ours, theirs) = ([c.chosen for c in self.corpora]), self._chosen_runs()
-        self.setCurrentIndex(bool(ours) and len(self.session.contents.corpora) > 1)
+        self.setCurrentIndex(bool(ours) and len(self.session.state.contents.corpora) > 1)
         if not (first and second and ours and theirs and self.currentIndex()):
             return
         if first == second:
             self.answer.say("Choose two different corpora.")
             return
-        self.threshold.setEnabled(ours.algorithm == theirs.algorithm == "bpe")
+        self.threshold.setEnabled(all(MODELS[each.algorithm].by_merges for each in (ours, theirs)))
         threshold = self.threshold.value() * self.threshold.isEnabled()
         options = (threshold, self._transliterates, self.capitalized.isChecked())
-        project, load = self.session.project, self.session.loader()
+        load = self.session.state.loader()
 
         def work(progress: Progress) -> SharedWords:
             progress.update("Loading the tokenizers")
             one = (ours.name, load(ours))
             runs = (one, one if theirs == ours else (theirs.name, load(theirs)))
-            return comparing.compare_corpora(project, (first, second), runs, progress, *options)
+            return compare_corpora((first, second), runs, progress, *options)
 
         self.ask("Comparing", work, self._show)
 
-    def _chosen_runs(self) -> list[RunSummary | None]:
+    def _chosen_runs(self) -> list[TokenizerSummary | None]:
         return [chooser.chosen for chooser in self.tokenizers]
 
     def _show(self, result: SharedWords) -> None:
@@ -157,8 +155,8 @@ class CorporaPage(Page):
             finder.setVisible(result is not None)
         if result:
             nothing = f"No shared word is cut {'alike' if alike else 'differently'}."
-            wanted = result.found.alike == alike
-            self.rows.show_data(_table(result) if wanted.any() else TableData(), nothing, wanted)
+            table = result.word_table(alike)
+            self.rows.show_data(table, nothing, table.shown)
             self.about.setText("Each word has its commonest cut in that corpus.")
 
     def _selected(self, at: int) -> None:
@@ -172,15 +170,3 @@ class CorporaPage(Page):
     def _find(self, side: int) -> None:
         if self.result and (corpus := self.corpora[side].chosen):
             self.session.find_in(corpus, self.result.found.sides[side].words[self._row][:200])
-
-
-def _table(result: SharedWords) -> TableData:
-    sides = result.found.sides
-    about = "Two or more letters of one script, as the first corpus spells them."
-    columns: list[Column] = [word_column("Word", about, sides[0].words, "m" * 8)]
-    for side, corpus, tokenizer in zip(sides, result.corpora, result.tokenizers, strict=True):
-        columns += [
-            Cuts.of(f"Cut in {corpus}", "Its commonest cut.", side.words, side.cuts, tokenizer),
-            Numbers(f"In {corpus}", "Its occurrences.", side.counts),
-        ]
-    return TableData(len(sides[0].words), columns)

@@ -1,62 +1,24 @@
-"""A table column that shows each word's tokens side by side."""
+"""Painting a column of cuts, with each word's tokens side by side."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import cast
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from workbench.base.arrays import Ints
-from workbench.gui.widgets.columns import Column, Words
+from workbench.core.table import Column
+from workbench.core.unicode.display import (
+    Surface,
+    display_texts,
+    is_right_to_left,
+)
 from workbench.gui.widgets.table import Index, TableModel
 from workbench.render.fonts import font_for
 from workbench.render.theme import theme
-from workbench.studies.comparison import cut_surfaces
-from workbench.text.display import (
-    Surface,
-    describe_characters,
-    display_text,
-    display_texts,
-    is_right_to_left,
-    plain_text,
-)
-from workbench.text.strings import Strings
-from workbench.tokenizer.bulk.rows import Rows
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.tokenizer.columns import Cuts, cut_surfaces
 
 _PAD, _GAP = 3.0, 2.0
-
-
-def word_column(title: str, about: str, words: Strings, sample: str = "") -> Words:
-    def spelled_out(row: int) -> str:
-        return "\n".join(describe_characters(words[row][:20]))
-
-    return Words(
-        title, about, words, None, lambda row: display_text(words[row][:200]), spelled_out, sample
-    )
-
-
-@dataclass(eq=False)
-class Cuts(Words):
-    """Sorts by the number of tokens."""
-
-    ids: Rows = field(kw_only=True)
-    tokenizer: Tokenizer = field(kw_only=True)
-
-    @classmethod
-    def of(cls, title: str, about: str, words: Strings, ids: Rows, tokenizer: Tokenizer) -> Column:
-        def shown(row: int) -> str:
-            return "  ".join(map(display_text, cut_surfaces(tokenizer, ids[row])))
-
-        return cls(title, about, words, None, shown, shown, ids=ids, tokenizer=tokenizer)
-
-    def value(self, row: int) -> str:
-        return " ".join(plain_text(self.tokenizer.surface(token_id)) for token_id in self.ids[row])
-
-    def sort_keys(self) -> Ints:
-        return self.ids.lengths
 
 
 class CutsDelegate(QStyledItemDelegate):

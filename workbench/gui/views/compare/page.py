@@ -7,19 +7,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QTabBar
 
-from workbench.base.errors import Cancelled
-from workbench.base.progress import Progress, Status
-from workbench.gui.session import Session
-from workbench.gui.status import without_flags
-from workbench.gui.tasks import Task
+from workbench.core.errors import Cancelled
+from workbench.core.progress import Progress, Status
+from workbench.core.table import Table
+from workbench.core.unicode.display import is_right_to_left, isolated
+from workbench.core.wording import without_flags
 from workbench.gui.views.base import View
 from workbench.gui.views.compare.cuts import CutsDelegate
 from workbench.gui.widgets.basics import ShortLabel, button, column, holder, label, row, tip
-from workbench.gui.widgets.columns import TableData
-from workbench.gui.widgets.table import Table
-from workbench.gui.widgets.working import Meter
-from workbench.project.runs import RunSummary
-from workbench.text.display import is_right_to_left, isolated
+from workbench.gui.widgets.table import TableView
+from workbench.gui.widgets.working import ProgressMeter
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
+from workbench.training.saved import TokenizerSummary
 
 _SHORT_NAME = 12
 
@@ -47,7 +47,7 @@ class Answer(QFrame):
         tiles = row(*self._tiles, gap=14)
         for place in range(len(self._tiles)):
             tiles.setStretch(place, 1)
-        self.status, self._bar = ShortLabel("muted"), Meter()
+        self.status, self._bar = ShortLabel("muted"), ProgressMeter()
         self.stop, self.again = button("Stop", stop, "quiet"), button("Try again", again, "quiet")
         self._work = holder(row(self._bar, self.stop, self.status, grow=self.status))
         self.heading = row(self.sentence, self.again, grow=self.sentence)
@@ -90,32 +90,32 @@ class Ticks:
         self._session, self._own = session, set[int]()
         session.project_changed.connect(self._own.clear)
 
-    def keep_only(self, summaries: Sequence[RunSummary | None]) -> None:
+    def keep_only(self, summaries: Sequence[TokenizerSummary | None]) -> None:
         session = self._session
-        wanted = {s.id for s in summaries if s and s != session.summary}
+        wanted = {s.id for s in summaries if s and s != session.state.summary}
         for run_id in self._own - wanted:
-            session.tick(run_id, False)
+            session.state.tick(run_id, False)
         self._own &= wanted
-        for run_id in sorted(wanted.difference(session.ticked)):
+        for run_id in sorted(wanted.difference(session.state.ticked)):
             self._own.add(run_id)
-            session.tick(run_id, True)
+            session.state.tick(run_id, True)
 
 
-class Page(View):
+class ComparePage(View):
     """It works out its answer while it can be seen, and starts again if it was left too early."""
 
     def __init__(self, session: Session, ticks: Ticks, title: str) -> None:
         super().__init__(session)
         self._ticks = ticks
-        self._lane, self._unfinished = self.lane(), False
-        self.answer = Answer(self._lane.stop, self.invalidate)
-        self._lane.reported.connect(self.answer.report)
+        self._queue, self._unfinished = self.queue(), False
+        self.answer = Answer(self._queue.stop, self.invalidate)
+        self._queue.reported.connect(self.answer.report)
         self.rows, self.tabs = self.table(title), QTabBar(drawBase=False, expanding=False)
         self.about = ShortLabel("muted")
         self.tabs.setAccessibleName(title)
         self.tabs.setElideMode(Qt.TextElideMode.ElideMiddle)
         self.tabs.setUsesScrollButtons(False)
-        _furnish(self.rows, self.tabs)
+        _build(self.rows, self.tabs)
 
     def ask(self, title: str, work: Callable[[Progress], Any], done: Callable[[Any], None]) -> None:
         def finished(result: Any) -> None:
@@ -130,12 +130,12 @@ class Page(View):
         self._unfinished = True
         self.answer.say(f"{title}…")
         self.answer.report(Status("Starting", None, "", None))
-        self._lane.replace(Task(work, finished, failed))
+        self._queue.replace(Task(work, finished, failed))
 
     def forget(self) -> None:
-        self._lane.drop()
+        self._queue.drop()
         self._unfinished = False
-        self.rows.show_data(TableData())
+        self.rows.show_data(Table())
         self.about.setText("")
 
     def name_tabs(self, titles: Sequence[str]) -> None:
@@ -146,7 +146,7 @@ class Page(View):
             self.tabs.setTabText(place, title.replace("&", "&&"))
         self.tabs.blockSignals(False)
 
-    def inspect(self, text: str, *summaries: RunSummary | None) -> None:
+    def inspect(self, text: str, *summaries: TokenizerSummary | None) -> None:
         self._ticks.keep_only(summaries)
         self.session.inspect_requested.emit(text)
 
@@ -156,7 +156,7 @@ class Page(View):
             self.invalidate()
 
 
-def _furnish(table: Table, tabs: QTabBar) -> None:
+def _build(table: TableView, tabs: QTabBar) -> None:
     table.view.setAccessibleName(table.title.text())
     table.title.hide()
     table.header.insertWidget(0, tabs)

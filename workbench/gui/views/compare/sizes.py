@@ -6,17 +6,19 @@ from functools import partial
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QSpinBox
 
-from workbench.actions import sizing
-from workbench.actions.sizing import Request, SizeStudy
-from workbench.base.arrays import Ints
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.base.wording import counted
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
+from workbench.analysis.sizes.curves import RARE
+from workbench.analysis.sizes.smaller import needs_sweep
+from workbench.analysis.sizes.study import SizeRequest, SizeStudy, read_sizes, sweep_sizes
+from workbench.core.arrays import Ints
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.core.table import Table
+from workbench.core.unicode.display import in_quotes
+from workbench.core.wording import counted
+from workbench.corpus.corpus import Corpus
 from workbench.gui.views.base import text_of_entry
 from workbench.gui.views.compare import size_figures as figures
-from workbench.gui.views.compare.page import Page, Ticks
+from workbench.gui.views.compare.page import ComparePage, Ticks
 from workbench.gui.widgets.basics import (
     Empty,
     button,
@@ -29,15 +31,11 @@ from workbench.gui.widgets.basics import (
     tip,
 )
 from workbench.gui.widgets.choosers import Chooser
-from workbench.gui.widgets.columns import TableData
 from workbench.gui.widgets.series_plot import SeriesPlot, legend_html
-from workbench.project.corpora import Corpus
-from workbench.project.runs import RunSummary
-from workbench.studies.comparison import named
-from workbench.studies.size_curves import RARE
-from workbench.studies.smaller import needs_sweep
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
 from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.run import Run
+from workbench.training.saved import SavedTokenizer, TokenizerSummary
 
 
 @dataclass(frozen=True)
@@ -49,23 +47,26 @@ class _Gold:
 _NO_GOLD = _Gold(-1, "No gold set")
 
 
-class SizesPage(Page):
+class SizesPage(ComparePage):
     study: SizeStudy | None = None
 
     def __init__(self, session: Session, ticks: Ticks) -> None:
         super().__init__(session, ticks, "Sizes")
-        self._at, self._listing = 0, self.lane()  # the selected size
+        self._at, self._listing = 0, self.queue()  # the selected size
         self._rare: tuple[Tokenizer, Ints] | None = None
-        self._swept: dict[int, tuple[Run, ...]] = {}  # by the tokenizer's id
+        self._swept: dict[int, tuple[SavedTokenizer, ...]] = {}  # by the tokenizer's id
         self._about: int | None = None  # the tokenizer that the choices were made for
         self._picked: set[int] = set()  # corpora; none for the usual ones
         self.tokenizer = Chooser(
-            session, "Tokenizer", lambda: session.contents.tokenizers, lambda: session.summary
+            session,
+            "Tokenizer",
+            lambda: session.state.contents.tokenizers,
+            lambda: session.state.summary,
         )
         self.gold = Chooser(
             session,
             "Gold set",
-            lambda: [_NO_GOLD, *(_Gold(g.id, g.name) for g in session.contents.gold_sets)],
+            lambda: [_NO_GOLD, *(_Gold(g.id, g.name) for g in session.state.contents.gold_sets)],
         )
         self.corpora, self.menu = QPushButton(), QMenu(self)
         self.corpora.setMenu(self.menu)
@@ -123,16 +124,18 @@ class SizesPage(Page):
 
     def _contents_changed(self) -> None:
         """Only a change of corpora matters: keeping a size must not start over."""
-        known = {run.id for run in self.session.contents.tokenizers}
+        known = {run.id for run in self.session.state.contents.tokenizers}
         self._swept = {run_id: runs for run_id, runs in self._swept.items() if run_id in known}
         if [action.data() for action in self.menu.actions()] != [
-            repr(corpus) for corpus in self.session.contents.corpora
+            repr(corpus) for corpus in self.session.state.contents.corpora
         ]:
             self.invalidate()
 
-    def _measured(self, summary: RunSummary) -> list[Corpus]:
-        picked = [corpus for corpus in self.session.contents.corpora if corpus.id in self._picked]
-        return picked or sizing.usual_corpora(self.session.contents, summary)
+    def _measured(self, summary: TokenizerSummary) -> list[Corpus]:
+        picked = [
+            corpus for corpus in self.session.state.contents.corpora if corpus.id in self._picked
+        ]
+        return picked or summary.usual_corpora(self.session.state.contents.corpora)
 
     def _offer_corpora(self, measured: list[Corpus]) -> None:
         def toggle(corpus: Corpus) -> None:
@@ -142,7 +145,7 @@ class SizesPage(Page):
         for action in self.menu.actions():
             self.menu.removeAction(action)
             action.deleteLater()
-        for corpus in self.session.contents.corpora:
+        for corpus in self.session.state.contents.corpora:
             action = self.menu.addAction(corpus.name.replace("&", "&&"))
             action.setCheckable(True)
             action.setChecked(corpus in measured)
@@ -153,10 +156,10 @@ class SizesPage(Page):
         self.corpora.setText((short or f"{names[:19]}…").replace("&", "&&"))
         self.corpora.setToolTip(tip(f"The corpora to measure: {names}"))
 
-    def _request(self, summary: RunSummary) -> Request:
+    def _request(self, summary: TokenizerSummary) -> SizeRequest:
         gold = self.gold.chosen
         name = gold.name if gold and gold != _NO_GOLD else ""
-        return Request(tuple(self._measured(summary)), name, self.rare.value())
+        return SizeRequest(tuple(self._measured(summary)), name, self.rare.value())
 
     def _clear(self) -> None:
         self.forget()
@@ -169,21 +172,21 @@ class SizesPage(Page):
     def refresh(self) -> None:
         self._clear()
         summary = self.tokenizer.chosen
-        self.setCurrentIndex(bool(summary and self.session.contents.corpora))
+        self.setCurrentIndex(bool(summary and self.session.state.contents.corpora))
         self._offer_corpora(self._measured(summary) if summary else [])
         if not (summary and self.currentIndex()):
             return
-        sweeps = needs_sweep(summary.origin, summary.settings)
+        sweeps = needs_sweep(summary)
         self._sweeping.setVisible(sweeps)
-        project, load = self.session.project, self.session.loader()
+        project, load = self.session.state.project, self.session.state.loader()
         swept = self._swept.get(summary.id, ())
         request = replace(self._request(summary), sizes=tuple(run.size for run in swept))
         if sweeps and not swept:
-            self.ask("Loading", lambda _: sizing.sweep_sizes(load(summary)), self._offer_sweep)
+            self.ask("Loading", lambda _: sweep_sizes(load(summary)), self._offer_sweep)
             return
 
         def work(progress: Progress) -> SizeStudy:
-            return sizing.study_sizes(project, load(summary), request, progress, swept=swept)
+            return project.study_sizes(load(summary), request, swept=swept)
 
         self.ask("Measuring", work, self._show)
 
@@ -201,15 +204,15 @@ class SizesPage(Page):
         session, swept = self.session, self._swept.get(summary.id, ())
         session.work_requested.emit()
         try:
-            request = replace(self._request(summary), sizes=sizing.read_sizes(self.sizes.text()))
+            request = replace(self._request(summary), sizes=read_sizes(self.sizes.text()))
         except WorkbenchError as error:
             session.complain(error)
             return
-        project, load = session.project, session.loader()
+        project, load = session.state.project, session.state.loader()
 
         def show(study: SizeStudy, finished: bool = True) -> None:
-            present = (run.id for run in session.contents.tokenizers)
-            if session.project is not project or summary.id not in present:
+            present = (run.id for run in session.state.contents.tokenizers)
+            if session.state.project is not project or summary.id not in present:
                 return
             self._swept[summary.id] = study.swept
             if self._about != summary.id:
@@ -224,7 +227,7 @@ class SizesPage(Page):
             def observe(study: SizeStudy) -> None:
                 session.workers.post(partial(show, study, False))
 
-            return sizing.study_sizes(project, load(summary), request, progress, observe, swept)
+            return project.study_sizes(load(summary), request, observe, swept)
 
         def failed(error: Exception) -> None:
             session.complain(error)
@@ -235,7 +238,7 @@ class SizesPage(Page):
     def _show(self, study: SizeStudy, finished: bool = True) -> None:
         self.study, curves = study, study.curves
         size, _, reason = curves.suggestion
-        held_out = [named(sample.corpus) for sample in curves.samples if sample.held_out]
+        held_out = [in_quotes(sample.corpus) for sample in curves.samples if sample.held_out]
         which = "each corpus" if len(held_out) == len(curves.samples) > 1 else ", ".join(held_out)
         basis = f"Measured on the held-out lines of {which}." * bool(held_out)
         notes = [reason, curves.morphology, basis, *study.notes]
@@ -284,12 +287,12 @@ class SizesPage(Page):
             return
         point = study.curves.points[self._at]
 
-        def done(run: Run) -> None:
+        def done(run: SavedTokenizer) -> None:
             table, ids = figures.rare_table(study.curves, point, run.tokenizer)
             self._rare = (run.tokenizer, ids)
             self.rows.show_data(table, "No learned entry is rare at this size.")
 
-        self.rows.show_data(TableData())
+        self.rows.show_data(Table())
         self._listing.add(Task(lambda _: study.at(point.size), done, kernels=False))
 
     def _selected(self, at: int) -> None:
@@ -305,13 +308,13 @@ class SizesPage(Page):
         if not (study and summary):
             return
         size = study.curves.points[self._at].size
-        stem = summary.name if summary.origin.kind == "imported" else summary.algorithm
-        name = session.free_run_name(stem, size)
-        given = (session.project, summary, study, size, name)
+        stem = summary.algorithm if summary.origin.made_here else summary.name
+        name = session.state.free_run_name(stem, size)
+        keep = partial(session.state.project.keep_size, summary, study, size, name)
 
-        def done(kept: RunSummary) -> None:
-            session.select_run(kept)
-            session.told.emit(f"Saved {named(kept.name)}: {size:,} entries.", False)
+        def done(kept: TokenizerSummary) -> None:
+            session.state.select_run(kept)
+            session.told.emit(f"Saved {in_quotes(kept.name)}: {size:,} entries.", False)
 
         self.tokenizer.choose(summary)  # or the page would follow the selection to the new one
-        session.change(session.jobs, name, partial(sizing.keep_size, *given), done, True)
+        session.change(session.jobs, name, lambda _: keep().summary, done, True)

@@ -2,43 +2,39 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtWidgets import QComboBox
 
-from workbench.actions import comparing
-from workbench.audit.comparing.overlap import ABSENT, FIRST, SECOND, SHARED
-from workbench.base.progress import Progress
-from workbench.base.wording import percent
-from workbench.gui.session import Session
+from workbench.analysis.compare.overlap import FIRST, SECOND, SHARED
+from workbench.analysis.compare.tokenizers import Comparison, compare_tokenizers
+from workbench.core.progress import Progress
+from workbench.core.table import Table
+from workbench.core.unicode.display import in_quotes, or_dash
+from workbench.core.wording import percent
 from workbench.gui.views.base import typed_form
-from workbench.gui.views.compare.cuts import Cuts, word_column
-from workbench.gui.views.compare.page import Page, Ticks, shortened
+from workbench.gui.views.compare.page import ComparePage, Ticks, shortened
 from workbench.gui.widgets.basics import Empty, button, column, holder, label, row, tip
 from workbench.gui.widgets.choosers import Chooser
-from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
-from workbench.project.runs import RunSummary
-from workbench.studies.comparison import Comparison, named
-from workbench.text.display import display_text, or_dash
-from workbench.text.strings import Strings
+from workbench.gui.work.session import Session
+from workbench.training.saved import TokenizerSummary
 
 _LINES = {"Fairest lines": None, "Held-out lines": True, "All lines": False}
-Listing = tuple[TableData, Callable[[int], str]]  # with the text that a row stands for
+Listing = tuple[Table, Callable[[int], str]]  # with the text that a row stands for
 
 
-class TokenizersPage(Page):
+class TokenizersPage(ComparePage):
     def __init__(self, session: Session, ticks: Ticks) -> None:
         super().__init__(session, ticks, "Differences")
         self.result: Comparison | None = None
         self._listings: list[Listing] = []
         self._word = ""
 
-        def runs() -> tuple[RunSummary, ...]:
-            return session.contents.tokenizers
+        def runs() -> tuple[TokenizerSummary, ...]:
+            return session.state.contents.tokenizers
 
-        self.first = Chooser(session, "First tokenizer", runs, lambda: session.summary)
+        self.first = Chooser(session, "First tokenizer", runs, lambda: session.state.summary)
         self.second = Chooser(session, "Second tokenizer", runs, self._other)
         self.corpus = Chooser(
-            session, "Corpus", lambda: session.contents.corpora, lambda: session.corpus
+            session, "Corpus", lambda: session.state.contents.corpora, lambda: session.state.corpus
         )
         self.lines = QComboBox()
         self.lines.addItems(list(_LINES))
@@ -70,10 +66,12 @@ class TokenizersPage(Page):
         self.addWidget(Empty("Nothing to compare yet", advice))
         self.addWidget(holder(column(choices, self.answer, self.rows, grow=self.rows)))
 
-    def _other(self) -> RunSummary | None:
+    def _other(self) -> TokenizerSummary | None:
         """The newest one that is ticked, or failing that the newest."""
-        others = [run for run in self.session.contents.tokenizers if run != self.first.chosen]
-        return max(others, key=lambda run: (run.id in self.session.ticked, run.id), default=None)
+        others = [run for run in self.session.state.contents.tokenizers if run != self.first.chosen]
+        return max(
+            others, key=lambda run: (run.id in self.session.state.ticked, run.id), default=None
+        )
 
     def _swap(self) -> None:
         first, second = self.first.chosen, self.second.chosen
@@ -85,22 +83,20 @@ class TokenizersPage(Page):
         self.result, self._listings = None, []
         self._show_rows()
         first, second, corpus = self.first.chosen, self.second.chosen, self.corpus.chosen
-        self.setCurrentIndex(bool(corpus) and len(self.session.contents.tokenizers) > 1)
+        self.setCurrentIndex(bool(corpus) and len(self.session.state.contents.tokenizers) > 1)
         if not (first and second and corpus and self.currentIndex()):
             return
         if first == second:
             self.answer.say("Choose two different tokenizers.")
             return
-        project, load = self.session.project, self.session.loader()
+        at_hand, load = self.session.state.contents.corpora, self.session.state.loader()
         held_out = _LINES[self.lines.currentText()]
 
         def work(progress: Progress) -> tuple[Comparison, list[Listing]]:
             progress.update("Loading the tokenizers")
             runs = [(summary.name, load(summary)) for summary in (first, second)]
-            found = comparing.compare_tokenizers(
-                project, runs[0], runs[1], corpus, held_out, progress
-            )
-            return found, [_words(found), *(_entries(found, s) for s in (SHARED, FIRST, SECOND))]
+            found = compare_tokenizers(runs[0], runs[1], corpus, held_out, at_hand, progress)
+            return found, _listings(found)
 
         self.ask("Comparing", work, self._show)
 
@@ -127,7 +123,7 @@ class TokenizersPage(Page):
         )
         self.name_tabs(["Words that differ", f"Shared ({shared:,})", *only])
         for tab, name in enumerate(result.names, start=2):
-            self.tabs.setTabToolTip(tab, tip(f"The entries that only {named(name)} has."))
+            self.tabs.setTabToolTip(tab, tip(f"The entries that only {in_quotes(name)} has."))
         self._show_rows()
 
     def _show_rows(self) -> None:
@@ -141,7 +137,7 @@ class TokenizersPage(Page):
         self.about.setText(
             self.result.matching
             if tab
-            else f"The difference is the tokens that {named(self.result.names[1])} adds or saves."
+            else f"The difference is the tokens that {in_quotes(self.result.names[1])} adds or saves."
         )
 
     def _selected(self, at: int) -> None:
@@ -155,44 +151,14 @@ class TokenizersPage(Page):
             self.session.find_in(self.corpus.chosen, self._word[:200])
 
 
-def _words(result: Comparison) -> Listing:
-    found = result.differences
-    about = "Between two cuts that both make. Text without spaces falls into short stretches."
-    columns: list[Column] = [
-        word_column("Word", about, found.words, "m" * 8),
-        Numbers("Count", "Its occurrences that are cut like this.", found.counts),
-        *(
-            Cuts.of(name, f"How {name} cuts it.", found.words, ids, run.tokenizer)
-            for name, ids, run in zip(result.names, found.cuts, result.runs, strict=True)
-        ),
-        Numbers(
-            "Difference",
-            "The second's tokens less the first's, times the count. These add up to the whole.",
-            found.effects,
-            "{:+,}",
-        ),
-    ]
-    return TableData(len(found.words), columns), found.words.__getitem__
+def _listings(result: Comparison) -> list[Listing]:
+    def entries(side: int) -> Listing:
+        rows, surface = result.entry_rows(side), result.entries.surface
 
+        def typed(at: int) -> str:
+            return typed_form(surface(rows.item(at)).data.decode(errors="ignore"))
 
-def _entries(result: Comparison, side: int) -> Listing:
-    entries, rows = result.entries, result.entry_rows(side)
+        return result.entry_table(side), typed
 
-    def texts() -> Strings:
-        surfaces = map(entries.surface, rows.tolist())
-        return Strings.of([surface.readable + surface.after for surface in surfaces])
-
-    def shown(at: int) -> str:
-        return display_text(entries.surface(rows.item(at)))
-
-    def typed(at: int) -> str:
-        return typed_form(entries.surface(rows.item(at)).data.decode(errors="ignore"))
-
-    columns: list[Column] = [Words("Entry", "What it stands for.", texts, None, shown)]
-    for name, ids, uses in zip(result.names, entries.ids, result.entry_uses, strict=True):
-        if np.all(ids[rows] != ABSENT):
-            columns += [
-                Numbers(f"Id in {name}", "", ids[rows], "{}"),
-                Numbers(f"Uses by {name}", "How often it is a token of this text.", uses[rows]),
-            ]
-    return TableData(len(rows), columns), typed
+    words = (result.word_table(), result.differences.words.__getitem__)
+    return [words, *map(entries, (SHARED, FIRST, SECOND))]

@@ -1,11 +1,11 @@
 """The Compare view."""
 
-from workbench.gui.session import Session
 from workbench.gui.views.base import View, subviews
 from workbench.gui.views.compare.corpora import CorporaPage
 from workbench.gui.views.compare.page import Ticks
 from workbench.gui.views.compare.sizes import SizesPage
 from workbench.gui.views.compare.tokenizers import TokenizersPage
+from workbench.gui.work.session import Session
 
 
 class CompareView(View):

@@ -4,18 +4,17 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidgetItem
 
-from workbench.actions.checking import check_corpus
-from workbench.base.errors import WorkbenchError
-from workbench.base.wording import counted
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane, Task
+from workbench.core.errors import WorkbenchError
+from workbench.core.packed.strings import Strings
+from workbench.core.table import Column, Numbers, Table, Words
+from workbench.core.unicode.display import display_text, isolated
+from workbench.core.wording import counted
+from workbench.corpus.check import CorpusFault, check_corpus
+from workbench.corpus.corpus import Corpus
 from workbench.gui.widgets.basics import Empty, Panel, button, column, holder, label, plain_list
-from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
-from workbench.gui.widgets.table import Table
-from workbench.project.corpora import Corpus
-from workbench.studies.corpus_check import Finding
-from workbench.text.display import display_text, isolated
-from workbench.text.strings import Strings
+from workbench.gui.widgets.table import TableView
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
 
 _TITLE = "Corpus check"
 _EXAMPLES = 200
@@ -31,17 +30,17 @@ class CheckPage(QStackedWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._lane = session, Lane(session.workers, self)
+        self._session, self._queue = session, TaskQueue(session.workers, self)
         self._corpus: Corpus | None = None
-        self._known: dict[str, list[Finding]] = {}  # by the text's hash
-        self._findings: list[Finding] = []
+        self._known: dict[str, list[CorpusFault]] = {}  # by the text's hash
+        self._findings: list[CorpusFault] = []
         self.start = button("Check the corpus", self._check_as_job, "primary")
         self.empty = Empty("", "", self.start)
         self.list, self.advice = plain_list("Findings"), label(role="muted", wrap=True)
         self.list.setColumnCount(2)
         self.list.setStyleSheet("QTreeWidget { background: transparent }")
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.examples = Table(session.workers, session.jobs, "Examples")
+        self.examples = TableView(session.workers, session.jobs, "Examples")
         found = Panel("Findings")
         found.body.addWidget(self.list)
         found.body.addWidget(self.advice)
@@ -52,12 +51,12 @@ class CheckPage(QStackedWidget):
 
     def show_corpus(self, corpus: Corpus | None) -> None:
         self._corpus = corpus
-        self._lane.drop()
+        self._queue.drop()
         self.summarized.emit(_TITLE)
         if corpus and corpus.sha256 in self._known:
             self._show(self._known[corpus.sha256])
         elif corpus and corpus.sizes.bytes <= _UNASKED_BYTES:
-            self._check(self._lane, corpus)
+            self._check(self._queue, corpus)
         else:
             self._say("Not checked yet", f"The check looks for {_SOUGHT}.", offer=True)
 
@@ -65,10 +64,10 @@ class CheckPage(QStackedWidget):
         if self._corpus:
             self._check(self._session.jobs, self._corpus)
 
-    def _check(self, lane: Lane, corpus: Corpus) -> None:
-        project = self._session.project
+    def _check(self, queue: TaskQueue, corpus: Corpus) -> None:
+        project = self._session.state.project
 
-        def done(findings: list[Finding]) -> None:
+        def done(findings: list[CorpusFault]) -> None:
             self._known[corpus.sha256] = findings
             if corpus == self._corpus:
                 self._show(findings)
@@ -79,9 +78,9 @@ class CheckPage(QStackedWidget):
                 self._say("Not checked yet", cause, offer=True)
 
         self._say("Checking…", f"Looking for {_SOUGHT}.")
-        lane.add(
+        queue.add(
             Task(
-                lambda p: check_corpus(project, corpus, _EXAMPLES, p),
+                lambda p: check_corpus(corpus, _EXAMPLES, p).faults,
                 done,
                 failed,
                 title=_TITLE,
@@ -95,7 +94,7 @@ class CheckPage(QStackedWidget):
         self.start.setVisible(offer)
         self.setCurrentIndex(0)
 
-    def _show(self, findings: list[Finding]) -> None:
+    def _show(self, findings: list[CorpusFault]) -> None:
         self.list.clear()
         self._findings = findings
         self.summarized.emit(
@@ -132,7 +131,7 @@ class CheckPage(QStackedWidget):
             matches, widest = Strings.of(e.match for e in examples), max(found, key=len)[:14]
             columns.insert(1, Words("Found", "", matches, None, found.__getitem__, sample=widest))
         self.advice.setText(finding.advice)
-        self.examples.show_data(TableData(len(examples), columns[finding.unit != "line" :]))
+        self.examples.show_data(Table(len(examples), columns[finding.unit != "line" :]))
 
     def _inspect(self, row: int) -> None:
         finding = self._findings[self.list.currentIndex().row()]

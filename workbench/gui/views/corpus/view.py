@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 
-import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from workbench.actions import browsing
-from workbench.base.wording import counted, file_size
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
+from workbench.core.table import Table
+from workbench.core.unicode.display import display_text
+from workbench.core.wording import counted, file_size
+from workbench.corpus.concordance import DEFAULT_LIMIT, Concordance, find_in_context
+from workbench.corpus.stats import CorpusStats, corpus_stats
 from workbench.gui.views.base import View, show_rank_frequency, subviews
 from workbench.gui.views.corpus.check import CheckPage
 from workbench.gui.views.hits import HitsTable
@@ -26,14 +26,12 @@ from workbench.gui.widgets.basics import (
     split,
     tip,
 )
-from workbench.gui.widgets.columns import Numbers, TableData, Words
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.plot import Plot
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
 from workbench.render.glyphs import scripts_without_font
 from workbench.render.shares import draw_shares
-from workbench.studies.census import Census
-from workbench.studies.concordance import DEFAULT_LIMIT, Concordance
-from workbench.text.display import describe_characters, display_text
 
 _FIGURES = {
     "Lines": "Lines of text, or rows of a table.",
@@ -48,8 +46,8 @@ _FIGURES = {
 class CorpusView(View):
     def __init__(self, session: Session, add_files: Callable[[], None]) -> None:
         super().__init__(session)
-        self._census: Census | None = None
-        self._counting, self._searching = self.lane(), self.lane()
+        self._census: CorpusStats | None = None
+        self._counting, self._searching = self.queue(), self.queue()
         self.summary, self._about = Panel(), ShortLabel("muted", right=True)
         self.figures = {name: label(scale=1.25, bold=True) for name in _FIGURES}
         self.scripts, self.plot = Figure(), Plot()
@@ -105,14 +103,14 @@ class CorpusView(View):
         self._empty.heading.setText(f"{task.title}…" if task else "No corpus yet")
 
     def refresh(self) -> None:
-        corpus, self._census = self.session.corpus, None
+        corpus, self._census = self.session.state.corpus, None
         self.setCurrentIndex(corpus is not None)
         self._counting.drop()
         self._search()
         self.check.show_corpus(corpus)
         if corpus is None:
             return
-        sizes, project, parted = corpus.sizes, self.session.project, self.parted.isChecked()
+        sizes, project, parted = corpus.sizes, self.session.state.project, self.parted.isChecked()
         use = "for evaluation only" if corpus.evaluation else "for training"
         self.summary.title.setText(corpus.name)
         self._about.setText(
@@ -125,13 +123,13 @@ class CorpusView(View):
         numbers = (sizes.lines, sizes.words, None, sizes.characters, None, held_out)
         for figure, number in zip(self.figures.values(), numbers, strict=True):
             figure.setText("…" if number is None else f"{number:,}")
-        self.words.show_data(TableData(), "Counting the words…")
+        self.words.show_data(Table(), "Counting the words…")
         self.scripts.show_drawing(None)
         self.fonts.hide()
         self.plot.clear()
-        self._counting.add(Task(lambda p: browsing.census(project, corpus, parted, p), self._show))
+        self._counting.add(Task(lambda p: corpus_stats(corpus, parted, p), self._show))
 
-    def _show(self, census: Census) -> None:
+    def _show(self, census: CorpusStats) -> None:
         self._census = census
         self._counting.add(
             Task(lambda _: scripts_without_font(census.letters), self._miss_fonts, kernels=False)
@@ -141,19 +139,7 @@ class CorpusView(View):
         self.figures["Distinct characters"].setText(f"{census.distinct_characters:,}")
         self.scripts.show_drawing(lambda width: draw_shares(census.scripts, "characters", width))
 
-        def shown(row: int) -> str:
-            return display_text(words[row][:200])
-
-        def spelled_out(row: int) -> str:
-            return "\n".join(describe_characters(words[row][:20]))
-
-        columns = [
-            Numbers("Rank", "1 is the commonest.", np.arange(1, len(words) + 1)),
-            Words("Word", "As written, before any normalizer.", words, None, shown, spelled_out),
-            Numbers("Count", "Its occurrences in the corpus.", counts),
-            Numbers("Length", "In characters.", census.lengths),
-        ]
-        self.words.show_data(TableData(len(words), columns))
+        self.words.show_data(census.word_table())
         show_rank_frequency(self.plot, counts, lambda row: display_text(words[row][:20]))
 
     def _miss_fonts(self, scripts: list[str]) -> None:
@@ -179,13 +165,17 @@ class CorpusView(View):
         self.session.inspect_requested.emit(self.lines.hits[row].excerpt)
 
     def _search(self) -> None:
-        corpus, query, whole = self.session.corpus, self.query.text(), self.whole_word.isChecked()
+        corpus, query, whole = (
+            self.session.state.corpus,
+            self.query.text(),
+            self.whole_word.isChecked(),
+        )
         self._searching.drop()
         self._found.setText("Searching…" if corpus and query else "")
         if not (corpus and query):
             self.lines.show_hits(None, "Type above, or select a word, to see it in its contexts.")
             return
-        given = (self.session.project, corpus, query, whole, DEFAULT_LIMIT)
+        given = (self.session.state.project, corpus, query, whole, DEFAULT_LIMIT)
 
         def done(found: Concordance) -> None:
             count = len(found.hits)
@@ -197,6 +187,4 @@ class CorpusView(View):
             self._found.clear()
             self.lines.show_hits(None, str(error))
 
-        self._searching.add(
-            Task(lambda p: browsing.concordance(*given, p), done, failed, kernels=False)
-        )
+        self._searching.add(Task(lambda p: find_in_context(*given, p), done, failed, kernels=False))

@@ -14,21 +14,21 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from workbench.base.errors import WorkbenchError
-from workbench.base.wording import counted
-from workbench.gui.session import Session
+from workbench.core.errors import WorkbenchError
+from workbench.core.limits import MAX_VOCABULARY
+from workbench.core.wording import counted
+from workbench.corpus.corpus import Corpus
+from workbench.editing.request import SCOPES, EditRequest
 from workbench.gui.widgets.basics import Item, button, check_box, field, label, row, tip
 from workbench.gui.widgets.choosers import Chooser
-from workbench.project.corpora import Corpus
-from workbench.studies.repairs.request import SCOPES, Repair
-from workbench.studies.repairs.spelling import split_typed
-from workbench.tokenizer.settings import MAX_VOCABULARY
+from workbench.gui.work.session import Session
 from workbench.tokenizer.spelling import SPACE_MARK
+from workbench.tokenizer.typed_entries import split_typed
 
 _TYPING = "Write ▁ for the space before a word, and [ZWNJ] for a joiner."
 
 
-class Page(QFrame):
+class EditPage(QFrame):
     changed = Signal()
     submitted = Signal()
 
@@ -39,7 +39,7 @@ class Page(QFrame):
         super().__init__()
         self.left_out: dict[int | str, None] = {}  # ids to keep, or spellings not to add
 
-    def repair(self) -> Repair:
+    def request(self) -> EditRequest:
         left = list(self.left_out)
         return replace(
             self._asked(),
@@ -47,7 +47,7 @@ class Page(QFrame):
             skip=tuple(each for each in left if isinstance(each, str)),
         )
 
-    def _asked(self) -> Repair:
+    def _asked(self) -> EditRequest:
         raise NotImplementedError
 
     @property
@@ -66,7 +66,9 @@ class Page(QFrame):
         return made
 
     def _corpus(self, session: Session) -> Chooser[Corpus]:
-        made = Chooser(session, "Corpus", lambda: session.contents.corpora, lambda: session.corpus)
+        made = Chooser(
+            session, "Corpus", lambda: session.state.contents.corpora, lambda: session.state.corpus
+        )
         made.changed.connect(self.changed)
         return made
 
@@ -93,7 +95,7 @@ def _name_of(chooser: Chooser[Corpus]) -> str:
     return chooser.chosen.name
 
 
-class SuggestPage(Page):
+class SuggestPage(EditPage):
     title, heading = "Suggest", "Suggested repairs"
     about = (
         "Finds the new entries that remove the most unknowns from a corpus, and then the most "
@@ -120,16 +122,16 @@ class SuggestPage(Page):
         parts = (label("entries for"), self.corpus, label(" Scope"), self.scope, None)
         self._lay_out(self.budget, *parts)
 
-    def _asked(self) -> Repair:
+    def _asked(self) -> EditRequest:
         corpora, budget = (_name_of(self.corpus),), self.budget.value()
-        return Repair(learn_from=corpora, budget=budget, scope=self.scope.currentData())
+        return EditRequest(learn_from=corpora, budget=budget, scope=self.scope.currentData())
 
     @property
     def ending(self) -> str:
         return self.corpus.currentText() or "extended"
 
 
-class AddPage(Page):
+class AddPage(EditPage):
     title, heading = "Add", "Add entries"
     about = f"Adds the entries that you type, with any merges that they need. {_TYPING}"
 
@@ -139,11 +141,11 @@ class AddPage(Page):
         self.mark = _mark_key(self.entries)
         self._lay_out(self.mark, self.entries)
 
-    def _asked(self) -> Repair:
-        return Repair(add=tuple(split_typed(self.entries.text())))
+    def _asked(self) -> EditRequest:
+        return EditRequest(add=tuple(split_typed(self.entries.text())))
 
 
-class CharactersPage(Page):
+class CharactersPage(EditPage):
     title, heading = "Characters", "Add missing characters"
     about = (
         "Gives characters entries of their own, for every place in a word, so that they are "
@@ -158,12 +160,12 @@ class CharactersPage(Page):
         self.from_corpus.toggled.connect(self.changed)
         self._lay_out(self.from_corpus, self.corpus, self.characters, grow=self.characters)
 
-    def _asked(self) -> Repair:
+    def _asked(self) -> EditRequest:
         corpora = (_name_of(self.corpus),) if self.from_corpus.isChecked() else ()
-        return Repair(characters=self.characters.text().strip(), missing_in=corpora)
+        return EditRequest(characters=self.characters.text().strip(), missing_in=corpora)
 
 
-class RemovePage(Page):
+class RemovePage(EditPage):
     title, heading = "Remove", "Remove entries"
     about = (
         "Removes entries, and those that are built on them. Type them here, or select them in "
@@ -189,12 +191,14 @@ class RemovePage(Page):
     def forget(self) -> None:
         self.take(())
 
-    def _asked(self) -> Repair:
+    def _asked(self) -> EditRequest:
         typed = tuple(split_typed(self.entries.text()))
-        return Repair(remove=typed, remove_ids=self.ids, with_dependents=bool(typed or self.ids))
+        return EditRequest(
+            remove=typed, remove_ids=self.ids, with_dependents=bool(typed or self.ids)
+        )
 
 
-class KnockOutPage(Page):
+class KnockOutPage(EditPage):
     title, heading = "Knock out", "Knock out a merge"
     about = f"Removes a merge, and the entries that cannot be made without it. {_TYPING}"
 
@@ -206,14 +210,16 @@ class KnockOutPage(Page):
         )
         self._lay_out(_mark_key(self.left), self.left, label("+"), self.right)
 
-    def _asked(self) -> Repair:
+    def _asked(self) -> EditRequest:
         left, right = self.left.text(), self.right.text()
         if bool(left) != bool(right):
             raise WorkbenchError("A merge has two parts. Type both.")
-        return Repair(knock_out=((left, right),), with_dependents=True) if left else Repair()
+        return (
+            EditRequest(knock_out=((left, right),), with_dependents=True) if left else EditRequest()
+        )
 
 
-class PrunePage(Page):
+class PrunePage(EditPage):
     title, heading = "Prune", "Prune what is never used"
     about = (
         "Removes the entries that the chosen corpora never use. Special tokens, the alphabet and "
@@ -237,12 +243,14 @@ class PrunePage(Page):
 
     def _ticked(self) -> list[Corpus]:
         return [
-            c for c in self._session.contents.corpora if self._ticks.get(c.id, not c.evaluation)
+            c
+            for c in self._session.state.contents.corpora
+            if self._ticks.get(c.id, not c.evaluation)
         ]
 
     def _refill(self) -> None:
         self.menu.clear()
-        for corpus in self._session.contents.corpora:
+        for corpus in self._session.state.contents.corpora:
             action = self.menu.addAction(corpus.name.replace("&", "&&"))
             action.setCheckable(True)
             action.setChecked(corpus in self._ticked())
@@ -261,10 +269,10 @@ class PrunePage(Page):
         self.corpora.setText(text.replace("&", "&&"))
         self.corpora.setToolTip(tip(listed))
 
-    def _asked(self) -> Repair:
+    def _asked(self) -> EditRequest:
         if not (names := tuple(corpus.name for corpus in self._ticked())):
             raise WorkbenchError("Choose a corpus whose entries are to stay.")
-        return Repair(prune=names, hold_out=self.hold_out.isChecked())
+        return EditRequest(prune=names, hold_out=self.hold_out.isChecked())
 
     @property
     def ending(self) -> str:

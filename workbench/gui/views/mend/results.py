@@ -5,24 +5,23 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from workbench.actions.mending import OnCorpus, OnGold, Preview
-from workbench.base.wording import counted
-from workbench.gui.session import Session
-from workbench.gui.views.base import text_of_entry, typed_form
-from workbench.gui.views.compare.cuts import CutsDelegate
-from workbench.gui.views.mend.tables import (
-    Figure,
+from workbench.core.table import Table
+from workbench.core.wording import counted
+from workbench.editing.effects import OnCorpus, OnGold
+from workbench.editing.listing import REASON_NAMES
+from workbench.editing.results import EditPreview
+from workbench.editing.tables import (
+    EffectRow,
     change_table,
     effect_table,
-    figures_of,
-    word_table,
 )
+from workbench.gui.views.base import text_of_entry, typed_form
+from workbench.gui.views.compare.cuts import CutsDelegate
 from workbench.gui.widgets.basics import button, check_box, column, split, tip
-from workbench.gui.widgets.columns import TableData
-from workbench.gui.widgets.table import Index, Table
+from workbench.gui.widgets.table import Index, TableView
+from workbench.gui.work.session import Session
 from workbench.render.theme import theme
-from workbench.studies.repairs.listing import REASON_NAMES
-from workbench.training.edits import REASONS
+from workbench.training.origin import REASONS
 
 
 class _Harm(QStyledItemDelegate):
@@ -44,12 +43,12 @@ class Results(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.figures: list[Figure] = []  # by row of `effects`
-        self._preview: Preview | None = None
+        self.figures: list[EffectRow] = []  # by row of `effects`
+        self._preview: EditPreview | None = None
         self._opened: OnCorpus | OnGold | None = None
         self._optional: list[int] = []
         self.effects, self.entries, self.words = (
-            Table(session.workers, session.jobs, title)
+            TableView(session.workers, session.jobs, title)
             for title in ("On held-out lines and gold sets", "Entries", "Words")
         )
         self.effects.view.setItemDelegate(_Harm(self))
@@ -77,15 +76,15 @@ class Results(QWidget):
         self.words.row_selected.connect(lambda row: session.inspect_requested.emit(self._word(row)))
         self.words.view.doubleClicked.connect(self._find)
 
-    def show_preview(self, preview: Preview | None, optional: tuple[str, ...] = ()) -> None:
+    def show_preview(self, preview: EditPreview | None, optional: tuple[str, ...] = ()) -> None:
         """`optional` are the reasons of the changes that can be left out."""
         self._preview, self._opened = preview, None
         self._optional = [REASON_NAMES.index(reason) for reason in optional]
         self.leave.setVisible(bool(optional))
         self.words.title.setText("Words")
         for table in (self.effects, self.entries, self.words):
-            table.show_data(TableData())
-        self.figures = figures_of(preview) if preview else []
+            table.show_data(Table())
+        self.figures = preview.effect_rows() if preview else []
         if preview:
             self.entries.show_data(change_table(preview.listing), "Only ids change.")
             data = effect_table(self.figures)
@@ -104,14 +103,14 @@ class Results(QWidget):
             changed = each.effect.words
             self.words.title.setText(f"{counted(len(changed), 'word')} of {each.name}")
             allowed = changed.harmed if self.worse.isChecked() else None
-            data = word_table(self._preview, each)
+            data = self._preview.word_table(each)
             self.words.show_data(data, "Every word is cut as before.", allowed)
 
     def _word(self, row: int) -> str:
         return typed_form(self._opened.texts[row]) if self._opened else ""
 
     def _find(self, index: Index) -> None:
-        for corpus in self._session.contents.corpora:
+        for corpus in self._session.state.contents.corpora:
             if isinstance(self._opened, OnCorpus) and corpus.name == self._opened.name:
                 self._session.find_in(corpus, self._word(self.words.model.order.item(index.row())))
 

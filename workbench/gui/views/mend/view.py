@@ -6,15 +6,14 @@ from dataclasses import replace
 import regex
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from workbench.actions import mending
-from workbench.actions.catalog import free_name
-from workbench.actions.mending import Preview
-from workbench.base.errors import Cancelled, WorkbenchError
-from workbench.base.names import check_new
-from workbench.base.progress import Progress
-from workbench.gui.session import Session
-from workbench.gui.status import without_flags
-from workbench.gui.tasks import Task
+from workbench.core.errors import Cancelled, WorkbenchError
+from workbench.core.names import check_new, free_name
+from workbench.core.progress import Progress
+from workbench.core.unicode.display import isolated
+from workbench.core.wording import without_flags
+from workbench.editing.draft import why_not_editable
+from workbench.editing.removing import Needed
+from workbench.editing.results import EditPreview
 from workbench.gui.views.base import View
 from workbench.gui.views.mend import pages
 from workbench.gui.views.mend.results import Results
@@ -31,11 +30,11 @@ from workbench.gui.widgets.basics import (
     set_role,
     tip,
 )
-from workbench.project.runs import RunSummary
-from workbench.studies.repairs.draft import why_not
-from workbench.studies.repairs.removing import Needed
-from workbench.text.display import isolated
-from workbench.training.run import Run
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
+from workbench.project.tokenizers import Kept
+from workbench.tokenizer.models import MODELS
+from workbench.training.saved import TokenizerSummary
 
 _RENUMBER = (
     "Close the gaps that removed entries leave. A model's embeddings must then be reordered."
@@ -48,16 +47,16 @@ _NEXT = "It is selected now. Mend it further, compare it with its parent, or exp
 class MendView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.preview: Preview | None = None  # only while it is what the controls ask for
-        self._task: Task[Preview] | None = None
-        self._parent: RunSummary | None = None
+        self.preview: EditPreview | None = None  # only while it is what the controls ask for
+        self._task: Task[EditPreview] | None = None
+        self._parent: TokenizerSummary | None = None
         self._measured_on: object = None
         self._needed: list[int] = []
         self._saving = False
         self.suggest, self.add = pages.SuggestPage(session), pages.AddPage()
         self.characters, self.remove = pages.CharactersPage(session), pages.RemovePage()
         self.knock_out, self.prune = pages.KnockOutPage(), pages.PrunePage(session)
-        self._pages: list[pages.Page] = [self.suggest, self.add, self.characters]
+        self._pages: list[pages.EditPage] = [self.suggest, self.add, self.characters]
         self._pages += [self.remove, self.knock_out, self.prune]
         self.tabs, self._controls = QTabBar(drawBase=False, expanding=False), QStackedWidget()
         self.tabs.setProperty("role", "pages")
@@ -104,22 +103,26 @@ class MendView(View):
         self.addWidget(holder(column(top, self._below, ending, grow=self._below, gap=6)))
 
     @property
-    def page(self) -> pages.Page:
+    def page(self) -> pages.EditPage:
         return self._pages[self.tabs.currentIndex()]
 
     def refresh(self) -> None:
         parent = self._parent
-        refusal = why_not(parent.settings) if parent else "Train or import a tokenizer first."
+        refusal = (
+            why_not_editable(parent.algorithm) if parent else "Train or import a tokenizer first."
+        )
         self.setCurrentIndex(not refusal)
         self.empty.heading.setText("Nothing to mend" if parent else "No tokenizer yet")
         self.empty.text.setText(refusal)
         if parent is None:
             return
-        viewed, left = self.session.viewed, len(self.page.left_out)
+        viewed, left = self.session.state.viewed, len(self.page.left_out)
         whole = f" at all {parent.size:,}" if viewed and viewed.size != parent.size else ""
         self.title.setText(f"Mending {parent.name}{whole}")
-        self.tabs.setTabVisible(self._pages.index(self.knock_out), parent.algorithm == "bpe")
-        taken = {each.name for each in self.session.contents.tokenizers}
+        self.tabs.setTabVisible(
+            self._pages.index(self.knock_out), MODELS[parent.algorithm].by_merges
+        )
+        taken = {each.name for each in self.session.state.contents.tokenizers}
         ending = f"-{self.page.ending}"
         self.name.setPlaceholderText(free_name(parent.name.removesuffix(ending) + ending, taken))
         self.save.setEnabled(self.preview is not None and not self._saving)
@@ -134,16 +137,16 @@ class MendView(View):
             return
         self._outdate()
         try:
-            repair = replace(self.page.repair(), renumber=self.renumber.isChecked())
+            request = replace(self.page.request(), renumber=self.renumber.isChecked())
         except WorkbenchError as error:
             self._failed(error)
             return
-        project, load = session.project, session.loader()
+        project, load = session.state.project, session.state.loader()
 
-        def work(progress: Progress) -> Preview:
+        def work(progress: Progress) -> EditPreview:
             if task.dropped:  # while it waited its turn
                 raise Cancelled
-            return mending.preview(project, parent, load(parent), repair, progress)
+            return project.preview_edit(parent, load(parent), request)
 
         task = self._task = Task(work, self._show, self._failed, title="Previewing")
         if self._below.currentIndex():
@@ -154,7 +157,11 @@ class MendView(View):
         session.jobs.add(task)
 
     def _follow(self) -> None:
-        before, parent, contents = self._parent, self.session.summary, self.session.contents
+        before, parent, contents = (
+            self._parent,
+            self.session.state.summary,
+            self.session.state.contents,
+        )
         self._parent, basis = parent, (parent, contents.corpora, contents.gold_sets)
         if not (before and parent and (before.id, before.created) == (parent.id, parent.created)):
             self._forget()
@@ -209,7 +216,7 @@ class MendView(View):
         self.summary.setText(_QUOTED.sub(lambda name: isolated(name[0]), text))
         set_role(self.summary, role)
 
-    def _show(self, preview: Preview) -> None:
+    def _show(self, preview: EditPreview) -> None:
         self.preview, self._task = preview, None
         self._below.setCurrentIndex(1)
         self.results.show_preview(preview, self.page.optional)
@@ -253,19 +260,22 @@ class MendView(View):
         session, preview = self.session, self.preview
         if preview is None or not self.save.isEnabled():
             return
-        project, name = session.project, self.name.text().strip() or self.name.placeholderText()
+        project, name = (
+            session.state.project,
+            self.name.text().strip() or self.name.placeholderText(),
+        )
 
-        def done(saved: tuple[RunSummary, Run]) -> None:
-            if saved[0].parent:  # so that the inspector shows both
-                session.tick(preview.parent.id, True)
-            session.adopt(*saved)
-            self._say(f"Saved “{name}”", f"{' '.join(saved[1].notes)}\n\n{_NEXT}")
+        def done(kept: Kept) -> None:
+            if kept.summary.parent:  # so that the inspector shows both
+                session.state.tick(preview.parent.id, True)
+            session.state.adopt(kept)
+            self._say(f"Saved “{name}”", f"{' '.join(kept.run.notes)}\n\n{_NEXT}")
 
-        def work(progress: Progress) -> tuple[RunSummary, Run]:
+        def work(progress: Progress) -> Kept:
             check_new("tokenizer", name, taken)
-            return mending.save(project, name, preview, progress)
+            return project.tokenizers.keep_child(name, preview.run, preview.parent)
 
-        taken = [each.name for each in session.contents.tokenizers]
+        taken = [each.name for each in session.state.contents.tokenizers]
         self._saving = True
         self.invalidate()
         session.change(session.jobs, name, work, done, True)

@@ -7,23 +7,23 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from workbench.audit.morphology.blame import Culprit
-from workbench.audit.morphology.cuts import Attempt, cut_everywhere
-from workbench.base.arrays import Flags
-from workbench.gui.session import Session
-from workbench.gui.views.morphology.tables import Line
+from workbench.analysis.morphology.blame import Culprit
+from workbench.analysis.morphology.cuts import Attempt, cut_everywhere
+from workbench.analysis.morphology.tables import ScoreLine
+from workbench.core.arrays import Flags
+from workbench.core.table import Table
+from workbench.corpus.gold.boundaries import cut_at
 from workbench.gui.widgets.basics import ShortLabel, button, column, row, split
-from workbench.gui.widgets.columns import TableData
-from workbench.gui.widgets.table import Index, Table
+from workbench.gui.widgets.table import Index, TableView
+from workbench.gui.work.session import Session
 from workbench.render.morphemes import draw_aligned
-from workbench.text.boundaries import cut_at
 
 _DRAWN_IN_THE_FIRST = (1, 2)  # columns
 _PADDING = 4
 
 
 class _Aligned(QStyledItemDelegate):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: TableView) -> None:
         super().__init__(table)
         self._table = table
         self.attempts: Sequence[Attempt] = ()
@@ -44,10 +44,10 @@ class Errors(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._line: Line | None = None
+        self._line: ScoreLine | None = None
         self._culprit: Culprit | None = None
-        self.words = Table(session.workers, session.jobs, "Worst words")
-        self.blame = Table(session.workers, session.jobs, "Most to blame")
+        self.words = TableView(session.workers, session.jobs, "Worst words")
+        self.blame = TableView(session.workers, session.jobs, "Most to blame")
         self._aligned, self._hint = _Aligned(self.words), ShortLabel("muted")
         self.words.view.setItemDelegateForColumn(0, self._aligned)
         height = draw_aligned(cut_everywhere(cut_at("a", ()))).height + 2 * _PADDING
@@ -65,7 +65,7 @@ class Errors(QWidget):
         self.blame.row_selected.connect(self._narrow)
         self._offer(None)
 
-    def show_line(self, line: Line | None) -> None:
+    def show_line(self, line: ScoreLine | None) -> None:
         before, self._line = self._line, line
         sheet = line.sheet if line else None
         self.words.title.setText(f"Worst words of {line.name}" if line and sheet else "Worst words")
@@ -74,8 +74,8 @@ class Errors(QWidget):
         self._aligned.attempts = sheet.found.worst if sheet else ()
         self._offer(None)
         if sheet is None:
-            self.words.show_data(TableData(), "Select a tokenizer's scores above.")
-            self.blame.show_data(TableData())
+            self.words.show_data(Table(), "Select a tokenizer's scores above.")
+            self.blame.show_data(Table())
             return
         scored = sheet.found.scores.rows > sheet.found.scores.left_out
         nothing = "It cuts every word as the gold does." if scored else "No row can be compared."

@@ -7,14 +7,12 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QInputDialog, QWidget
 
-from workbench.actions import gold
-from workbench.actions.catalog import free_name
-from workbench.base.names import twin_of
-from workbench.base.wording import counted, printable
-from workbench.gui.session import Session
-from workbench.gui.status import without_flags
-from workbench.gui.tasks import Lane, Task
-from workbench.gui.views.morphology.tables import analysis_columns
+from workbench.analysis.morphology.tables import analysis_columns
+from workbench.core.names import free_name, look_alike
+from workbench.core.table import Table
+from workbench.core.wording import counted, printable, without_flags
+from workbench.corpus.gold.reading import Gold, read_gold
+from workbench.corpus.sources import default_name
 from workbench.gui.widgets.basics import (
     ask_save_path,
     button,
@@ -26,10 +24,11 @@ from workbench.gui.widgets.basics import (
     row,
 )
 from workbench.gui.widgets.choosers import Chooser
-from workbench.gui.widgets.columns import TableData
-from workbench.gui.widgets.table import Table
-from workbench.project.gold import GoldSet
-from workbench.text.gold import Gold, read_gold
+from workbench.gui.widgets.table import TableView
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
+from workbench.project.gold_sets import AddedGold
+from workbench.project.storage.gold import GoldSet
 
 _FILES = "Gold (*.tsv *.txt *.csv *.xlsx *.conllu *.gz);;All files (*)"
 _TYPING_MS = 250
@@ -42,12 +41,15 @@ class GoldDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Add a gold set")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._session, self._path, self._lane = session, path, Lane(session.workers, self)
+        self._session, self._path, self._queue = session, path, TaskQueue(session.workers, self)
         self._readable = False
-        self.name = field(free_name(gold.default_name(path), self._taken()), False)
+        self.name = field(free_name(default_name([path]), self._taken()), False)
         self.separator = field("Recognised; or type the mark, such as + or -", False)
         self.encoding = field("Recognised; or type its name, such as cp1256", False)
-        self.rows, self._problem = Table(session.workers, session.jobs, ""), label(role="warning")
+        self.rows, self._problem = (
+            TableView(session.workers, session.jobs, ""),
+            label(role="warning"),
+        )
         form = QFormLayout()
         fields = {"Name": self.name, "Between morphemes": self.separator, "Encoding": self.encoding}
         for title, widget in fields.items():
@@ -75,10 +77,10 @@ class GoldDialog(QDialog):
         return name, self.separator.text() or None, self.encoding.text().strip() or None
 
     def _taken(self) -> set[str]:
-        return {each.name for each in self._session.contents.gold_sets}
+        return {each.name for each in self._session.state.contents.gold_sets}
 
     def _wait(self) -> None:
-        self._lane.drop()
+        self._queue.drop()
         self._readable = False
         self.rows.title.setText("Reading…")
         self._check()
@@ -87,24 +89,24 @@ class GoldDialog(QDialog):
     def _read(self) -> None:
         self._soon.stop()
         path, how = self._path, self.chosen[1:]
-        self._lane.add(
+        self._queue.add(
             Task(lambda p: read_gold(path, p, *how), self._show, self._refuse, kernels=False)
         )
 
     def _show(self, read: Gold) -> None:
         self._readable = True
         self.rows.title.setText(counted(len(read.analyses), "row"))
-        self.rows.show_data(TableData(len(read.analyses), analysis_columns(read.analyses)))
+        self.rows.show_data(Table(len(read.analyses), analysis_columns(read.analyses)))
         self.rows.say(without_flags(" ".join(read.notes)))
         self._check()
 
     def _refuse(self, error: Exception) -> None:
         self.rows.title.setText("It cannot be read")
-        self.rows.show_data(TableData())
+        self.rows.show_data(Table())
         self.rows.say(without_flags(str(error)), "warning")
 
     def _check(self) -> None:
-        taken = bool(twin_of(self.chosen[0], self._taken()))
+        taken = bool(look_alike(self.chosen[0], self._taken()))
         self._problem.setText("This name is taken." if taken else "")
         self.add.setEnabled(self._readable and not taken)
 
@@ -113,7 +115,9 @@ class GoldBar(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.chooser = Chooser[GoldSet](session, "Gold set", lambda: session.contents.gold_sets)
+        self.chooser = Chooser[GoldSet](
+            session, "Gold set", lambda: session.state.contents.gold_sets
+        )
         self.chooser.setMinimumContentsLength(18)
         self.add = button("Add…", self.choose_file, about="Add a gold set from a file.")
         self.offers = {
@@ -125,7 +129,7 @@ class GoldBar(QWidget):
         self.setLayout(row(label("Gold set"), self.chooser, self.add, menu, gap=6))
 
     def choose_file(self) -> None:
-        folder = str(self._session.project.path.parent)
+        folder = str(self._session.state.project.path.parent)
         if name := QFileDialog.getOpenFileName(self, "Add a gold set", folder, _FILES)[0]:
             self.take(Path(name))
 
@@ -140,23 +144,23 @@ class GoldBar(QWidget):
         return offered
 
     def _add(self, path: Path, name: str, separator: str | None, encoding: str | None) -> None:
-        session, project = self._session, self._session.project
+        session, project = self._session, self._session.state.project
 
-        def done(added: gold.AddedGold) -> None:
+        def done(added: AddedGold) -> None:
             self.chooser.choose(added.gold)
             session.gold_changed.emit()
 
         session.change(
             session.jobs,
             f"Adding {name}",
-            lambda progress: gold.add_gold(project, path, name, progress, separator, encoding),
+            lambda progress: project.gold_sets.add(path, name, progress, separator, encoding),
             done,
         )
 
     def _rename(self, chosen: GoldSet) -> None:
         def rename(name: str) -> None:
             if name != chosen.name:
-                self._session.history.rename("gold_sets", chosen.id, name)
+                self._session.rename(self._session.state.project.gold_sets, chosen.id, name)
 
         dialog = QInputDialog(self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -167,7 +171,7 @@ class GoldBar(QWidget):
         dialog.open()
 
     def _export(self, chosen: GoldSet) -> None:
-        session, project = self._session, self._session.project
+        session, project = self._session, self._session.state.project
         suggestion = project.path.parent / f"{chosen.name.replace('/', '-')}.tsv"
         kinds = {".tsv": "Tables", ".csv": "CSV"}
         if out := ask_save_path(self, "Export the gold set", suggestion, kinds):
@@ -176,11 +180,11 @@ class GoldBar(QWidget):
                 session.told.emit(f"Wrote {counted(rows, 'row')} to {out}.", False)
 
             def work(_: object) -> int:
-                return gold.export_gold(project, chosen.name, out)
+                return project.gold_sets.export(chosen.name, out)
 
             session.jobs.add(Task(work, done, title=f"Writing {out.name}", kernels=False))
 
     def _remove(self, chosen: GoldSet) -> None:
         after = "It holds your corrections." if chosen.corrections else "Its file stays."
         if confirm(self, f"Remove the gold set “{chosen.name}”? {after}", "Remove"):
-            self._session.history.remove("gold_sets", chosen.id, chosen.name)
+            self._session.remove(self._session.state.project.gold_sets, chosen.id, chosen.name)

@@ -5,18 +5,22 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.actions import gold, morphology
-from workbench.actions.morphology import Standard
-from workbench.base.errors import Cancelled
-from workbench.base.progress import Progress
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane, Task
-from workbench.gui.views.morphology import tables
-from workbench.gui.views.morphology.tables import Line, Sheet
-from workbench.gui.widgets.columns import TableData
-from workbench.project.gold import GoldSet
-from workbench.project.runs import RunSummary
-from workbench.training.run import Run
+from workbench.analysis.morphology.evaluation import Standard, audit_morphology, standard_of
+from workbench.analysis.morphology.tables import (
+    CUT_EVERYWHERE,
+    ScoreLine,
+    Sheet,
+    gold_table,
+    lines_of,
+    sheet_of,
+)
+from workbench.core.errors import Cancelled
+from workbench.core.progress import Progress
+from workbench.core.table import Table
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
+from workbench.project.storage.gold import GoldSet
+from workbench.training.saved import SavedTokenizer, TokenizerSummary
 
 
 class Scoring(QObject):
@@ -24,30 +28,32 @@ class Scoring(QObject):
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
-        self._session, self.lane = session, Lane(session.workers, self)
+        self._session, self.queue = session, TaskQueue(session.workers, self)
         self._gold: GoldSet | None = None
-        self._runs: Sequence[tuple[RunSummary, Run]] = ()
+        self._runs: Sequence[tuple[TokenizerSummary, SavedTokenizer]] = ()
         self.forget()
 
     def forget(self) -> None:
-        self.lane.drop()
+        self.queue.drop()
         self.standard: Standard | None = None
-        self.rows = TableData()  # of the gold set
+        self.rows = Table()  # of the gold set
         self.doing = ""  # the name of what is being worked on
         self.halted = ""  # why the work was given up
-        self._sheets: dict[Run, Sheet] = {}
+        self._sheets: dict[SavedTokenizer, Sheet] = {}
         self._under_way: object = None
 
     @property
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[ScoreLine]:
         lines = []
         for summary, run in self._runs:
             name = summary.name if run.size == summary.size else f"{summary.name} at {run.size:,}"
             if run in self._sheets:
-                lines += tables.lines_of(name, summary.id, self._sheets[run])
-        return [*lines, Line(tables.BASELINE, self.standard.baseline)] if self.standard else []
+                lines += lines_of(name, summary.id, self._sheets[run])
+        return [*lines, ScoreLine(CUT_EVERYWHERE, self.standard.baseline)] if self.standard else []
 
-    def ask(self, chosen: GoldSet | None, runs: Sequence[tuple[RunSummary, Run]]) -> None:
+    def ask(
+        self, chosen: GoldSet | None, runs: Sequence[tuple[TokenizerSummary, SavedTokenizer]]
+    ) -> None:
         if (chosen and chosen.id) != (self._gold and self._gold.id):
             self.forget()
         elif runs == self._runs and (self.standard or self.doing):
@@ -65,28 +71,28 @@ class Scoring(QObject):
         elif self.standard and missing:
             self._score(self.standard, *missing[0])
         else:
-            self.lane.drop()
+            self.queue.drop()
             self.doing, self._under_way = "", None
         self.changed.emit()
 
     def _load(self, chosen: GoldSet) -> None:
-        project = self._session.project
+        project = self._session.state.project
 
-        def work(progress: Progress) -> tuple[Standard, TableData]:
-            standard = morphology.standard_of(gold.load_gold(project, chosen.name), progress)
-            return standard, tables.gold_table(standard, progress)
+        def work(progress: Progress) -> tuple[Standard, Table]:
+            standard = standard_of(project.gold_sets.load(chosen.name).analyses, progress)
+            return standard, gold_table(standard, progress)
 
-        def keep(loaded: tuple[Standard, TableData]) -> None:
+        def keep(loaded: tuple[Standard, Table]) -> None:
             self.standard, self.rows = loaded
 
         self._start(chosen.id, chosen.name, work, keep)
 
-    def _score(self, standard: Standard, summary: RunSummary, run: Run) -> None:
-        project = self._session.project
+    def _score(self, standard: Standard, summary: TokenizerSummary, run: SavedTokenizer) -> None:
+        project = self._session.state.project
 
         def work(progress: Progress) -> Sheet:
-            found = morphology.audit_morphology(project, summary, run.tokenizer, standard, progress)
-            return tables.sheet_of(found, progress)
+            found = audit_morphology(run, standard, progress)
+            return sheet_of(found, progress)
 
         self._start(run, summary.name, work, lambda sheet: self._sheets.update({run: sheet}))
 
@@ -104,4 +110,4 @@ class Scoring(QObject):
 
         if key != self._under_way:
             self.doing, self._under_way = name, key
-            self.lane.replace(Task(work, done, failed, kernels=isinstance(key, Run)))
+            self.queue.replace(Task(work, done, failed, kernels=isinstance(key, SavedTokenizer)))

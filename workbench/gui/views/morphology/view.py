@@ -4,15 +4,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
-from workbench.base.progress import Status
-from workbench.base.wording import counted
-from workbench.gui.session import Session
+from workbench.analysis.morphology.tables import FIGURES, ScoreLine, scores_table
+from workbench.core.progress import Status
+from workbench.core.table import Table
+from workbench.core.wording import counted
+from workbench.corpus.sources import unpacked_name
 from workbench.gui.views.base import View, subviews
-from workbench.gui.views.morphology import tables
 from workbench.gui.views.morphology.errors import Errors
 from workbench.gui.views.morphology.gold_sets import GoldBar
 from workbench.gui.views.morphology.scoring import Scoring
-from workbench.gui.views.morphology.tables import FIGURES, Line
 from workbench.gui.widgets.basics import (
     Empty,
     ShortLabel,
@@ -23,9 +23,8 @@ from workbench.gui.widgets.basics import (
     label,
     row,
 )
-from workbench.gui.widgets.columns import TableData
 from workbench.gui.widgets.series_plot import Series, SeriesPlot
-from workbench.text.readers import unpacked_name
+from workbench.gui.work.session import Session
 
 _GOLD_SUFFIXES = (".tsv", ".csv", ".xlsx", ".conllu")
 _MOST_LINES = 6  # without scrolling
@@ -35,7 +34,7 @@ _GROUPS = [f"{kind} {share}" for kind in ("Boundary", "Morpheme") for share in (
 class MorphologyPage(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.lines: list[Line] = []
+        self.lines: list[ScoreLine] = []
         self._wanted: tuple[int | None, bool] | None = None  # the line that the user chose
         self.scoring, self.bar = Scoring(session, self), GoldBar(session)
         self.empty = Empty(
@@ -46,7 +45,7 @@ class MorphologyPage(View):
             button("Add a gold set…", self.bar.choose_file, "primary"),
         )
         self.status, self.about = ShortLabel("muted", right=True), label(role="muted", wrap=True)
-        self.stop = button("Stop", self.scoring.lane.stop, "quiet")
+        self.stop = button("Stop", self.scoring.queue.stop, "quiet")
         self.again = button("Go on", self.scoring.go_on, "quiet")
         self.scores, self.warnings = self.table("Scores"), label(role="warning", wrap=True)
         self.scores.body.addWidget(self.warnings)
@@ -70,7 +69,7 @@ class MorphologyPage(View):
         for signal in (session.project_changed, session.compared_changed, self.bar.chooser.changed):
             signal.connect(self.invalidate)
         self.scoring.changed.connect(self._show)
-        self.scoring.lane.reported.connect(self._report)
+        self.scoring.queue.reported.connect(self._report)
         self.scores.arranged.connect(self._fit_scores)
         self.scores.row_selected.connect(self._choose)
         self.scores.view.clicked.connect(lambda _: self._open())
@@ -81,7 +80,7 @@ class MorphologyPage(View):
 
     def refresh(self) -> None:
         self.setCurrentIndex(self.bar.chooser.chosen is not None)
-        self.scoring.ask(self.bar.chooser.chosen, self.session.compared())
+        self.scoring.ask(self.bar.chooser.chosen, self.session.state.compared())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """One table or treebank is gold here. Anything else is left to the window."""
@@ -107,14 +106,14 @@ class MorphologyPage(View):
         self.stop.setVisible(bool(scoring.doing))
         self.again.setVisible(bool(scoring.halted))
         notes = list(standard.warnings) if standard else []
-        if not self.session.contents.tokenizers:
+        if not self.session.state.contents.tokenizers:
             notes.append("Train or import a tokenizer to score it against these words.")
         self.about.setText(" ".join(notes))
         self.about.setVisible(bool(notes))
         if self.rows.data is not scoring.rows:
             self.rows.show_data(scoring.rows)
         self.lines = scoring.lines
-        self.scores.show_data(tables.scores_table(self.lines) if self.lines else TableData())
+        self.scores.show_data(scores_table(self.lines) if self.lines else Table())
         self._explain(self._line)
         series = [Series(x.name, x.figures, doubtful=[x.flattered] * 6) for x in self.lines]
         self.chart.show_bars(_GROUPS, series, self._describe)
@@ -129,9 +128,9 @@ class MorphologyPage(View):
         return f"{line.name}: {list(FIGURES)[figure]} {line.figures[figure]:.1f}"
 
     @property
-    def _line(self) -> Line | None:
+    def _line(self) -> ScoreLine | None:
         """The one that the user chose, or else the selected tokenizer's."""
-        summary = self.session.summary
+        summary = self.session.state.summary
         by_key = {(line.run_id, line.unguided): line for line in self.lines}
         keys = (self._wanted, (summary.id, False) if summary else None, *by_key)
         return next((by_key[key] for key in keys if key in by_key), None)
@@ -156,7 +155,7 @@ class MorphologyPage(View):
         self._wanted = (line.run_id, line.unguided)
         self._explain(line)
 
-    def _explain(self, line: Line | None) -> None:
+    def _explain(self, line: ScoreLine | None) -> None:
         warnings = line.warnings if line else []
         self.warnings.setText(f"⚠ {line.name}: {' '.join(warnings)}" if line and warnings else "")
         self.warnings.setVisible(bool(warnings))
@@ -176,5 +175,7 @@ class MorphologyPage(View):
             self.session.inspect_requested.emit(self.scoring.standard.analyses[at].word)
 
     def _try_without(self, run_id: int, token_id: int) -> None:
-        self.session.select_run(next(s for s in self.session.contents.tokenizers if s.id == run_id))
+        self.session.state.select_run(
+            next(s for s in self.session.state.contents.tokenizers if s.id == run_id)
+        )
         self.session.removal_requested.emit([token_id])

@@ -6,12 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
-from workbench.actions import gold
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane, Task
-from workbench.project.gold import GoldSet
-from workbench.project.runs import RunSummary
-from workbench.text.boundaries import Guide
+from workbench.corpus.gold.boundaries import Guide
+from workbench.gui.work.session import Session
+from workbench.project.storage.gold import GoldSet
+from workbench.training.saved import TokenizerSummary
 
 MEANING = (
     "No entry is learned across a boundary of this gold set. Add one under Audit ▸ Morphology."
@@ -24,8 +22,8 @@ class GuideChoice(QComboBox):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.setAccessibleName("Guide")
-        self._session, self._lane = session, Lane(session.workers, self)
-        self._items: list[GoldSet | RunSummary | None] = [None]
+        self._session = session
+        self._items: list[GoldSet | TokenizerSummary | None] = [None]
         self._like: tuple[int, str] | None = None  # a run's id, and the name of its guide
         self.activated.connect(lambda _: self.changed.emit())
         session.project_changed.connect(self._reset)
@@ -33,25 +31,20 @@ class GuideChoice(QComboBox):
         self._refill()
 
     @property
-    def chosen(self) -> GoldSet | RunSummary | None:
+    def chosen(self) -> GoldSet | TokenizerSummary | None:
         return self._items[max(0, self.currentIndex())]
 
     def loader(self) -> Callable[[], Guide | None] | None:
         """For another thread."""
-        project, chosen = self._session.project, self.chosen
+        project, chosen = self._session.state.project, self.chosen
         if isinstance(chosen, GoldSet):
-            return lambda: Guide(chosen.name, gold.load_gold(project, chosen.name))
-        return partial(gold.load_guide, project, chosen) if chosen else None
+            return partial(project.gold_sets.load, chosen.name)
+        return (lambda: project.tokenizers.load(chosen.name).guide) if chosen else None
 
-    def take_from(self, run: RunSummary) -> None:
+    def take_from(self, run: TokenizerSummary) -> None:
         """The run's own copy of its guide, or none."""
-        project = self._session.project
-
-        def done(names: dict[int, str]) -> None:
-            self._like = (run.id, names[run.id]) if run.id in names else None
-            self._fill(run)
-
-        self._lane.replace(Task(lambda _: gold.guide_names(project), done, kernels=False))
+        self._like = (run.id, run.guide) if run.guide else None
+        self._fill(run)
 
     def _reset(self) -> None:
         self._like = None
@@ -60,8 +53,8 @@ class GuideChoice(QComboBox):
     def _refill(self) -> None:
         self._fill(self.chosen)
 
-    def _fill(self, wanted: GoldSet | RunSummary | None) -> None:
-        contents, (like, guide) = self._session.contents, self._like or (None, "")
+    def _fill(self, wanted: GoldSet | TokenizerSummary | None) -> None:
+        contents, (like, guide) = self._session.state.contents, self._like or (None, "")
         runs = [run for run in contents.tokenizers if run.id == like]
         self._items = [None, *contents.gold_sets, *runs]
         self.clear()

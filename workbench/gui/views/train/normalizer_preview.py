@@ -5,27 +5,25 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
-from workbench.actions import browsing
-from workbench.base.progress import Progress
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
+from workbench.analysis.inspection.normalizing import Effect, normalizer_effects
+from workbench.core.packed.strings import Strings
+from workbench.core.progress import Progress
+from workbench.core.table import Numbers, Table, Words
 from workbench.gui.views.base import View
 from workbench.gui.views.train.settings_form import SettingsForm
 from workbench.gui.widgets.basics import ShortLabel, button, column, holder, label, row, split
-from workbench.gui.widgets.columns import Numbers, TableData, Words
-from workbench.studies.normalizing import Effect
-from workbench.text.display import display_text
-from workbench.text.strings import Strings
-from workbench.tokenizer.settings import CHOICES, Choice
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
+from workbench.training.choices import NORMALIZERS, Choice
 
 _OWN = Choice("Your replacements", "The table under the settings.")
 
 
-class Preview(View):
+class NormalizerPreview(View):
     def __init__(self, session: Session, form: SettingsForm, back: Callable[[], None]) -> None:
         super().__init__(session)
         self.effects: list[Effect] = []
-        self._form, self._lane = form, self.lane()
+        self._form, self._queue = form, self.queue()
         self._asked: object = None
         self.corpus, self._status = QComboBox(), ShortLabel("muted", right=True)
         self.corpus.setAccessibleName("Corpus")
@@ -44,17 +42,19 @@ class Preview(View):
         )
         tables = split((self.normalizers, 1), (self.changes, 1), vertical=True)
         self.addWidget(holder(column(heading, tables, grow=tables, gap=6)))
-        self.corpus.activated.connect(lambda k: session.select_corpus(session.contents.corpora[k]))
+        self.corpus.activated.connect(
+            lambda k: session.state.select_corpus(session.state.contents.corpora[k])
+        )
         self.normalizers.row_selected.connect(self._show_changes)
         self.changes.row_selected.connect(self._inspect)
-        self._lane.reported.connect(lambda status: self._status.setText(str(status)))
+        self._queue.reported.connect(lambda status: self._status.setText(str(status)))
         self._chosen = 0
         for signal in (session.contents_changed, session.corpus_changed, form.changed):
             signal.connect(self.invalidate)
 
     def refresh(self) -> None:
-        corpus, table = self.session.corpus, self._form.settings.replacements
-        corpora = self.session.contents.corpora
+        corpus, table = self.session.state.corpus, self._form.settings.replacements
+        corpora = self.session.state.contents.corpora
         self.corpus.clear()
         self.corpus.addItems([each.name for each in corpora])
         self.corpus.setCurrentIndex(corpora.index(corpus) if corpus in corpora else -1)
@@ -62,18 +62,18 @@ class Preview(View):
             self._list()
             return
         self._asked, self.effects = (corpus, table), []
-        self._lane.drop()
+        self._queue.drop()
         self._list()
         self.warning.hide()
-        self.changes.show_data(TableData(), "" if corpus else "Add a corpus first.")
+        self.changes.show_data(Table(), "" if corpus else "Add a corpus first.")
         if corpus is None:
             return
-        project, names = self.session.project, list(CHOICES["normalize"])
+        project, names = self.session.state.project, list(NORMALIZERS)
 
         def work(progress: Progress) -> list[Effect]:
-            return list(browsing.normalizer_effects(project, corpus, names, table, progress))
+            return normalizer_effects(corpus, names, table, progress).effects
 
-        self._lane.add(Task(work, self._show))
+        self._queue.add(Task(work, self._show))
 
     def _show(self, effects: list[Effect]) -> None:
         self.effects = effects
@@ -82,7 +82,7 @@ class Preview(View):
 
     def _list(self) -> None:
         effects, used = self.effects, {*self._form.settings.normalize}
-        choices = [CHOICES["normalize"].get(effect.name, _OWN) for effect in effects]
+        choices = [NORMALIZERS.get(effect.name, _OWN) for effect in effects]
         marks = [
             "chosen" * (e.name in used or c is _OWN) for e, c in zip(effects, choices, strict=True)
         ]
@@ -100,41 +100,17 @@ class Preview(View):
                 tip=lambda k: choices[k].meaning,
             ),
         ]
-        self.normalizers.show_data(TableData(len(effects), columns))
+        self.normalizers.show_data(Table(len(effects), columns))
         if effects:
             self.normalizers.select(next((k for k, mark in enumerate(marks) if mark), 0))
 
     def _show_changes(self, index: int) -> None:
         self._chosen, effect = index, self.effects[index]
-        changes = effect.changes
-
-        def texts(title: str, values: list[str], sample: str = "") -> Words:
-            return Words(
-                title,
-                "",
-                Strings.of(values),
-                None,
-                lambda k: display_text(values[k]),
-                sample=sample,
-            )
-
-        columns = [
-            Numbers(
-                "Count", "How often it happens.", np.array([change.count for change in changes])
-            ),
-            texts("From", [change.old for change in changes], "[ZWNJ]"),
-            texts("To", [change.new for change in changes], "[ZWNJ]"),
-            Words("Code points", "", Strings.of(change.code_points for change in changes)),
-            texts("Example", [change.before for change in changes]),
-            texts("Becomes", [change.after for change in changes]),
-        ]
-        name = CHOICES["normalize"].get(effect.name, _OWN).label
+        name = NORMALIZERS.get(effect.name, _OWN).label
         self.changes.title.setText(
             f"{name}: changes" + " in the commonest words" * (not effect.complete)
         )
-        self.changes.show_data(
-            TableData(len(changes), columns), "It changes nothing in this corpus."
-        )
+        self.changes.show_data(effect.table(), "It changes nothing in this corpus.")
         self.warning.setText(effect.warning)
         self.warning.setVisible(bool(effect.warning))
 

@@ -3,12 +3,19 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QSpinBox
 
-from workbench.base.wording import counted
-from workbench.gui.method_names import kind_of, method_of
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
+from workbench.analysis.inspection.description import describe, lineage
+from workbench.analysis.inspection.history import (
+    entry_list,
+    merge_table,
+    pruned_pieces,
+    pruned_table,
+)
+from workbench.core.table import Table
+from workbench.core.wording import counted
+from workbench.editing.listing import ChangeListing
+from workbench.editing.tables import change_table
+from workbench.gui.state.settings_draft import kind_of, method_of
 from workbench.gui.views.base import View, text_of_entry
-from workbench.gui.views.mend.tables import change_table
 from workbench.gui.views.train import history as figures
 from workbench.gui.views.train.watched import Watched
 from workbench.gui.widgets.basics import (
@@ -23,14 +30,15 @@ from workbench.gui.widgets.basics import (
     scrolling,
     split,
 )
-from workbench.gui.widgets.columns import TableData
 from workbench.gui.widgets.facts import Facts
 from workbench.gui.widgets.plot import Plot
-from workbench.studies.description import describe, lineage
-from workbench.studies.repairs.listing import Listing
-from workbench.tokenizer.settings import Settings
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
 from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.run import History, Run, Snapshot
+from workbench.training.history import Snapshot, TrainingHistory
+from workbench.training.saved import SavedTokenizer
+from workbench.training.settings import Settings
+from workbench.training.trainers import TRAINERS
 
 
 class RunView(View):
@@ -39,10 +47,10 @@ class RunView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._shown: tuple[Settings, History, Tokenizer] | None = None
+        self._shown: tuple[Settings, TrainingHistory, Tokenizer] | None = None
         self._live: Snapshot | None = None
-        self._changes: Listing | None = None
-        self._listing = self.lane()
+        self._changes: ChangeListing | None = None
+        self._listing = self.queue()
         self.name, self.about = ShortLabel(bold=True), ShortLabel("muted")
         self.notes = label(role="warning", wrap=True)
         self.steps, self.watched = self.table("Merges"), Watched(session)
@@ -96,9 +104,11 @@ class RunView(View):
 
     def refresh(self) -> None:
         session = self.session
-        run, summary = (None, None) if session.training else (session.run, session.summary)
-        self.setCurrentIndex(bool(session.training or summary))
-        self.name.setText(session.training or (summary.name if summary else ""))
+        run, summary = (
+            (None, None) if session.state.training else (session.state.run, session.state.summary)
+        )
+        self.setCurrentIndex(bool(session.state.training or summary))
+        self.name.setText(session.state.training or (summary.name if summary else ""))
         self._changes = None
         self._listing.drop()
         edited = bool(summary and summary.origin.edits)
@@ -115,8 +125,8 @@ class RunView(View):
         if run is None:
             self._shown = None
             self.stages.hide()
-            self.about.setText("Starting…" if session.training else "Loading…")
-            self.steps.show_data(TableData())
+            self.about.setText("Starting…" if session.state.training else "Loading…")
+            self.steps.show_data(Table())
             self.upper_plot.clear()
             self.lower_plot.clear()
             self.watched.follow(None)
@@ -126,7 +136,7 @@ class RunView(View):
         for control in (self.slider, self.size_box):
             control.blockSignals(True)
             control.setRange(run.history.start_size, run.size)
-            control.setValue((session.viewed or run).size)
+            control.setValue((session.state.viewed or run).size)
             control.blockSignals(False)
         self.slider.setPageStep(max(1, run.size // 20))
         self._show_viewed()
@@ -134,7 +144,7 @@ class RunView(View):
     def _forget_live(self) -> None:
         """Also empties the table, which would take the next run for a sequel."""
         self._live = None
-        self.steps.show_data(TableData())
+        self.steps.show_data(Table())
 
     def _show_live(self, snapshot: Snapshot) -> None:
         self._live, history = snapshot, snapshot.history
@@ -145,10 +155,12 @@ class RunView(View):
         self._show(snapshot.settings, history, snapshot.speller, live=True)
         self.watched.follow(snapshot.tokenizer_for)
 
-    def _show(self, settings: Settings, history: History, tokenizer: Tokenizer, live: bool) -> None:
+    def _show(
+        self, settings: Settings, history: TrainingHistory, tokenizer: Tokenizer, live: bool
+    ) -> None:
         self._shown = (settings, history, tokenizer)
-        run = None if live else self.session.run
-        imported = run is not None and run.origin.kind == "imported"
+        run = None if live else self.session.state.run
+        imported = run is not None and not run.origin.made_here
         edited = run is not None and bool(run.origin.edits)
         self._sizer.setVisible(_by_merges(settings, history) and not (imported or edited))
         self.stages.setVisible(imported or edited)
@@ -160,42 +172,42 @@ class RunView(View):
             self._show_changes(run)
         elif run and not (history.rounds or _by_merges(settings, history)):
             self.steps.title.setText("Entries")
-            self.steps.show_data(figures.entry_list(run))
+            self.steps.show_data(entry_list(run))
             if run.counts is not None:
                 figures.plot_counts(self.upper_plot, self.lower_plot, run, run.counts)
-        elif settings.learns_merges:
+        elif TRAINERS[settings.algorithm].learns_merges:
             self.steps.title.setText("Merges")
-            data = figures.merge_table(settings, history, tokenizer)
+            data = merge_table(settings, history, tokenizer)
             self.steps.grow(data) if live else self.steps.show_data(data, "This run has no merges.")
             figures.plot_merges(self.upper_plot, self.lower_plot, history)
         else:
             self.steps.title.setText("Pieces just pruned" if live else "Pruned pieces")
             nothing = "Estimating the seeds…" if live else "Nothing was pruned."
-            self.steps.show_data(figures.pruned_table(history, tokenizer), nothing)
+            self.steps.show_data(pruned_table(history, tokenizer), nothing)
             figures.plot_rounds(self.upper_plot, self.lower_plot, history)
 
     @property
     def _parent_name(self) -> str | None:
-        return self.session.summary.parent if self.session.summary else None
+        return self.session.state.summary.parent if self.session.state.summary else None
 
-    def _show_changes(self, run: Run) -> None:
-        def done(listing: Listing) -> None:
+    def _show_changes(self, run: SavedTokenizer) -> None:
+        def done(listing: ChangeListing) -> None:
             self._changes = listing
             self.steps.show_data(change_table(listing), "Only its ids changed.")
 
         self.steps.title.setText("Changes")
-        self.steps.show_data(TableData(), "Loading…")
-        self._listing.replace(Task(lambda _: Listing.of(run), done, kernels=False))
+        self.steps.show_data(Table(), "Loading…")
+        self._listing.replace(Task(lambda _: ChangeListing.of(run), done, kernels=False))
 
     def _select_parent(self) -> None:
-        for summary in self.session.contents.tokenizers:
+        for summary in self.session.state.contents.tokenizers:
             if summary.name == self._parent_name:
-                self.session.select_run(summary)
+                self.session.state.select_run(summary)
                 return
 
     def _show_viewed(self) -> None:
-        run, viewed = self.session.run, self.session.viewed
-        if self.session.training or not (run and viewed):
+        run, viewed = self.session.state.run, self.session.state.viewed
+        if self.session.state.training or not (run and viewed):
             return
         cut = viewed is not run
         text = _describe(kind_of(viewed), viewed.settings, viewed.history, viewed.entries)
@@ -212,9 +224,9 @@ class RunView(View):
         self.session.cut_to(size)
 
     def _keep(self) -> None:
-        if viewed := self.session.viewed:
+        if viewed := self.session.state.viewed:
             self.session.keep_viewed(
-                self.session.free_run_name(viewed.settings.algorithm, viewed.size)
+                self.session.state.free_run_name(viewed.settings.algorithm, viewed.size)
             )
 
     def _merge_clicked(self, index: int) -> None:
@@ -222,7 +234,7 @@ class RunView(View):
             self.steps.select(index)
 
     def _size_clicked(self, index: int) -> None:
-        if self._shown and _by_merges(*self._shown[:2]) and not self.session.training:
+        if self._shown and _by_merges(*self._shown[:2]) and not self.session.state.training:
             self.slider.setValue(int(self._shown[1].sizes[index]))
 
     def _step_selected(self, row: int) -> None:
@@ -235,20 +247,20 @@ class RunView(View):
         elif _by_merges(settings, history):
             token = int(history.steps["result"][row])
         elif history.rounds:
-            token = figures.pruned_pieces(history)[row][1]
+            token = pruned_pieces(history)[row][1]
         if text := text_of_entry(tokenizer, token):
             self.session.inspect_requested.emit(text)
 
 
-def _by_merges(settings: Settings, history: History) -> bool:
+def _by_merges(settings: Settings, history: TrainingHistory) -> bool:
     """False for typed pieces too, which are cut like WordPiece but were never merged."""
-    merging = settings.learns_merges and settings.merges != 0
+    merging = TRAINERS[settings.algorithm].learns_merges and settings.merges != 0
     return merging and bool(history.words or len(history.steps))
 
 
-def _describe(kind: str, settings: Settings, history: History, size: int) -> str:
+def _describe(kind: str, settings: Settings, history: TrainingHistory, size: int) -> str:
     parts = [kind, counted(size, "entry", "entries")]
-    if history.words and (history.rounds or settings.learns_merges):
+    if history.words and (history.rounds or TRAINERS[settings.algorithm].learns_merges):
         last = (
             history.rounds[-1].tokens / history.words
             if history.rounds

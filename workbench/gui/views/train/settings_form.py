@@ -1,4 +1,4 @@
-"""The training settings as controls. Like the command line, it keeps only what the user gave."""
+"""A control for each training option, chosen by its kind."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,23 +9,16 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSpinBox, QWidget
 
-from workbench.base.errors import WorkbenchError
-from workbench.gui.method_names import UNMERGED
+from workbench.core.limits import MAX_VOCABULARY
+from workbench.gui.state.settings_draft import UNMERGED, SettingsDraft
 from workbench.gui.widgets.basics import column, field, holder, tip
 from workbench.gui.widgets.pairs import PairsEditor
-from workbench.tokenizer.resolve import (
-    UNICODE_FORMS,
-    applies,
-    given_in,
-    resolve,
-    without_inapplicable,
-)
-from workbench.tokenizer.settings import CHOICES, MAX_VOCABULARY, MEANINGS, REGEX_PREFIX, Settings
+from workbench.tokenizer.pre_tokenizers import REGEX_PREFIX
+from workbench.training.choices import NORMALIZERS
+from workbench.training.options import Option
+from workbench.training.resolve import all_options
+from workbench.training.settings import UNICODE_FORMS, Settings
 
-# Chosen apart from the preset, so a new preset keeps them.
-_OWN = ("size", "hold_out")
-_OWN_CONTROLS = ("normalize", "split", "algorithm")
-_SWITCHES = ("split_digits", "byte_fallback", "transliterate", "hold_out")
 _EXAMPLE_PATTERN = r"\p{L}+|\p{N}+"
 
 
@@ -40,110 +33,69 @@ class SettingsForm(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.given: dict[str, Any] = {"size": 8000, "hold_out": True}
-        self.settings = resolve(self.given)
-        self.problem = ""  # why what is typed cannot be trained
-        self._refused: dict[str, Any] = {}  # it stays in its control until it is mended
-        self._size = self.given["size"]  # the last one, while a number of merges stands in for it
-        self._showing = False
-        self.controls = {
-            **{name: self._choice(name) for name in CHOICES if name not in _OWN_CONTROLS},
-            **{name: self._switch(name) for name in _SWITCHES},
-            "algorithm": self._algorithm(),
-            "split": self._split(),
-            "replacements": self._replacements(),
-            "min_gain": self._gain(),
-            "ngram": self._number("ngram", 1, 20),
-            "shortlist": self._number("shortlist", 0, MAX_VOCABULARY, step=500),
-            "protected": self._text("protected", 'Such as: COVID-19 "New York"', _tokens, _spaced),
-            "start_token": self._text("start_token", "None", str.strip, str),
-            "end_token": self._text("end_token", "None", str.strip, str),
-            "normalize": self._normalizers(),
-            "size": self._number("size", 1, MAX_VOCABULARY, step=500),
-            "merges": self._number("merges", -1, MAX_VOCABULARY, "As the size allows"),
-            "min_count": self._number("min_count", 1, 1_000_000),
-            "max_length": self._number("max_length", 0, 1000, "Usual"),
-            "coverage": self._share("coverage"),
-            "alphabet": self._text("alphabet", "None", str, str),
-            "specials": self._text("specials", "None", _tokens, _spaced),
-        }
+        self.draft, self._showing = SettingsDraft(), False
+        self.controls = {name: self._control(option) for name, option in all_options().items()}
         for name, control in self.controls.items():
             control.widget.setAccessibleName(name.replace("_", " "))
-            control.widget.setToolTip(tip(MEANINGS[name]))
+            control.widget.setToolTip(tip(all_options()[name].meaning))
         self._show()
 
+    @property
+    def settings(self) -> Settings:
+        return self.draft.settings
+
+    def _control(self, option: Option) -> Control:
+        name = option.name
+        match option.kind:
+            case "choice":
+                return self._algorithm() if name == "algorithm" else self._choice(name)
+            case "switch":
+                return self._switch(name)
+            case "whole":
+                return self._whole(option)
+            case "number":
+                return self._number(option)
+            case "share":
+                return self._share(name)
+            case "text":
+                return self._text(name, option.unset, str if name == "alphabet" else str.strip, str)
+            case "tokens":
+                return self._text(name, option.unset, _tokens, _spaced)
+            case "pairs":
+                return self._pairs(name)
+            case "split":
+                return self._split()
+            case "steps":
+                return self._normalizers()
+
     def load(self, settings: Settings) -> None:
-        self._refused, self.problem = {}, ""
-        self._take(given_in(settings))
+        self.draft.load(settings)
         self._announce()
 
     def give(self, name: str, value: Any) -> None:
-        if self._showing:
-            return
-        earlier = {} if name == "preset" else self._refused
-        if name in ("algorithm", "merges"):  # a size would undo a number of merges
-            earlier.pop("size", None)
-        self._refused, self.problem = {}, ""
-        self._try(name, value)
-        for other, typed in earlier.items():
-            if other != name and applies(other, self.settings.algorithm):
-                self._try(other, typed)
-        self._announce()
-
-    def _with(self, name: str, value: Any) -> dict[str, Any]:
-        given = dict(self.given)
-        if name == "preset":
-            given = {key: given[key] for key in _OWN if key in given}
-        elif name == "algorithm" and value in UNMERGED:
-            given = without_inapplicable(given, "bpe") | {"algorithm": "bpe", "base": value}
-            given, name, value = given | {"size": None}, "merges", 0
-        elif name == "algorithm":
-            if given.get("merges") == 0:
-                given = {key: kept for key, kept in given.items() if key not in ("merges", "base")}
-            given = without_inapplicable(given, value)
-        elif name == "size":
-            given.pop("merges", None)
-        elif name == "merges" and value is not None:
-            given.pop("size", None)
-        given = {key: kept for key, kept in (given | {name: value}).items() if kept is not None}
-        return given if "merges" in given else {"size": self._size, **given}
-
-    def _try(self, name: str, value: Any) -> None:
-        try:
-            self._take(self._with(name, value))
-        except WorkbenchError as error:
-            self._refused[name], self.problem = value, self.problem or str(error)
-
-    def _take(self, given: dict[str, Any]) -> None:
-        self.settings, self.given = resolve(given), given
-        self._size = self.settings.size or self._size
+        if not self._showing:
+            self.draft.give(name, value)
+            self._announce()
 
     def _announce(self) -> None:
         self._show()
         self.changed.emit()
 
-    def _refusal(self, name: str, value: Any) -> str:
-        try:
-            resolve(self._with(name, value))
-        except WorkbenchError as error:
-            return str(error)
-        return ""
-
     def _show(self) -> None:
         self._showing = True
         for name, control in self.controls.items():
-            if name not in self._refused:
+            if name not in self.draft.refused:
                 control.show(self.settings)
         self._showing = False
 
     def _offer(self, widget: QWidget, name: str, other_value: Any) -> None:
         """Disable a control if changing it would conflict, and say why."""
-        refusal = self._refusal(name, other_value)
+        refusal = self.draft.refusal(name, other_value)
         widget.setEnabled(not refusal)
-        widget.setToolTip(tip(refusal or MEANINGS[name]))
+        widget.setToolTip(tip(refusal or all_options()[name].meaning))
 
     def _choice(self, name: str, extra: dict[str, str] | None = None) -> Control:
-        box, choices = QComboBox(), CHOICES[name]
+        box, choices = QComboBox(), all_options()[name].choices
         model = QStandardItemModel(box)
         box.setModel(model)
         for value, text in ({v: c.label for v, c in choices.items()} | (extra or {})).items():
@@ -151,12 +103,12 @@ class SettingsForm(QObject):
         box.activated.connect(lambda: self.give(name, box.currentData()))
 
         def show(settings: Settings) -> None:
-            found = box.findData(getattr(settings, name))
+            found = box.findData(settings[name])
             box.setCurrentIndex(found if found >= 0 else box.count() - 1)
             for index in range(box.count()):
                 value = box.itemData(index)
                 refusal, meaning = (
-                    self._refusal(name, value),
+                    self.draft.refusal(name, value),
                     choices[value].meaning if value in choices else "",
                 )
                 model.item(index).setEnabled(not refusal)
@@ -174,20 +126,20 @@ class SettingsForm(QObject):
 
         return Control(choice.widget, show)
 
-    def _replacements(self) -> Control:
+    def _pairs(self, name: str) -> Control:
         editor = PairsEditor("Replace", "with")
-        editor.edited.connect(lambda: self.give("replacements", editor.pairs))
-        return Control(editor, lambda settings: editor.show_pairs(settings.replacements))
+        editor.edited.connect(lambda: self.give(name, editor.pairs))
+        return Control(editor, lambda settings: editor.show_pairs(settings[name] or ()))
 
-    def _gain(self) -> Control:
-        box = QDoubleSpinBox(decimals=2, maximum=1e9)
-        box.setSpecialValueText("No threshold")
-        box.valueChanged.connect(lambda gain: self.give("min_gain", gain or None))
+    def _number(self, option: Option) -> Control:
+        name, box = option.name, QDoubleSpinBox(decimals=2, maximum=1e9)
+        box.setSpecialValueText(option.unset)
+        box.valueChanged.connect(lambda x: self.give(name, None if option.unset and not x else x))
 
         def show(settings: Settings) -> None:
-            if box.value() != (settings.min_gain or 0):
-                box.setValue(settings.min_gain or 0)
-            self._offer(box, "min_gain", 1.0)
+            if box.value() != (settings[name] or 0):
+                box.setValue(settings[name] or 0)
+            self._offer(box, name, 1.0)
 
         return Control(box, show)
 
@@ -209,20 +161,22 @@ class SettingsForm(QObject):
         box.toggled.connect(lambda on: self.give(name, on))
 
         def show(settings: Settings) -> None:
-            box.setChecked(getattr(settings, name))
+            box.setChecked(settings[name])
             self._offer(box, name, not box.isChecked())
 
         return Control(box, show)
 
-    def _number(self, name: str, least: int, most: int, unset: str = "", step: int = 1) -> Control:
-        """With `unset`, the least value stands for none."""
-        box = QSpinBox(minimum=least, maximum=most, singleStep=step)
+    def _whole(self, option: Option) -> Control:
+        """If it may be unset, the value below its least stands for that."""
+        name, unset = option.name, option.unset
+        least = option.least - 1 if unset else option.least
+        box = QSpinBox(minimum=least, maximum=option.most, singleStep=option.step)
         box.setSpecialValueText(unset)
         box.setGroupSeparatorShown(True)
         box.valueChanged.connect(lambda n: self.give(name, None if unset and n == least else n))
 
         def show(settings: Settings) -> None:
-            value = getattr(settings, name)
+            value = settings[name]
             if (value is not None or unset) and box.value() != (least if value is None else value):
                 box.setValue(least if value is None else value)
             self._offer(box, name, max(least, 1) if name != "size" else MAX_VOCABULARY)
@@ -234,8 +188,8 @@ class SettingsForm(QObject):
         box.valueChanged.connect(lambda percent: self.give(name, round(percent / 100, 5)))
 
         def show(settings: Settings) -> None:
-            if abs(box.value() - 100 * getattr(settings, name)) > 1e-6:
-                box.setValue(100 * getattr(settings, name))
+            if abs(box.value() - 100 * settings[name]) > 1e-6:
+                box.setValue(100 * settings[name])
             self._offer(box, name, 0.5)
 
         return Control(box, show)
@@ -248,13 +202,13 @@ class SettingsForm(QObject):
 
         def show(settings: Settings) -> None:
             if not box.hasFocus():
-                box.setText(spell(getattr(settings, name) or ""))
-            self._offer(box, name, getattr(settings, name) or parse("<x>"))
+                box.setText(spell(settings[name] or ""))
+            self._offer(box, name, settings[name] or parse("<x>"))
 
         return Control(box, show)
 
     def _normalizers(self) -> Control:
-        boxes = {name: QCheckBox(choice.label) for name, choice in CHOICES["normalize"].items()}
+        boxes = {name: QCheckBox(choice.label) for name, choice in NORMALIZERS.items()}
         grid = QGridLayout()
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setVerticalSpacing(2)
@@ -274,9 +228,9 @@ class SettingsForm(QObject):
         def show(settings: Settings) -> None:
             for name, box in boxes.items():
                 box.setChecked(name in settings.normalize)
-                refusal = self._refusal("normalize", with_toggled(name, not box.isChecked()))
+                refusal = self.draft.refusal("normalize", with_toggled(name, not box.isChecked()))
                 box.setEnabled(not refusal)
-                box.setToolTip(tip(refusal or CHOICES["normalize"][name].meaning))
+                box.setToolTip(tip(refusal or NORMALIZERS[name].meaning))
 
         return Control(holder(grid), show)
 

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QGridLayout, QLabel, QWidget
 
-from workbench.gui.session import Session
 from workbench.gui.views.train import guide_choice
 from workbench.gui.views.train.settings_form import SettingsForm
 from workbench.gui.widgets.basics import (
@@ -20,43 +19,10 @@ from workbench.gui.widgets.basics import (
     row,
     scrolling,
 )
-from workbench.tokenizer.resolve import applies
-from workbench.tokenizer.settings import CHOICES, MEANINGS
+from workbench.gui.work.session import Session
+from workbench.training.options import SECTIONS
+from workbench.training.resolve import all_options, applies
 
-_SECTIONS = {
-    "What it learns from": {
-        "word_counts": "Word counts",
-        "transliterate": "Transliterate",
-        "hold_out": "Hold out lines",
-    },
-    "How text is prepared": {
-        "normalize": "Normalizers",
-        "replacements": "Replacements",
-        "split": "Split",
-        "split_digits": "Split digits",
-        "boundary": "Word boundary",
-    },
-    "What it starts with": {
-        "base": "Base",
-        "byte_fallback": "Byte fallback",
-        "coverage": "Coverage",
-        "alphabet": "Extra alphabet",
-        "specials": "Special tokens",
-        "start_token": "Start token",
-        "end_token": "End token",
-        "protected": "Protected",
-    },
-    "How it learns": {
-        "ngram": "N-gram length",
-        "shortlist": "Shortlist",
-        "score": "Score",
-        "min_gain": "Minimum gain",
-        "ties": "Ties",
-        "min_count": "Minimum count",
-        "max_length": "Maximum length",
-        "merges": "Number of merges",
-    },
-}
 _TOP = Qt.AlignmentFlag.AlignTop
 
 
@@ -78,12 +44,14 @@ class CorpusChoice(QWidget):
 
     @property
     def weights(self) -> dict[str, float]:
-        corpora = self._session.contents.corpora
+        corpora = self._session.state.contents.corpora
         weights = {c.name: self._chosen.get(c.id, float(not c.evaluation)) for c in corpora}
         return {name: weight for name, weight in weights.items() if weight}
 
     def load(self, weights: dict[str, float]) -> None:
-        self._chosen.update({c.id: weights.get(c.name, 0) for c in self._session.contents.corpora})
+        self._chosen.update(
+            {c.id: weights.get(c.name, 0) for c in self._session.state.contents.corpora}
+        )
         self._rebuild()
 
     def _rebuild(self) -> None:
@@ -92,7 +60,7 @@ class CorpusChoice(QWidget):
                 widget.hide()
                 widget.deleteLater()
         self.rows, weights = {}, self.weights
-        for index, corpus in enumerate(self._session.contents.corpora):
+        for index, corpus in enumerate(self._session.state.contents.corpora):
             name = self.fontMetrics().elidedText(corpus.name, Qt.TextElideMode.ElideMiddle, 110)
             box = check_box(name.replace("&", "&&"), corpus.name in weights)
             weight = QDoubleSpinBox(prefix="× ", decimals=3, minimum=0.001, maximum=1000)
@@ -126,7 +94,7 @@ class SettingsPage(Panel):
         self.name, self.corpora = field("Automatic", clearable=False), CorpusChoice(session)
         self.guide = guide_choice.GuideChoice(session)
         self._add("Name", self.name, "What the new tokenizer is called in the project.")
-        for number, (section, titles) in enumerate(_SECTIONS.items()):
+        for number, section in enumerate(SECTIONS):
             heading = label(section, bold=True)
             heading.setContentsMargins(0, 8, 0, 0)
             self._grid.addWidget(heading, self._grid.rowCount(), 0, 1, 3)
@@ -134,11 +102,13 @@ class SettingsPage(Panel):
                 about = "A weight counts a corpus that many times, to balance languages."
                 self._add("Corpora", self.corpora, about)
                 self._add("Guide", self.guide, guide_choice.MEANING)
-            for name, title in titles.items():
+            for name, option in all_options().items():
+                if option.section != section:
+                    continue
                 widget = form.controls[name].widget
                 if name == "normalize":
                     widget = holder(column(widget, row(self.preview, None), gap=2))
-                self._add(title, widget, MEANINGS[name], name)
+                self._add(option.label, widget, option.meaning, name)
         self.body.addWidget(scrolling(holder(column(self._grid, None))))
         pass_wheel_on(self)
         form.changed.connect(self._explain)
@@ -160,8 +130,8 @@ class SettingsPage(Panel):
         """Say what the chosen value does, and hide what the algorithm does not have."""
         settings = self._form.settings
         for name in filter(None, self._rows):
-            value = getattr(settings, name)
-            choice = CHOICES.get(name, {}).get(value) if isinstance(value, str) else None
-            self._meanings[name].setText(f"{MEANINGS[name]} {choice.meaning if choice else ''}")
+            option, value = all_options()[name], settings[name]
+            choice = option.choices.get(value) if isinstance(value, str) else None
+            self._meanings[name].setText(f"{option.meaning} {choice.meaning if choice else ''}")
             for widget in self._rows[name]:
                 widget.setVisible(applies(name, settings.algorithm))

@@ -4,25 +4,23 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QStackedWidget
 
-from workbench.actions import training
-from workbench.base.errors import WorkbenchError
-from workbench.base.progress import Progress
-from workbench.base.wording import counted
-from workbench.gui.method_names import method_of
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
+from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
+from workbench.core.wording import counted
+from workbench.gui.state.settings_draft import method_of
 from workbench.gui.views.base import View
-from workbench.gui.views.train.normalizer_preview import Preview
+from workbench.gui.views.train.normalizer_preview import NormalizerPreview
 from workbench.gui.views.train.run import RunView
 from workbench.gui.views.train.settings_form import SettingsForm
 from workbench.gui.views.train.settings_page import SettingsPage
 from workbench.gui.widgets.basics import button, column, holder, label, row, set_role
-from workbench.tokenizer.settings import CHOICES, PRESETS
-
-_BEYOND_THE_ALPHABET = (
-    *("size", "merges", "ties", "score", "min_gain"),
-    *("min_count", "max_length", "ngram", "shortlist"),
-)
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
+from workbench.training.choices import PRESET_NAMES
+from workbench.training.options import LEARNING
+from workbench.training.resolve import all_options, with_own_defaults
+from workbench.training.settings import PRESETS, Settings
+from workbench.training.start import prepare_corpora
 
 
 class TrainView(View):
@@ -32,9 +30,12 @@ class TrainView(View):
         self._measured: object = None  # what `smallest` is for
         self._refusal = ""
         self._notes: tuple[str, ...] = ()  # what these settings would lose
-        self._measuring = self.lane()
+        self._measuring = self.queue()
         self.form = SettingsForm(self)
-        self.run, self.preview = RunView(session), Preview(session, self.form, self._toggle)
+        self.run, self.preview = (
+            RunView(session),
+            NormalizerPreview(session, self.form, self._toggle),
+        )
         self.page = SettingsPage(session, self.form, self._open_preview)
         self._below = QStackedWidget()
         self._below.addWidget(self.run)
@@ -58,20 +59,23 @@ class TrainView(View):
     def refresh(self) -> None:
         settings, weights = self.form.settings, self.page.corpora.weights
         corpora = [
-            (c.id, weights[c.name]) for c in self.session.contents.corpora if c.name in weights
+            (c.id, weights[c.name])
+            for c in self.session.state.contents.corpora
+            if c.name in weights
         ]
         # The alphabet depends on neither the size nor the rules for merging.
-        usual = PRESETS["default"]
-        basis = replace(settings, **{name: getattr(usual, name) for name in _BEYOND_THE_ALPHABET})
-        if (basis, corpora) != self._measured and not self.session.training:
+        usual = with_own_defaults(Settings())
+        learning = [name for name, option in all_options().items() if option.section == LEARNING]
+        basis = settings.with_values({name: usual[name] for name in ("size", *learning)})
+        if (basis, corpora) != self._measured and not self.session.state.training:
             self._measured, self.smallest, self._refusal = (basis, corpora), None, ""
             self._notes = ()
             self._measuring.drop()
             if weights:
-                project = self.session.project
+                project = self.session.state.project
 
                 def measure(progress: Progress) -> tuple[int, tuple[str, ...]]:
-                    start = training.prepare(project, basis, weights, progress)
+                    start = prepare_corpora(basis, project.corpora.weighted(weights), progress)
                     return len(start.alphabet.vocabulary), start.notes
 
                 self._measuring.add(Task(measure, self._know_smallest, self._cannot_train))
@@ -82,7 +86,7 @@ class TrainView(View):
         if not self.start.isEnabled():
             return
         kind = settings.base if settings.merges == 0 else settings.algorithm
-        automatic = self.session.free_run_name(kind, settings.size or settings.merges or 0)
+        automatic = self.session.state.free_run_name(kind, settings.size or settings.merges or 0)
         name = self.page.name.text().strip() or automatic
         if self.smallest is None:  # the run finds it out anyway, and needs the cores
             self._measured = None
@@ -101,7 +105,7 @@ class TrainView(View):
 
     def _restore(self) -> None:
         self._measured = None
-        self.form.give("size", self.session.preferences.get("size", 8000))
+        self.form.give("size", self.session.state.preferences.get("size", 8000))
 
     def _know_smallest(self, measured: tuple[int, tuple[str, ...]]) -> None:
         self.smallest, self._notes = measured
@@ -113,9 +117,9 @@ class TrainView(View):
 
     def _advise(self) -> None:
         settings, weights, smallest = self.form.settings, self.page.corpora.weights, self.smallest
-        problem = self.form.problem or self._refusal
+        problem = self.form.draft.problem or self._refusal
         if not weights:
-            corpora = self.session.contents.corpora
+            corpora = self.session.state.contents.corpora
             problem = "Choose a corpus under “More…”." if corpora else "Add a corpus first."
         elif smallest and settings.size and settings.size < smallest:
             problem = (
@@ -125,8 +129,10 @@ class TrainView(View):
         source = (
             next(iter(weights)) if len(weights) == 1 else counted(len(weights), "corpus", "corpora")
         )
-        as_preset = replace(settings, size=None, hold_out=False) == PRESETS[settings.preset]
-        method = CHOICES["preset"][settings.preset] if as_preset else method_of(settings)
+        as_preset = replace(settings, size=None, hold_out=False) == with_own_defaults(
+            PRESETS[settings.preset]
+        )
+        method = PRESET_NAMES[settings.preset] if as_preset else method_of(settings)
         parts = [method.meaning, f"Trains on {source}"]
         parts[-1] += f", from a size of {smallest:,} up." if smallest and settings.size else "."
         if self.page.guide.chosen:
@@ -137,7 +143,7 @@ class TrainView(View):
             parts.append(f"It makes {counted(settings.merges, 'merge')}, whatever the size.")
         self.hint.setText(problem or " ".join([*parts, *self._notes]))
         set_role(self.hint, "warning" if problem or self._notes else "muted")
-        self.start.setEnabled(not problem and not self.session.training)
+        self.start.setEnabled(not problem and not self.session.state.training)
         self.run.empty.text.setText(
             f"{method_of(settings).meaning} Press Train to watch it happen."
             if weights
@@ -145,11 +151,12 @@ class TrainView(View):
         )
 
     def _reuse(self) -> None:
-        if run := self.session.viewed:
+        if run := self.session.state.viewed:
             self.form.load(run.settings)
-            if self.session.summary:
-                self.page.guide.take_from(self.session.summary)
+            if self.session.state.summary:
+                self.page.guide.take_from(self.session.state.summary)
             try:
-                self.page.corpora.load(self.session.contents.weights_of(run))
+                weighted = run.weighted_corpora(self.session.state.contents.corpora)
+                self.page.corpora.load({corpus.name: weight for corpus, weight in weighted})
             except WorkbenchError as error:
                 self.session.complain(error)

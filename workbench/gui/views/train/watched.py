@@ -3,15 +3,15 @@
 import time
 from collections.abc import Callable, Sequence
 
-from workbench.base.progress import Progress
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane, Task
+from workbench.core.progress import Progress
 from workbench.gui.widgets.basics import Panel, field, label
 from workbench.gui.widgets.figure import Figure
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
 from workbench.render.drawing import Drawing, Spot, flow
 from workbench.render.segmented import draw_segmented
 from workbench.render.tokens import cut_text
-from workbench.tokenizer.tokenizer import Placed, Tokenizer
+from workbench.tokenizer.tokenizer import Tokenizer, TokenSpan
 
 TokenizerFor = Callable[[Sequence[str]], Tokenizer]
 # Indexing a large vocabulary takes the GIL from the window, so rest this many times as long.
@@ -21,10 +21,10 @@ _REST = 3
 class Watched(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__("Watched words")
-        self._session, self._lane = session, Lane(session.workers, self)
+        self._session, self._queue = session, TaskQueue(session.workers, self)
         self._source: TokenizerFor | None = None
         self._behind, self._rested = False, 0.0
-        self.cuts: dict[str, list[Placed]] = {}
+        self.cuts: dict[str, list[TokenSpan]] = {}
         self.words, self.figure = field("Words to watch, between spaces"), Figure()
         self._hint = label("Type a few words above to see their cuts change.", "muted")
         self.header.addWidget(self.words, 1)
@@ -41,7 +41,7 @@ class Watched(Panel):
         self._recut()
 
     def _restore(self) -> None:
-        self.words.setText(" ".join(self._session.preferences.get("watched", [])))
+        self.words.setText(" ".join(self._session.state.preferences.get("watched", [])))
         self.words.setCursorPosition(0)
 
     def _texts(self) -> list[str]:
@@ -51,16 +51,16 @@ class Watched(Panel):
         source, texts = self._source, self._texts()
         self._hint.setVisible(not texts)
         if not (source and texts):
-            self._lane.drop()
+            self._queue.drop()
             self.cuts = {}
             self.figure.show_drawing(None)
             return
         # Replacing the task would starve the figure while snapshots come faster than it is cut.
-        self._behind = self._lane.current is not None and not self._lane.current.dropped
+        self._behind = self._queue.current is not None and not self._queue.current.dropped
         if self._behind:
             return
 
-        def work(progress: Progress) -> tuple[Tokenizer, dict[str, list[Placed]]]:
+        def work(progress: Progress) -> tuple[Tokenizer, dict[str, list[TokenSpan]]]:
             while (began := time.monotonic()) < self._rested:
                 progress.check()
                 time.sleep(0.005)
@@ -69,9 +69,9 @@ class Watched(Panel):
             self._rested = time.monotonic() + _REST * (time.monotonic() - began)
             return tokenizer, cuts
 
-        self._lane.add(Task(work, self._show, kernels=False))
+        self._queue.add(Task(work, self._show, kernels=False))
 
-    def _show(self, result: tuple[Tokenizer, dict[str, list[Placed]]]) -> None:
+    def _show(self, result: tuple[Tokenizer, dict[str, list[TokenSpan]]]) -> None:
         tokenizer, self.cuts = result
 
         def draw(width: float) -> Drawing:

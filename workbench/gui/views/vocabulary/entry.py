@@ -4,31 +4,29 @@ import math
 
 from PySide6.QtWidgets import QTabWidget
 
-from workbench.actions import browsing
-from workbench.base.progress import Progress
-from workbench.base.wording import counted, percent
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane, Task
+from workbench.analysis.inspection.entries import build_tree
+from workbench.analysis.inspection.usage import Usage, usage_table
+from workbench.core.packed.strings import Strings
+from workbench.core.progress import Progress
+from workbench.core.table import Table
+from workbench.core.unicode.display import display_text, is_right_to_left
+from workbench.core.wording import counted, percent
+from workbench.corpus.concordance import Concordance
+from workbench.corpus.stats import WordList
 from workbench.gui.views.base import typed_form
 from workbench.gui.views.hits import HitsTable
 from workbench.gui.widgets.basics import Panel, column, holder, label, scrolling, split
-from workbench.gui.widgets.columns import Numbers, TableData, Words
 from workbench.gui.widgets.figure import Figure
-from workbench.gui.widgets.table import Table
+from workbench.gui.widgets.table import TableView
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
 from workbench.render.chips import draw_ranking
 from workbench.render.theme import theme
 from workbench.render.tokens import cut_text
 from workbench.render.tree import draw_trees
-from workbench.studies.census import WordList
-from workbench.studies.concordance import Concordance
-from workbench.studies.entries import build_tree
-from workbench.text.display import display_text, is_right_to_left
-from workbench.text.strings import Strings
-from workbench.tokenizer.models.bpe import Bpe
-from workbench.tokenizer.models.unigram import Unigram
-from workbench.tokenizer.tokenizer import Placed
-from workbench.training.edits import story_of
-from workbench.training.run import Run
+from workbench.tokenizer.tokenizer import TokenSpan
+from workbench.training.origin import Typed, story_of
+from workbench.training.saved import SavedTokenizer
 
 _LINES = 200
 _RIVALS = 4
@@ -38,14 +36,17 @@ class EntryDetails(QTabWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._indexing, self._looking = Lane(session.workers, self), Lane(session.workers, self)
-        self._index: tuple[Run, browsing.RunUsage] | None = None
-        self._indexed: Run | None = None  # the run whose index is there or on its way
-        self._entry: tuple[Run, int] | None = None
+        self._indexing, self._looking = (
+            TaskQueue(session.workers, self),
+            TaskQueue(session.workers, self),
+        )
+        self._index: tuple[SavedTokenizer, Usage] | None = None
+        self._indexed: SavedTokenizer | None = None  # the run whose index is there or on its way
+        self._entry: tuple[SavedTokenizer, int] | None = None
         self._listed = Strings.of([])
         self._built, self.story, self.figure = Panel(), label(role="muted", wrap=True), Figure()
         self._built.body.addWidget(scrolling(holder(column(self.story, self.figure, None))), 1)
-        self.words = Table(session.workers, session.jobs, "Words")
+        self.words = TableView(session.workers, session.jobs, "Words")
         self.lines = HitsTable(session.workers, session.jobs, "Lines")
         self.addTab(split((self._built, 5), (self.words, 3)), "How it was built, and its words")
         self.addTab(self.lines, "Its lines in the corpus")
@@ -57,7 +58,7 @@ class EntryDetails(QTabWidget):
         self._indexing.reported.connect(lambda status: self._wait(str(status)))
         session.contents_changed.connect(self._forget_index)
 
-    def show_entry(self, run: Run | None, token_id: int = 0) -> None:
+    def show_entry(self, run: SavedTokenizer | None, token_id: int = 0) -> None:
         self._entry = (run, token_id) if run else None
         self._looking.drop()
         if run is None:
@@ -72,13 +73,14 @@ class EntryDetails(QTabWidget):
         self._tell(run, token_id)
         self._wait("Looking…")
         if self._indexed is not run:
-            self._indexed, self._index, project = run, None, self._session.project
+            self._indexed, self._index = run, None
+            corpora = run.usual_corpora(self._session.state.contents.corpora)
 
-            def done(index: browsing.RunUsage) -> None:
+            def done(index: Usage) -> None:
                 self._index = (run, index)
                 self._look_up()
 
-            self._indexing.replace(Task(lambda p: browsing.index_usage(project, run, p), done))
+            self._indexing.replace(Task(lambda p: Usage.of(run.tokenizer, corpora, p), done))
         self._look_up()
 
     def _forget_index(self) -> None:
@@ -87,28 +89,28 @@ class EntryDetails(QTabWidget):
     def _wait(self, text: str) -> None:
         self.words.title.setText("Words")
         self.lines.title.setText("Lines")
-        self.words.show_data(TableData(), text)
+        self.words.show_data(Table(), text)
         self.lines.show_hits(None, text)
 
-    def _tell(self, run: Run, token_id: int) -> None:
+    def _tell(self, run: SavedTokenizer, token_id: int) -> None:
         tokenizer, model = run.tokenizer, run.tokenizer.model
         token, text = tokenizer.vocabulary.tokens[token_id], tokenizer.surface(token_id).text
         tree, mirrored = build_tree(run, token_id), is_right_to_left(text)
         self.figure.show_drawing(
             lambda width: draw_trees(tokenizer, [tree], theme().fills[:1], mirrored, width)
         )
-        imported = run.origin.kind == "imported"
+        imported = not run.origin.made_here
         if token in tokenizer.added:
             self.story.setText("It is a special token or a protected string, and is never cut.")
         elif story := story_of(run.changes, token_id, token):
             self.story.setText(story)
         elif run.origin.edits and not token:
             self.story.setText("This id is a gap, with no entry.")
-        elif imported and not isinstance(model, Unigram):
+        elif imported and model.scores is None:
             made = f"Merge {tree.rank + 1:,} makes it." if tree.parts else "No merge makes it."
-            listed = made if isinstance(model, Bpe) else "The file lists it, and tells no more."
+            listed = made if model.by_merges else "The file lists it, and tells no more."
             self.story.setText(listed if token else "The file has no entry with this id.")
-        elif run.origin.kind == "typed":
+        elif isinstance(run.origin, Typed):
             self.story.setText(
                 "It was typed by hand, or is a letter or a mark that the list needs."
             )
@@ -120,12 +122,20 @@ class EntryDetails(QTabWidget):
             step = run.history.steps[tree.rank]
             tied = ", tied with another" if step["tied"] else ""
             seen = counted(int(step["count"]), "time")
-            origin = "the Latin merge before it" if step["twin"] else f"a pair seen {seen}{tied}"
+            origin = (
+                "the Latin merge before it"
+                if step["transliterated"]
+                else f"a pair seen {seen}{tied}"
+            )
             self.story.setText(f"Merge {tree.rank + 1:,} made it from {origin}.")
-        elif isinstance(model, Unigram):
-            lattice, sample = model.lattice(token), "א" * len(token) if mirrored else token
+        elif model.scores is not None and (lattice := model.explain(token, None).lattice):
+            sample = "א" * len(token) if mirrored else token
             rivals = [
-                (list(map(Placed._make, pieces)), lattice.probability(score), f"Score {score:.2f}")
+                (
+                    list(map(TokenSpan._make, pieces)),
+                    lattice.probability(score),
+                    f"Score {score:.2f}",
+                )
                 for pieces, score in lattice.best(_RIVALS)
             ]
             self.figure.show_drawing(
@@ -146,28 +156,18 @@ class EntryDetails(QTabWidget):
     def _look_up(self) -> None:
         if not (self._entry and self._index and self._index[0] is self._entry[0]):
             return
-        project, index, token_id = self._session.project, self._index[1], self._entry[1]
+        index, token_id = self._index[1], self._entry[1]
 
         def find_lines(progress: Progress) -> Concordance:
-            return browsing.entry_lines(project, index, token_id, _LINES, progress)
+            return index.lines(token_id, _LINES, progress)
 
-        self._looking.replace(Task(lambda _: index.usage.words(token_id), self._show_words))
+        self._looking.replace(Task(lambda _: index.words(token_id), self._show_words))
         self._looking.add(Task(find_lines, self._show_lines))
 
     def _show_words(self, found: WordList) -> None:
         words = self._listed = found.words
-        columns = [
-            Words(
-                "Word",
-                "Words of which it is a token.",
-                words,
-                None,
-                lambda k: display_text(words[k][:200]),
-            ),
-            Numbers("Count", "The word's occurrences, held-out lines included.", found.counts),
-        ]
         self.words.title.setText(counted(len(words), "word"))
-        self.words.show_data(TableData(len(words), columns), "No word of the corpus uses it.")
+        self.words.show_data(usage_table(found), "No word of the corpus uses it.")
 
     def _show_lines(self, found: Concordance) -> None:
         uses = counted(len(found.hits), "use")

@@ -6,14 +6,14 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from workbench.actions.health import Health, check_health
-from workbench.actions.verdicts import VERDICTS, MarkTable
-from workbench.audit.health.classes import CLASSES
-from workbench.base.arrays import Flags
-from workbench.gui.session import Session
-from workbench.gui.tasks import Lane, Task
+from workbench.analysis.health.check import Health, check_health
+from workbench.analysis.health.classes import CLASSES
+from workbench.analysis.inspection.entries import ENTRY_KINDS, EntryTable
+from workbench.analysis.inspection.marks import VERDICTS, MarkTable
+from workbench.core.arrays import Flags
 from workbench.gui.widgets.basics import ShortLabel, column, row, tip
-from workbench.studies.entries import KINDS, EntryTable
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
 
 SCRIPT_PREFIX = "script:"  # asked for as a class, the entries behind a script's share
 _MARKED, _UNJUDGED, _NOTED, _TAGGED = "marked", "unjudged", "noted", "tag:"
@@ -24,21 +24,21 @@ class EntryFilters(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._lane = session, Lane(session.workers, self)
+        self._session, self._queue = session, TaskQueue(session.workers, self)
         self._entries: EntryTable | None = None
         self._health: Health | None = None
         self._boxes = [_box(name) for name in ("Script", "Kind", "Class", "Verdict")]
         self.script, self.kind, self.entry_class, self.verdict = self._boxes
         self.shown, self.about = ShortLabel("muted", right=True), ShortLabel("muted")
         self.about.hide()
-        _fill(self.kind, "All kinds", ((kind, kind) for kind in KINDS))
+        _fill(self.kind, "All kinds", ((kind, kind) for kind in ENTRY_KINDS))
         self._offer_classes()
         self.offer_verdicts([])
         boxes = row(*self._boxes, self.shown, grow=self.shown, gap=6)
         self.setLayout(column(boxes, self.about, gap=4))
         for box in self._boxes:
             box.activated.connect(self._chosen)
-        self._lane.reported.connect(lambda status: self.about.setText(f"{status}…"))
+        self._queue.reported.connect(lambda status: self.about.setText(f"{status}…"))
 
     @property
     def checking(self) -> bool:
@@ -54,7 +54,7 @@ class EntryFilters(QWidget):
         self._check()
 
     def forget_health(self) -> None:
-        self._lane.drop()
+        self._queue.drop()
         self._health = None
 
     def offer_verdicts(self, tags: Iterable[str]) -> None:
@@ -116,11 +116,11 @@ class EntryFilters(QWidget):
         self.about.setText(self._explanation())
         self.about.setVisible(bool(self.about.text()))
         if not self.checking:
-            self._lane.drop()
-        elif self._entries and (self._lane.current is None or self._lane.current.dropped):
-            corpus, entries = self._session.corpus, self._entries
-            given = (self._session.project, entries.run, [corpus] if corpus else [])
-            self._lane.replace(Task(lambda p: check_health(*given, p, entries), done))
+            self._queue.drop()
+        elif self._entries and (self._queue.current is None or self._queue.current.dropped):
+            corpus, entries = self._session.state.corpus, self._entries
+            given = (self._session.state.project, entries.run, [corpus] if corpus else [])
+            self._queue.replace(Task(lambda p: check_health(*given, p, entries), done))
 
     def _explanation(self) -> str:
         key, health = self.entry_class.currentData(), self._health

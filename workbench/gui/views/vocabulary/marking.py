@@ -9,13 +9,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
 
-from workbench.actions.verdicts import VERDICTS, Change, Journal, MarkTable, entries_in
-from workbench.base.progress import Progress, Status
-from workbench.base.wording import counted
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
+from workbench.analysis.inspection.marks import VERDICTS, MarkTable
+from workbench.core.progress import Progress, Status
+from workbench.core.wording import counted
 from workbench.gui.widgets.basics import ShortLabel, button, field, menu_button, row, tip
-from workbench.gui.widgets.table import Table
+from workbench.gui.widgets.table import TableView
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
+from workbench.project.verdicts import MarkChange, MarkJournal, entries_in
 from workbench.tokenizer.tokenizer import Tokenizer
 
 T = TypeVar("T")
@@ -27,10 +28,10 @@ _PERSIAN_ZERO = 0x06F0
 class MarkingBar(QWidget):
     restored = Signal(int)  # the one entry that an undo or a redo changed
 
-    def __init__(self, session: Session, table: Table) -> None:
+    def __init__(self, session: Session, table: TableView) -> None:
         super().__init__()
         self._session, self._table = session, table
-        self._journal: Journal | None = None
+        self._journal: MarkJournal | None = None
         self._tokenizer: Tokenizer | None = None
         self._marks, self._ids, self._last_tag = MarkTable.of(0, []), np.empty(0, np.int64), ""
         self.note, self.menu = field("Note", clearable=False), QMenu(self)
@@ -40,8 +41,8 @@ class MarkingBar(QWidget):
         self.status = ShortLabel("muted")  # for the view to place
         self._tags = QMenu("Your tags", self)
         self._offer_marks()
-        self.undo = self._action("Undo", lambda: self._reverse(Journal.undo, "Undone"))
-        self.redo = self._action("Redo", lambda: self._reverse(Journal.redo, "Redone"))
+        self.undo = self._action("Undo", lambda: self._reverse(MarkJournal.undo, "Undone"))
+        self.redo = self._action("Redo", lambda: self._reverse(MarkJournal.redo, "Redone"))
         self.undo.setShortcuts(_Keys.Undo)
         self.redo.setShortcuts(_Keys.Redo)
         self.remove = button(
@@ -103,7 +104,11 @@ class MarkingBar(QWidget):
         self._show()
 
     def _forget(self) -> None:
-        self._journal = Journal(self._session.project) if self._session.is_open else None
+        self._journal = (
+            MarkJournal(self._session.state.project.verdicts)
+            if self._session.state.is_open
+            else None
+        )
         self._tokenizer, self._ids = None, self._ids[:0]
         self.note.setModified(False)
         self._show()
@@ -171,7 +176,7 @@ class MarkingBar(QWidget):
         self._table.view.setFocus()
 
     def _write(self, verdict: str | None, note: str | None) -> None:
-        def done(change: Change) -> None:
+        def done(change: MarkChange) -> None:
             count = len(change.after)
             self.status.setText(f"Changed {count:,} of {len(ids):,}" if len(ids) > 1 else "")
 
@@ -186,7 +191,7 @@ class MarkingBar(QWidget):
             self._edit(work, done, keep_note)
             self.undo.setEnabled(True)  # at once, for it waits its turn behind this edit
 
-    def _reverse(self, step: Callable[[Journal, Progress], Change], word: str) -> None:
+    def _reverse(self, step: Callable[[MarkJournal, Progress], MarkChange], word: str) -> None:
         journal, tokenizer = self._journal, self._tokenizer
         if not (journal and tokenizer):
             return

@@ -5,22 +5,22 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from workbench.actions import browsing
-from workbench.actions.verdicts import MarkTable, mark_table
-from workbench.base.arrays import Ints
-from workbench.base.progress import Progress
-from workbench.gui.session import Session
-from workbench.gui.tasks import Task
-from workbench.gui.views.base import View, show_rank_frequency, text_of_entry, token_column
+from workbench.analysis.inspection.entries import EntryTable, entry_table
+from workbench.analysis.inspection.listings import mark_columns, vocabulary_columns
+from workbench.analysis.inspection.marks import MarkTable
+from workbench.analysis.inspection.usage import entry_counts
+from workbench.core.arrays import Ints
+from workbench.core.progress import Progress
+from workbench.core.table import Column, Table
+from workbench.core.unicode.display import display_text
+from workbench.gui.views.base import View, show_rank_frequency, text_of_entry
 from workbench.gui.views.vocabulary.entry import EntryDetails
 from workbench.gui.views.vocabulary.filters import EntryFilters
 from workbench.gui.views.vocabulary.marking import MarkingBar
 from workbench.gui.widgets.basics import Empty, button, split, tip
-from workbench.gui.widgets.columns import Column, Numbers, TableData, Words
 from workbench.gui.widgets.plot import Plot
-from workbench.studies.entries import EntryTable, entry_table
-from workbench.text.display import display_text, isolated
-from workbench.text.strings import Strings
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task
 
 
 class VocabularyView(View):
@@ -32,7 +32,7 @@ class VocabularyView(View):
         self._restored: int | None = None  # to select once its verdict is back
         self._chosen: int | None = None
         self._by_count = np.empty(0, np.int64)
-        self._lane, self._marking = self.lane(), self.lane()
+        self._queue, self._marking = self.queue(), self.queue()
         self.list, self.as_regex = self.table("", "Search the entries"), QCheckBox("Regex")
         self.filters, self.bar = EntryFilters(session), MarkingBar(session, self.list)
         self.script, self.kind = self.filters.script, self.filters.kind
@@ -71,7 +71,7 @@ class VocabularyView(View):
 
     @property
     def _current(self) -> bool:
-        return bool(self.entries and self.entries.run is self.session.viewed)
+        return bool(self.entries and self.entries.run is self.session.state.viewed)
 
     def reveal(self, token_id: int) -> None:
         """Select an entry without putting it into the inspector, where the click may have been."""
@@ -93,26 +93,26 @@ class VocabularyView(View):
 
     def _corpus_changed(self) -> None:
         self.filters.forget_health()
-        imported = self.session.viewed and self.session.viewed.origin.kind == "imported"
+        imported = self.session.state.viewed and not self.session.state.viewed.origin.made_here
         if imported or self.filters.checking:
             self.invalidate()
 
     def refresh(self) -> None:
-        run, summary = self.session.viewed, self.session.summary
+        run, summary = self.session.state.viewed, self.session.state.summary
         self.entries = self._chosen = self._restored = None
-        self._lane.drop()
+        self._queue.drop()
         self._marking.drop()
         self.filters.take(None)
         self.bar.take(None, self._marks)
         self.setCurrentIndex(summary is not None)
         self.list.title.setText(summary.name if summary else "")
-        self.list.show_data(TableData(), "Loading…")
+        self.list.show_data(Table(), "Loading…")
         self.details.show_entry(None)
         self.details.setCurrentWidget(self._plots)
         self.ranks.clear()
         self.lengths.clear()
         if run:
-            self._lane.add(Task(lambda _: entry_table(run), self._show, kernels=False))
+            self._queue.add(Task(lambda _: entry_table(run), self._show, kernels=False))
 
     def _show(self, entries: EntryTable) -> None:
         self.entries, run = entries, entries.run
@@ -121,11 +121,11 @@ class VocabularyView(View):
         self.bar.take(run.tokenizer, self._marks)
         self._show_counts(entries, run.counts, "the encoded training text")
         self._verdicts_changed()
-        if run.origin.kind == "imported" and (corpus := self.session.corpus):
-            project = self.session.project
+        if not run.origin.made_here and (corpus := self.session.state.corpus):
+            project = self.session.state.project
 
             def count(progress: Progress) -> Ints:
-                return browsing.entry_counts(project, run.tokenizer, corpus, progress)
+                return entry_counts(run.tokenizer, corpus, progress)
 
             def done(counts: Ints) -> None:
                 if self._wanted is None and len(self.list.model.order) == run.size:
@@ -133,7 +133,7 @@ class VocabularyView(View):
                 self.list.title.setText(f"{self.list.title.text()} on {corpus.name}")
                 self._show_counts(entries, counts, f"“{corpus.name}”, the selected corpus")
 
-            self._lane.add(Task(count, done))
+            self._queue.add(Task(count, done))
         tally = np.bincount(entries.lengths[entries.of_kind("Learned", "Alphabet")])
         lengths = np.flatnonzero(tally)
         self.lengths.name("Lengths", "Characters", "Entries")
@@ -145,16 +145,16 @@ class VocabularyView(View):
         )
 
     def _show_counts(self, entries: EntryTable, counts: Ints | None, where: str) -> None:
-        self._columns = _columns(entries, counts, where)
+        self._columns = vocabulary_columns(entries, counts, where)
         self.list.show_data(self._data(entries), allowed=self.filters.allowed(self._marks))
         uses = np.zeros(0, np.int64) if counts is None else counts
         order = self._by_count = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
         surface = entries.run.tokenizer.surface
         show_rank_frequency(self.ranks, uses[order], lambda k: display_text(surface(order[k])))
 
-    def _data(self, entries: EntryTable) -> TableData:
-        columns = [*self._columns, *_mark_columns(self._marks)]
-        return TableData(entries.run.size, columns, entries.matching)
+    def _data(self, entries: EntryTable) -> Table:
+        columns = [*self._columns, *mark_columns(self._marks)]
+        return Table(entries.run.size, columns, entries.matching)
 
     def _verdicts_changed(self) -> None:
         def done(marks: MarkTable) -> None:
@@ -164,10 +164,10 @@ class VocabularyView(View):
             self.list.revise(self._data(entries), self.filters.allowed(marks), restored)
 
         if self.entries and self._current:
-            project, entries = self.session.project, self.entries
+            project, entries = self.session.state.project, self.entries
             tokenizer = entries.run.tokenizer
             self._marking.replace(
-                Task(lambda _: mark_table(project, tokenizer), done, kernels=False)
+                Task(lambda _: project.verdicts.table(tokenizer), done, kernels=False)
             )
 
     def _return_to(self, token_id: int) -> None:
@@ -195,47 +195,3 @@ class VocabularyView(View):
             text = text_of_entry(self.entries.run.tokenizer, token_id)
             if text and self._wanted is None:
                 self.session.inspect_requested.emit(text)
-
-
-def _columns(entries: EntryTable, counts: Ints | None, where: str) -> list[Column]:
-    run, names = entries.run, entries.script_names
-    columns: list[Column] = [
-        Numbers("Id", "Its number in the exported file.", np.arange(run.size), "{}"),
-        token_column("Token", "▁ or ␣ stands for a space.", run.tokenizer, entries.texts),
-    ]
-    if counts is not None:
-        columns.append(Numbers("Count", f"Its uses in {where}.", counts))
-    columns += [
-        Numbers("Length", "In characters, without the boundary mark.", entries.lengths),
-        Words(
-            "Script",
-            "",
-            Strings.of(names),
-            entries.scripts,
-            None,
-            names.__getitem__,
-            "Special token",
-        ),
-    ]
-    if entries.log_probs is not None:
-        about = "The natural logarithm of its probability. Special tokens and bytes have none."
-        learned = np.where(entries.of_kind("Learned", "Alphabet"), entries.log_probs, -np.inf)
-        columns.append(Numbers("Log prob.", about, learned, "{:.2f}", -np.inf))
-    elif entries.ranks.any():
-        columns.append(Numbers("Rank", "The merge that made it.", entries.ranks, blank=0))
-    return columns
-
-
-def _mark_columns(marks: MarkTable) -> list[Column]:
-    tags, notes = marks.verdict_texts, marks.note_texts
-
-    def note(code: int) -> str:
-        return isolated(" ".join(notes[code][:200].split())) if code else ""
-
-    about = "Yours. It shows in every tokenizer that has this token."
-    return [
-        Words(
-            "Verdict", about, Strings.of(tags), marks.verdicts, None, tags.__getitem__, "morpheme"
-        ),
-        Words("Note", about, lambda: Strings.of(notes), marks.notes, note, notes.__getitem__),
-    ]

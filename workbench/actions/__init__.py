@@ -1,1 +1,0 @@
-"""What a user can do: one verb a function. The window and the command line both call these."""

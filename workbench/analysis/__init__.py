@@ -1,0 +1,1 @@
+"""Measuring and explaining tokenizers. Each takes corpora and tokenizers, never a project."""

@@ -1,0 +1,1 @@
+"""Scoring tokenizers on corpora, with the causes behind each figure."""

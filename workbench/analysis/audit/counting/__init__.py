@@ -1,0 +1,1 @@
+"""Counting what a tokenizer makes of a corpus's units."""

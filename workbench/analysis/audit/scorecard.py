@@ -1,0 +1,101 @@
+"""Tokenizers × corpora: the measurements, and the figures that compare parallel corpora."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.analysis.audit.measure import Measurement
+from workbench.analysis.audit.train_overlap import TrainOverlap
+from workbench.core.arrays import Ints
+from workbench.core.unicode.properties import CODE_POINTS
+from workbench.core.unicode.scripts import lacks_spaces
+
+MOSTLY_UNREAD = 0.1  # with more of the characters unknown, a count of tokens means nothing
+RENYI_ORDER = 2.5
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    tokenizer: str
+    corpus: str
+    train_overlap: TrainOverlap
+    measured: Measurement
+    treebank_words: int = 0
+
+    @property
+    def words(self) -> int:
+        return self.treebank_words or self.measured.words
+
+    @property
+    def unread(self) -> bool:
+        return self.measured.unknown_share > MOSTLY_UNREAD
+
+    @cached_property
+    def unspaced(self) -> bool:
+        """Whether the text puts no spaces between its words."""
+        counts = self.measured.characters.get("characters", {})
+        tally = np.zeros(CODE_POINTS, np.int64)
+        tally[list(map(ord, counts))] = list(counts.values())
+        return lacks_spaces(tally, self.measured.words)
+
+
+@dataclass(frozen=True, eq=False)
+class Scorecard:
+    tokenizers: Sequence[str]
+    corpora: Sequence[str]
+    cells: Mapping[tuple[str, str], Cell]  # by tokenizer and corpus
+    parallel: Sequence[str] = ()  # the reference first
+    held_only: bool = False
+    notes: tuple[str, ...] = ()
+
+    @property
+    def shared_overlap(self) -> str:
+        """That of every cell; nothing if they differ."""
+        first, *others = {str(cell.train_overlap) for cell in self.cells.values()}
+        return "" if others else first
+
+    def rivals(self, cell: Cell) -> list[Cell]:
+        """The other tokenizers on the same corpus."""
+        return [self.cells[name, cell.corpus] for name in self.tokenizers if name != cell.tokenizer]
+
+    def translations(self, cell: Cell) -> list[Cell]:
+        """The same tokenizer on each parallel corpus, if this one is among them."""
+        names = self.parallel if cell.corpus in self.parallel else ()
+        return [self.cells[cell.tokenizer, name] for name in names]
+
+    def premium(self, cell: Cell) -> float | None:
+        both = [*self.translations(cell)[:1], cell]
+        if len(both) < 2 or any(each.unread or not each.measured.tokens for each in both):
+            return None
+        return cell.measured.tokens / both[0].measured.tokens
+
+    def thriftier(self, cell: Cell) -> Cell | None:
+        """The rival that needs the fewest tokens, of those with fewer and yet a higher premium."""
+        own = self.premium(cell)
+        found = [
+            rival
+            for rival in self.rivals(cell)
+            if own and own < (self.premium(rival) or 0)
+            if rival.measured.tokens < cell.measured.tokens
+        ]
+        return min(found, key=lambda rival: rival.measured.tokens, default=None)
+
+    def gini(self, cell: Cell) -> float | None:
+        cells = self.translations(cell)
+        if len(cells) < 2 or any(each.unread or not each.measured.tokens for each in cells):
+            return None
+        return gini([each.measured.tokens / each.measured.lines for each in cells])
+
+
+def gini(costs: Sequence[float]) -> float:
+    values = np.array(costs)
+    return float(np.abs(values - values[:, None]).sum() / (2 * len(values) * values.sum()))
+
+
+def renyi_efficiency(uses: Ints, size: int) -> float | None:
+    if size < 2 or not len(uses):
+        return None
+    power = ((uses / uses.sum()) ** RENYI_ORDER).sum()
+    return float(np.log(power) / ((1 - RENYI_ORDER) * np.log(size))) + 0.0

@@ -1,0 +1,121 @@
+"""How much of a text a tokenizer has seen in training."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from workbench.core.arrays import Flags, Ints
+from workbench.core.packed.chunk_kernels import fingerprints, held_out
+from workbench.core.packed.strings import Strings
+from workbench.core.progress import Progress
+from workbench.core.threads import ordered_map
+from workbench.core.wording import percent
+from workbench.corpus.corpus import Corpus, Part
+from workbench.tokenizer.normalizers import UnicodeForm
+from workbench.training.saved import Provenance
+
+HELD_OUT, PARTLY_SEEN, SEEN, MAYBE_SEEN = "held out", "partly seen", "seen", "maybe seen"
+MEANINGS = {
+    HELD_OUT: "It was not trained on these lines.",
+    PARTLY_SEEN: "It was trained on some of these lines, which flatters it.",
+    SEEN: "It was trained on this text, which flatters it.",
+    MAYBE_SEEN: "The lines that it was trained on are not here to be compared with these.",
+}
+_BY_CHANCE = 0.01  # any two texts share a few lines, such as headings
+_NEARLY_ALL = 0.9  # a run that holds lines out has still seen its corpus
+
+
+class TrainOverlap(NamedTuple):
+    label: str
+    share: float | None = None  # of the lines; None where it cannot be measured
+
+    @classmethod
+    def measured(cls, share: float, complete: bool) -> "TrainOverlap":
+        """`complete` says whether all of the training text could be searched."""
+        if share >= _BY_CHANCE:
+            return cls(SEEN if share >= _NEARLY_ALL else PARTLY_SEEN, share)
+        return cls(HELD_OUT, share) if complete else cls(MAYBE_SEEN)
+
+    @property
+    def flatters(self) -> bool:
+        return self.label in (SEEN, PARTLY_SEEN)
+
+    @property
+    def meaning(self) -> str:
+        return MEANINGS[self.label]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"exposure": self.label, "seen_share": self.share}
+
+    def __str__(self) -> str:
+        if self.label == PARTLY_SEEN and self.share:
+            return f"{self.label} ({percent(self.share)})"
+        return self.label
+
+
+_KEPT_LINES = 20_000_000  # 9 bytes each
+
+
+class _Lines(NamedTuple):
+    """A corpus's lines that are not blank, in the order of their fingerprints."""
+
+    prints: Ints
+    held: Flags
+
+
+_known: dict[str, _Lines] = {}  # by the hash of a corpus
+
+
+def measure_overlap(
+    run: Provenance, corpus: Corpus, part: Part, at_hand: Sequence[Corpus], progress: Progress
+) -> TrainOverlap:
+    """Lines are the same whatever their white space, and however their letters are composed."""
+    read = set(run.texts_read())
+    if (corpus.sha256, False) in read or (corpus.counts_table and run.spares(corpus)):
+        return TrainOverlap(SEEN, 1.0)
+    by_hash = {c.sha256: c for c in at_hand if not c.counts_table}
+    sources = [(by_hash[sha256], hold_out) for sha256, hold_out in read if sha256 in by_hash]
+    complete = len(sources) == len(read) and run.origin.made_here
+    if not sources or corpus.counts_table:
+        return TrainOverlap.measured(0.0, complete and not read)
+    prints, held = _lines_of(corpus, progress)
+    if part == "held-out" and not corpus.evaluation:
+        prints = prints[held]
+    seen = np.zeros(len(prints), np.bool_)
+    for source, hold_out in sources:
+        lines = _lines_of(source, progress)
+        trained = lines.prints[~lines.held] if hold_out else lines.prints
+        seen |= trained.searchsorted(prints, "right") > trained.searchsorted(prints)
+    return TrainOverlap.measured(float(seen.mean()) if len(seen) else 0.0, complete)
+
+
+def _lines_of(corpus: Corpus, progress: Progress) -> _Lines:
+    if found := _known.get(corpus.sha256):
+        return found
+    parts, done = [_Lines(np.zeros(0, np.int64), np.zeros(0, np.bool_))], 0
+    for part in ordered_map(_fingerprinted, corpus.lines()):
+        parts.append(part)
+        done += len(part.prints)
+        progress.update("Looking for lines seen in training", done / corpus.sizes.lines)
+    prints, held = (np.concatenate(column) for column in zip(*parts, strict=True))
+    order = np.argsort(prints)
+    order = order[prints[order] != 0]
+    found = _Lines(prints[order], held[order])
+    if sum(len(lines.prints) for lines in list(_known.values())) > _KEPT_LINES:
+        _known.clear()
+    if done == corpus.sizes.lines:  # or it was removed meanwhile
+        _known[corpus.sha256] = found
+    return found
+
+
+def _fingerprinted(lines: Strings) -> _Lines:
+    composed = normalize(UnicodeForm("NFC"), lines, np.ones(len(lines), np.bool_))
+    return _Lines(fingerprints(composed), held_out(lines))
+
+
+def fairest_part(runs: Sequence[Provenance], corpus: Corpus) -> Part:
+    """The held-out lines, if they are new to a tokenizer that has seen the rest."""
+    spared = not corpus.evaluation and any(run.spares(corpus) for run in runs)
+    return "held-out" if spared and corpus.sizes.held_out_words else "all"

@@ -1,0 +1,1 @@
+"""Two tokenizers on one corpus, and the words that two corpora share."""

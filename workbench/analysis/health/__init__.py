@@ -1,0 +1,1 @@
+"""A vocabulary's classes of entries, and its scripts."""

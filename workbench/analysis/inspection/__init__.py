@@ -1,0 +1,1 @@
+"""Looking into one tokenizer: its entries, its stages, and why it cuts as it does."""

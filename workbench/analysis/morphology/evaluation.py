@@ -1,0 +1,114 @@
+"""Auditing a tokenizer, or another program's predictions, against gold morphology."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from workbench.analysis.morphology import scores as morphology
+from workbench.analysis.morphology.blame import Culprit, blame
+from workbench.analysis.morphology.cuts import Attempt, cut_words
+from workbench.analysis.morphology.scores import Scores, out_of_100
+from workbench.core.progress import Progress
+from workbench.core.wording import counted
+from workbench.corpus.gold.boundaries import caseless
+from workbench.corpus.gold.reading import Analysis
+from workbench.training.saved import SavedTokenizer
+
+
+@dataclass(frozen=True, eq=False)
+class Standard:
+    """A gold set, with what holds of it whatever is scored against it."""
+
+    analyses: Sequence[Analysis]
+    baseline: Scores  # of a cut between all characters
+    left_out: dict[str, int]  # rows without boundaries to score, by reason
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class Guided:
+    """The gold words that a tokenizer was guided by, and how it does without them."""
+
+    name: str  # of the guide
+    words: frozenset[str]
+    rows: int
+    others: Scores | None  # on the remaining rows, if there are any
+
+
+@dataclass(frozen=True, eq=False)
+class Morphology:
+    standard: Standard
+    attempts: Sequence[Attempt]  # one for each gold row
+    scores: Scores
+    left_out: dict[str, int]  # of the boundary score, by reason
+    warnings: list[str]  # its own; those of `standard` hold too
+    worst: list[Attempt]  # every word with a wrong or a missed cut, the most first
+    blame: list[Culprit] = field(default_factory=list)
+    guided: Guided | None = None
+
+
+def standard_of(analyses: Sequence[Analysis], progress: Progress) -> Standard:
+    baseline = morphology.score_baseline(analyses, progress)
+    reasons = morphology.left_out_reasons(analyses, progress)
+    return Standard(analyses, baseline, reasons, morphology.gold_warnings(baseline, reasons))
+
+
+def audit_morphology(
+    run: SavedTokenizer,
+    standard: Standard,
+    progress: Progress,
+) -> Morphology:
+    tokenizer = run.tokenizer
+    attempts = cut_words(tokenizer, standard.analyses, progress)
+    scores = morphology.score(attempts, progress)
+    guided = _guided(run, attempts, progress)
+    warnings = [_guided_warning(guided, scores)] if guided else []
+    warnings += morphology.warnings(scores, standard.baseline)
+    warnings += morphology.zwnj_warnings(attempts, scores)
+    worst, culprits = morphology.worst_words(attempts), blame(tokenizer, attempts, progress)
+    return Morphology(
+        standard, attempts, scores, standard.left_out, warnings, worst, culprits, guided
+    )
+
+
+def audit_predictions(
+    predictions: Sequence[Analysis], standard: Standard, progress: Progress
+) -> Morphology:
+    attempts = morphology.pair_predictions(standard.analyses, predictions, progress)
+    scores, left_out = morphology.score(attempts, progress), dict(standard.left_out)
+    warnings = morphology.pairing_warnings(standard.analyses, predictions)
+    if misspelled := scores.left_out - standard.baseline.left_out:
+        left_out["the prediction does not spell the word"] = misspelled
+        warnings.append(
+            f"Boundary scores leave out {counted(misspelled, 'row')} whose predicted pieces do "
+            "not spell the word."
+        )
+    warnings += morphology.warnings(scores, standard.baseline)
+    warnings += morphology.zwnj_warnings(attempts, scores)
+    worst = morphology.worst_words(attempts)
+    return Morphology(standard, attempts, scores, left_out, warnings, worst)
+
+
+def _guided(run: SavedTokenizer, attempts: Sequence[Attempt], progress: Progress) -> Guided | None:
+    guide, known = run.guide, run.guided_words
+    words = frozenset(a.analysis.word for a in attempts if caseless(a.analysis.word) in known)
+    if not guide or not words:
+        return None
+    rest = [attempt for attempt in attempts if attempt.analysis.word not in words]
+    others = morphology.score(rest, progress) if rest else None
+    return Guided(guide.name, words, len(attempts) - len(rest), others)
+
+
+def _guided_warning(guided: Guided, scores: Scores) -> str:
+    if guided.others is None:
+        return (
+            f"It was guided by all of these words (“{guided.name}”), which flatters it. "
+            "Score it on other words."
+        )
+    rest = guided.others
+    figures = [f"its morpheme F1 is {out_of_100(rest.morphemes.f1)}"]
+    if rest.boundaries.gold:
+        figures.append(f"its boundary F1 {out_of_100(rest.boundaries.f1)}")
+    return (
+        f"It was guided by {guided.rows:,} of these {scores.rows:,} words (“{guided.name}”), "
+        f"which flatters it. On the other {rest.rows:,}, {' and '.join(figures)}."
+    )

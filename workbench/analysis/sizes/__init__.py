@@ -1,0 +1,1 @@
+"""One tokenizer at many sizes."""

@@ -1,1 +1,0 @@
-"""Measuring how well a tokenizer serves a text, and why."""

@@ -1,1 +1,0 @@
-"""Two tokenizers on one text, and one word in two texts."""

@@ -1,1 +1,0 @@
-"""The array work behind a measurement: tokens laid over words, and summed."""

@@ -1,1 +1,0 @@
-"""The health check of a vocabulary."""

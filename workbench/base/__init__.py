@@ -1,1 +1,0 @@
-"""What every layer needs: errors, progress, kernels and threads."""

@@ -1,0 +1,168 @@
+"""Commands that edit a vocabulary."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from workbench.cli import output
+from workbench.cli.output import (
+    json_option,
+    limit_option,
+    open_project,
+    progress_bar,
+    project_argument,
+    tokenizer_argument,
+)
+from workbench.core.errors import WorkbenchError
+from workbench.core.limits import MAX_VOCABULARY
+from workbench.editing.listing import ChangeListing
+from workbench.editing.request import SCOPES, EditRequest
+from workbench.editing.results import Changes
+from workbench.tokenizer.typed_entries import split_typed
+from workbench.training.typed import read_list
+
+
+def _outcome_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = [
+        click.option("--name", "new_name", help="The new tokenizer's name."),
+        click.option("--preview", "only_preview", is_flag=True, help="Save nothing."),
+        limit_option(10, "Entries to print, and changed words to list for each corpus."),
+        json_option,
+    ]
+    for option in reversed(options):
+        command = option(command)
+    return command
+
+
+def _edit(
+    path: Path,
+    name: str,
+    request: EditRequest,
+    new_name: str | None,
+    only_preview: bool,
+    limit: int,
+    as_json: bool,
+) -> None:
+
+    project = open_project(path)
+    if new_name is None and not only_preview:
+        raise WorkbenchError("Give the new tokenizer a --name, or ask for a --preview.")
+    with progress_bar():
+        preview = project.edit(name, request, None if only_preview else new_name)
+    output.show(preview, as_json, limit)
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@click.option(
+    "--corpus",
+    "corpora",
+    multiple=True,
+    required=True,
+    metavar="NAME",
+    help="A corpus whose training lines to learn from. Repeat it for each.",
+)
+@click.option(
+    "--add",
+    "budget",
+    required=True,
+    metavar="COUNT",
+    type=click.IntRange(1, MAX_VOCABULARY),
+    help="How many entries to add.",
+)
+@click.option(
+    "--scope",
+    default="own",
+    show_default=True,
+    type=click.Choice(list(SCOPES)),
+    help=" ".join(f"{name}: {choice.meaning}" for name, choice in SCOPES.items()),
+)
+@click.option(
+    "--min-count",
+    default=2,
+    show_default=True,
+    type=click.IntRange(1),
+    help="No entry but a character is learned from fewer occurrences.",
+)
+@click.option("--skip", multiple=True, metavar="ENTRY", help="An entry not to suggest.")
+@_outcome_options
+def extend(
+    path: Path,
+    name: str,
+    corpora: tuple[str, ...],
+    budget: int,
+    scope: str,
+    min_count: int,
+    skip: tuple[str, ...],
+    **outcome: Any,
+) -> None:
+    """Add the entries that remove the most unknowns from a corpus, and then the most tokens."""
+    request = EditRequest(
+        learn_from=corpora, budget=budget, scope=scope, min_count=min_count, skip=skip
+    )
+    _edit(path, name, request, **outcome)
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@click.option("--add", multiple=True, metavar="ENTRY", help="Add it, with the merges it needs.")
+@click.option("--add-from", type=output.PATH, metavar="FILE", help="Add the entries that it lists.")
+@click.option(
+    "--characters", default="", metavar="TEXT", help="Add each, for every place in a word."
+)
+@click.option("--missing-in", multiple=True, metavar="CORPUS", help="Add the characters it needs.")
+@click.option("--remove", multiple=True, metavar="ENTRY", help="Remove it.")
+@click.option("--remove-id", "remove_ids", multiple=True, type=int, metavar="ID", help="Remove it.")
+@click.option(
+    "--remove-from", type=output.PATH, metavar="FILE", help="Remove the entries it lists."
+)
+@click.option(
+    "--remove-marked", multiple=True, metavar="VERDICT", help="Remove those that have it."
+)
+@click.option(
+    "--knock-out", multiple=True, nargs=2, metavar="LEFT RIGHT", help="Remove this merge."
+)
+@click.option("--with-dependents", is_flag=True, help="Also remove what is built on those.")
+@click.option("--prune", multiple=True, metavar="CORPUS", help="Remove what these never use.")
+@click.option("--keep", multiple=True, metavar="ENTRY", help="Neither remove nor prune it.")
+@click.option("--hold-out", is_flag=True, help="--prune and --missing-in read only training lines.")
+@click.option("--renumber", is_flag=True, help="Close the gaps in the ids.")
+@_outcome_options
+def edit(
+    path: Path, name: str, add_from: Path | None, remove_from: Path | None, **given: Any
+) -> None:
+    """Add, remove or prune entries by hand, as a new tokenizer.
+
+    Type an entry as text, in which ▁ is the space before a word, and [ZWNJ] or
+    \\u200c a joiner. Options that name an entry, a merge or a corpus can be repeated.
+    """
+    outcome = {key: given.pop(key) for key in ("new_name", "only_preview", "limit", "as_json")}
+    given["add"] += _listed(add_from)
+    given["remove"] += _listed(remove_from)
+    if (request := EditRequest(**given)).is_empty:
+        raise WorkbenchError("Say what to change, such as --add, --remove, --prune or --renumber.")
+    _edit(path, name, request, **outcome)
+
+
+def _listed(file: Path | None) -> tuple[str, ...]:
+
+    return tuple(split_typed(read_list(file))) if file else ()
+
+
+@click.command()
+@project_argument
+@tokenizer_argument
+@json_option
+def changes(path: Path, name: str, as_json: bool) -> None:
+    """List the edits that made a tokenizer, and every entry that the last one touched."""
+    run = open_project(path).tokenizers.load(name)
+    if not run.origin.edits:
+        raise WorkbenchError(f"“{name}” was {run.origin.kind}, and has not been edited.")
+    output.show(Changes(ChangeListing.of(run)), as_json)
+
+
+COMMANDS = [extend, edit, changes]

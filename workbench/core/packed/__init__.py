@@ -1,0 +1,1 @@
+"""Many strings and rows of numbers in flat arrays, and the kernels over them."""

@@ -1,0 +1,69 @@
+"""Many lists of numbers in two arrays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from workbench.core.arrays import Flags, Ints, bounds_of, repeated, sum_by
+from workbench.core.packed.string_kernels import pack
+from workbench.core.packed.strings import Strings
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """Lists of numbers in one array: list i is `values[bounds[i]:bounds[i + 1]]`."""
+
+    values: NDArray[Any]
+    bounds: Ints
+
+    @classmethod
+    def join(cls, values: Sequence[NDArray[Any]], lengths: Sequence[Ints]) -> "Rows":
+        nothing = np.empty(0, np.int32)
+        flat = np.concatenate([nothing, *values], dtype=np.int32)
+        return cls(flat, bounds_of(np.concatenate([nothing, *lengths])))
+
+    @classmethod
+    def of_bytes(cls, strings: Strings) -> "Rows":
+        return cls(pack(strings).data, bounds_of(strings.lengths))
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __getitem__(self, row: int) -> list[int]:
+        return list(self.values[self.bounds[row] : self.bounds[row + 1]].tolist())
+
+    @property
+    def lengths(self) -> Ints:
+        return np.diff(self.bounds)
+
+    def take(self, rows: NDArray[Any]) -> "Rows":
+        lengths = self.lengths[rows]
+        bounds = bounds_of(lengths)
+        shifts = repeated(self.bounds[rows] - bounds[:-1], lengths)
+        return Rows(self.values[shifts + np.arange(bounds[-1])], bounds)
+
+    def holding(self, marked: Flags) -> Ints:
+        """The rows with at least one marked value, in order."""
+        rows = np.searchsorted(self.bounds, np.flatnonzero(marked), "right") - 1
+        return rows[np.diff(rows, prepend=-1) > 0]
+
+    def same_as(self, other: "Rows") -> Flags:
+        """Row by row."""
+        same: Flags = self.lengths == other.lengths
+        ours, theirs = (rows.values[repeated(same, rows.lengths)] for rows in (self, other))
+        ends = np.cumsum(self.lengths * same)
+        same[ends.searchsorted(np.flatnonzero(ours != theirs), "right")] = False
+        return same
+
+    def totals(self, weights: Ints, size: int) -> Ints:
+        """How often each value occurs, when each row counts as often as its weight."""
+        return sum_by(self.values, repeated(weights, self.lengths), size)
+
+
+def run_together(parts: Strings, bounds: Ints) -> Strings:
+    """One string from the parts between each two bounds."""
+    packed = pack(parts)
+    return Strings.between(packed.data, np.append(0, packed.ends)[bounds])

@@ -1,0 +1,1 @@
+"""Facts about characters, scripts and written words, and how text is shown."""

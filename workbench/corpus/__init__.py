@@ -1,0 +1,1 @@
+"""Bodies of text and gold morphology: reading them, and looking into them."""

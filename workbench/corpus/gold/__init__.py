@@ -1,0 +1,1 @@
+"""Gold morphology: words with their morphemes."""

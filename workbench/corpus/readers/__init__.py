@@ -1,0 +1,23 @@
+"""The formats that a corpus can be read from. To add one, write its module and name it here."""
+
+from typing import TYPE_CHECKING
+
+from workbench.core.registry import Registry
+
+if TYPE_CHECKING:
+    from workbench.corpus.readers.base import CorpusReader
+
+READERS = Registry["CorpusReader"](
+    __name__,
+    "READER",
+    {
+        "text": "text",
+        "counts": "counts",
+        "jsonl": "json_lines",
+        "csv": "column",
+        "conllu": "conllu",
+        "docx": "word",
+        "html": "web_page",
+        "tei": "tei",
+    },
+)

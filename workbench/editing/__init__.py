@@ -1,0 +1,1 @@
+"""Extending, removing and pruning, with a preview of the effect."""

@@ -1,0 +1,46 @@
+"""What a user can ask of an edit. This loads quickly, for `--help`."""
+
+from dataclasses import dataclass
+
+from workbench.training.choices import Choice
+
+SCOPES = {
+    "own": Choice(
+        "Its own scripts",
+        "Each entry holds a letter of the corpus's own scripts, or a badly served character.",
+    ),
+    "non-ascii": Choice(
+        "All but ASCII", "Each entry holds a character beyond ASCII, so English is cut as before."
+    ),
+    "any": Choice("Anything", "Any entry may be suggested, even if it changes other languages."),
+}
+
+
+@dataclass(frozen=True)
+class EditRequest:
+    """Carried out from top to bottom. Entries are as typed, and corpora are given by name."""
+
+    remove: tuple[str, ...] = ()
+    remove_ids: tuple[int, ...] = ()
+    remove_marked: tuple[str, ...] = ()  # verdicts
+    knock_out: tuple[tuple[str, str], ...] = ()
+    with_dependents: bool = False
+    prune: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()  # in spite of `remove` and `prune`
+    keep_ids: tuple[int, ...] = ()
+    characters: str = ""
+    missing_in: tuple[str, ...] = ()
+    hold_out: bool = False  # `prune` and `missing_in` read only the training lines
+    add: tuple[str, ...] = ()
+    learn_from: tuple[str, ...] = ()  # always their training lines
+    budget: int = 0
+    scope: str = "own"
+    min_count: int = 2
+    skip: tuple[str, ...] = ()
+    renumber: bool = False
+
+    @property
+    def is_empty(self) -> bool:
+        removes = self.remove or self.remove_ids or self.remove_marked or self.knock_out
+        adds = self.characters or self.missing_in or self.add or self.learn_from
+        return not (removes or self.prune or adds or self.renumber)

@@ -1,0 +1,1 @@
+"""What a model's folder says about its tokenizer, besides the vocabulary."""

@@ -1,0 +1,34 @@
+"""What a tokenizer can be read from and written to. To add a format, name its module here."""
+
+from workbench.core.registry import Registry
+
+FORMATS = Registry["FileFormat"](
+    "workbench.formats",
+    "FORMAT",
+    {
+        "tokenizer-json": "tokenizer_json",
+        "transformers": "transformers_folder",
+        "sentencepiece": "sentencepiece_model",
+        "gpt2": "vocab_merges",
+        "bert": "bert_vocab",
+        "tiktoken": "tiktoken_ranks",
+        "subword-nmt": "nmt_codes",
+    },
+)
+
+
+# What else a tokenizer can write, with a label and a meaning.
+TABLES = {
+    "vocab-csv": ("Vocabulary as CSV", "A row for each entry, for spreadsheets."),
+    "merges-csv": ("Merges as CSV", "A row for each merge, in order, for spreadsheets."),
+}
+
+
+STYLES = {
+    "joiners": (
+        "Marked with @@",
+        "The text as it was, with a mark at each cut: un@@ believ@@ able",
+    ),
+    "pieces": ("Pieces", "The tokens, with spaces between them: ▁un believ able"),
+    "ids": ("Ids", "The ids of the tokens, with spaces between them."),
+}

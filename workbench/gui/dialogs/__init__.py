@@ -1,0 +1,1 @@
+"""The dialogs for what goes into a project and out of it."""

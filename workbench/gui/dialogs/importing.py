@@ -1,0 +1,269 @@
+"""Importing a published tokenizer: choose it, see what it does, and settle what it leaves open."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QFormLayout,
+    QTreeWidgetItem,
+    QWidget,
+)
+
+from workbench.analysis.inspection.description import describe
+from workbench.core.names import free_name
+from workbench.core.progress import Progress
+from workbench.core.wording import printable, without_flags
+from workbench.formats.common.splits import NAMED
+from workbench.formats.hub_cache import Cached, list_cached
+from workbench.formats.interface import Choices, Unsettled
+from workbench.formats.registry import FORMATS
+from workbench.gui.widgets.basics import (
+    Panel,
+    ShortLabel,
+    button,
+    column,
+    dropped_paths,
+    field,
+    holder,
+    label,
+    plain_list,
+    row,
+    scrolling,
+    set_role,
+    tip,
+)
+from workbench.gui.widgets.facts import Facts
+from workbench.gui.widgets.figure import Figure
+from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue
+from workbench.project.importing import Opened, open_tokenizer, suggested_name
+from workbench.render.chips import draw_chips
+from workbench.render.tokens import cut_text
+from workbench.tokenizer.pre_tokenizers import REGEX_PREFIX
+from workbench.tokenizer.tokenizer import TokenSpan
+
+_INVITATION = (
+    "Choose a tokenizer on the left, or drop its file or folder here. The workbench reads "
+    "tokenizer.json, vocab.json with merges.txt, BERT's vocab.txt, SentencePiece's .model, "
+    "tiktoken ranks and subword-nmt codes.\n\nIt downloads nothing. For a published model, save "
+    "the file tokenizer.json from the model's page with your web browser."
+)
+_ASKING = "The file does not store these. Correct them if the model does otherwise."
+
+
+class ImportDialog(QDialog):
+    def __init__(self, parent: QWidget, session: Session, path: Path | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Import a tokenizer")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(900, 560)
+        self.setAcceptDrops(True)
+        self._session, self._path, self._choices = session, path, Choices()
+        self._filled = False  # whether the questions show what the file gave
+        self._reading, self._aside = (
+            TaskQueue(session.workers, self),
+            TaskQueue(session.workers, self),
+        )
+        self.opened: Opened | None = None
+        self.name, self.status = field("Name", False), label(wrap=True)
+        self.save = button("Import", self._save, "primary")
+        self.save.setProperty("default", True)
+        cancel = button("Cancel", self.reject)
+        closing = row(label("Name"), self.name, cancel, self.save, grow=self.name)
+        both = row(self._sources(), details := self._details(), grow=details, gap=12)
+        self.setLayout(column(both, closing, grow=both, gap=12, margin=16))
+        self._reading.reported.connect(lambda status: self._say(status, "muted"))
+        session.project_changed.connect(self.reject)
+        self.finished.connect(self._reading.drop)
+        self._aside.add(Task(lambda _: list_cached(), self._list, kernels=False))
+        self.choose(path) if path else self._refuse(_INVITATION, "muted")
+
+    def _sources(self) -> QWidget:
+        self.cached = plain_list("On this computer")
+        self.cached.setTextElideMode(Qt.TextElideMode.ElideLeft)
+        self.cached.itemSelectionChanged.connect(self._choose_cached)
+        self._cache_note = label("Looking…", "muted", 0.92, wrap=True)
+        buttons = row(button("File…", self._choose_file), button("Folder…", self._choose_folder))
+        parts = (label("On this computer", bold=True), self._cache_note, self.cached)
+        side = holder(column(buttons, column(*parts, gap=2), gap=14))
+        side.setFixedWidth(self.fontMetrics().height() * 15)
+        return side
+
+    def _details(self) -> QWidget:
+        self._panel, self._source = Panel(), ShortLabel("muted", right=True)
+        self._panel.header.addWidget(self._source, 1)
+        self.facts, self._questions = Facts(), QFormLayout()
+        self.split, self.pattern = QComboBox(), field("A regular expression", False)
+        for name, (models, _) in NAMED.items():
+            self.split.addItem(models if name == "none" else f"As in {models}", name)
+        self.split.setPlaceholderText("Choose one")
+        self.split.addItem("By a pattern of my own", REGEX_PREFIX)
+        self.lowercase = QCheckBox("Uncased: lowercase the text and strip its accents")
+        self.specials = field("With spaces between them. TOKEN=ID names an id", False)
+        self.specials.setMaxLength(1 << 24)
+        self._asking = label(_ASKING, "muted", wrap=True)
+        self._questions.addRow(self._asking)
+        self._questions.addRow("Split", self.split)
+        self._questions.addRow("Pattern", self.pattern)
+        self._questions.addRow("Casing", self.lowercase)
+        self._questions.addRow("Special tokens", self.specials)
+        self.trial, self.figure = field("Try a word or a sentence"), Figure()
+        parts = (self.status, self.facts, self._questions, self.trial, self.figure, None)
+        self._panel.body.addWidget(scrolling(holder(column(*parts, gap=12, margin=4))), 1)
+        self.split.activated.connect(self._split_chosen)
+        self.pattern.editingFinished.connect(self._split_chosen)
+        self.lowercase.clicked.connect(self._casing_chosen)
+        self.specials.textEdited.connect(lambda text: self._settle(specials=tuple(text.split())))
+        self.trial.textChanged.connect(self._try)
+        self._ask(Choices())
+        return self._panel
+
+    def _list(self, found: list[Cached]) -> None:
+        for each in found:
+            item = QTreeWidgetItem(self.cached, [printable(each.name)])
+            item.setData(0, Qt.ItemDataRole.UserRole, each.path)
+            item.setToolTip(0, tip(printable(f"{each.name}\n{FORMATS[each.format].label}")))
+        self._cache_note.setText(
+            "Found in the Hugging Face cache." if found else "The Hugging Face cache holds none."
+        )
+
+    def _choose_cached(self) -> None:
+        for item in self.cached.selectedItems():
+            self.choose(item.data(0, Qt.ItemDataRole.UserRole))
+
+    def _choose_file(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "A tokenizer's file")[0]:
+            self.cached.clearSelection()
+            self.choose(Path(name))
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(self, "A model's folder"):
+            self.cached.clearSelection()
+            self.choose(Path(name))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_paths(event):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.cached.clearSelection()
+        self.choose(dropped_paths(event)[0])
+
+    def choose(self, path: Path) -> None:
+        self._path, self._choices, self._filled = path, Choices(), False
+        self.name.setText(free_name(suggested_name(path), self._taken()))
+        self._panel.title.setText("")
+        self._source.setText(printable(path.name))
+        self._ask(Choices())
+        self._refuse("Reading…", "muted")
+        self._read(path)
+
+    def _taken(self) -> set[str]:
+        return {run.name for run in self._session.state.contents.tokenizers}
+
+    def _split_chosen(self) -> None:
+        own = self.split.currentData() == REGEX_PREFIX
+        self._questions.setRowVisible(self.pattern, own)
+        self._settle(split=self.split.currentData() + self.pattern.text() * own)
+
+    def _casing_chosen(self, lowers: bool) -> None:
+        self.lowercase.setTristate(False)
+        self._settle(lowercase=lowers)
+
+    def _settle(self, **choice: object) -> None:
+        choices = replace(self._choices, **choice)  # type: ignore[arg-type]
+        if self._path and choices != self._choices:
+            self._choices, self.opened = choices, None
+            self.save.setEnabled(False)
+            self._read(self._path)
+
+    def _read(self, path: Path) -> None:
+        given = (path, None, self._choices, self._session.state.contents.corpora)
+
+        def work(progress: Progress) -> Opened:
+            return open_tokenizer(*given, progress)
+
+        def done(opened: Opened) -> None:
+            self._show(opened)
+            if not self._filled:
+                self._filled = True
+                # A maker's own special tokens stay, so only the user's are listed.
+                self._ask(replace(opened.chosen, specials=()) if opened.maker else opened.chosen)
+
+        def failed(error: Exception) -> None:
+            if not isinstance(error, Unsettled):
+                self._refuse(error)
+                return
+            self._refuse(error.question)
+            if error.setting == "split":
+                self.split.setCurrentIndex(-1)
+                self._questions.setRowVisible(self.split, True)
+            else:
+                self.lowercase.setCheckState(Qt.CheckState.PartiallyChecked)
+                self._questions.setRowVisible(self.lowercase, True)
+
+        self._reading.replace(Task(work, done, failed, kernels=False))
+
+    def _ask(self, chosen: Choices) -> None:
+        split = chosen.split or "gpt2"
+        self.split.setCurrentIndex(self.split.findData(split if split in NAMED else REGEX_PREFIX))
+        self.pattern.setText("" if split in NAMED else split.removeprefix(REGEX_PREFIX))
+        self.lowercase.setTristate(False)
+        self.lowercase.setChecked(bool(chosen.lowercase))
+        self.specials.setText(" ".join(chosen.specials or ()))
+        for widget, asked in (
+            (self._asking, chosen != Choices()),
+            (self.split, chosen.split is not None),
+            (self.pattern, split not in NAMED),
+            (self.lowercase, chosen.lowercase is not None),
+            (self.specials, chosen.specials is not None),
+        ):
+            self._questions.setRowVisible(widget, asked)
+
+    def _show(self, opened: Opened) -> None:
+        self._refuse(" ".join(opened.run.notes))
+        self.opened = opened
+        self._panel.title.setText(opened.kind.label)
+        self.facts.show_facts(describe(opened.run.tokenizer))
+        self.trial.show()
+        self.save.setEnabled(True)
+        self._try()
+
+    def _try(self) -> None:
+        if self.opened is None:
+            return
+        tokenizer, text = self.opened.run.tokenizer, self.trial.text()
+
+        def show(tokens: list[TokenSpan]) -> None:
+            self.figure.show_drawing(
+                lambda width: draw_chips(cut_text(tokenizer, text, tokens), width)
+            )
+
+        self._aside.add(Task(lambda _: tokenizer.place(text), show, self._say, kernels=False))
+
+    def _refuse(self, reason: object, role: str = "warning") -> None:
+        self.opened = None
+        self.facts.show_facts([])
+        self.trial.hide()
+        self.figure.show_drawing(None)
+        self.save.setEnabled(False)
+        self._say(reason, role)
+
+    def _say(self, text: object, role: str = "warning") -> None:
+        self.status.setText(printable(without_flags(str(text))))
+        self.status.setVisible(bool(str(text)))
+        set_role(self.status, role)
+
+    def _save(self) -> None:
+        name = self.name.text().strip()
+        if not name or name in self._taken():
+            self._say("Give it a name that no other tokenizer in the project has.")
+        elif self.opened:
+            self._session.save_run(name, self.opened.run)
+            self.accept()

@@ -1,0 +1,1 @@
+"""Work on other threads, and the session through which it changes the state."""

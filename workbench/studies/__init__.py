@@ -1,1 +1,0 @@
-"""Questions about corpora and tokenizers that span the layers below."""

@@ -1,1 +1,0 @@
-"""Files, lines, chunks and Unicode facts: text before any tokenizer sees it."""
