@@ -14,7 +14,6 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from workbench.core.paths import resource
-from workbench.core.progress import Progress
 from workbench.gui.app import prepare
 from workbench.gui.shell.window import Window
 from workbench.project.sample import create_sample
@@ -83,7 +82,7 @@ def main() -> None:
         window = Window()
         window.resize(1280, 760)
         window.show()
-        window.files.open_project(create_sample(Path(folder, "Sample.workbench"), Progress()).path)
+        window.files.open_project(create_sample(Path(folder, "Sample.workbench")).path)
         settle(window)
         for name in tour(window):
             settle(window)

@@ -7,12 +7,12 @@ from xml.etree import ElementTree
 
 import pytest
 import regex
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QMouseEvent
 from PySide6.QtWidgets import QApplication, QToolButton
 
 from tests.support.texts import sample_lines
-from tests.support.window import CONTROL, PLAIN, Key, Qt, column_of, wait_until
+from tests.support.window import CONTROL, PLAIN, Key, column_of, wait_until
 from workbench.gui.shell.style import use_theme
 from workbench.render.theme import DARK, LIGHT, theme
 

@@ -4,10 +4,11 @@ import threading
 from itertools import count
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog
 
-from tests.support.window import CONTROL, PLAIN, Key, Qt, column_of, ids_in, wait_until
+from tests.support.window import CONTROL, PLAIN, Key, column_of, ids_in, wait_until
 from workbench.project import verdicts
 
 SHIFT = Qt.KeyboardModifier.ShiftModifier

@@ -10,6 +10,7 @@ from tests.support.window import CONTROL, Key, column_of, wait_until
 from workbench.analysis.morphology import evaluation
 from workbench.analysis.morphology.tables import FIGURES
 from workbench.gui.views.morphology.gold_sets import GoldDialog
+from workbench.render.report.vocabulary import morphology
 
 WORDS = [
     "read|ing",

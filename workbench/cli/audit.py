@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from workbench.analysis.audit.results import Audit, Baselines, Variants, metric_named
+from workbench.analysis.audit.results import Audit, Baselines, Variants, Why, metric_named
 from workbench.analysis.audit.scope import (
     AuditScope,
     measure_baselines,

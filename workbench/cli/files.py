@@ -21,7 +21,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.table import Table, name_column
 from workbench.core.wording import counted
 from workbench.formats.exporting import Mismatch, Offers, offers
-from workbench.formats.hub_cache import list_cached
+from workbench.formats.hub_cache import hub_folder, list_cached
 from workbench.formats.registry import FORMATS, TABLES
 from workbench.formats.verification import ExportCheck
 from workbench.project.project import Project
@@ -74,7 +74,7 @@ def cached(as_json: bool) -> None:
             str(Table(len(found), [name_column("Name", names), name_column("Format", kinds)]))
         )
     else:
-        output.write_line(f"There is no tokenizer in {cache_folder()}.")
+        output.write_line(f"There is no tokenizer in {hub_folder()}.")
 
 
 @click.command()

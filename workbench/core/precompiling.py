@@ -1,4 +1,4 @@
-"""Starting the child processes that fill the kernel cache. Compiling would hold the window's GIL."""
+"""The child processes that fill the kernel cache. Compiling would hold the window's GIL."""
 
 import platform
 import subprocess

@@ -20,6 +20,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.limits import MAX_LINE_BYTES
 from workbench.core.wording import counted
 from workbench.corpus import encodings
+from workbench.corpus.encodings import encoding_title
 
 PACKED_SUFFIXES = (".gz", ".xz", ".bz2")
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
@@ -173,7 +174,7 @@ class TextStream:
             try:
                 text = decoder.decode(piece, final=not piece) if decoder else piece.decode()
             except UnicodeError as error:
-                title = encodings.title(self.encoding)
+                title = encoding_title(self.encoding)
                 raise WorkbenchError(f"{self.name} is not {title} text: {error}.") from None
             yield line_ends.decode(text if number else text.removeprefix("\ufeff"), final=not piece)
 
@@ -198,7 +199,7 @@ class TextStream:
         line = self._lines + len(piece[: piece.index(word) + 1].splitlines())
         raise UnsureEncoding(
             f"{self.name} is not UTF-8 text: {_places({line: max(word)})}. It may be "
-            f"{encodings.title(likeliest)}, which gives “{word[:40].decode(likeliest, 'ignore')}”. "
+            f"{encoding_title(likeliest)}, which gives “{word[:40].decode(likeliest, 'ignore')}”. "
             f"Save it as UTF-8{self._or_replace}, or name its encoding (--encoding {likeliest}).",
             likeliest,
         )
@@ -210,8 +211,9 @@ class TextStream:
                 f"bytes{self._or_replace}, or name its encoding (--encoding utf-16-le)."
             )
         return BadBytes(
-            f"{self.name} has bytes that are not {encodings.title(self.encoding)} text: "
-            f"{_places(places)}. Mend them{self._or_replace}, or name another encoding (--encoding)."
+            f"{self.name} has bytes that are not {encoding_title(self.encoding)} text: "
+            f"{_places(places)}. Mend them{self._or_replace}, or name another encoding "
+            "(--encoding)."
         )
 
     @property

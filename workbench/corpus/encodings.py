@@ -47,14 +47,14 @@ class Guess(NamedTuple):
     sure: bool
 
 
-def title(encoding: str) -> str:
+def encoding_title(encoding: str) -> str:
     return TITLES.get(encoding) or encoding.upper()
 
 
 def detection_note(files: str, encoding: str) -> str:
     return (
-        f"Read {files} as {title(encoding)}. If the text looks wrong, name another encoding "
-        "(--encoding)."
+        f"Read {files} as {encoding_title(encoding)}. If the text looks wrong, name another "
+        "encoding (--encoding)."
     )
 
 

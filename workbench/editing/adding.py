@@ -12,8 +12,8 @@ from workbench.tokenizer.typed_entries import (
     is_reserved,
     joined,
     marked,
-    named_entries,
     notes_of,
+    quoted_entries,
     read_entry,
     spell_text,
     symbols_of,
@@ -36,7 +36,7 @@ def add_entries(draft: Draft, typed: Sequence[str], progress: Progress) -> Draft
             _check(tokenizer, token)
             adder.add(token, "typed")
     grown = draft.extended(adder.additions)
-    there = f"Already in the vocabulary: {named_entries(tokenizer, present)}." if present else ""
+    there = f"Already in the vocabulary: {quoted_entries(tokenizer, present)}." if present else ""
     return grown.noting(*notes_of(readings), there, _still_cut(grown.tokenizer, tokens))
 
 
@@ -64,7 +64,7 @@ def add_characters(
 
 def _check(tokenizer: Tokenizer, token: str) -> None:
     if reason := _why_not(tokenizer, token):
-        raise WorkbenchError(f"{named_entries(tokenizer, [token])} cannot be added: {reason}.")
+        raise WorkbenchError(f"{quoted_entries(tokenizer, [token])} cannot be added: {reason}.")
 
 
 def _why_not(tokenizer: Tokenizer, token: str) -> str:
@@ -99,8 +99,9 @@ def _still_cut(tokenizer: Tokenizer, tokens: Sequence[str]) -> str:
             cut = tokenizer.spell(piece.id for piece in tokenizer.model.tokenize(word))
             if token not in cut and whole not in cut:
                 return (
-                    f"As a word of its own, {named_entries(tokenizer, [token])} is still cut into "
-                    f"{named_entries(tokenizer, cut)}. To keep it whole, add {named_entries(tokenizer, [whole])}."
+                    f"As a word of its own, {quoted_entries(tokenizer, [token])} is still cut into "
+                    f"{quoted_entries(tokenizer, cut)}. To keep it whole, add "
+                    f"{quoted_entries(tokenizer, [whole])}."
                 )
     return ""
 
@@ -148,8 +149,8 @@ class _Adder:
             made = joined(self._vocabulary, *pair)
             if is_reserved(self._tokenizer, made):
                 raise WorkbenchError(
-                    f"{named_entries(self._tokenizer, [token])} cannot be added: its merges would make "
-                    f"{named_entries(self._tokenizer, [made])}, which is reserved."
+                    f"{quoted_entries(self._tokenizer, [token])} cannot be added: its merges "
+                    f"would make {quoted_entries(self._tokenizer, [made])}, which is reserved."
                 )
             self._turns[pair] = len(self._turns)
             self._keep(Addition(made, reason if made == token else "part", pair))

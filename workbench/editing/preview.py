@@ -102,8 +102,8 @@ def _carry_out(
         draft = removing.remove(draft, ids, request.knock_out, request.with_dependents, progress)
         if lost := run.tokenizer.spell(k for k in kept if draft.new_ids[k] < 0):
             raise WorkbenchError(
-                f"{typed_entries.named_entries(run.tokenizer, lost)} cannot be kept without the entries and "
-                "merges that make it. Keep those too."
+                f"{typed_entries.quoted_entries(run.tokenizer, lost)} cannot be kept without the "
+                "entries and merges that make it. Keep those too."
             )
     if request.prune:
         texts = Texts.join(load(request.prune, request.hold_out))

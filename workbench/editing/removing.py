@@ -15,7 +15,7 @@ from workbench.tokenizer.typed_entries import (
     find_entries,
     is_reserved,
     joined,
-    named_entries,
+    quoted_entries,
     symbols_of,
     why_unfound,
 )
@@ -111,7 +111,7 @@ def _knocked(tokenizer: Tokenizer, pairs: Sequence[tuple[str, str]]) -> Flags:
         same = (model.merges[:, 0] == left) & (model.merges[:, 1] == right)
         if not same.any():
             first, second = (
-                named_entries(tokenizer, [part]) for part in tokenizer.spell([left, right])
+                quoted_entries(tokenizer, [part]) for part in tokenizer.spell([left, right])
             )
             raise WorkbenchError(f"No merge joins {first} and {second}. Look in the merge list.")
         flags |= same
@@ -133,12 +133,12 @@ def _unmade(tokenizer: Tokenizer, lost: Flags) -> Flags:
 
 def _dependents(tokenizer: Tokenizer, orphans: Ids, gone: Flags, ids: list[int]) -> Dependents:
     parts = orphans[:, :2]
-    missing = named_entries(tokenizer, tokenizer.spell(np.unique(parts[gone[parts]]).tolist()))
+    missing = quoted_entries(tokenizer, tokenizer.spell(np.unique(parts[gone[parts]]).tolist()))
     are, them = ("is", "it") if len(ids) == 1 else ("are", "them")
     return Dependents(
         f"That would leave {counted(len(orphans), 'merge')} without a part. "
         f"{counted(len(ids), 'entry', 'entries')} {are} built on {missing}: "
-        f"{named_entries(tokenizer, tokenizer.spell(ids))}. Remove {them} too (--with-dependents).",
+        f"{quoted_entries(tokenizer, tokenizer.spell(ids))}. Remove {them} too (--with-dependents).",
         ids,
     )
 
@@ -152,7 +152,7 @@ def _check_needed(tokenizer: Tokenizer, chosen: Flags, progress: Progress) -> No
             refused.setdefault(reason, []).append(token_id)
     if refused:
         sentences = (
-            f"{named_entries(tokenizer, tokenizer.spell(ids))} cannot be removed: {reason}."
+            f"{quoted_entries(tokenizer, tokenizer.spell(ids))} cannot be removed: {reason}."
             for reason, ids in refused.items()
         )
         raise Needed(" ".join(sentences), [each for ids in refused.values() for each in ids])

@@ -17,7 +17,7 @@ class Cached:
     path: Path
 
 
-def cache_folder() -> Path:
+def hub_folder() -> Path:
     given = os.environ.get
     home = given("HF_HOME") or Path(given("XDG_CACHE_HOME") or "~/.cache", "huggingface")
     folder = given("HF_HUB_CACHE") or given("HUGGINGFACE_HUB_CACHE") or Path(home, "hub")
@@ -26,7 +26,7 @@ def cache_folder() -> Path:
 
 def list_cached() -> list[Cached]:
     listed = []
-    for model in sorted(cache_folder().glob(f"{_PREFIX}*"), key=lambda path: path.name.lower()):
+    for model in sorted(hub_folder().glob(f"{_PREFIX}*"), key=lambda path: path.name.lower()):
         if found := next(filter(None, map(surely, _snapshots(model))), None):
             listed.append(Cached(model.name.removeprefix(_PREFIX).replace("--", "/"), *found))
     return listed

@@ -1,6 +1,11 @@
 """What a tokenizer can be read from and written to. To add a format, name its module here."""
 
+from typing import TYPE_CHECKING
+
 from workbench.core.registry import Registry
+
+if TYPE_CHECKING:
+    from workbench.formats.interface import FileFormat  # noqa: F401 (named in quotes)
 
 FORMATS = Registry["FileFormat"](
     "workbench.formats",

@@ -11,7 +11,6 @@ import numpy as np
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.wording import counted
-from workbench.formats import tokenizer_json
 from workbench.formats.common import constraints
 from workbench.formats.common.entries import (
     gap_notes,
@@ -33,6 +32,7 @@ from workbench.formats.interface import (
 )
 from workbench.formats.model_folder import writer
 from workbench.formats.model_folder.reader import ModelFolder, with_chosen, with_specials
+from workbench.formats.tokenizer_json import document
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.tokenizer.normalizers import UnicodeForm
@@ -107,7 +107,7 @@ def _assembled(
     decoder, split = Decoder(byte_level=True), request.choices.split
     if folder.sibling and not split:
         with suppress(WorkbenchError):
-            whole = tokenizer_json.read(replace(request, path=folder.sibling)).tokenizer
+            whole = document.read(replace(request, path=folder.sibling)).tokenizer
             if isinstance(whole.model, Bpe) and np.array_equal(whole.model.merges, model.merges):
                 steps = Pipeline(whole.pipeline.normalizers, whole.pipeline.pre_tokenizers, "bytes")
                 alike = replace(whole.model, vocabulary=model.vocabulary)

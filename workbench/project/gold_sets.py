@@ -26,7 +26,7 @@ from workbench.project.storage import gold
 from workbench.project.storage.file import remove_row
 from workbench.project.storage.gold import GoldSet
 
-Found = list[tuple[GoldSet, Analysis]]
+GoldAnalyses = list[tuple[GoldSet, Analysis]]
 CORRECTIONS = "corrections"
 
 
@@ -69,14 +69,14 @@ class GoldSets(NamedItems[GoldSet]):
             gold.append_analyses(db, gold.create_gold(db, name, source), read.analyses, progress)
             return AddedGold(find_named("gold set", name, self.listed(db)), read.notes)
 
-    def look_up(self, words: Iterable[str]) -> dict[str, Found]:
-        """What each gold set says of each word, or else of it composed otherwise or in small letters."""
+    def look_up(self, words: Iterable[str]) -> dict[str, GoldAnalyses]:
+        """What each gold set says of each word, whatever its capitals and its Unicode form."""
         spellings = {word: _spellings(word) for word in words}
         with self._file.read() as db:
             listed = gold.look_up(db, {form for forms in spellings.values() for form in forms})
         answers = {}
         for word, forms in spellings.items():
-            found: dict[int, Found] = {}
+            found: dict[int, GoldAnalyses] = {}
             for form in forms:
                 for gold_id, rows in groupby(listed[form], lambda row: row[0].id):
                     found.setdefault(gold_id, list(rows))
@@ -130,7 +130,7 @@ def _spellings(word: str) -> list[str]:
     return [printable(form) for form in (word, *composed, word.lower(), caseless(word))]
 
 
-def cuts_of(word: str, found: Found) -> list[int] | None:
+def cuts_of(word: str, found: GoldAnalyses) -> list[int] | None:
     """The boundaries of the first analysis that spells the word. The user's own comes first."""
     rows = (row for _, row in sorted(found, key=lambda pair: not pair[0].corrections))
     fitting = (boundaries_as_spelled(row, word) for row in rows)

@@ -88,7 +88,7 @@ class Project(ProjectFile):
         guide: PathLike | Literal[False] | None = None,
         **given: Any,
     ) -> Kept:
-        """`corpora` may have weights. `guide=False` leaves out the guide that `like` would bring."""
+        """`corpora` may have weights. `guide=False` leaves out the guide of `like`."""
         weights = corpora if isinstance(corpora, Mapping) else dict.fromkeys(_names(corpora), 1.0)
         given = {
             key: tuple(value) if isinstance(value, list) else value for key, value in given.items()
@@ -249,7 +249,7 @@ class Project(ProjectFile):
         format: str = "tokenizer-json",
         force: bool = False,
     ) -> Export:
-        """It is checked in the library that reads it. `force` writes it although it then differs."""
+        """It is checked in the library that reads it. `force` writes it even if that differs."""
         if format not in FORMATS:
             raise unknown_name("format", format, FORMATS)
         loaded = self.tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer

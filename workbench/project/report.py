@@ -50,7 +50,7 @@ class Report:
     subjects: dict[str, Subject]
     corpora: Sequence[Corpus]
     card: Scorecard
-    find_faults: list[Finding]
+    findings: list[Finding]
     samples: dict[str, str]  # a line of each corpus that has any
     variants: dict[tuple[str, str], list[Cost]]  # by tokenizer and corpus
     baselines: dict[str, list[BaselineRow]]  # by corpus

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
+from os.path import lexists
 from pathlib import Path
 from tempfile import gettempdir
 from typing import Any
@@ -13,13 +14,13 @@ from sqlite_utils import Database
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.names import find_named, free_name
+from workbench.core.paths import APPLICATION_ID
 from workbench.core.progress import Progress, current_progress
 from workbench.core.result import Result
 from workbench.project.collection import NamedItems
 from workbench.project.corpora import Corpora
 from workbench.project.storage.connection import Unusable
 from workbench.project.storage.file import SUFFIX, ProjectFile, names_in
-from workbench.project.storage.schema import APPLICATION_ID
 from workbench.project.storage.tokenizers import list_tokenizers, read_tokenizer, save_tokenizer
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
@@ -59,7 +60,7 @@ class Tokenizers(NamedItems[TokenizerSummary]):
         try:
             summary = _save(self._file, name, run, parent)
         except Unusable as error:
-            current_progress().resume()  # so that the message is shown, even if the work was dropped
+            current_progress().resume()  # so that the message is shown even for dropped work
             raise WorkbenchError(f"{error} {_rescue(self._file, name, run)}") from error
         if summary.name != name:
             current_progress().resume()

@@ -115,7 +115,7 @@ def read_entry(tokenizer: Tokenizer, typed: str, new: bool = False) -> EntryRead
         found += ids.keys() & {_as_shown(tokenizer, " " + typed)}
         remedy = "Look for it in the vocabulary (vocab --search)."
         if found:
-            remedy = f"Did you mean {named_entries(tokenizer, found[:1])}?"
+            remedy = f"Did you mean {quoted_entries(tokenizer, found[:1])}?"
         raise WorkbenchError(f"There is no entry “{_upright(typed)}”. {remedy}")
     others = [other for other in found if other != token and not is_reserved(tokenizer, other)]
     if _reads_as_bytes(tokenizer, typed):
@@ -222,7 +222,7 @@ def _is_text(symbols: str) -> bool:
 
 def _which(tokenizer: Tokenizer, typed: str, taken: str, other: str) -> str:
     """Says which reading was taken, and how to type the other."""
-    read = "text" if taken == spell_text(tokenizer, typed) else named_entries(tokenizer, [taken])
+    read = "text" if taken == spell_text(tokenizer, typed) else quoted_entries(tokenizer, [taken])
     surface = tokenizer.word_surface(other)
     way = plain_text(surface)
     if normalized("NFC", way) == normalized("NFC", typed):
@@ -245,7 +245,7 @@ def read_characters(tokenizer: Tokenizer, typed: str) -> str:
     return "".join(found)
 
 
-def named_entries(tokenizer: Tokenizer, tokens: Collection[str]) -> str:
+def quoted_entries(tokenizer: Tokenizer, tokens: Collection[str]) -> str:
     """The first few entries, for a sentence."""
     more = f" and {len(tokens) - _MOST_NAMED:,} more" * (len(tokens) > _MOST_NAMED)
     return _quoted(tokenizer, islice(tokens, _MOST_NAMED)) + more
@@ -275,10 +275,13 @@ def why_unfound(tokenizer: Tokenizer, token: str) -> str:
     found = [word.aligned.text for word in tokenizer.words(text)]
     kept = "".join(tokenizer.word_surface(word).text for word in found).replace(SPACE_MARK, " ")
     if "".join(kept.split()) != "".join(text.split()):
-        fate = f"rewrites it as {named_entries(tokenizer, found)}" if kept.strip() else "deletes it"
+        fate = (
+            f"rewrites it as {quoted_entries(tokenizer, found)}" if kept.strip() else "deletes it"
+        )
         return f"the normalizer {fate}"
     if len(found) > 1:
-        return f"the text is first split into {named_entries(tokenizer, found)}, and no entry spans a split"
+        parts = quoted_entries(tokenizer, found)
+        return f"the text is first split into {parts}, and no entry spans a split"
     if kept.strip() != text:
         return "this tokenizer drops the spaces between words"
     return "it never stands at that place in a word"

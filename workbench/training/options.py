@@ -1,4 +1,4 @@
-"""The settings that a user can give. The command's flags and the window's form derive from these."""
+"""The settings that a user can give. The flags and the window's form derive from these."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

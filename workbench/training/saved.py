@@ -138,7 +138,7 @@ class SavedTokenizer(Provenance):
 
     @cached_property
     def merge_ranks(self) -> Ints:
-        """The first merge that makes each entry, from 1. Imported ids need not follow the merges."""
+        """The first merge that makes each entry, from 1. Imported ids may be in any order."""
         ranks = np.zeros(self.size, np.int64)
         made, first = np.unique(self.history.steps["result"], return_index=True)
         ranks[made] = first + 1

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
-from unicodedata import normalize
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from workbench.core.progress import Progress
 from workbench.core.threads import ordered_map
 from workbench.core.wording import percent
 from workbench.corpus.corpus import Corpus, Part
+from workbench.tokenizer.batch.normalize import normalize
 from workbench.tokenizer.normalizers import UnicodeForm
 from workbench.training.saved import Provenance
 

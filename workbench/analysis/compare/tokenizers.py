@@ -150,8 +150,9 @@ class Comparison(Result):
         for name, usage in zip(self.names, self.differences.usage, strict=True):
             if (share := usage.swallowed / max(self.measure.characters, 1)) >= MANY_UNKNOWN:
                 found.append(
-                    f"{in_quotes(name)} looks better than it is: it cannot read {percent(share)} of "
-                    f"the characters, and writes them as {counted(usage.unknown, 'unknown token')}."
+                    f"{in_quotes(name)} looks better than it is: it cannot read {percent(share)} "
+                    "of the characters, and writes them as "
+                    f"{counted(usage.unknown, 'unknown token')}."
                 )
         if self.train_overlaps[0].label != self.train_overlaps[1].label:
             for name, seen in zip(self.names, self.train_overlaps, strict=True):

@@ -102,7 +102,7 @@ def normalizer_effects(
     replacements: tuple[tuple[str, str], ...],
     progress: Progress,
 ) -> Effects:
-    """What each normalizer, and the user's own replacements, would change if it were the only one."""
+    """What each normalizer, and the user's own replacements, would change on its own."""
     trials, effects = [Settings(normalize=(name,)) for name in names], []
     if replacements:
         trials.append(Settings(normalize=(), replacements=replacements))

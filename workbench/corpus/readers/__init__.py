@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from workbench.core.registry import Registry
 
 if TYPE_CHECKING:
-    from workbench.corpus.readers.base import CorpusReader
+    from workbench.corpus.readers.base import CorpusReader  # noqa: F401 (named in quotes)
 
 READERS = Registry["CorpusReader"](
     __name__,

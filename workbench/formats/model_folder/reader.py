@@ -6,8 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from workbench.core.errors import WorkbenchError
 from workbench.formats.common.added import read_added
 from workbench.formats.common.entries import chosen_specials, is_free, with_extra
@@ -16,7 +14,6 @@ from workbench.formats.interface import Choices, ReadTokenizer
 from workbench.formats.model_folder import writer as names
 from workbench.formats.model_folder.class_defaults import CLASSES, Defaults, family_of
 from workbench.tokenizer.added import AddedToken
-from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -249,12 +246,9 @@ def _with_added(
         if token.text not in added or (in_text and not added[token.text].in_text):
             normalized = token.normalized and not marks
             added[token.text] = replace(token, in_text=in_text, normalized=normalized)
-    if isinstance(model, Unigram):
-        model = replace(
-            model, scores=np.pad(model.scores, (0, len(vocabulary) - len(model.scores)))
-        )
+    model = model.grown_to(vocabulary)
     pipeline = replace(tokenizer.pipeline, added=tuple(added.values()))
-    return replace(tokenizer, pipeline=pipeline, model=replace(model, vocabulary=vocabulary))
+    return replace(tokenizer, pipeline=pipeline, model=model)
 
 
 def with_chosen(imported: ReadTokenizer, chosen: Choices) -> ReadTokenizer:

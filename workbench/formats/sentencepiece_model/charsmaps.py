@@ -123,7 +123,7 @@ def _composing() -> Iterator[str]:
 def _stacked() -> Iterator[str]:
     """A tone typed before the mark that belongs under it, as Yoruba's é and a dot for ẹ́."""
     spellings = [unicodedata.normalize("NFD", letter) for letter in characters(_DECOMPOSABLE)]
-    pairs = [pair for pair in spellings if len(pair) == 2 and unicodedata.combining(pair[1])]
+    pairs = [(s[0], s[1]) for s in spellings if len(s) == 2 and unicodedata.combining(s[1])]
     marks = {mark for _, mark in pairs}
     for (base, inner), outer in product(pairs, marks):
         alike = ord(inner) // _BLOCK == ord(outer) // _BLOCK

@@ -13,7 +13,7 @@ from workbench.core.packed.strings import Strings
 from workbench.core.table import Column, Numbers, Table, Words
 from workbench.core.unicode.display import isolated, with_controls_named
 from workbench.core.wording import printable, without_flags
-from workbench.corpus.encodings import TITLES
+from workbench.corpus.encodings import TITLES, encoding_title
 from workbench.corpus.files import FilePreview, preview_file
 from workbench.corpus.readers import READERS
 from workbench.corpus.readers.base import DEFAULT_FIELD, CorpusReader, NoSuchField
@@ -142,7 +142,7 @@ class AddDialog(QDialog):
     def _show(self, shown: FilePreview) -> None:
         reader, lines = READERS.get(shown.format), shown.lines
         counts = bool(reader and reader.gives_counts and shown.counts)
-        how = [reader and reader.label, shown.encoding and title(shown.encoding)]
+        how = [reader.label if reader else "", shown.encoding and encoding_title(shown.encoding)]
         self.read_as.setText(" · ".join(filter(None, how)))
         notes = [str(shown.problem)] if shown.problem else shown.notes
         told = without_flags("\n".join([*notes[:4], *self._already(shown)]))

@@ -13,7 +13,7 @@ from workbench.gui.widgets.basics import Panel, ShortLabel, button
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.project.gold_sets import cuts_of
+from workbench.project.gold_sets import GoldAnalyses, cuts_of
 from workbench.render.drawing import stack
 from workbench.render.morphemes import MAX_CHARACTERS, draw_correctable, draw_morphemes
 
@@ -145,7 +145,7 @@ class MorphemesCard(Panel):
             return
         project, wanted = self._session.state.project, self._wanted
 
-        def work(_: object) -> tuple[str, Found, set[int]]:
+        def work(_: object) -> tuple[str, GoldAnalyses, set[int]]:
             words = wanted.words or [""]
             found = project.gold_sets.look_up(words)
             word = next((word for word in words if found[word]), words[-1])
@@ -155,13 +155,13 @@ class MorphemesCard(Panel):
                 marks |= {start + at for at in cuts_of(word, found[word]) or ()}
             return word, found[word], marks
 
-        def done(answer: tuple[str, Found, set[int]]) -> None:
+        def done(answer: tuple[str, GoldAnalyses, set[int]]) -> None:
             self._show(*answer[:2])
             self.marked.emit(wanted.text, answer[2])
 
         self._queue.add(Task(work, done, kernels=False))
 
-    def _show(self, word: str, found: Found) -> None:
+    def _show(self, word: str, found: GoldAnalyses) -> None:
         if self._saving and caseless(word) == caseless(self.editor.word):
             return
         found = sorted(found, key=lambda pair: not pair[0].corrections)[:_MOST_ANALYSES]

@@ -27,7 +27,7 @@ def keep(db: Database, table: str, row_id: int, file: Path) -> None:
 
 def restore(db: Database, table: str, row_id: int, file: Path) -> None:
     """Under its old id, which is never given out again. What has changed since is respected."""
-    column, parts = _PARTS[table]
+    _, parts = _PARTS[table]
     db.execute("attach ? as kept", [str(file)])
     (name,) = db.execute(f"select name from kept.{table}").fetchone()
     if name in (taken := names_in(db, table)):

@@ -15,6 +15,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.names import find_named
 from workbench.core.progress import cancellable, current_progress
 from workbench.core.validation import Invalid, parse, require
+from workbench.core.version import VERSION
 from workbench.project.storage.file import check_name, insert_columns, insert_row, now
 from workbench.project.storage.gold import guide_names, read_guide, save_guide
 from workbench.tokenizer.configuration import dump_configuration, load_configuration

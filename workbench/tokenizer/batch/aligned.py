@@ -1,4 +1,4 @@
-"""From many texts to their words, keeping where each byte came from. The reference is `Pipeline.words`.
+"""`Pipeline.words` for many texts at once, keeping where each byte came from.
 
 A kernel follows what is done to one character at a time. The few texts that need more, such as a
 composition or an added token, are aligned by the plain steps.

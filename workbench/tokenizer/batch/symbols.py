@@ -13,7 +13,7 @@ MISSING = -1
 
 
 class Symbolizer:
-    """The reference of `Bpe.symbols`. With `fallback` off, characters without an entry are `MISSING`."""
+    """`Bpe.symbols` in bulk. With `fallback` off, characters without an entry are `MISSING`."""
 
     def __init__(self, vocabulary: Vocabulary, fallback: bool = True, fuse: bool = False) -> None:
         before, after = vocabulary.continuation, vocabulary.suffix

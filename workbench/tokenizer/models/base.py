@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from random import Random
 from typing import Any, ClassVar, Literal, NamedTuple, Self, cast
 
@@ -168,6 +168,13 @@ class Model(ABC):
         self, vocabulary: Vocabulary, merges: Records | None = None, scores: Floats | None = None
     ) -> Self:
         return self.from_dict(self.to_dict(), vocabulary, merges, scores)
+
+    def grown_to(self, vocabulary: Vocabulary) -> Self:
+        """With further entries that it never cuts by itself, such as special tokens."""
+        changes: dict[str, Any] = {"vocabulary": vocabulary}
+        if self.scores is not None:
+            changes["scores"] = np.pad(self.scores, (0, len(vocabulary) - len(self.scores)))
+        return cast(Self, replace(cast(Any, self), **changes))
 
     @classmethod
     def _arrays(cls, merges: Records | None, scores: Floats | None) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from workbench.core.registry import Registry
 
 if TYPE_CHECKING:
-    from workbench.training.trainers.base import Trainer
+    from workbench.training.trainers.base import Trainer  # noqa: F401 (named in quotes)
 
 TRAINERS = Registry["type[Trainer]"](
     __name__,

@@ -29,7 +29,7 @@ class EntryTexts:
         self._begins_word = ~before & bool(vocabulary.continuation)
 
     def decode(self, ids: Rows) -> Rows:
-        """The reference of `DecodeStream`: an entry decodes in one of three ways, by what it follows."""
+        """As in `DecodeStream`, an entry decodes in one of three ways, by what it follows."""
         decoder, entries = self.tokenizer.decoder, ids.values
         first, previous = np.zeros(len(entries), np.bool_), np.roll(entries, 1)
         first[ids.bounds[:-1][ids.lengths > 0]] = True

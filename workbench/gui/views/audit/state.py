@@ -25,7 +25,7 @@ _USUAL_TOKENIZERS = 6  # the newest, until the user chooses
 class AuditResult:
     scope: AuditScope
     card: Scorecard
-    find_faults: list[tuple[Finding, Tokenizer, list[Example]]]
+    findings: list[tuple[Finding, Tokenizer, list[Example]]]
 
     def summary(self, cell: Cell) -> TokenizerSummary:
         return next(each for each in self.scope.tokenizers if each.name == cell.tokenizer)

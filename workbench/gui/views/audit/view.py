@@ -41,4 +41,6 @@ class AuditView(QStackedWidget):
             return None
         tokenizers, corpora = ([x.name for x in each] for each in (scope.tokenizers, scope.corpora))
         held = scope.part == "held-out"
-        return measuring_command(page.COMMAND, scope.project, tokenizers, corpora, held)
+        return measuring_command(
+            page.COMMAND, self.state.session.state.project, tokenizers, corpora, held
+        )

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSpinBox
 from workbench.analysis.sizes.curves import RARE
 from workbench.analysis.sizes.smaller import needs_sweep
 from workbench.analysis.sizes.study import SizeRequest, SizeStudy, read_sizes, sweep_sizes
+from workbench.analysis.sizes.tables import rare_table, size_table
 from workbench.core.arrays import Ints
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
@@ -282,13 +283,13 @@ class SizesPage(ComparePage):
         if not (study := self.study):
             return
         if not self.tabs.currentIndex():
-            self.rows.show_data(figures.size_table(study.curves))
+            self.rows.show_data(size_table(study.curves))
             self.rows.select(self._at)
             return
         point = study.curves.points[self._at]
 
         def done(run: SavedTokenizer) -> None:
-            table, ids = figures.rare_table(study.curves, point, run.tokenizer)
+            table, ids = rare_table(study.curves, point, run.tokenizer)
             self._rare = (run.tokenizer, ids)
             self.rows.show_data(table, "No learned entry is rare at this size.")
 

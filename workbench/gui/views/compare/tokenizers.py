@@ -137,7 +137,7 @@ class TokenizersPage(ComparePage):
         self.about.setText(
             self.result.matching
             if tab
-            else f"The difference is the tokens that {in_quotes(self.result.names[1])} adds or saves."
+            else f"The difference is what {in_quotes(self.result.names[1])} adds or saves."
         )
 
     def _selected(self, at: int) -> None:

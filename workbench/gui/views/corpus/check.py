@@ -65,7 +65,6 @@ class CheckPage(QStackedWidget):
             self._check(self._session.jobs, self._corpus)
 
     def _check(self, queue: TaskQueue, corpus: Corpus) -> None:
-        project = self._session.state.project
 
         def done(findings: list[CorpusFault]) -> None:
             self._known[corpus.sha256] = findings

@@ -110,7 +110,7 @@ class CorpusView(View):
         self.check.show_corpus(corpus)
         if corpus is None:
             return
-        sizes, project, parted = corpus.sizes, self.session.state.project, self.parted.isChecked()
+        sizes, parted = corpus.sizes, self.parted.isChecked()
         use = "for evaluation only" if corpus.evaluation else "for training"
         self.summary.title.setText(corpus.name)
         self._about.setText(
@@ -175,7 +175,7 @@ class CorpusView(View):
         if not (corpus and query):
             self.lines.show_hits(None, "Type above, or select a word, to see it in its contexts.")
             return
-        given = (self.session.state.project, corpus, query, whole, DEFAULT_LIMIT)
+        given = (corpus, query, whole, DEFAULT_LIMIT)
 
         def done(found: Concordance) -> None:
             count = len(found.hits)

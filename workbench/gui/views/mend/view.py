@@ -239,7 +239,7 @@ class MendView(View):
         self.tabs.setCurrentIndex(self._pages.index(self.remove))
         self.remove.entries.clear()
         self.remove.take(ids)
-        if self._parent and not why_not(self._parent.settings):
+        if self._parent and not why_not_editable(self._parent.algorithm):
             self.start_preview()
 
     def _keep_needed(self) -> None:

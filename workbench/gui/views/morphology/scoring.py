@@ -88,8 +88,6 @@ class Scoring(QObject):
         self._start(chosen.id, chosen.name, work, keep)
 
     def _score(self, standard: Standard, summary: TokenizerSummary, run: SavedTokenizer) -> None:
-        project = self._session.state.project
-
         def work(progress: Progress) -> Sheet:
             found = audit_morphology(run, standard, progress)
             return sheet_of(found, progress)

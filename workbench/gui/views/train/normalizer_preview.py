@@ -68,7 +68,7 @@ class NormalizerPreview(View):
         self.changes.show_data(Table(), "" if corpus else "Add a corpus first.")
         if corpus is None:
             return
-        project, names = self.session.state.project, list(NORMALIZERS)
+        names = list(NORMALIZERS)
 
         def work(progress: Progress) -> list[Effect]:
             return normalizer_effects(corpus, names, table, progress).effects

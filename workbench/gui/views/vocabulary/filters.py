@@ -119,7 +119,7 @@ class EntryFilters(QWidget):
             self._queue.drop()
         elif self._entries and (self._queue.current is None or self._queue.current.dropped):
             corpus, entries = self._session.state.corpus, self._entries
-            given = (self._session.state.project, entries.run, [corpus] if corpus else [])
+            given = (entries.run, [corpus] if corpus else [])
             self._queue.replace(Task(lambda p: check_health(*given, p, entries), done))
 
     def _explanation(self) -> str:

@@ -122,7 +122,6 @@ class VocabularyView(View):
         self._show_counts(entries, run.counts, "the encoded training text")
         self._verdicts_changed()
         if not run.origin.made_here and (corpus := self.session.state.corpus):
-            project = self.session.state.project
 
             def count(progress: Progress) -> Ints:
                 return entry_counts(run.tokenizer, corpus, progress)
