@@ -148,7 +148,7 @@ class Figures(Numbers):
         return "" if value is None or math.isnan(value) else value
 
     def text(self, row: int) -> str:
-        return f"{WARNING_SIGN} " * bool(self.cells[row].warnings) + self.cells[row].text
+        return (f"{WARNING_SIGN} " if self.cells[row].warnings else "") + self.cells[row].text
 
 
 @dataclass(frozen=True, eq=False)

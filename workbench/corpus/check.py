@@ -72,7 +72,7 @@ class _Tally:
     def show(self, line: int | None, text: str, start: int, end: int, remark: str) -> None:
         first, last = max(0, start - _CONTEXT), min(end, start + 2 * _CONTEXT) + _CONTEXT
         shown = with_controls_named(text[first:last])
-        shown = "…" * (first > 0) + shown + "…" * (last < len(text))
+        shown = ("…" if first > 0 else "") + shown + ("…" if last < len(text) else "")
         self.examples.append(FaultExample(line, text[start:end][:200], shown, remark))
 
 
@@ -90,12 +90,15 @@ class _Checker:
     def add(self, lines: list[str], first: int) -> None:
         whole = "\n".join(lines)
         numbers = range(first, first + len(lines)) if self._unit == "line" else [None] * len(lines)
-        tests = [self._control] * bool(CONTROLS.search(whole))
+        tests = [self._control] if CONTROLS.search(whole) else []
         if not whole.isascii():
             self._composed = self._composed or not unicodedata.is_normalized("NFD", whole)
-            tests += [self._form] * (not unicodedata.is_normalized("NFC", whole))
-            tests += [self._letters] * bool(_ARABIC_SCRIPT.search(whole))
-            tests += [self._mojibake] * bool(find_garbled(whole))
+            if not unicodedata.is_normalized("NFC", whole):
+                tests.append(self._form)
+            if _ARABIC_SCRIPT.search(whole):
+                tests.append(self._letters)
+            if find_garbled(whole):
+                tests.append(self._mojibake)
         for test in tests:
             for number, line in zip(numbers, lines, strict=True):
                 test(number, line)

@@ -240,4 +240,6 @@ def _places(places: dict[int, int]) -> str:
         f"line {line:,} holds {f'the byte {byte:02X}' if byte else 'a NUL byte'}"
         for line, byte in places.items()
     ]
-    return ", ".join(named[:_PLACES_NAMED]) + ", and there are more" * (len(named) > _PLACES_NAMED)
+    return ", ".join(named[:_PLACES_NAMED]) + (
+        ", and there are more" if len(named) > _PLACES_NAMED else ""
+    )

@@ -97,7 +97,7 @@ class CorpusFiles:
         ]
         notes += first_few([note for file in self.read for note in file.notes])
         if left := self._passed_over:
-            names = ", ".join(left[:_MOST_NAMED]) + ", …" * (len(left) > _MOST_NAMED)
+            names = ", ".join(left[:_MOST_NAMED]) + (", …" if len(left) > _MOST_NAMED else "")
             notes.append(
                 f"Left out {counted(len(left), 'file')}, hidden or not named as text: {names}."
             )

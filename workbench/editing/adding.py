@@ -45,7 +45,7 @@ def add_characters(
 ) -> Draft:
     """Each in every place that it can take in a word. `strict` refuses one that no word holds."""
     tokenizer, vocabulary, adder = draft.tokenizer, draft.vocabulary, _Adder(draft.tokenizer)
-    fused = vocabulary.suffix * (not vocabulary.separate_suffix)
+    fused = vocabulary.suffix if not vocabulary.separate_suffix else ""
     for character in dict.fromkeys(characters):
         progress.update("Adding characters")
         body = spell_text(tokenizer, character)

@@ -143,7 +143,8 @@ class Draft:
         for change in self.changes:
             rows = [row for row, token in enumerate(change.tokens) if token not in back]
             ids, spelled = [change.ids[k] for k in rows], [change.tokens[k] for k in rows]
-            changes += [EntryChange(change.reason, ids, spelled)] * bool(rows)
+            if rows:
+                changes.append(EntryChange(change.reason, ids, spelled))
         changes.append(EntryChange("restored", returning.tolist(), list(back)))
         new_ids = self.new_ids.copy()
         new_ids[homes] = returning

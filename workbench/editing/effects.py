@@ -194,8 +194,8 @@ class OnCorpus:
 
     @property
     def remarks(self) -> list[str]:
-        found = ["harm"] * self.effect.harm + ["all lines"] * (self.part == "all")
-        return found + ["seen"] * self.train_overlap.flatters
+        holds = {"harm": self.effect.harm, "all lines": self.part == "all", "seen": self.train_overlap.flatters}
+        return [remark for remark in holds if holds[remark]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,4 +210,5 @@ class OnGold:
 
     @property
     def remarks(self) -> list[str]:
-        return ["harm"] * self.effect.harm + ["guided"] * self.guided
+        holds = {"harm": self.effect.harm, "guided": self.guided}
+        return [remark for remark in holds if holds[remark]]

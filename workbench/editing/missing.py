@@ -70,7 +70,7 @@ def _symbols(vocabulary: Vocabulary, words: Strings) -> tuple[list[str], Rows]:
     symbols = [
         vocabulary.continuation * (key & _CONTINUES)
         + chr(key >> 2)
-        + vocabulary.suffix * bool(key & _ENDS)
+        + (vocabulary.suffix if key & _ENDS else "")
         for key in np.flatnonzero(present).tolist()
     ]
     return symbols, Rows((np.cumsum(present, dtype=np.int32) - 1)[keys], bounds)

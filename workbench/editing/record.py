@@ -69,11 +69,12 @@ def _edit(draft: Draft, parent_name: str, corpora: tuple[CorpusRead, ...]) -> Ed
         sum(len(change.ids) for change in draft.changes if change.action == action)
         for action in ("added", "removed")
     )
-    done += ["closed the gaps in its ids"] * (len(draft.vocabulary) < draft.parent.size + added)
+    if len(draft.vocabulary) < draft.parent.size + added:
+        done.append("closed the gaps in its ids")
     names = ", ".join(dict.fromkeys(f"“{read.name}”" for read in corpora))
     return Edit(
         parent_name,
-        ", ".join(done) + f", going by {names}" * bool(names),
+        ", ".join(done) + (f", going by {names}" if names else ""),
         added,
         removed,
         *_merges_changed(draft),

@@ -60,7 +60,7 @@ class Suggester:
             f"other candidate occurs {counted(self.min_count, 'time')} in the training lines."
         )
         return grown.noting(
-            *self.words.notes, self.scope.note * bool(found), short * (found < budget)
+            *self.words.notes, self.scope.note if found else "", short if found < budget else ""
         )
 
     def _cut(self, tokenizer: Tokenizer) -> Rows:

@@ -103,7 +103,7 @@ def _figures(each: OnCorpus | OnGold) -> list[EffectRow]:
     tokens, unknown = each.effect.tokens, each.effect.unknown
     more = unknown.after > unknown.before
     harm = each.effect.harm and (tokens.after > tokens.before or not more)
-    unknowns = [EffectRow(each, "unknowns", *unknown, more)] * any(unknown)
+    unknowns = [EffectRow(each, "unknowns", *unknown, more)] if any(unknown) else []
     return [EffectRow(each, "tokens", *tokens, harm), *unknowns]
 
 

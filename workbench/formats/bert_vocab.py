@@ -62,13 +62,15 @@ def read(request: ReadRequest) -> ReadTokenizer:
         lowers = said.of(bool) if said else _is_uncased(path, tokens)
     ideographs = settings["tokenize_chinese_chars"].of(bool, True)
     steps = bert_steps(True, ideographs, settings["strip_accents"].of(bool, lowers), lowers)
-    start, end = ((roles[n],) * (roles[n] in vocabulary.ids) for n in ("cls_token", "sep_token"))
+    start, end = (
+        (roles[n],) if roles[n] in vocabulary.ids else () for n in ("cls_token", "sep_token")
+    )
     pipeline = Pipeline(tuple(steps), (BERT_WORDS,), "", tuple(added.values()), start, end)
     decoder = Decoder(
         join_words=True, cleans_up=settings["clean_up_tokenization_spaces"].of(bool, True)
     )
     lost = counted(len(unfindable(tokens)), "line")
-    notes = (f"Blank or repeated, and so never used: {lost}.",) * bool(unfindable(tokens))
+    notes = (f"Blank or repeated, and so never used: {lost}.",) if unfindable(tokens) else ()
     tokenizer = Tokenizer(pipeline, WordPiece(vocabulary, BERT_MAX_WORD), decoder)
     imported = folder.applied_if_fitting(ReadTokenizer(tokenizer, notes=notes))
     return with_chosen(imported, Choices(lowercase=lowers, specials=choices.specials))

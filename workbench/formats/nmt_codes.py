@@ -105,7 +105,7 @@ def _stored_entries(path: Path, boundary: str) -> tuple[Vocabulary, list[str]]:
     unknown = settings["unk_token"].of(str)
     vocabulary = replace(read_vocab(settings["vocab"]), unknown=unknown, boundary=boundary)
     specials = [node.of(str) for node in settings["special_tokens"].items()]
-    for token in (unknown, *specials, *[END_OF_WORD] * vocabulary.separate_suffix):
+    for token in (unknown, *specials, *([END_OF_WORD] if vocabulary.separate_suffix else [])):
         if not token or token not in vocabulary.ids:
             raise settings["vocab"].error(f"{quoted(token)} is not among the entries.")
     return vocabulary, specials
@@ -139,7 +139,7 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
         "vocab": listed_ids(vocabulary),
     }
     codes = constraints.merge_lines(model, header=not vocabulary.separate_suffix)
-    notes = (constraints.NO_SPECIALS,) * bool(tokenizer.added) + constraints.template_notes(
+    notes = ((constraints.NO_SPECIALS,) if tokenizer.added else ()) + constraints.template_notes(
         tokenizer
     )
     return Written({"": codes, SETTINGS_SUFFIX: json_bytes(settings)}, notes)

@@ -25,7 +25,9 @@ def command_line(words: Sequence[str]) -> str:
 def measuring_command(
     command: str, project: Project, tokenizers: Sequence[str], corpora: Sequence[str], held: bool
 ) -> list[str]:
-    flags = [word for name in corpora for word in ("--corpus", name)] + ["--held-out"] * held
+    flags = [word for name in corpora for word in ("--corpus", name)]
+    if held:
+        flags.append("--held-out")
     if any(name.startswith("-") for name in tokenizers):
         return [command, *flags, "--", str(project.path), *tokenizers]
     return [command, str(project.path), *tokenizers, *flags]

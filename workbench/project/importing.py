@@ -136,7 +136,7 @@ def _taken(name: str, value: Any) -> str:
         return f"It was taken to be {casing}. If it is not, give {flag}."
     if name == "split":
         return f"Its split was taken to be {value}. Give --split for another."
-    listed = " ".join(value[:_MOST_SHOWN]) + " …" * (len(value) > _MOST_SHOWN)
+    listed = " ".join(value[:_MOST_SHOWN]) + (" …" if len(value) > _MOST_SHOWN else "")
     return f"Its special tokens were taken to be: {listed or 'none'}. Give --special for others."
 
 

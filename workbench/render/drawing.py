@@ -138,5 +138,5 @@ def flow(
 def stack(items: Sequence[Drawing], gap: float) -> Drawing:
     whole = Drawing()
     for item in items:
-        whole.include(item, 0, whole.height + gap * bool(whole.height))
+        whole.include(item, 0, whole.height + (gap if whole.height else 0))
     return whole

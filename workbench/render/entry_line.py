@@ -22,7 +22,7 @@ def draw_entry_line(tokenizer: Tokenizer, ids: Sequence[int], width: float) -> D
         fill = colours.broken if surface.partial else colours.fills[0]
         token = Shown(token_id, display_text(surface), token_tip(tokenizer, token_id), fill)
         chip = draw_chip(token, font_for(token.label, 0.94), ids=False)
-        left = line.width + _GAP * bool(line.width)
+        left = line.width + (_GAP if line.width else 0)
         if left + chip.width <= width:
             line.include(chip, left, 0)
         elif line.width:

@@ -17,7 +17,7 @@ def place_examples(tokenizer: Tokenizer, words: Iterable[str], spaced: bool) -> 
             word,
             [
                 TokenSpan(token.id, max(0, token.start - spaced), max(0, token.end - spaced))
-                for token in tokenizer.place(" " * spaced + word, initial=False)
+                for token in tokenizer.place((" " if spaced else "") + word, initial=False)
             ],
         )
         for word in words

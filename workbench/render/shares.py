@@ -15,7 +15,8 @@ def draw_shares(parts: Sequence[tuple[str, int]], unit: str, width: float) -> Dr
     colours, font, drawing = theme(), font_for(scale=0.94), Drawing()
     total, size = sum(count for _, count in parts), em(font)
     groups = [[part] for part in parts[: len(SERIES)]]
-    groups += [list(parts[len(SERIES) :])] * (len(parts) > len(SERIES))
+    if len(parts) > len(SERIES):
+        groups.append(list(parts[len(SERIES) :]))
     x, keys = 0.0, []
     for group, colour in zip(groups, (*SERIES, colours.muted), strict=False):
         share = sum(count for _, count in group) / total

@@ -85,7 +85,7 @@ def _draw_column(
         return chip
 
     def stage(text: str, changed: bool) -> Drawing:
-        label = display_text(text[:MAX_LENGTH]) if text else "∅" * changed
+        label = display_text(text[:MAX_LENGTH]) if text else ("∅" if changed else "")
         return plain(text, label, colours.broken * changed) if label else Drawing()
 
     labels, tokens, numbers = display_texts([tokenizer.surface(k) for k in ids]), [], []

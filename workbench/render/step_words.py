@@ -30,7 +30,9 @@ def _draw_word(step: Step, word: StepWord, pair: tuple[int, int] | None, width: 
     shown = map(Shown, word.ids, display_texts(surfaces), [""] * len(fills), fills)
     parts = [draw_chip(token, font, ids=False) for token in shown]
     levels = [int(is_right_to_left(text))] * len(parts)
-    after = "… " * (not word.complete) + (f"×{word.count:,.10g}" if word.count != 1 else "")
+    after = ("… " if not word.complete else "") + (
+        f"×{word.count:,.10g}" if word.count != 1 else ""
+    )
     if after:
         parts.append(count := Drawing())
         count.text(

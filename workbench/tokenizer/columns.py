@@ -65,7 +65,7 @@ class Cuts(Words):
 
 
 def cut_surfaces(tokenizer: Tokenizer, ids: Sequence[int]) -> list[Surface]:
-    more = [Surface("…".encode())] * (len(ids) > _LONGEST_CUT)
+    more = [Surface("…".encode())] if len(ids) > _LONGEST_CUT else []
     return [*map(tokenizer.surface, ids[:_LONGEST_CUT]), *more]
 
 
@@ -76,7 +76,7 @@ def token_tip(tokenizer: Tokenizer, token_id: int) -> str:
 @lru_cache(1024)
 def surface_tip(surface: Surface, token_id: int) -> str:
     characters = describe_characters(surface.text[: _TIP_LINES + 1])
-    more = ["…"] * (len(characters) > _TIP_LINES)
+    more = ["…"] if len(characters) > _TIP_LINES else []
     return "\n".join([f"{display_text(surface)}   id {token_id}", *characters[:_TIP_LINES], *more])
 
 

@@ -108,7 +108,7 @@ class NmtClean(CharacterMap):
     def build_table(self) -> dict[int, str]:
         blanked = characters(r"\t\n\f\r\u1680\u200B-\u200F\u2028\u2029\u2581\uFEFF\uFFFD")
         deleted = characters(r"\x01-\x08\x0B\x0E-\x1F\x7F\x8F\x9F")
-        return {ord(c): " " * (c in blanked) for c in blanked + deleted}
+        return {ord(c): " " if c in blanked else "" for c in blanked + deleted}
 
 
 @dataclass(frozen=True)

@@ -85,7 +85,8 @@ def translated(expression: str, syntax: Syntax) -> str:
             begins, depth = opened.pop(), max(depth - 1, 0)
         elif part[0] == "(" and not depth:
             new = part.replace("m", "s") if oniguruma else part  # its `m` lets a dot match all
-            opened += [begins] * (not part.endswith(")"))
+            if not part.endswith(")"):
+                opened.append(begins)
         elif oniguruma and not depth and re.fullmatch(r"\{.+\}\+|\{\d+\}\?", part):
             # A second repeat, where Python would read a possessive or a lazy one.
             parts[atom], new, begins = "(?:" + parts[atom], f"{part[:-1]}){part[-1]}", atom

@@ -120,7 +120,8 @@ class Pipeline:
 
 def _parts(finder: Finder, text: Aligned) -> Iterator[Word]:
     if not finder:
-        yield from [Word(text)] * bool(text.text)
+        if text.text:
+            yield Word(text)
         return
     for start, end, token in finder.parts(text.text):
         part = text.slice(start, end)

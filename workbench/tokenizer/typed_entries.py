@@ -64,7 +64,7 @@ def symbols_of(vocabulary: Vocabulary, token: str) -> list[str]:
     symbols = [(vocabulary.continuation if at else before) + c for at, c in enumerate(body)]
     if after and symbols and not vocabulary.separate_suffix:
         return [*symbols[:-1], symbols[-1] + after]
-    return symbols + [after] * bool(after)
+    return symbols + ([after] if after else [])
 
 
 def joined(vocabulary: Vocabulary, first: str, *rest: str) -> str:
@@ -247,7 +247,7 @@ def read_characters(tokenizer: Tokenizer, typed: str) -> str:
 
 def quoted_entries(tokenizer: Tokenizer, tokens: Collection[str]) -> str:
     """The first few entries, for a sentence."""
-    more = f" and {len(tokens) - _MOST_NAMED:,} more" * (len(tokens) > _MOST_NAMED)
+    more = f" and {len(tokens) - _MOST_NAMED:,} more" if len(tokens) > _MOST_NAMED else ""
     return _quoted(tokenizer, islice(tokens, _MOST_NAMED)) + more
 
 

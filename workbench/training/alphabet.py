@@ -45,10 +45,11 @@ class Alphabet:
         parts = [counted(self.reserved - fallback, "special token")]
         parts += [counted(fallback, "fallback byte")] if fallback else []
         symbols = "byte symbol" if settings.base == "bytes" else "character"
-        parts += [counted(smallest - self.reserved, symbols)] * (smallest > self.reserved)
+        if smallest > self.reserved:
+            parts.append(counted(smallest - self.reserved, symbols))
         listed = " and ".join(filter(None, [", ".join(parts[:-1]), parts[-1]]))
         coverable = settings.base == "chars" and TRAINERS[settings.algorithm].model.subword
-        fewer = ", or leave out rare characters (--coverage)" * coverable
+        fewer = ", or leave out rare characters (--coverage)" if coverable else ""
         raise WorkbenchError(
             f"A size of {settings.size} is too small. The smallest possible size is {smallest}: "
             f"{listed}. Raise the size{fewer}."
@@ -93,7 +94,7 @@ def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords
         symbols |= {c + END_OF_WORD if suffix else CONTINUATION + c for c in marked}
     if settings.transliterate:
         symbols |= {symbol.translate(TO_LATIN) for symbol in symbols}
-    reserved = added + [*BYTE_TOKENS] * settings.byte_fallback
+    reserved = added + ([*BYTE_TOKENS] if settings.byte_fallback else [])
     tokens = list(dict.fromkeys([*reserved, *sorted(symbols)]))
     costs = [len(chr(code).encode()) if settings.byte_fallback else 1 for code in left_out]
     fate = "written as bytes" if settings.byte_fallback else "unknown"

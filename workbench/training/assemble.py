@@ -97,12 +97,12 @@ def assemble(settings: Settings, casing: Casing = USUAL_CASING) -> Stages:
             *map(AddedToken, settings.specials),
             *(AddedToken(text, special=False) for text in settings.protected),
         ),
-        start=(settings.start_token,) * bool(settings.start_token),
-        end=(settings.end_token,) * bool(settings.end_token),
+        start=(settings.start_token,) if settings.start_token else (),
+        end=(settings.end_token,) if settings.end_token else (),
     )
     return Stages(pipeline, Decoder(byte_level, marked, escaped, prefix, join_words))
 
 
 def pipeline_notes(settings: Settings) -> list[str]:
     lost = settings.boundary == "none" and settings.split in _DROPS_WHITE_SPACE
-    return ["It keeps no spaces, so decoding runs the words together."] * lost
+    return ["It keeps no spaces, so decoding runs the words together."] if lost else []

@@ -66,8 +66,8 @@ def read_pieces(text: str, settings: Settings, pipeline: Pipeline) -> TypedList:
         )
     vocabulary = _vocabulary(settings, pipeline, pieces, settings.alphabet)
     repeats = len(pieces) - len(set(pieces))
-    notes = (f"The list had {counted(repeats, 'repeat')}; each piece is kept once.",) * bool(
-        repeats
+    notes = (
+        (f"The list had {counted(repeats, 'repeat')}; each piece is kept once.",) if repeats else ()
     )
     return TypedList(vocabulary, len(vocabulary), [], notes)
 
@@ -106,7 +106,9 @@ def _parts(line: str, settings: Settings) -> list[str]:
 
 
 def _reserved(settings: Settings, pipeline: Pipeline) -> list[str]:
-    return [token.text for token in pipeline.added] + [*BYTE_TOKENS] * settings.byte_fallback
+    return [token.text for token in pipeline.added] + (
+        [*BYTE_TOKENS] if settings.byte_fallback else []
+    )
 
 
 def _fault(parts: list[str], ids: dict[str, int], marks: Vocabulary, reserved: set[str]) -> str:

@@ -69,7 +69,7 @@ def _withheld(card: Scorecard, cell: Cell, key: str, brief: bool) -> str:
     unread = ", ".join(each.corpus for each in needed if each.unread)
     limit = f"over {MOSTLY_UNREAD:.0%} of the characters are unknown"
     name = "Gini coefficient" if key == "gini" else key
-    where = f" in {unread}" * (not brief or unread != cell.corpus)
+    where = f" in {unread}" if not brief or unread != cell.corpus else ""
     return f"The {name} is withheld, because {limit}{where}." if unread else ""
 
 

@@ -66,7 +66,9 @@ def _illusion(card: Scorecard, cell: Cell) -> Iterator[Finding]:
         detail += f" It seems to beat {listed(beaten)} only because it cannot read the text."
     if groups := by_script(measured.characters.get("lacking", {})):
         noun, counts = groups[0]
-        detail += f" It lacks {some(counts, noun)}" + ", among others" * (len(groups) > 1) + "."
+        detail += (
+            f" It lacks {some(counts, noun)}" + (", among others" if len(groups) > 1 else "") + "."
+        )
     headline = (
         f"{cell.tokenizer} cannot read {cell.corpus}: its figure of "
         f"{counted(measured.tokens, 'token')} is an illusion."
@@ -94,7 +96,7 @@ def _lacking(card: Scorecard, cell: Cell) -> Iterator[Finding]:
         share = measured.unknown_share * (times / sum(lacking.values()) if counts else 1)
         share /= 1 if all(map(_OF_A_WORD.match, counts)) else 5  # less hangs on punctuation
         level, examples = _level(share, 0.002, 0.0002), _examples(cell, "swallowed", counts)
-        told = occurs * bool(counts) + detail
+        told = (occurs if counts else "") + detail
         yield Finding(
             cell, "lacking", level, share, headline, told, "unknown", "swallowed", examples
         )
@@ -130,7 +132,7 @@ def _lost(card: Scorecard, cell: Cell) -> Iterator[Finding]:
         for noun, counts in by_script(in_words):
             first = next(iter(counts))
             what, share = some(counts, noun), min(1.0, sum(counts.values()) / measured.words)
-            where = "at least " * (len(counts) > 1) + counted(counts[first], "word")
+            where = ("at least " if len(counts) > 1 else "") + counted(counts[first], "word")
             where += f" of {cell.corpus}"
             if topic == "blanked":
                 headline = f"{cell.tokenizer}'s normalizer turns {what} into a space in {where}."
@@ -157,7 +159,8 @@ def _parted(card: Scorecard, cell: Cell) -> Iterator[Finding]:
         act = "puts spaces around" if first in image else "takes apart"
         headline = f"{cell.tokenizer}'s normalizer {act} {some(counts, noun)} in {cell.corpus}."
         detail = f"That brings {counted(total, 'cut')}, {percent(share)} of all tokens."
-        detail += " No entry can join them to their neighbours." * (first in image)
+        if first in image:
+            detail += " No entry can join them to their neighbours."
         if share >= 0.01:
             level, examples = _level(share, 2, 0.05), _examples(cell, "normalizer", counts)
             yield Finding(

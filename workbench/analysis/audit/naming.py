@@ -37,7 +37,9 @@ def some(counts: Mapping[str, int], noun: str) -> str:
     if len(counts) == 1:
         return shown(counts)
     named = " ".join(map(_name, islice(counts, _NAMED)))
-    return f"{counted(len(counts), noun)} ({named}{' …' * (len(counts) > _NAMED)})"
+    if len(counts) > _NAMED:
+        named += " …"
+    return f"{counted(len(counts), noun)} ({named})"
 
 
 def shown(characters: Iterable[str]) -> str:

@@ -37,7 +37,7 @@ def figure_cell(card: Scorecard, cell: Cell, metric: Metric, tagged: bool = True
 def figure_heading(card: Scorecard, metric: Metric) -> str:
     shared = card.shared_overlap
     link = "from" if shared == "held out" else "in"
-    return metric.title + f", on text {shared} {link} training" * bool(shared)
+    return metric.title + (f", on text {shared} {link} training" if shared else "")
 
 
 def one_figure(card: Scorecard, metric: Metric) -> Table:

@@ -40,7 +40,7 @@ class SharedWords(Result):
     def sentence(self) -> str:
         found, (first, second) = self.found, map(in_quotes, self.corpora)
         if found.by_type is None:
-            readable = " that can be read in both" * bool(found.unreadable)
+            readable = " that can be read in both" if found.unreadable else ""
             return f"{first} and {second} share no words{readable}."
         shared, differing = counted(len(found.alike), "word"), int((~found.alike).sum())
         return (
@@ -50,7 +50,7 @@ class SharedWords(Result):
 
     @property
     def notes(self) -> list[str]:
-        notes = ["Cyrillic and Latin spellings are paired by ISO 9."] * self.transliterated
+        notes = ["Cyrillic and Latin spellings are paired by ISO 9."] if self.transliterated else []
         if not (len(self.found.alike) or self.found.unreadable):
             notes.append("Words are matched by spelling, so try two corpora in one script.")
         elif self.names[0] == self.names[1] and not (self.threshold or self.transliterated):

@@ -55,7 +55,7 @@ class Overlap:
         key = self.keys[row]
         key = key.removeprefix(_SPECIAL) or key
         ends = self.marking == "end" and key.endswith(b" ")
-        return Surface(key[: len(key) - ends].replace(b" ", _MARK), after="</w>" * ends)
+        return Surface(key[: len(key) - ends].replace(b" ", _MARK), after="</w>" if ends else "")
 
     def uses(self, side: int, entry_counts: Ints) -> Ints:
         uses = np.zeros(len(self.keys) + 1, np.int64)

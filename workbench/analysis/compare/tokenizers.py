@@ -114,7 +114,7 @@ class Comparison(Result):
             ends = f"{_share(near)} to {_change(far)}"
         else:
             ends = f"{_change(low)} to {_change(high)}"
-        verdict = f", so the difference {chance}" * (self.lines >= FEW_LINES)
+        verdict = f", so the difference {chance}" if self.lines >= FEW_LINES else ""
         return f"{found} ({CONFIDENCE:.0%} interval: {ends}){verdict}."
 
     @property
@@ -142,7 +142,7 @@ class Comparison(Result):
             if count
         )
         repeats = "; ".join(folded)
-        return _MATCHING[self.entries.marking] + f" {repeats}." * bool(repeats)
+        return _MATCHING[self.entries.marking] + (f" {repeats}." if repeats else "")
 
     @property
     def warnings(self) -> list[str]:
@@ -334,8 +334,10 @@ def _differing_stages(first: SavedTokenizer, second: SavedTokenizer) -> str:
     same_split |= (
         first.tokenizer.pipeline.pre_tokenizers == second.tokenizer.pipeline.pre_tokenizers
     )
-    stages = ["pre-tokenizers"] * (not same_split)
-    return " and ".join(stages + ["normalizers"] * (_rewriting(first) != _rewriting(second)))
+    stages = [] if same_split else ["pre-tokenizers"]
+    if _rewriting(first) != _rewriting(second):
+        stages.append("normalizers")
+    return " and ".join(stages)
 
 
 def _rewriting(run: SavedTokenizer) -> list[Normalizer]:

@@ -185,7 +185,9 @@ def _classes(
     own = run.counts if run.origin.counted and run.counts is not None else uses
     longest, duplicates = run.tokenizer.vocabulary.longest, spelling.duplicates
     as_part = rules.uses_as_part(run.history.steps, spelling.ranks, own, longest)
-    steps = (spelling.ranks > 0) & rules.scaffold(own, as_part, _BEYOND_CHANCE * (own is uses))
+    steps = (spelling.ranks > 0) & rules.scaffold(
+        own, as_part, _BEYOND_CHANCE if own is uses else 0
+    )
     flags = spelling.flags | {
         # A table of replacements can produce an entry from text that looks nothing like it.
         "unreachable": spelling.flags["unreachable"] & (uses == 0) & (own == 0),

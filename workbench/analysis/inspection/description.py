@@ -35,7 +35,7 @@ _SHOWN = ("model_max_length", "padding_side", "truncation_side", "model_input_na
 def describe(tokenizer: Tokenizer) -> list[tuple[str, str]]:
     """Headings with their text."""
     pipeline, added = tokenizer.pipeline, list(tokenizer.added)
-    more = f" and {len(added) - _MOST_NAMED:,} more" * (len(added) > _MOST_NAMED)
+    more = f" and {len(added) - _MOST_NAMED:,} more" if len(added) > _MOST_NAMED else ""
     framed = " ".join([*pipeline.start, "…", *pipeline.end])
     splits = list(map(_pre_tokenizer, pipeline.pre_tokenizers))
     splits += [f"its bytes {_pre_tokenizer(step)}" for step in tokenizer.model.inner_splits]
@@ -77,7 +77,7 @@ def lineage(origin: Origin, parent: str | None) -> list[tuple[str, str]]:
         ("Changes", last.summary),
     ]
     before = "\n".join(f"from “{edit.parent}”: {edit.summary}" for edit in reversed(earlier))
-    return facts + [("Earlier edits", before)] * bool(earlier)
+    return facts + ([("Earlier edits", before)] if earlier else [])
 
 
 def _model(tokenizer: Tokenizer) -> str:
@@ -86,9 +86,10 @@ def _model(tokenizer: Tokenizer) -> str:
     parts = [f"{model.label} over {base}"]
     gaps = vocabulary.gaps
     parts.append(counted(len(vocabulary) - gaps, "entry", "entries"))
-    parts += [f"{counted(gaps, 'gap')} in the ids"] * bool(gaps)
+    if gaps:
+        parts.append(f"{counted(gaps, 'gap')} in the ids")
     parts += [counted(len(model.merges), "merge")] if model.by_merges else []
-    return ", ".join(parts + ["byte fallback"] * vocabulary.byte_fallback)
+    return ", ".join(parts + (["byte fallback"] if vocabulary.byte_fallback else []))
 
 
 def _normalizer(step: rewriting.Normalizer) -> str:
@@ -104,9 +105,9 @@ def _normalizer(step: rewriting.Normalizer) -> str:
         case rewriting.NmtClean():
             return "deletes controls and blanks joiners"
         case rewriting.BertClean(cleans, ideographs):
-            done = ["deletes joiners and controls"] * cleans + [
-                "spaces out ideographs"
-            ] * ideographs
+            done = ["deletes joiners and controls"] if cleans else []
+            if ideographs:
+                done.append("spaces out ideographs")
             return "; ".join(done)
         case rewriting.Replace(old, new) | rewriting.ReplacePattern(old, new):
             shown = "a space" if old == " " else quoted(old)
@@ -119,15 +120,17 @@ def _normalizer(step: rewriting.Normalizer) -> str:
             return f"puts {quoted(prefix)} first"
         case CharsMap():
             blanks = step.rules.single.get(0x200C) == " "
-            return "by SentencePiece's character map" + ", which turns ZWNJ into a space" * blanks
+            return "by SentencePiece's character map" + (
+                ", which turns ZWNJ into a space" if blanks else ""
+            )
     raise TypeError(step)
 
 
 def _pre_tokenizer(step: splitting.PreTokenizer) -> str:
     if isinstance(step, splitting.Metaspace):
-        return "marks spaces with ▁" + " and cuts before each" * step.splits
+        return "marks spaces with ▁" + (" and cuts before each" if step.splits else "")
     if step not in _SPLITS and isinstance(step, splitting.RegexPreTokenizer):
-        return f"by the pattern {step.pattern[:80]}{'…' * (len(step.pattern) > 80)}"
+        return f"by the pattern {step.pattern[:80]}{'…' if len(step.pattern) > 80 else ''}"
     return _SPLITS[step]
 
 

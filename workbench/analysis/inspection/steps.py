@@ -31,7 +31,9 @@ _SCORE_NAMES = {"frequency": "count", "ratio": "ratio", "likelihood": "gain in l
 
 def why_it_wins(step: Step, settings: Settings) -> str:
     if not step.candidates:
-        rarer = f" that occurs {counted(settings.min_count, 'time')}" * (settings.min_count > 1)
+        rarer = (
+            f" that occurs {counted(settings.min_count, 'time')}" if settings.min_count > 1 else ""
+        )
         return f"No pair is left{rarer}, so there is nothing more to merge."
     best, score = step.candidates[0], _SCORE_NAMES[settings.score]
 

@@ -74,7 +74,7 @@ def lines_of(name: str, run_id: int | None, sheet: Sheet) -> list[ScoreLine]:
 
 def scores_table(lines: Sequence[ScoreLine]) -> Table:
     def shown(row: int) -> str:
-        return "⚠ " * bool(lines[row].warnings) + lines[row].name
+        return ("⚠ " if lines[row].warnings else "") + lines[row].name
 
     def about(row: int) -> str:
         line = lines[row]

@@ -60,7 +60,9 @@ class Point:
 
     @property
     def unknown(self) -> tuple[int, ...]:
-        return tuple(int(each[self.unknown_id]) * (self.unknown_id >= 0) for each in self.uses)
+        return tuple(
+            int(each[self.unknown_id]) if self.unknown_id >= 0 else 0 for each in self.uses
+        )
 
     @cached_property
     def rare(self) -> float | None:
@@ -172,4 +174,4 @@ class Curves:
     def _gain(self, start: int, end: int) -> str:
         kept = self._kept(start, end)
         where = f" of {in_quotes(self.samples[int(kept.argmin())].corpus)}, which gains most"
-        return f"{percent(max(0, 1 - kept.min()))} of the tokens{where * (len(kept) > 1)}"
+        return f"{percent(max(0, 1 - kept.min()))} of the tokens{where if len(kept) > 1 else ''}"

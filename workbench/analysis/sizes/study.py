@@ -136,7 +136,8 @@ def study_sizes(
         notes, warnings = list(meter.notes()), [*meter.warnings(), *curves.warnings]
         if runs and not runs[-1].stopped and runs[-1].size < (runs[-1].settings.size or 0):
             notes.append(f"The training text gives no more than {runs[-1].size:,} entries.")
-        warnings += ["The sweep was stopped, so larger sizes are missing."] * stopped
+        if stopped:
+            warnings.append("The sweep was stopped, so larger sizes are missing.")
         return SizeStudy(run, curves, tuple(notes), tuple(warnings), tuple(runs), stopped)
 
     if not needs_sweep(run):

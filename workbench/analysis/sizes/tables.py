@@ -14,7 +14,9 @@ from workbench.tokenizer.tokenizer import Tokenizer
 
 
 def size_table(curves: Curves) -> Table:
-    few = f"used fewer than {counted(curves.rare, 'time')}" + " in training" * curves.knows_training
+    few = f"used fewer than {counted(curves.rare, 'time')}" + (
+        " in training" if curves.knows_training else ""
+    )
     columns: list[Column] = [
         Numbers("Size", "Entries.", along_sizes(curves, lambda point: point.size).astype(np.int64)),
         Numbers(

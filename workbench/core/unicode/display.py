@@ -110,7 +110,9 @@ def anchored(sentence: str) -> str:
     depth, parts = 0, []
     for part in _DIRECTED.findall(contained(sentence)):
         depth += (part in (_LRI, _RLI)) - (part == _PDI)
-        parts.append(part + "\u200e" * (not depth and (part == _PDI or is_right_to_left(part))))
+        parts.append(
+            part + ("\u200e" if not depth and (part == _PDI or is_right_to_left(part)) else "")
+        )
     return "".join(parts)
 
 

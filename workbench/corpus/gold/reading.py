@@ -57,7 +57,7 @@ def read_gold(
             gold = _own_table(stream, lines) or _table(stream, lines, separator)
     if not gold.analyses:
         raise WorkbenchError(f"{name} is empty: it holds no words with their morphemes.")
-    detected = [detection_note(name, stream.encoding)] * stream.detected
+    detected = [detection_note(name, stream.encoding)] if stream.detected else []
     return Gold(gold.analyses, (*detected, *stream.notes, *gold.notes))
 
 
@@ -106,7 +106,11 @@ def _table(stream: TextStream, lines: list[str], separator: str | None) -> Gold:
         mark, told = IN_COLUMNS, ["Each morpheme has a column of its own."]
     else:
         mark = separator or _recognise_separator(rows)
-        told = [f"“{mark}” parts the morphemes."] * (mark not in (separator, SIGMORPHON_SEPARATOR))
+        told = (
+            [f"“{mark}” parts the morphemes."]
+            if mark not in (separator, SIGMORPHON_SEPARATOR)
+            else []
+        )
     analyses = [Analysis(word, tuple(cut.split(mark))) for word, cut in _ticking(rows, stream)]
     return Gold(analyses, tuple(told))
 

@@ -35,7 +35,7 @@ class _Layout:
         if self.spread:
             cut = IN_COLUMNS.join(filter(None, (cell.strip(" ") for cell in row.cells[self.cut :])))
         # In SIGMORPHON's files ` @@a` begins with an empty morpheme.
-        lead = " " * cut.startswith(" @@")
+        lead = " " if cut.startswith(" @@") else ""
         return row.cell(self.word).strip(" "), lead + cut.strip(" ")
 
     def fit(self) -> int:

@@ -63,7 +63,7 @@ class Grid:
     def body(self, start: int, heading: bool = False) -> Iterator[Row]:
         """The rows from `start` on. Those above are noted, except a sure `heading`."""
         if above := self.sample[: start - heading]:
-            shown = "; ".join(f"“{row}”" for row in above[:3]) + "; …" * (len(above) > 3)
+            shown = "; ".join(f"“{row}”" for row in above[:3]) + ("; …" if len(above) > 3 else "")
             self.note(f"left out {counted(len(above), 'row')} above the data: {shown}.")
         if self.other_sheets:
             self.note(f"read the sheet “{self.sheet}”, not “{'”, “'.join(self.other_sheets)}”.")
@@ -112,7 +112,8 @@ def grids(
         except WorkbenchError:  # it will be raised again if this grid is chosen
             stream.tick()
         rows = partial(read, stream, delimiter, chain(head, lines), True)
-        found += [Grid(stream, sample, rows, delimiter)] * bool(sample)
+        if sample:
+            found.append(Grid(stream, sample, rows, delimiter))
     return found
 
 

@@ -54,7 +54,9 @@ class _Edition:
         if read and tag in _TEI_BLOCKS:
             self.out.end()
         elif read and tag in ("lb", "pb", "cb"):
-            self.out.write(JOIN if attributes.get("break") == "no" else "\n" * (tag == "lb"))
+            self.out.write(
+                JOIN if attributes.get("break") == "no" else ("\n" if tag == "lb" else "")
+            )
 
     def end(self, _: str) -> None:
         tag, read = self._open.pop()

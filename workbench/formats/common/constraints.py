@@ -46,8 +46,8 @@ def none_match(tokens: Iterable[str], pattern: str, what: str) -> None:
 def merge_lines(model: Bpe, header: bool) -> bytes:
     tokens = model.vocabulary.tokens
     lines = [f"{tokens[left]} {tokens[right]}\n" for left, right, _ in model.merges.tolist()]
-    return ("#version: 0.2\n" * header + "".join(lines)).encode()
+    return (("#version: 0.2\n" if header else "") + "".join(lines)).encode()
 
 
 def template_notes(tokenizer: Tokenizer) -> tuple[str, ...]:
-    return (NO_TEMPLATE,) * any(tokenizer.template_ids)
+    return (NO_TEMPLATE,) if any(tokenizer.template_ids) else ()

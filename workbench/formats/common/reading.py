@@ -36,7 +36,7 @@ _TYPE_NAMES = {
 
 
 def quoted(token: str) -> str:
-    return f"“{plain_text(token[:60])}{'…' * (len(token) > 60)}”"
+    return f"“{plain_text(token[:60])}{'…' if len(token) > 60 else ''}”"
 
 
 def at_line(path: Path, number: int, cause: str) -> WorkbenchError:

@@ -96,7 +96,8 @@ def _tokenizer(proto: Any, request: ReadRequest) -> Tokenizer:
         if kind in (Piece.CONTROL, Piece.UNKNOWN)
     ]
     start, end = (
-        (t,) * (AddedToken(t, in_text=False) in added) for t in (spec.bos_piece, spec.eos_piece)
+        (t,) if AddedToken(t, in_text=False) in added else ()
+        for t in (spec.bos_piece, spec.eos_piece)
     )
     model: Bpe | Unigram
     if spec.model_type == spec.UNIGRAM:
@@ -109,7 +110,9 @@ def _tokenizer(proto: Any, request: ReadRequest) -> Tokenizer:
     # It never splits. But where no piece can span a ▁, splitting there changes only the speed.
     findable = vocabulary.findable
     apart = SPACE_MARK in findable and not any(token.rfind(SPACE_MARK) > 0 for token in findable)
-    pipeline = Pipeline(tuple(normalizers), (AT_MARKS,) * apart, "", tuple(added), start, end)
+    pipeline = Pipeline(
+        tuple(normalizers), (AT_MARKS,) if apart else (), "", tuple(added), start, end
+    )
     strips = proto.normalizer_spec.add_dummy_prefix
     decoder = Decoder(False, True, _escapes_marks(proto), strips, strip_later=False)
     return Tokenizer(pipeline, model, decoder)
@@ -146,10 +149,10 @@ def _normalizers(proto: Any) -> list[Normalizer]:
     tidies = spec.remove_extra_whitespaces
     return [
         *_charsmap(spec),
-        *[TIDYING] * tidies,
-        *[Prepend(SPACE_MARK)] * spec.add_dummy_prefix,
+        *([TIDYING] if tidies else []),
+        *([Prepend(SPACE_MARK)] if spec.add_dummy_prefix else []),
         Replace(" ", SPACE_MARK),
-        *[TRIMMING] * tidies,
+        *([TRIMMING] if tidies else []),
     ]
 
 

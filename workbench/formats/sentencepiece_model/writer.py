@@ -63,10 +63,10 @@ def write(tokenizer: Tokenizer, progress: Progress) -> Written:
         undoing.precompiled_charsmap = charsmaps.compile_rules({ESCAPED_MARK: SPACE_MARK})
         undoing.add_dummy_prefix = undoing.remove_extra_whitespaces = False
         undoing.escape_whitespaces = False
-    notes += [constraints.NO_SPECIALS] * any(
-        t.special and t.in_text for t in tokenizer.pipeline.added
-    )
-    notes += [_PLACEHOLDERS] * (GAP in vocabulary.ids)
+    if any(t.special and t.in_text for t in tokenizer.pipeline.added):
+        notes.append(constraints.NO_SPECIALS)
+    if GAP in vocabulary.ids:
+        notes.append(_PLACEHOLDERS)
     return Written({"": proto.SerializeToString()}, tuple(notes))
 
 
@@ -142,7 +142,9 @@ def _scores(
 ) -> list[float]:
     if isinstance(model, Unigram):
         scored = (Piece.NORMAL, Piece.UNUSED)
-        return [s * (kind in scored) for s, kind in zip(model.scores.tolist(), kinds, strict=True)]
+        return [
+            s if kind in scored else 0.0 for s, kind in zip(model.scores.tolist(), kinds, strict=True)
+        ]
     priorities = any_split.priorities_of(model, normal, "SentencePiece", progress)
     return [-1 - priorities.get(token, -1) for token in model.vocabulary.tokens]
 
@@ -171,6 +173,6 @@ def _describe_normalizer(spec: Any, steps: list[Normalizer]) -> list[str]:
     spec.name = "user_defined" if steps else "identity"
     if len(steps) == 1 and isinstance(steps[0], CharsMap):
         spec.precompiled_charsmap = b64decode(steps[0].blob)
-        return [_OTHER_READING] * (steps[0].reading != "sentencepiece")
+        return [_OTHER_READING] if steps[0].reading != "sentencepiece" else []
     spec.precompiled_charsmap = charsmaps.compile_steps(tuple(steps))
     return [] if charsmaps.is_exact(steps) else [_APPROXIMATE]

@@ -107,7 +107,7 @@ def document_of(tokenizer: Tokenizer) -> Json:
 
 def write(tokenizer: Tokenizer, progress: Progress) -> Written:
     converted = any(not token.in_text for token in tokenizer.pipeline.added)
-    notes = (_FROM_SENTENCEPIECE,) * converted + gap_notes(tokenizer.vocabulary)
+    notes = ((_FROM_SENTENCEPIECE,) if converted else ()) + gap_notes(tokenizer.vocabulary)
     content = json_bytes(document_of(tokenizer))
     if isinstance(tokenizer.model, Unigram):
         content = with_exact_scores(content)

@@ -20,9 +20,9 @@ _TIDYING = [steps.Strip(True, True), steps.ReplacePattern(r"\s+", " ")]
 
 def bert_steps(cleans: bool, ideographs: bool, strips: bool, lowers: bool) -> list[Normalizer]:
     return [
-        *[steps.BertClean(cleans, ideographs)] * (cleans or ideographs),
-        *[steps.UnicodeForm("NFD"), steps.StripMarks("Mn")] * strips,
-        *[steps.Lowercase()] * lowers,
+        *([steps.BertClean(cleans, ideographs)] if cleans or ideographs else []),
+        *([steps.UnicodeForm("NFD"), steps.StripMarks("Mn")] if strips else []),
+        *([steps.Lowercase()] if lowers else []),
     ]
 
 
@@ -118,7 +118,9 @@ def _write(step: Normalizer) -> list[Json]:
         case steps.Strip(left, right, stripped) if stripped == _WHITE:
             return [{"type": "Strip", "strip_left": left, "strip_right": right}]
         case steps.Strip(left, right, stripped):
-            sides = [rf"\A[{stripped}]+"] * left + [rf"[{stripped}]+\z"] * right
+            sides = [rf"\A[{stripped}]+"] if left else []
+            if right:
+                sides.append(rf"[{stripped}]+\z")
             return [replacing("|".join(sides), "", "Regex")]
         case steps.TidySpaces(white):
             return [*_write(steps.Strip(True, True, white)), replacing(f"{white}+", " ", "Regex")]

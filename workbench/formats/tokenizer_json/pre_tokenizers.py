@@ -70,7 +70,7 @@ def _read(kind: str, node: JsonNode) -> list[PreTokenizer]:
     match kind:
         case "ByteLevel":
             spaced, cuts = node["add_prefix_space"].of(bool), node["use_regex"].of(bool, True)
-            return [*[steps.PrefixSpace()] * spaced, *[_GPT2] * cuts]
+            return [*([steps.PrefixSpace()] if spaced else []), *([_GPT2] if cuts else [])]
         case "Metaspace":
             return [Metaspace(read_prepending(node), node["split"].of(bool, True))]
         case "Digits":
@@ -112,7 +112,10 @@ def _around(pre_tokenizers: list[PreTokenizer], node: JsonNode) -> list[PreToken
 
 def write_pre_tokenizers(tokenizer: Tokenizer) -> list[Json]:
     pipeline, model = tokenizer.pipeline, tokenizer.model
-    pre_tokenizers = [*pipeline.pre_tokenizers, *[_ONLY_MARKS] * (pipeline.respell == "spaces")]
+    pre_tokenizers = [
+        *pipeline.pre_tokenizers,
+        *([_ONLY_MARKS] if pipeline.respell == "spaces" else []),
+    ]
     if pipeline.respell != "bytes":
         return list(map(_write, pre_tokenizers))
     # ByteLevel itself can add the space and apply GPT-2's pattern.

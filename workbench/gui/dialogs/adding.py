@@ -172,7 +172,7 @@ class AddDialog(QDialog):
         corpora = self._session.state.contents.corpora
         names = [f"“{c.name}”" for c in corpora if any(file.path in places for file in c.files)]
         which = "This file was" if len(places) == 1 else "Some of these files were"
-        return [f"{which} added before, to {', '.join(names)}."] * bool(names)
+        return [f"{which} added before, to {', '.join(names)}."] if names else []
 
     def _offer(self, shown: FilePreview, reader: CorpusReader | None) -> None:
         """The files to preview, and the fields to choose from."""

@@ -137,7 +137,8 @@ def rule(case: Case) -> Answer:
     unknown = any(token.id == model.vocabulary.unknown_id for token in tokens)
     if model.stride and len(tokens) > len(case.words):
         caption = f"It is not on the shortlist, so it is cut into stretches of {model.stride}."
-        caption += " Those that training did not keep are unknown." * unknown
+        if unknown:
+            caption += " Those that training did not keep are unknown."
     else:
         caption = (
             "It is not among the commonest, so it is unknown."

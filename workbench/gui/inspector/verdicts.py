@@ -31,7 +31,7 @@ class VerdictLine(QWidget):
     def _look_up(self) -> None:
         def show(marked: list[MarkedEntry]) -> None:
             short = [_worded(tokenizer, entry, _NOTE_LENGTH) for entry in marked[:_LISTED]]
-            more = [f"and {len(marked) - _LISTED} more"] * (len(marked) > _LISTED)
+            more = [f"and {len(marked) - _LISTED} more"] if len(marked) > _LISTED else []
             whole = "\n".join(_worded(tokenizer, entry, 500) for entry in marked[: 4 * _LISTED])
             self._say(f"You marked  {';  '.join([*short, *more])}" if marked else "", whole)
 
@@ -52,6 +52,8 @@ class VerdictLine(QWidget):
 
 def _worded(tokenizer: Tokenizer, entry: MarkedEntry, longest: int) -> str:
     note = " ".join(entry.note.split())
-    note = note[:longest] + "…" * (len(note) > longest)
-    said = [isolated(entry.verdict)] * bool(entry.verdict) + [f"“{isolated(note)}”"] * bool(note)
+    note = note[:longest] + ("…" if len(note) > longest else "")
+    said = [isolated(entry.verdict)] if entry.verdict else []
+    if note:
+        said.append(f"“{isolated(note)}”")
     return f"{isolated(display_text(tokenizer.surface(entry.id)))}:\u00a0{', '.join(said)}"

@@ -66,7 +66,7 @@ class Manual(QDialog):
         while block.isValid():
             look = block.blockFormat()
             if look.headingLevel():
-                look.setTopMargin(22 * bool(block.position()))
+                look.setTopMargin(22 if block.position() else 0)
                 look.setBottomMargin(6)
             elif look.hasProperty(QTextFormat.Property.BlockCodeFence):
                 look.setBackground(QColor(colours.window))

@@ -51,7 +51,7 @@ class _ContextDelegate(QStyledItemDelegate):
         direction = Qt.LayoutDirection
         layout.setTextDirection(direction.RightToLeft if self.mirrored else direction.LeftToRight)
         painter.save()
-        painter.setClipRect(option.rect.adjusted(8 * (place == 0), 0, 0, 0))
+        painter.setClipRect(option.rect.adjusted(8 if place == 0 else 0, 0, 0, 0))
         painter.setFont(font_for(self.sample, bold=place == 1))
         painter.setPen(QColor(theme().accent if place == 1 else theme().text))
         painter.drawText(QRectF(option.rect), index.data(), layout)

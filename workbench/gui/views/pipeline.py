@@ -68,10 +68,10 @@ class PipelineView(View):
             self.verdict.setText(stages.verdict)
             set_role(self.verdict, "" if stages.decoded == text else "warning")
             notes, more = stages.losses[:_MAX_LOSSES], len(stages.losses) - _MAX_LOSSES
-            notes += [f"And {more:,} more."] * (more > 0)
-            notes += [f"The first {MAX_COLUMNS} words are drawn."] * (
-                len(stages.columns) > MAX_COLUMNS
-            )
+            if more > 0:
+                notes.append(f"And {more:,} more.")
+            if len(stages.columns) > MAX_COLUMNS:
+                notes.append(f"The first {MAX_COLUMNS} words are drawn.")
             if any(max(len(c.ids), len(c.original)) > MAX_LENGTH for c in stages.columns):
                 notes.append(f"A word is drawn up to {MAX_LENGTH} characters or tokens.")
             self.losses.setText(_QUOTED.sub(lambda quote: isolated(quote[0]), "\n".join(notes)))

@@ -40,11 +40,11 @@ class Figure(QAbstractScrollArea):
         room = self.width() - 2 * _MARGIN
         self.drawing = self._draw(room) if self._draw else Drawing()
         bar, excess = self.horizontalScrollBar(), max(0, int(self.drawing.width - room))
-        bar.setRange(0, excess + _MARGIN * bool(excess))
+        bar.setRange(0, excess + (_MARGIN if excess else 0))
         bar.setPageStep(room)
         bar.setSingleStep(20)
         height = int(self.drawing.height) + 2 * _MARGIN + 1 if self._draw else 0
-        self.setFixedHeight(height + bar.sizeHint().height() * bool(excess))
+        self.setFixedHeight(height + (bar.sizeHint().height() if excess else 0))
         self.setAccessibleDescription(" ".join(self.drawing.texts))
         self.viewport().update()
 

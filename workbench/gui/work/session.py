@@ -160,7 +160,7 @@ class Session(QObject):
                 return
             self.opening.emit()
             self._switch(claim, *opened)
-            for note in project.notes + [_READ_ONLY] * self.state.read_only:
+            for note in project.notes + ([_READ_ONLY] if self.state.read_only else []):
                 self.told.emit(note, False)
             if then:
                 then()

@@ -383,6 +383,6 @@ def insert_columns(
 
 @lru_cache(32)
 def _insertion(table: str, rows: int, width: int, numbered: bool) -> str:
-    listed = (f"(?1{f', ?2 + {row}' * numbered}{', ?' * width})" for row in range(rows))
+    listed = (f"(?1{f', ?2 + {row}' if numbered else ''}{', ?' * width})" for row in range(rows))
     # "or fail" spares the statement a journal of its own. An error undoes the whole transaction.
     return f"insert or fail into {table} values {', '.join(listed)}"

@@ -47,7 +47,9 @@ def _back_up(path: Path, version: int) -> Path:
     """An earlier backup is never replaced."""
     earlier = list[Path]()
     for number in count(1):
-        backup = path.with_stem(f"{path.stem}.backup-v{version}" + f"-{number}" * (number > 1))
+        backup = path.with_stem(
+            f"{path.stem}.backup-v{version}" + (f"-{number}" if number > 1 else "")
+        )
         if not backup.exists():
             break
         earlier.append(backup)

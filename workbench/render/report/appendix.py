@@ -58,7 +58,7 @@ def figures(report: Report) -> Iterator[Block]:
         yield from by_tokenizer("Figure", rows, card.tokenizers, box, 1.6)
         lines = [
             [
-                Box(row.name, "baseline" * row.baseline),
+                Box(row.name, "baseline" if row.baseline else ""),
                 Box(f"{row.tokens:,}"),
                 Box(f"{row.types:,}"),
                 Box("–" if row.unknown is None else f"{row.unknown:,}"),
@@ -118,7 +118,7 @@ def _origin(subject: Subject) -> list[tuple[str, str]]:
         # Not its folders, which may give away more than the sender means to.
         facts.append(("Imported from", PurePath(summary.origin.source).name))
     for use in summary.corpora:
-        weight = f", weight {use.weight:g}" * (use.weight != 1)
+        weight = f", weight {use.weight:g}" if use.weight != 1 else ""
         facts.append(("Trained on", f"{use.name}{weight}, SHA-256 {use.sha256}"))
     if summary.origin.counted:
         usual, own = with_own_defaults(Settings()).to_json(), summary.settings.to_json()

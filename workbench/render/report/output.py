@@ -40,7 +40,9 @@ def headless() -> QGuiApplication | None:
     if QGuiApplication.instance():
         return None
     # On Windows the offscreen platform finds no fonts, and the native one needs no screen.
-    application = QGuiApplication(["report", *["-platform", "offscreen"] * (os.name != "nt")])
+    application = QGuiApplication(
+        ["report", *(["-platform", "offscreen"] if os.name != "nt" else [])]
+    )
     application.setFont(interface_font())
     return application
 

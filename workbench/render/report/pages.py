@@ -84,7 +84,8 @@ def _paginate(strips: Sequence[_Strip], foot: float, size: float) -> Iterator[Dr
             if strip.header:
                 page.include(strip.header.drawing, 0, 0)
                 top = strip.header.drawing.height
-        top += strip.above * size * bool(top)
+        if top:
+            top += strip.above * size
         page.include(strip.drawing, 0, top)
         top += strip.drawing.height
     yield page

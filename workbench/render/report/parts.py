@@ -35,7 +35,9 @@ def colour_of(card: Scorecard, tokenizer: str) -> str:
 
 def figure_box(card: Scorecard, cell: Cell, metric: Metric) -> Box:
     doubtful = bool(own_cautions(card, cell, metric.key))
-    return Box(f"{WARNING_SIGN} " * doubtful + metric.text(card, cell), doubtful=doubtful)
+    return Box(
+        (f"{WARNING_SIGN} " if doubtful else "") + metric.text(card, cell), doubtful=doubtful
+    )
 
 
 def footnotes(notes: Mapping[str, Sequence[str]]) -> Iterator[Paragraph]:

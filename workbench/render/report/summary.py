@@ -52,9 +52,9 @@ def opening(report: Report) -> Iterator[Block]:
     card = report.card
     yield Heading(title(report), 1)
     yield Paragraph(f"{report.project} · {date.today()} · {APPLICATION} {VERSION}", "muted")
-    lines = "the held-out lines of " * card.held_only
+    lines = "the held-out lines of " if card.held_only else ""
     about = f"How well {listed(list(card.tokenizers))} "
-    about += f"serve{'s' * (len(card.tokenizers) == 1)} {lines}{listed(list(card.corpora))}."
+    about += f"serve{'s' if len(card.tokenizers) == 1 else ''} {lines}{listed(list(card.corpora))}."
     if card.parallel:
         whole = len(card.parallel) == len(card.corpora)
         these = "The corpora" if whole else listed(list(card.parallel))
@@ -70,7 +70,7 @@ def findings(report: Report) -> Iterator[Block]:
         yield Paragraph("Little or nothing is unknown, lost or broken, and few words are shredded.")
         return
     others = len(report.findings) - len(first)
-    rest = f" {counted(others, 'more is', 'more are')} under “Further findings”." * bool(others)
+    rest = f" {counted(others, 'more is', 'more are')} under “Further findings”." if others else ""
     yield Paragraph(f"The worst comes first.{rest} {_KEY}", "muted", introduces=True)
     for finding in first:
         yield from _finding(report, finding)
@@ -115,7 +115,7 @@ def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
         if corpus is None:
             return figure_box(card, card.cells[name, names[0]], METRICS["gini"])
         if not corpus:
-            return Box(remark=min(train_overlaps[name]) * (len(train_overlaps[name]) == 1))
+            return Box(remark=min(train_overlaps[name]) if len(train_overlaps[name]) == 1 else "")
         cell = card.cells[name, corpus]
         value = barred.value(card, cell)
         bar, remark = (
@@ -130,7 +130,8 @@ def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
     rows: list[tuple[str, str | None]] = [(name, name) for name in names]
     if not card.shared_overlap and 1 in map(len, train_overlaps.values()):
         rows.insert(0, ("", ""))  # for a label that holds for a whole column
-    rows += [("Gini of its languages", None)] * (metric.key == "premium")
+    if metric.key == "premium":
+        rows.append(("Gini of its languages", None))
     heading, meaning = metric.title, metric.meaning
     if barred is not metric:
         heading = "Tokens for the same text"
@@ -151,7 +152,9 @@ def _concerned(card: Scorecard, where: dict[str, list[str]]) -> list[str]:
     for corpus, names in where.items():
         for name in [""] if len(names) == len(card.tokenizers) else names:
             groups.setdefault(name, []).append(corpus)
-    return [f"{name} on " * bool(name) + ", ".join(corpora) for name, corpora in groups.items()]
+    return [
+        (f"{name} on " if name else "") + ", ".join(corpora) for name, corpora in groups.items()
+    ]
 
 
 def causes(report: Report) -> Iterator[Block]:
@@ -199,7 +202,7 @@ def variants(report: Report) -> Iterator[Block]:
     def box(row: tuple[str, int], name: str) -> Box:
         cost = report.variants[name, row[0]][row[1]]
         doubtful = bool(cost.caution)
-        return Box(f"{WARNING_SIGN} " * doubtful + cost.verdict, doubtful=doubtful)
+        return Box((f"{WARNING_SIGN} " if doubtful else "") + cost.verdict, doubtful=doubtful)
 
     yield Heading("Spelling variants")
     yield Paragraph(

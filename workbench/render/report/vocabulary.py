@@ -56,7 +56,10 @@ def _scores(name: str, scores: Scores, doubtful: bool) -> list[Box]:
         for score in (scores.boundaries, scores.morphemes)
         for value in (score.precision, score.recall, score.f1)
     ]
-    return [Box(f"{WARNING_SIGN} " * doubtful + name, doubtful=doubtful), *map(Box, figures)]
+    return [
+        Box((f"{WARNING_SIGN} " if doubtful else "") + name, doubtful=doubtful),
+        *map(Box, figures),
+    ]
 
 
 def _errors(name: str, result: Morphology) -> Iterator[Block]:
@@ -66,7 +69,7 @@ def _errors(name: str, result: Morphology) -> Iterator[Block]:
         f"{' + '.join(map(display_text, culprit.parts))} ({culprit.missed:,})"
         for culprit in result.blame[:_BLAMED]
     )
-    hiding = f"The most boundaries are hidden by {blamed}." * bool(blamed)
+    hiding = f"The most boundaries are hidden by {blamed}." if blamed else ""
     yield Paragraph(hiding, lead=f"The worst words of {name}.", introduces=True)
     drawings = [draw_aligned(attempt) for attempt in worst]
     words = " ".join(attempt.analysis.word for attempt in worst)
@@ -78,7 +81,9 @@ def health(report: Report) -> Iterator[Block]:
 
     def members(key: str, name: str) -> Box:
         count, size = subjects[name].health.classes[key].count, subjects[name].health.size
-        return Box("–") if count is None else Box(f"{count:,}", percent(count / size) * bool(count))
+        return (
+            Box("–") if count is None else Box(f"{count:,}", percent(count / size) if count else "")
+        )
 
     yield Heading("Vocabulary health")
     yield Paragraph("Entries of each class, and their share of all.", "muted", introduces=True)
@@ -106,7 +111,7 @@ def _scripts(report: Report) -> Iterator[Block]:
         return Box(percent(share), bar=bar, colour=colour_of(report.card, name))
 
     yield Heading("Entries by script", 3)
-    largest = f" Only the {_SCRIPTS} largest are shown." * (len(scripts) > _SCRIPTS)
+    largest = f" Only the {_SCRIPTS} largest are shown." if len(scripts) > _SCRIPTS else ""
     about = f"Beside each script is its share of the corpora's characters.{largest}"
     yield Paragraph(about, "muted", introduces=True)
     rows = [(f"{script} ({percent(written[script])})", script) for script in scripts[:_SCRIPTS]]

@@ -56,11 +56,12 @@ def web_page(blocks: Iterable[Block]) -> str:
         match block:
             case Heading(text, level):
                 title = title or text
-                sections += [text] * (level == 2)
-                anchor = f' id="part-{len(sections)}"' * (level == 2)
+                if level == 2:
+                    sections.append(text)
+                anchor = f' id="part-{len(sections)}"' if level == 2 else ""
                 body.append(f"<h{level}{anchor}>{escape(text)}</h{level}>")
             case Paragraph(text, role, lead):
-                bold = f"<b>{escape(lead)}</b> " * bool(lead)
+                bold = f"<b>{escape(lead)}</b> " if lead else ""
                 body.append(f"<p{_classes(role)}>{bold}{escape(text)}</p>")
             case Picture(drawing, description):
                 body.append(f"<p>{_image(drawing, description)}</p>")
@@ -85,7 +86,7 @@ def _table(grid: ReportTable) -> Iterator[str]:
     yield "<table>" + "".join(f'<col style="width:{s / total:.1%}">' for s in grid.shares)
     if grid.headings:
         heads = (
-            f"<th{_classes('number' * grid.is_number(k))}>{escape(text)}</th>"
+            f"<th{_classes('number' if grid.is_number(k) else '')}>{escape(text)}</th>"
             for k, text in enumerate(grid.headings)
         )
         yield f"<tr>{''.join(heads)}</tr>"
@@ -96,11 +97,13 @@ def _table(grid: ReportTable) -> Iterator[str]:
 
 def _cell(box: Box, number: bool) -> str:
     content = _image(box.picture, box.text) if box.picture else escape(box.text)
-    content += f" <small>{escape(box.remark)}</small>" * bool(box.remark)
+    if box.remark:
+        content += f" <small>{escape(box.remark)}</small>"
     if box.bar is not None:
         style = f"width:{0.95 * box.bar:.1%};background:{box.colour};opacity:{box.tint}"
         content += f'<i class="bar" style="{style}"></i>'
-    return f"<td{_classes('number' * number, 'warning' * box.doubtful)}>{content}</td>"
+    classes = _classes("number" if number else "", "warning" if box.doubtful else "")
+    return f"<td{classes}>{content}</td>"
 
 
 def _classes(*names: str) -> str:

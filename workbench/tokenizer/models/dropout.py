@@ -46,7 +46,7 @@ def outcomes(
     if len(symbols) > _MOST_SYMBOLS:
         pairs = sum(ranker(a, b) is not None for a, b in pairwise(symbols))
         unmerged = dropout**pairs
-        return [(list(symbols), unmerged)] * (unmerged > 0), 1 - unmerged
+        return [(list(symbols), unmerged)] if unmerged > 0 else [], 1 - unmerged
     level = {(1 << len(symbols)) - 1: _State(1.0, symbols)}
     found: list[tuple[float, _State]] = []
     unexplored = 0.0

@@ -109,7 +109,7 @@ class Stepper:
             else:
                 ranked += equals[np.argsort(orders[equals])[:room]].tolist()
         scale, top = start.words.scale, scores.max(initial=-np.inf)
-        equals_of_best = int((scores == top).sum()) * bool(ranked)
+        equals_of_best = int((scores == top).sum()) if ranked else 0
         candidates = [
             PairCandidate(
                 int(pair["left"]), int(pair["right"]), round(pair["count"] / scale), score, tied

@@ -135,7 +135,7 @@ def _lacking(tokenizer: Tokenizer, layout: Layout) -> Flags:
     keys, which = np.unique((layout.codes * 4 + layout.places)[swallowed], return_inverse=True)
 
     def lacks(key: int) -> bool:
-        before, after = "-" * (not key & 1), "-" * (not key & 2)
+        before, after = "-" if not key & 1 else "", "-" if not key & 2 else ""
         word, at = before + chr(key >> 2) + after, len(before)
         return vocabulary.spell(word, at, at + 1) not in vocabulary.findable
 

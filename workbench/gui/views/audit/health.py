@@ -102,7 +102,7 @@ class HealthPage(View):
         for number, each in enumerate(self.rows.values()):
             each.add_to(grid, 3 * number)
             grid.setRowMinimumHeight(3 * number, round(self.fontMetrics().height() * 1.4))
-            grid.setRowMinimumHeight(3 * number + 2, 3 * (number + 1 < len(self.rows)))
+            grid.setRowMinimumHeight(3 * number + 2, 3 if number + 1 < len(self.rows) else 0)
         self.classes.header.addWidget(self.status, 1)
         self.classes.body.addLayout(grid)
         lower = split((self.scripts, 11), (self.chart, 9))

@@ -65,7 +65,7 @@ class ParallelDialog(QDialog):
         self.reference.clear()
         self.reference.addItems([corpus.name for corpus in ticked])
         self.reference.setCurrentText(reference)
-        problem = "Tick at least two, or none." * (len(ticked) == 1)
+        problem = "Tick at least two, or none." if len(ticked) == 1 else ""
         try:
             check_parallel(ticked)
         except WorkbenchError as error:

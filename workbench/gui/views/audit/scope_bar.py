@@ -43,7 +43,7 @@ class Ticker(QToolButton):
             self._fill()
         for item, action in zip(items, self.boxes.actions(), strict=False):
             action.setChecked(item in chosen)
-        some = f"{len(chosen)} of " * (len(chosen) < len(items))
+        some = f"{len(chosen)} of " if len(chosen) < len(items) else ""
         self.setText(f"{some}{counted(len(items), *self._nouns)} ▾")
         self.setToolTip(tip(", ".join(item.name for item in chosen)))
 

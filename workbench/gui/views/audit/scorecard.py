@@ -130,9 +130,9 @@ class ScorecardPage(AuditPage):
             if drawn is not metric:
                 cell = card.cells[card.tokenizers[number], card.corpora[place]]
                 text += f" tokens, {metric.title} {metric.text(card, cell)}"
-            return f"{where}: {text}" + f" {WARNING_SIGN}" * bool(each.warnings)
+            return f"{where}: {text}" + (f" {WARNING_SIGN}" if each.warnings else "")
 
-        hollow = " (hollow bars mislead)" * any(any(each.doubtful) for each in series)
+        hollow = " (hollow bars mislead)" if any(any(each.doubtful) for each in series) else ""
         self.chart.name(figure_heading(card, drawn) + hollow, "", "")
         self.chart.show_bars(card.corpora, series, describe)
 

@@ -68,7 +68,7 @@ def _chips(
     shown: zip[tuple[int, Surface, str]] = zip(ids, surfaces, display_texts(surfaces), strict=False)
     for place, (token_id, surface, text) in enumerate(shown):
         room -= (width := measure(text)) + _GAP
-        if place and room < measure("…") * (place < len(ids) - 1) - _GAP:
+        if place and room < (measure("…") if place < len(ids) - 1 else 0) - _GAP:
             return [*chips, ("…", measure("…"), "")]
         broken = surface.partial or token_id == cuts.tokenizer.vocabulary.unknown_id
         chips.append((text, width, colours.broken if broken else colours.fills[place % 3]))

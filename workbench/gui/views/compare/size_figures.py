@@ -23,7 +23,8 @@ def plot_curves(curves: Curves, tokens: SeriesPlot, rare: SeriesPlot, f1: Series
 
     units = list(dict.fromkeys(sample.measure.unit for sample in samples))
     marked = [
-        s.corpus + " (per character)" * (s.measure.spaceless and len(units) > 1) for s in samples
+        s.corpus + (" (per character)" if s.measure.spaceless and len(units) > 1 else "")
+        for s in samples
     ]
     tokens.name(f"Tokens per {min(units, key=len)}", "Size", "Tokens", "x")
     show(tokens, [(name, curves.rates(k)) for k, name in enumerate(marked)], "{:.3f}")

@@ -241,7 +241,7 @@ class SizesPage(ComparePage):
         size, _, reason = curves.suggestion
         held_out = [in_quotes(sample.corpus) for sample in curves.samples if sample.held_out]
         which = "each corpus" if len(held_out) == len(curves.samples) > 1 else ", ".join(held_out)
-        basis = f"Measured on the held-out lines of {which}." * bool(held_out)
+        basis = f"Measured on the held-out lines of {which}." if held_out else ""
         notes = [reason, curves.morphology, basis, *study.notes]
         if finished:
             self.answer.say(f"Suggested size: {size:,}", notes=notes, warnings=study.warnings)

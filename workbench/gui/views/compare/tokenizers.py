@@ -108,7 +108,11 @@ class TokenizersPage(ComparePage):
                 f"{tokens:,} tokens",
                 f"{tokens / measure.units:.2f} per {measure.unit} · {name}",
                 f"The tokens of {name} in this text. "
-                + "It has no spaces, so it is measured per character." * measure.spaceless,
+                + (
+                    "It has no spaces, so it is measured per character."
+                    if measure.spaceless
+                    else ""
+                ),
             )
             for name, tokens in zip(result.names, result.tokens, strict=True)
         ]

@@ -87,7 +87,7 @@ class CorpusView(View):
         self.words.body.addWidget(self.parted)
         self.lines.filter.setMaximumWidth(110)
         for place, widget in enumerate((self.query, self.whole_word, self._found), 1):
-            self.lines.header.insertWidget(place, widget, 9 * (widget is self.query))
+            self.lines.header.insertWidget(place, widget, 9 if widget is self.query else 0)
         lower = split((split((self.words, 1), (self.plot, 1)), 6), (self.lines, 5), vertical=True)
         self.pages = subviews((lower, "Words"), (self.check, "Corpus check"))
         advice = "Drop text files, documents or a folder anywhere in this window, or choose them."

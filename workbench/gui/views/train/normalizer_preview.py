@@ -84,7 +84,8 @@ class NormalizerPreview(View):
         effects, used = self.effects, {*self._form.settings.normalize}
         choices = [NORMALIZERS.get(effect.name, _OWN) for effect in effects]
         marks = [
-            "chosen" * (e.name in used or c is _OWN) for e, c in zip(effects, choices, strict=True)
+            "chosen" if e.name in used or c is _OWN else ""
+            for e, c in zip(effects, choices, strict=True)
         ]
         changed = np.array([effect.changed for effect in effects])
         about = "Words that it changes; lines, for a replacement that looks across a space."
@@ -108,7 +109,7 @@ class NormalizerPreview(View):
         self._chosen, effect = index, self.effects[index]
         name = NORMALIZERS.get(effect.name, _OWN).label
         self.changes.title.setText(
-            f"{name}: changes" + " in the commonest words" * (not effect.complete)
+            f"{name}: changes" + (" in the commonest words" if not effect.complete else "")
         )
         self.changes.show_data(effect.table(), "It changes nothing in this corpus.")
         self.warning.setText(effect.warning)

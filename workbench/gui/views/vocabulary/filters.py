@@ -60,7 +60,7 @@ class EntryFilters(QWidget):
     def offer_verdicts(self, tags: Iterable[str]) -> None:
         """A tag that is chosen stays on offer when its last entry loses it."""
         chosen = self.verdict.currentData() or ""
-        kept = [chosen.removeprefix(_TAGGED)] * chosen.startswith(_TAGGED)
+        kept = [chosen.removeprefix(_TAGGED)] if chosen.startswith(_TAGGED) else []
         states = [("Marked", _MARKED), ("No verdict", _UNJUDGED), ("With a note", _NOTED)]
         tagged = [(tag, _TAGGED + tag) for tag in dict.fromkeys([*VERDICTS, *tags, *kept])]
         _fill(self.verdict, "All verdicts", [*tagged, *states])
@@ -95,9 +95,8 @@ class EntryFilters(QWidget):
 
     def _offer_classes(self, key: str = "") -> None:
         items = [(each.title, name) for name, each in CLASSES.items()]
-        items += [(f"Mostly {key.removeprefix(SCRIPT_PREFIX)}", key)] * key.startswith(
-            SCRIPT_PREFIX
-        )
+        if key.startswith(SCRIPT_PREFIX):
+            items.append((f"Mostly {key.removeprefix(SCRIPT_PREFIX)}", key))
         _fill(self.entry_class, "All classes", items)
         for index, each in enumerate(CLASSES.values(), 1):
             self.entry_class.setItemData(index, tip(each.meaning), Qt.ItemDataRole.ToolTipRole)
