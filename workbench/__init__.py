@@ -3,14 +3,14 @@
 The names here are the whole public API. Every submodule is private.
 """
 
-from workbench.core.version import VERSION
+from workbench.core import VERSION
 
 TYPE_CHECKING = False  # not imported: until this file has run, Ctrl-C prints a traceback
 if TYPE_CHECKING:
-    from workbench.core.errors import WorkbenchError
-    from workbench.corpus.corpus import Corpus
-    from workbench.project.project import Project, load_tokenizer, open_project
-    from workbench.tokenizer.tokenizer import Encoding, Tokenizer
+    from workbench.core import WorkbenchError
+    from workbench.corpus import Corpus
+    from workbench.project import Project, load_tokenizer, open_project
+    from workbench.tokenizer import Encoding, Tokenizer
 
 __version__ = VERSION
 __all__ = [

@@ -11,7 +11,7 @@ def ours_in_application(project, copy, choices):
     from workbench.core.progress import Progress
     from workbench.project import sample
     from workbench.project.project import Project
-    from workbench.training.resolve import resolve
+    from workbench.training.resolution import resolve
 
     small = Path(copy).with_suffix(".sample.workbench")
     warm = sample.create_sample(small, Progress())

@@ -10,7 +10,7 @@ from workbench import training
 from workbench.core.progress import Progress
 from workbench.project import command_lines, contents
 from workbench.project.project import Project
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -16,7 +16,7 @@ from workbench.core.packed.chunks import Texts
 from workbench.core.packed.strings import Strings
 from workbench.tokenizer.batch.words import split_words
 from workbench.training.assemble import assemble
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 
 ORTHOGRAPHIES = {
     "apostrophes": "м'яч п'ять м’ясо ha'e ñe'ẽ k'iche' ja' o‘zbek o`zbek bog‘ col·legi",

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QToolButton
 from tests.support.texts import sample_lines
 from tests.support.window import CONTROL, PLAIN, Key, column_of, wait_until
 from workbench.gui.shell.style import use_theme
-from workbench.render.theme import DARK, LIGHT, theme
+from workbench.render.themes import DARK, LIGHT, theme
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ from tests.support.cli import invoke
 from tests.support.window import CONTROL, Key, wait_until
 from workbench.gui.shell.menus import VIEWS
 from workbench.gui.shell.window import Window
-from workbench.render.theme import DARK, LIGHT, theme
+from workbench.render.themes import DARK, LIGHT, theme
 
 ALT, SHIFT = Qt.KeyboardModifier.AltModifier, Qt.KeyboardModifier.ShiftModifier
 CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBox, QComboBox)

@@ -16,7 +16,7 @@ from workbench.project.project import Project
 from workbench.tokenizer.batch.words import WordCounter, respell
 from workbench.training.assemble import assemble
 from workbench.training.choices import BOUNDARY_NAMES, NORMALIZERS
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 
 LINES = hostile_lines(Random(0), 250, extra=[*SPECIALS, "\n", "\r"])
 NORMALIZERS = [

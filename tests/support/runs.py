@@ -9,7 +9,7 @@ from workbench.formats.common.joiners import lines_with_joiners, with_joiners
 from workbench.tokenizer.batch.encode import BatchEncoder
 from workbench.tokenizer.batch.encodings import EncodingWriter
 from workbench.tokenizer.batch.places import Placer
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 from workbench.training.train import train
 from workbench.training.words import TrainingText
 

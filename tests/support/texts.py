@@ -3,7 +3,7 @@
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import resource
 from workbench.training.choices import BOUNDARY_NAMES, NORMALIZERS
-from workbench.training.resolve import applies, resolve
+from workbench.training.resolution import applies, resolve
 
 ORDINARY = [*"aabbcAB12.,'-", "ab", "the", "'s", "'LL", "1234", *" " * 12]
 AWKWARD = [

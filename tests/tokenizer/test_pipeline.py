@@ -9,7 +9,7 @@ from tests.support.runs import train_lines
 from tests.support.texts import hostile_lines, random_settings
 from workbench.core.errors import WorkbenchError
 from workbench.training.assemble import assemble
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 
 
 def words(text, **given):

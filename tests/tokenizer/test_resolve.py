@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.texts import random_settings
 from workbench.core.errors import WorkbenchError
-from workbench.training.resolve import _RULES, given_in, resolve, resolve_like
+from workbench.training.resolution import _RULES, given_in, resolve, resolve_like
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.corpus.gold.boundaries import Guide, cut_at
 from workbench.corpus.gold.reading import Analysis, read_gold
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 from workbench.training.train import train
 
 

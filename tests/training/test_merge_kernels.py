@@ -15,7 +15,7 @@ from workbench.core.progress import Progress
 from workbench.training.choices import BOUNDARY_NAMES
 from workbench.training.merging.merger import Merger, Outcome
 from workbench.training.merging.reference import learn_merges
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 from workbench.training.train import train
 from workbench.training.words import TrainingText
 

@@ -10,7 +10,7 @@ from tests.support.runs import merges_of, source_of, train_lines
 from tests.support.texts import hostile_lines, random_settings, sample_lines
 from workbench.core.errors import Cancelled, WorkbenchError
 from workbench.core.progress import Progress
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 from workbench.training.train import train
 
 LINES = sample_lines("en", "de", "tr", "fa")

@@ -12,7 +12,7 @@ from workbench.core.progress import Progress
 from workbench.training.choices import BOUNDARY_NAMES
 from workbench.training.merging.reference import merge_states
 from workbench.training.merging.stepping import MAX_WORDS, Stepper
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 from workbench.training.start import prepare
 
 BEST = 6

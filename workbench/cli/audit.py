@@ -1,20 +1,14 @@
 """Commands that measure tokenizers on corpora."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from workbench.analysis.audit.results import Audit, Baselines, Variants, Why, metric_named
-from workbench.analysis.audit.scope import (
-    AuditScope,
-    measure_baselines,
-    measure_scorecard,
-    measure_variants,
-)
-from workbench.analysis.audit.scorecard import Scorecard
 from workbench.cli import output
 from workbench.cli.output import (
     PATH,
@@ -24,9 +18,11 @@ from workbench.cli.output import (
     progress_bar,
     project_argument,
 )
-from workbench.core.errors import WorkbenchError
-from workbench.project.project import Project
-from workbench.project.report import gather_report, report_destination
+from workbench.core import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.analysis.audit import AuditScope, Scorecard
+    from workbench.project import Project
 
 _limit_option = limit_option(10, "Rows in each list.")
 
@@ -63,6 +59,8 @@ def _scoped(command: Callable[..., None]) -> Callable[..., None]:
 
 def _scorecard(scope: AuditScope) -> Scorecard:
 
+    from workbench.analysis.audit import measure_scorecard
+
     with progress_bar() as progress:
         card = measure_scorecard(scope, progress)
     output.print_notes(card.notes)
@@ -81,6 +79,8 @@ def _scorecard(scope: AuditScope) -> Scorecard:
 @json_option
 def audit(project: Project, scope: AuditScope, keys: tuple[str, ...], as_json: bool) -> None:
     """Score tokenizers on corpora, with warnings where a figure misleads."""
+    from workbench.analysis.audit import Audit, metric_named
+
     for key in set(keys) - {"all"}:
         metric_named(key)
     output.show(Audit(_scorecard(scope), keys), as_json)
@@ -93,6 +93,8 @@ def audit(project: Project, scope: AuditScope, keys: tuple[str, ...], as_json: b
 @json_option
 def why(project: Project, scope: AuditScope, key: str, limit: int, as_json: bool) -> None:
     """Rank the causes of the cuts, with the characters and words that cost most."""
+    from workbench.analysis.audit import Why, metric_named
+
     metric = metric_named(key)
     output.show(Why(_scorecard(scope), metric), as_json, limit)
 
@@ -102,6 +104,8 @@ def why(project: Project, scope: AuditScope, key: str, limit: int, as_json: bool
 @json_option
 def list_findings(project: Project, scope: AuditScope, as_json: bool) -> None:
     """Say in plain sentences what is wrong, worst first."""
+    from workbench.analysis.audit import Audit
+
     output.show(Audit(_scorecard(scope)).findings, as_json)
 
 
@@ -110,6 +114,8 @@ def list_findings(project: Project, scope: AuditScope, as_json: bool) -> None:
 @json_option
 def baselines(project: Project, scope: AuditScope, as_json: bool) -> None:
     """Compare tokens, types and unknowns with bytes, characters, n-grams and words."""
+    from workbench.analysis.audit import Baselines, measure_baselines
+
     card = _scorecard(scope)
     with progress_bar() as progress:
         rows = {each.name: measure_baselines(scope, card, each, progress) for each in scope.corpora}
@@ -122,6 +128,8 @@ def baselines(project: Project, scope: AuditScope, as_json: bool) -> None:
 @json_option
 def variants(project: Project, scope: AuditScope, limit: int, as_json: bool) -> None:
     """Show what the corpus costs when it is spelled in other ways."""
+    from workbench.analysis.audit import Variants, measure_variants
+
     with progress_bar() as progress:
         costs = measure_variants(scope, progress)
     output.show(Variants(costs), as_json, limit)
@@ -163,9 +171,11 @@ def report(
     project: Project, scope: AuditScope, out: Path, gold_sets: tuple[str, ...], as_json: bool
 ) -> None:
     """Write the audit as one HTML file or a PDF."""
+    from workbench.project import gather_report, report_destination
+
     with report_destination(project, out):
         try:
-            from workbench.render.report.output import headless, write_report
+            from workbench.render import headless, write_report
         except ImportError as error:
             raise WorkbenchError(
                 f"A report cannot be drawn: {error}. The README says which libraries Qt needs."

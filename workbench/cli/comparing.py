@@ -5,9 +5,6 @@ from typing import Any
 
 import click
 
-from workbench.analysis.compare.corpora import compare_corpora
-from workbench.analysis.compare.tokenizers import compare_tokenizers
-from workbench.analysis.sizes.study import SizeRequest, read_sizes
 from workbench.cli import output
 from workbench.cli.output import (
     json_option,
@@ -17,7 +14,7 @@ from workbench.cli.output import (
     project_argument,
     tokenizer_argument,
 )
-from workbench.core.errors import WorkbenchError
+from workbench.core import WorkbenchError
 
 _limit_option = limit_option(20, "Rows to list.")
 
@@ -56,6 +53,8 @@ def compare(
     as_json: bool,
 ) -> None:
     """Compare two tokenizers: their entries, their tokens on a corpus, the words that differ."""
+    from workbench.analysis.compare import compare_tokenizers
+
     project = open_project(path)
     corpora = list(project.corpora)
     if corpus_name is None and len(corpora) != 1:
@@ -100,6 +99,8 @@ def consistency(
     **options: Any,
 ) -> None:
     """Show how consistently the words that two corpora share are cut."""
+    from workbench.analysis.compare import compare_corpora
+
     project = open_project(path)
     if len(corpus_names) != 2:
         raise WorkbenchError("Name two corpora, each with --corpus.")
@@ -137,6 +138,8 @@ def sizes(
     as_json: bool,
 ) -> None:
     """Measure a tokenizer at many sizes and suggest one. Ctrl-C ends a sweep early."""
+    from workbench.analysis.sizes import SizeRequest, read_sizes
+
     project = open_project(path)
     parent, chosen = project.tokenizers[name], tuple(project.corpora[each] for each in corpora)
     request = SizeRequest(chosen, gold, rare, read_sizes(listed))

@@ -13,15 +13,8 @@ from workbench.cli.output import (
     progress_bar,
     project_argument,
 )
-from workbench.core.limits import MAX_HITS
-from workbench.core.progress import Progress
-from workbench.corpus.check import check_corpus
-from workbench.corpus.concordance import find_in_context
-from workbench.corpus.readers import READERS
-from workbench.corpus.readers.detection import Reading
-from workbench.corpus.sources import default_name
-from workbench.corpus.stats import corpus_stats
-from workbench.project.project import Project
+from workbench.core import MAX_HITS, Progress
+from workbench.corpus import READERS
 
 _CHECKED_AT_ONCE = 300_000  # bytes; checking more would hold up `add`
 
@@ -55,6 +48,9 @@ def add(
     as_json: bool,
 ) -> None:
     """Add files, folders and zip archives as one corpus, creating the project if it is missing."""
+    from workbench.corpus import Reading, check_corpus, default_name
+    from workbench.project import Project
+
     name = default_name(files) if name is None else name
     reading = Reading(kind, field, encoding, replace_bad_bytes, language)
     with Project.opened_or_created(path) as project, progress_bar() as progress:
@@ -77,6 +73,8 @@ def add(
 @json_option
 def check(path: Path, name: str, limit: int, as_json: bool) -> None:
     """Look for mixed normalization, Arabic letters in Persian, controls, mojibake and repeats."""
+    from workbench.corpus import check_corpus
+
     found = open_project(path).corpora[name]
     with progress_bar() as progress:
         result = check_corpus(found, limit, progress)
@@ -91,6 +89,8 @@ def check(path: Path, name: str, limit: int, as_json: bool) -> None:
 @json_option
 def corpus(path: Path, name: str, limit: int, keep_punctuation: bool, as_json: bool) -> None:
     """Show a corpus's sizes, scripts and commonest words."""
+    from workbench.corpus import corpus_stats
+
     found = open_project(path).corpora[name]
     with progress_bar() as progress:
         result = corpus_stats(found, not keep_punctuation, progress)
@@ -108,6 +108,8 @@ def concordance(
     path: Path, name: str, query: str, whole_word: bool, limit: int, as_json: bool
 ) -> None:
     """Show a word or any other text in its contexts."""
+    from workbench.corpus import find_in_context
+
     found = open_project(path).corpora[name]
     with progress_bar() as progress:
         result = find_in_context(found, query, whole_word, limit, progress)

@@ -3,7 +3,7 @@
 import click
 
 from workbench.cli import output
-from workbench.core.desktop import add_to_menu, remove_from_menu
+from workbench.core import add_to_menu, remove_from_menu
 
 
 @click.command()

@@ -15,13 +15,8 @@ from workbench.cli.output import (
     project_argument,
     tokenizer_argument,
 )
-from workbench.core.errors import WorkbenchError
-from workbench.core.limits import MAX_VOCABULARY
-from workbench.editing.listing import ChangeListing
-from workbench.editing.request import SCOPES, EditRequest
-from workbench.editing.results import Changes
-from workbench.tokenizer.typed_entries import split_typed
-from workbench.training.typed import read_list
+from workbench.core import MAX_VOCABULARY, WorkbenchError
+from workbench.editing import SCOPES, EditRequest
 
 
 def _outcome_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -150,6 +145,9 @@ def edit(
 
 def _listed(file: Path | None) -> tuple[str, ...]:
 
+    from workbench.tokenizer import split_typed
+    from workbench.training import read_list
+
     return tuple(split_typed(read_list(file))) if file else ()
 
 
@@ -159,6 +157,8 @@ def _listed(file: Path | None) -> tuple[str, ...]:
 @json_option
 def changes(path: Path, name: str, as_json: bool) -> None:
     """List the edits that made a tokenizer, and every entry that the last one touched."""
+    from workbench.editing import ChangeListing, Changes
+
     run = open_project(path).tokenizers.load(name)
     if not run.origin.edits:
         raise WorkbenchError(f"“{name}” was {run.origin.kind}, and has not been edited.")

@@ -1,17 +1,17 @@
 """Commands that apply a tokenizer to text."""
 
+from __future__ import annotations
+
 import io
 import json
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from workbench.analysis.inspection.explanation import inspect_text
-from workbench.analysis.inspection.usage import entry_counts
 from workbench.cli import output
 from workbench.cli.output import (
     PATH,
@@ -21,16 +21,13 @@ from workbench.cli.output import (
     specials_option,
     tokenizer_argument,
 )
-from workbench.core.errors import WorkbenchError
-from workbench.core.wording import counted
-from workbench.corpus.decoding import TextStream, open_file
-from workbench.formats.registry import STYLES
-from workbench.project.project import Project
-from workbench.tokenizer.line_encoding import encode_to_json, encode_to_text
-from workbench.tokenizer.models.base import Cutter
-from workbench.tokenizer.sampling import Randomness
-from workbench.tokenizer.threshold import check_has_merges, thresholded
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.core import WorkbenchError, counted
+from workbench.corpus import TextStream, open_file
+from workbench.formats import STYLES
+
+if TYPE_CHECKING:
+    from workbench.project import Project
+    from workbench.tokenizer import Cutter, Tokenizer
 
 _file_argument = click.argument("file", required=False, type=PATH)
 _dropout_option = click.option("--dropout", type=float, metavar="X", help="BPE-dropout's p.")
@@ -59,6 +56,9 @@ def _stream(file: Path | None) -> Iterator[TextStream]:
 def _thresholded(
     project: Project, tokenizer: Tokenizer, threshold: tuple[int, str], sampled: bool
 ) -> Cutter:
+    from workbench.analysis.inspection import entry_counts
+    from workbench.tokenizer import check_has_merges, thresholded
+
     if sampled:
         raise WorkbenchError("A threshold fixes the cut, so it cannot be combined with sampling.")
     check_has_merges(tokenizer.model)
@@ -93,6 +93,7 @@ def encode(
     as_json: bool,
 ) -> None:
     """Encode each line of a file, or of standard input."""
+    from workbench.tokenizer import Randomness, encode_to_json, encode_to_text
 
     tokenizer = (project := open_project(path)).tokenizer(name)
     sampled = dropout is not None or alpha is not None
@@ -144,6 +145,7 @@ def segment(
     as_json: bool,
 ) -> None:
     """Write a corpus as segmented text."""
+    from workbench.tokenizer import Randomness
 
     tokenizer = (project := open_project(path)).tokenizer(name)
     randomness, corpus = Randomness(dropout, alpha), project.corpora[corpus_name]
@@ -218,6 +220,9 @@ def inspect(
     as_json: bool,
 ) -> None:
     """Explain how a word or a sentence is cut, and how else it could be."""
+    from workbench.analysis.inspection import inspect_text
+    from workbench.tokenizer import Randomness
+
     project, randomness = open_project(path), Randomness(dropout, alpha)
     tokenizer, sampled = project.tokenizer(name), bool(samples) or randomness != Randomness()
     cutter = _thresholded(project, tokenizer, threshold, sampled) if threshold else None

@@ -1,20 +1,23 @@
 """How commands choose entries: by their spelling, by their ids, or by filters."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from workbench.analysis.health.check import Health, check_class, check_health
-from workbench.analysis.inspection.entries import EntryTable
 from workbench.cli.output import print_notes, progress_bar
-from workbench.core.arrays import Flags
-from workbench.core.errors import WorkbenchError
-from workbench.project.project import Project
-from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.tokenizer.typed_entries import find_entries
-from workbench.training.saved import SavedTokenizer
+from workbench.core import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.analysis.health import Health
+    from workbench.analysis.inspection import EntryTable
+    from workbench.core import Flags
+    from workbench.project import Project
+    from workbench.tokenizer import Tokenizer
+    from workbench.training import SavedTokenizer
 
 corpora_option = click.option(
     "--corpus",
@@ -65,6 +68,8 @@ class Filters:
 
     def passing(self, project: Project, table: EntryTable) -> Flags:
 
+        from workbench.analysis.health import check_class
+
         found = table.matching(self.search, self.as_regex)
         if self.verdict is not None:
             found &= project.verdicts.marked_as(table.run.tokenizer, self.verdict)
@@ -77,12 +82,16 @@ class Filters:
 
 
 def health_in(project: Project, run: SavedTokenizer, names: Sequence[str]) -> Health:
+    from workbench.analysis.health import check_health
+
     corpora = [project.corpora[name] for name in dict.fromkeys(names)]
     with progress_bar() as progress:
         return check_health(run, corpora or run.usual_corpora(list(project.corpora)), progress)
 
 
 def chosen_ids(tokenizer: Tokenizer, name: str, given: Sequence[str], by_id: bool) -> list[int]:
+
+    from workbench.tokenizer import find_entries
 
     if not by_id:
         ids, notes = find_entries(tokenizer, given)

@@ -1,8 +1,10 @@
 """Commands that import and export tokenizer files."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -17,14 +19,11 @@ from workbench.cli.output import (
     tokenizer_argument,
 )
 from workbench.cli.settings import PIPELINE, WithSettings, given_settings
-from workbench.core.errors import WorkbenchError
-from workbench.core.table import Table, name_column
-from workbench.core.wording import counted
-from workbench.formats.exporting import Mismatch, Offers, offers
-from workbench.formats.hub_cache import hub_folder, list_cached
-from workbench.formats.registry import FORMATS, TABLES
-from workbench.formats.verification import ExportCheck
-from workbench.project.project import Project
+from workbench.core import WorkbenchError, counted
+from workbench.formats import FORMATS, TABLES
+
+if TYPE_CHECKING:
+    from workbench.formats import ExportCheck
 
 _TYPED = ("pieces", "merges")
 _MOST_SHOWN = 20
@@ -55,6 +54,8 @@ def import_tokenizer(
     gpt2, cl100k, qwen, o200k, none or regex:PATTERN. A special token may name its id, as in
     --special '<end>=50256'. Other settings are for typed lists.
     """
+    from workbench.project import Project
+
     with Project.opened_or_created(path) as project, progress_bar():
         kept = project.import_tokenizer(file, new_name, kind, **given_settings(options))
     output.show(kept, as_json)
@@ -64,6 +65,8 @@ def import_tokenizer(
 @json_option
 def cached(as_json: bool) -> None:
     """List the tokenizers in this computer's Hugging Face cache."""
+    from workbench.core import Table, name_column
+    from workbench.formats import hub_folder, list_cached
 
     found = list_cached()
     if as_json:
@@ -83,6 +86,8 @@ def cached(as_json: bool) -> None:
 @json_option
 def formats(path: Path, name: str, as_json: bool) -> None:
     """Say which formats can hold a tokenizer, and why the others cannot."""
+    from workbench.formats import Offers, offers
+
     with progress_bar() as progress:
         found = Offers(list(offers(open_project(path).tokenizer(name), progress)))
     output.show(found, as_json)
@@ -105,6 +110,8 @@ def formats(path: Path, name: str, as_json: bool) -> None:
 @json_option
 def export(path: Path, name: str, kind: str, out: Path, force: bool, as_json: bool) -> None:
     """Write a tokenizer's files, and check them in the library that reads them."""
+    from workbench.formats import Mismatch
+
     project = open_project(path)
     if kind in TABLES:
         with progress_bar():

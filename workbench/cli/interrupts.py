@@ -8,8 +8,7 @@ from contextlib import contextmanager
 
 import click
 
-from workbench.core.errors import Cancelled
-from workbench.core.progress import TAKING_EFFECT, Progress
+from workbench.core import TAKING_EFFECT, Cancelled, Progress
 
 _pressed = threading.Event()
 _working: list[Progress] = []

@@ -31,9 +31,7 @@ from workbench.cli import (
     verdicts,
     vocabulary,
 )
-from workbench.core.errors import WorkbenchError, explained
-from workbench.core.version import VERSION
-from workbench.core.wording import contained
+from workbench.core import VERSION, WorkbenchError, contained, explained
 
 
 @contextmanager
@@ -108,7 +106,7 @@ def workbench(context: click.Context) -> None:
 @click.argument("project", required=False, type=click.Path(path_type=Path))
 def open_window(project: Path | None = None) -> None:
     """Open the window, with a project if one is named."""
-    from workbench.project.project import Project
+    from workbench.project import Project
 
     opened = Project.open(project) if project else None
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")

@@ -5,9 +5,6 @@ from typing import Any
 
 import click
 
-from workbench.analysis.inspection.normalizing import normalizer_effects
-from workbench.analysis.inspection.stages import trace_stages
-from workbench.analysis.inspection.steps import merge_step
 from workbench.cli import output
 from workbench.cli.output import (
     json_option,
@@ -19,10 +16,7 @@ from workbench.cli.output import (
     tokenizer_argument,
 )
 from workbench.cli.settings import WithSettings, given_settings
-from workbench.project.examples import add_example, worked_examples
-from workbench.project.project import Project
-from workbench.training.choices import NORMALIZERS
-from workbench.training.resolve import resolve
+from workbench.training import NORMALIZERS
 
 
 @click.command()
@@ -37,6 +31,8 @@ from workbench.training.resolve import resolve
 @json_option
 def step(path: Path, name: str, rank: int, best: int, as_json: bool) -> None:
     """Show one step of a merge run: the best pairs, why one wins, and the words."""
+    from workbench.analysis.inspection import merge_step
+
     project = open_project(path)
     with progress_bar() as progress:
         result = merge_step(
@@ -53,6 +49,8 @@ def step(path: Path, name: str, rank: int, best: int, as_json: bool) -> None:
 @json_option
 def pipeline(path: Path, name: str, text: str, specials: bool, as_json: bool) -> None:
     """Show a text after each stage, from normalizing to decoding, and what is lost."""
+    from workbench.analysis.inspection import trace_stages
+
     output.show(trace_stages(open_project(path).tokenizer(name), text, specials), as_json)
 
 
@@ -63,6 +61,9 @@ def pipeline(path: Path, name: str, text: str, specials: bool, as_json: bool) ->
 @json_option
 def normalizers(path: Path, name: str, limit: int, as_json: bool, **options: Any) -> None:
     """Preview what each normalizer would change in a corpus; all of them unless told."""
+    from workbench.analysis.inspection import normalizer_effects
+    from workbench.training import resolve
+
     corpus, given = open_project(path).corpora[name], given_settings(options)
     table = given.get("replacements", ())
     names = given.get("normalize", () if table else tuple(NORMALIZERS))
@@ -78,6 +79,8 @@ def normalizers(path: Path, name: str, limit: int, as_json: bool, **options: Any
 @json_option
 def examples(path: Path, as_json: bool) -> None:
     """Add the worked examples of papers and textbooks, creating the project if it is missing."""
+    from workbench.project import Project, add_example, worked_examples
+
     with Project.opened_or_created(path) as project, progress_bar():
         for example in worked_examples():
             add_example(project, example)

@@ -4,13 +4,6 @@ from pathlib import Path
 
 import click
 
-from workbench.analysis.morphology.evaluation import (
-    audit_morphology,
-    audit_predictions,
-    standard_of,
-)
-from workbench.analysis.morphology.results import GoldRows, MorphologyScores
-from workbench.analysis.morphology.scores import mean_distance
 from workbench.cli import output
 from workbench.cli.output import (
     PATH,
@@ -20,13 +13,7 @@ from workbench.cli.output import (
     progress_bar,
     project_argument,
 )
-from workbench.core.errors import WorkbenchError
-from workbench.core.wording import counted
-from workbench.corpus.gold.boundaries import analysis_json, with_bars
-from workbench.corpus.gold.reading import Analysis, read_gold
-from workbench.corpus.sources import default_name
-from workbench.project.gold_sets import gold_from
-from workbench.project.project import Project
+from workbench.core import WorkbenchError, counted
 
 _separator_option = click.option(
     "--separator", metavar="MARK", help="What parts the gold's morphemes; recognised if not given."
@@ -54,6 +41,16 @@ def morphology(
     as_json: bool,
 ) -> None:
     """Score a tokenizer's cuts, or a file of predictions, against gold morphology."""
+    from workbench.analysis.morphology import (
+        MorphologyScores,
+        audit_morphology,
+        audit_predictions,
+        mean_distance,
+        standard_of,
+    )
+    from workbench.corpus import read_gold
+    from workbench.project import gold_from
+
     if (name is None) == (predictions is None):
         raise WorkbenchError("Name either a project and a tokenizer, or --predictions FILE.")
     project = open_project(path) if path else None
@@ -91,6 +88,9 @@ def add_gold(
     as_json: bool,
 ) -> None:
     """Add a gold set: a SIGMORPHON file, a table of words and their morphemes, or CoNLL-U."""
+    from workbench.corpus import default_name
+    from workbench.project import Project
+
     name = default_name([file]) if name is None else name
     with Project.opened_or_created(path) as project, progress_bar() as progress:
         added = project.gold_sets.add(file, name, progress, separator, encoding)
@@ -106,6 +106,8 @@ def add_gold(
 @json_option
 def analyses(path: Path, name: str, out: Path | None, as_json: bool) -> None:
     """List a gold set's words with their morphemes, or export them."""
+    from workbench.analysis.morphology import GoldRows
+
     gold_sets = open_project(path).gold_sets
     if out:
         rows = gold_sets.export(name, out)
@@ -122,6 +124,7 @@ def analyses(path: Path, name: str, out: Path | None, as_json: bool) -> None:
 @json_option
 def correct(path: Path, morphemes: tuple[str, ...], undo: bool, as_json: bool) -> None:
     """Record your own cut of one word, as in: correct PROJECT un kind ness."""
+    from workbench.corpus import Analysis, analysis_json, with_bars
 
     project, word = open_project(path), "".join(morphemes)
     if undo:

@@ -1,22 +1,23 @@
 """What commands share: arguments, tables and JSON on stdout, progress and notes on stderr."""
 
+from __future__ import annotations
+
 import json
 import logging
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
 from workbench.cli import interrupts
-from workbench.core.progress import Progress, Status
-from workbench.core.result import Result
-from workbench.core.unicode.display import without_isolates
-from workbench.core.wording import contained
-from workbench.project.overwriting import protect
-from workbench.project.project import Project
+from workbench.core import Progress, Status, contained
+
+if TYPE_CHECKING:
+    from workbench.core import Result
+    from workbench.project import Project
 
 F = TypeVar("F", bound=Callable[..., Any])
 PATH = click.Path(path_type=Path)
@@ -53,6 +54,8 @@ logging.getLogger("workbench.project").addHandler(_Notes())
 
 
 def open_project(path: Path) -> Project:
+    from workbench.project import Project, protect
+
     protect(project := Project.open(path))
     return project
 
@@ -80,6 +83,8 @@ def print_result(as_json: bool, value: Any, sentence: str) -> None:
 
 def show(result: Result, as_json: bool, limit: int | None = None, **more: Any) -> None:
     """`more` goes into the JSON too."""
+    from workbench.core import without_isolates
+
     if as_json:
         print_json(result.to_json(limit) | more if more else result.to_json(limit))
         return

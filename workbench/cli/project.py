@@ -1,15 +1,18 @@
 """Commands that list and tidy what a project holds."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from workbench.cli import output
 from workbench.cli.output import json_option, open_project, progress_bar, project_argument
-from workbench.core.errors import WorkbenchError
-from workbench.project.collection import NamedItems
-from workbench.project.sample import LANGUAGES, create_sample
+from workbench.core import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.project import NamedItems
 
 _KINDS = {"corpus": "corpora", "tokenizer": "tokenizers", "gold": "gold_sets"}
 _kind_argument = click.argument("kind", type=click.Choice(list(_KINDS)))
@@ -72,6 +75,7 @@ def mark(path: Path, name: str, use: str, as_json: bool) -> None:
 @json_option
 def sample(path: Path, as_json: bool) -> None:
     """Create a project with the sample text in seven languages."""
+    from workbench.project import LANGUAGES, create_sample
 
     if path.exists():
         raise WorkbenchError(f"{path} exists already. Choose another name for the sample.")

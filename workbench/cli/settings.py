@@ -5,9 +5,7 @@ from typing import Any
 
 import click
 
-from workbench.core.unicode.properties import unescape
-from workbench.training.options import COMMON, Option
-from workbench.training.resolve import all_options
+from workbench.training import COMMON, Option
 
 # Those that describe a tokenizer rather than its training.
 PIPELINE = (
@@ -53,6 +51,8 @@ class WithSettings(click.Command):
         self._waiting: Sequence[str] | None = settings
 
     def get_params(self, ctx: click.Context) -> list[click.Parameter]:
+        from workbench.training import all_options
+
         if (names := self._waiting) is not None:
             options = [
                 option for option in COMMON if option.name in names
@@ -63,6 +63,7 @@ class WithSettings(click.Command):
 
 def given_settings(options: dict[str, Any]) -> dict[str, Any]:
     """The options that were given, as values of `Settings` fields."""
+    from workbench.core import unescape
 
     given = {name: value for name, value in options.items() if value not in (None, ())}
     if "normalize" in given:

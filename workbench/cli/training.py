@@ -1,12 +1,12 @@
 """Commands that make runs and show how they went."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from workbench.analysis.inspection.description import Description
-from workbench.analysis.inspection.listings import MergeListing
 from workbench.cli import output
 from workbench.cli.output import (
     json_option,
@@ -17,9 +17,10 @@ from workbench.cli.output import (
     tokenizer_argument,
 )
 from workbench.cli.settings import WithSettings, given_settings
-from workbench.core.errors import WorkbenchError
-from workbench.core.names import as_stored
-from workbench.project.project import Project
+from workbench.core import WorkbenchError
+
+if TYPE_CHECKING:
+    from workbench.project import Project
 
 
 @click.command(cls=WithSettings)
@@ -67,6 +68,8 @@ def train(
 
 def parse_weights(project: Project, corpora: tuple[str, ...]) -> dict[str, float]:
 
+    from workbench.core import as_stored
+
     names = {corpus.name for corpus in project.corpora}
     weights = {}
     for text in corpora:
@@ -103,6 +106,8 @@ def shrink(path: Path, name: str, size: int, new_name: str, as_json: bool) -> No
 @json_option
 def show(path: Path, name: str, as_json: bool) -> None:
     """Show a run's settings, corpora and notes, and Unigram's rounds."""
+    from workbench.analysis.inspection import Description
+
     tokenizers = open_project(path).tokenizers
     output.show(Description(tokenizers[name], tokenizers.load(name)), as_json)
 
@@ -113,6 +118,8 @@ def show(path: Path, name: str, as_json: bool) -> None:
 @json_option
 def merges(path: Path, name: str, as_json: bool) -> None:
     """List a run's merges in order."""
+    from workbench.analysis.inspection import MergeListing
+
     run = open_project(path).tokenizers.load(name)
     if not run.learned_by_merges:
         raise WorkbenchError(

@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from workbench.analysis.inspection.entries import entry_table
 from workbench.cli import output
 from workbench.cli.entry_choice import Filters, chosen_ids, filter_options
 from workbench.cli.output import (
@@ -16,9 +15,7 @@ from workbench.cli.output import (
     project_argument,
     tokenizer_argument,
 )
-from workbench.core.errors import WorkbenchError
-from workbench.core.wording import counted
-from workbench.project.verdicts import VerdictListing
+from workbench.core import WorkbenchError, counted
 
 tokens_argument = click.argument("tokens", metavar="[TOKEN]...", nargs=-1)
 id_option = click.option("--id", "by_id", is_flag=True, help="Each TOKEN is an id.")
@@ -63,6 +60,8 @@ def _edit(
     **filtering: Any,
 ) -> None:
 
+    from workbench.analysis.inspection import entry_table
+
     filters = Filters(**filtering)
     if bool(tokens) == filters.given:
         raise WorkbenchError(
@@ -90,6 +89,8 @@ def _edit(
 @json_option
 def list_verdicts(path: Path, name: str | None, as_json: bool) -> None:
     """List a tokenizer's marked entries, or all the marked tokens of the project."""
+    from workbench.project import VerdictListing
+
     project = open_project(path)
     tokenizer = None if name is None else project.tokenizer(name)
     output.show(VerdictListing.of(project.verdicts, tokenizer), as_json)

@@ -5,9 +5,6 @@ from typing import Any
 
 import click
 
-from workbench.analysis.inspection.entries import build_tree, entry_table
-from workbench.analysis.inspection.listings import EntryListing
-from workbench.analysis.inspection.usage import EntryStory, Usage
 from workbench.cli import output
 from workbench.cli.entry_choice import (
     Filters,
@@ -24,7 +21,7 @@ from workbench.cli.output import (
     project_argument,
     tokenizer_argument,
 )
-from workbench.core.limits import MAX_HITS
+from workbench.core import MAX_HITS
 
 
 @click.command()
@@ -34,6 +31,8 @@ from workbench.core.limits import MAX_HITS
 @json_option
 def vocab(path: Path, name: str, as_json: bool, **filters: Any) -> None:
     """List a tokenizer's entries."""
+    from workbench.analysis.inspection import EntryListing, entry_table
+
     project = open_project(path)
     table = entry_table(run := project.tokenizers.load(name))
     shown = Filters(**filters).passing(project, table)
@@ -60,6 +59,8 @@ def health(path: Path, name: str, corpora: tuple[str, ...], as_json: bool) -> No
 @json_option
 def entry(path: Path, name: str, token: str, by_id: bool, limit: int, as_json: bool) -> None:
     """Show how an entry was built, the words it occurs in, and its lines."""
+    from workbench.analysis.inspection import EntryStory, Usage, build_tree
+
     project = open_project(path)
     run = project.tokenizers.load(name)
     (token_id,) = chosen_ids(run.tokenizer, name, [token], by_id)

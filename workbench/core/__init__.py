@@ -1,1 +1,5 @@
 """What every layer needs, and what knows nothing of tokenizers."""
+
+from lazy_loader import attach_stub
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

@@ -1,1 +1,5 @@
 """Extending, removing and pruning, with a preview of the effect."""
+
+from lazy_loader import attach_stub
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

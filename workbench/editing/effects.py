@@ -194,7 +194,11 @@ class OnCorpus:
 
     @property
     def remarks(self) -> list[str]:
-        holds = {"harm": self.effect.harm, "all lines": self.part == "all", "seen": self.train_overlap.flatters}
+        holds = {
+            "harm": self.effect.harm,
+            "all lines": self.part == "all",
+            "seen": self.train_overlap.flatters,
+        }
         return [remark for remark in holds if holds[remark]]
 
 

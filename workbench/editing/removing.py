@@ -138,7 +138,8 @@ def _dependents(tokenizer: Tokenizer, orphans: Ids, gone: Flags, ids: list[int])
     return Dependents(
         f"That would leave {counted(len(orphans), 'merge')} without a part. "
         f"{counted(len(ids), 'entry', 'entries')} {are} built on {missing}: "
-        f"{quoted_entries(tokenizer, tokenizer.spell(ids))}. Remove {them} too (--with-dependents).",
+        f"{quoted_entries(tokenizer, tokenizer.spell(ids))}. Remove {them} too "
+        "(--with-dependents).",
         ids,
     )
 

@@ -10,11 +10,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from workbench.core.paths import APPLICATION, APPLICATION_ID, resource
+from workbench.core import APPLICATION, APPLICATION_ID, resource
 from workbench.gui.shell.faults import Faults
 from workbench.gui.shell.window import Window
-from workbench.project.project import Project
-from workbench.render.fonts import interface_font
+from workbench.project import Project
+from workbench.render import interface_font
 
 # Qt calls back into Python for every cell that it paints, and each call waits this long for
 # the GIL while a worker runs Python.

@@ -10,7 +10,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.names import free_name
 from workbench.core.unicode.properties import escape
 from workbench.project.project import Project
-from workbench.training.resolve import given_in
+from workbench.training.resolution import given_in
 from workbench.training.saved import TokenizerSummary
 
 _REPEATED = {"specials": "--special", "protected": "--protect"}

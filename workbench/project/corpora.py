@@ -15,7 +15,6 @@ from workbench.core.threads import ordered_map
 from workbench.core.wording import file_size
 from workbench.corpus.corpus import Corpus, SourceFile, check_parallel
 from workbench.corpus.files import corpus_files, first_few
-from workbench.corpus.indexing import Indexer, cut_batch
 from workbench.corpus.languages import language_tag
 from workbench.corpus.readers.detection import Reading
 from workbench.corpus.sources import Given
@@ -47,6 +46,8 @@ class Corpora(NamedItems[Corpus]):
         evaluation: bool,
         progress: Progress,
     ) -> Added:
+        from workbench.corpus.indexing import Indexer, cut_batch
+
         language = language_tag(reading.language) if reading.language else None
         with corpus_files(paths, reading, progress) as files, self._file.write() as db:
             for source in files.sources:

@@ -12,7 +12,7 @@ from workbench.core.paths import resource
 from workbench.core.progress import current_progress
 from workbench.corpus.readers.detection import Reading
 from workbench.project.project import Project
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 from workbench.training.typed import typed_tokenizer
 
 

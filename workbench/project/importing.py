@@ -19,7 +19,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.tokenizer.validation import validate_tokenizer
 from workbench.training.history import TrainingHistory, listed_steps
 from workbench.training.origin import Imported
-from workbench.training.resolve import with_own_defaults
+from workbench.training.resolution import with_own_defaults
 from workbench.training.saved import SavedTokenizer
 from workbench.training.settings import Settings
 from workbench.training.typed import LIST_KINDS, read_list, typed_tokenizer

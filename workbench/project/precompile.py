@@ -20,7 +20,7 @@ from workbench.corpus.stats import corpus_stats
 from workbench.project.sample import create_sample
 from workbench.tokenizer.models import MODELS
 from workbench.training.replay import replay_run
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 from workbench.training.trainers import TRAINERS
 from workbench.training.typed import typed_tokenizer
 

@@ -3,23 +3,16 @@
 Long work reports to `current_progress()`. What the user should know goes to the log as warnings.
 """
 
+from __future__ import annotations
+
 import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from workbench.analysis.audit.results import Audit
-from workbench.analysis.audit.scope import AuditScope, measure_scorecard
 from workbench.analysis.inspection.entries import entry_table
-from workbench.analysis.inspection.listings import (
-    csv_rows,
-    entry_columns,
-    merge_columns,
-    why_no_merges,
-)
-from workbench.analysis.sizes.study import SizeRequest, SizeStudy, study_sizes
 from workbench.core.csv_writer import write_csv
 from workbench.core.errors import WorkbenchError, unknown_name
 from workbench.core.names import find_named
@@ -29,27 +22,28 @@ from workbench.corpus.corpus import Corpus
 from workbench.corpus.gold.boundaries import Guide
 from workbench.corpus.readers.detection import Reading
 from workbench.corpus.sources import default_name
-from workbench.editing.preview import Materials, preview_edit
 from workbench.editing.request import EditRequest
-from workbench.editing.results import EditPreview
 from workbench.formats.exporting import Export, export_tokenizer
 from workbench.formats.own_files import claim
 from workbench.formats.registry import FORMATS
-from workbench.formats.segmented import write_segmented
 from workbench.project.contents import Contents
 from workbench.project.corpora import Corpora
 from workbench.project.gold_sets import GoldSets, gold_from
-from workbench.project.importing import read_any
 from workbench.project.overwriting import sparing
 from workbench.project.storage.file import ProjectFile
 from workbench.project.tokenizers import Kept, Tokenizers
 from workbench.project.verdicts import Verdicts
 from workbench.tokenizer.models.base import Cutter
 from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.resolve import check_target, resolve, resolve_like
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
 from workbench.training.settings import PRESETS, Settings
-from workbench.training.train import Observer, train
+
+if TYPE_CHECKING:
+    from workbench.analysis.audit.results import Audit
+    from workbench.analysis.audit.scope import AuditScope
+    from workbench.analysis.sizes.study import SizeRequest, SizeStudy
+    from workbench.editing.results import EditPreview
+    from workbench.training.train import Observer
 
 PathLike = str | os.PathLike[str]
 _log = logging.getLogger(__name__)
@@ -89,6 +83,8 @@ class Project(ProjectFile):
         **given: Any,
     ) -> Kept:
         """`corpora` may have weights. `guide=False` leaves out the guide of `like`."""
+        from workbench.training.resolution import resolve, resolve_like
+
         weights = corpora if isinstance(corpora, Mapping) else dict.fromkeys(_names(corpora), 1.0)
         given = {
             key: tuple(value) if isinstance(value, list) else value for key, value in given.items()
@@ -123,6 +119,9 @@ class Project(ProjectFile):
         observe: Observer | None = None,
     ) -> Kept:
         """Stop keeps what has been learned."""
+        from workbench.training.resolution import check_target
+        from workbench.training.train import train
+
         progress = current_progress()
         check_target(settings)
         self.tokenizers.check_name(name)
@@ -142,6 +141,8 @@ class Project(ProjectFile):
         self, path: PathLike, name: str, format: str | None = None, **given: Any
     ) -> Kept:
         """From a file, a folder, or a model's name in the local Hugging Face cache."""
+        from workbench.project.importing import read_any
+
         self.tokenizers.check_name(name)
         run, chosen, notes = read_any(
             Path(path), format, given, list(self.corpora), current_progress()
@@ -158,6 +159,8 @@ class Project(ProjectFile):
         parallel: bool = False,
     ) -> AuditScope:
         """Without names, all corpora: first the parallel ones, beginning with their reference."""
+        from workbench.analysis.audit.scope import AuditScope
+
         contents = self.contents()
         for kind, names in (("tokenizer", tokenizers), ("corpus", corpora)):
             if twice := next((name for name in names if names.count(name) > 1), None):
@@ -184,6 +187,9 @@ class Project(ProjectFile):
         parallel: bool = False,
     ) -> Audit:
         """Score tokenizers on corpora; by default all on all."""
+        from workbench.analysis.audit.results import Audit
+        from workbench.analysis.audit.scope import measure_scorecard
+
         names = tokenizers or [each.name for each in self.tokenizers]
         card = measure_scorecard(
             self.scope(names, _names(corpora), held_out, parallel), current_progress()
@@ -221,6 +227,8 @@ class Project(ProjectFile):
         self, parent: TokenizerSummary, run: SavedTokenizer, request: EditRequest
     ) -> EditPreview:
         """`run` is the parent, loaded."""
+        from workbench.editing.preview import Materials, preview_edit
+
         gold_sets = [self.gold_sets.load(each.name) for each in self.gold_sets]
         marked = self.verdicts.of(run.tokenizer) if request.remove_marked else []
         materials = Materials(list(self.corpora), gold_sets, marked)
@@ -233,6 +241,8 @@ class Project(ProjectFile):
         observe: Callable[[SizeStudy], object] | None = None,
         swept: Sequence[SavedTokenizer] = (),
     ) -> SizeStudy:
+        from workbench.analysis.sizes.study import study_sizes
+
         gold = self.gold_sets.load(request.gold) if request.gold else None
         return study_sizes(
             run, request, gold, list(self.corpora), current_progress(), observe, swept
@@ -260,6 +270,13 @@ class Project(ProjectFile):
 
     def export_table(self, run: SavedTokenizer, merges: bool, out: Path) -> int:
         """Its entries or its merges as CSV. Returns the number of rows."""
+        from workbench.analysis.inspection.listings import (
+            csv_rows,
+            entry_columns,
+            merge_columns,
+            why_no_merges,
+        )
+
         if merges and why_no_merges(run):
             raise WorkbenchError(f"{why_no_merges(run)} Export its vocabulary instead.")
         with sparing(self, out), staging(out, folder=False) as staged:
@@ -277,6 +294,8 @@ class Project(ProjectFile):
         self, tokenizer: Tokenizer, corpus: Corpus, style: str, cutter: Cutter | None, out: Path
     ) -> int:
         """Write a corpus as a tokenizer cuts it. Returns the number of lines."""
+        from workbench.formats.segmented import write_segmented
+
         with sparing(self, out):
             return write_segmented(tokenizer, corpus, style, cutter, out, current_progress())
 

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from workbench.core.unicode.display import display_text
 from workbench.render.drawing import Drawing, Spot, em, flow, stack, text_width
 from workbench.render.fonts import font_for
-from workbench.render.theme import faded, theme
+from workbench.render.themes import faded, theme
 from workbench.tokenizer.columns import token_tip
 from workbench.tokenizer.models.base import LookUp
 from workbench.tokenizer.tokenizer import Tokenizer

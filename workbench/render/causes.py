@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from PySide6.QtCore import QRectF
 
-from workbench.analysis.audit.evidence import TOPICS
+from workbench.analysis.audit.examples import TOPICS
 from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
 from workbench.render.fonts import font_for
-from workbench.render.theme import SERIES, theme
+from workbench.render.themes import SERIES, theme
 
 # The harmless cause first, and the gravest last.
 COLOURS = {

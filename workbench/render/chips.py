@@ -9,7 +9,7 @@ from workbench.core.unicode.display import display_text
 from workbench.core.wording import percent
 from workbench.render.drawing import RIGHT, Drawing, Spot, em, flow, stack, text_width
 from workbench.render.fonts import font_for
-from workbench.render.theme import theme
+from workbench.render.themes import theme
 from workbench.render.tokens import CutText, Group, Shown
 
 

@@ -9,7 +9,7 @@ from workbench.core.unicode.display import display_text
 from workbench.core.wording import percent
 from workbench.render.drawing import Drawing, Spot, em, text_width
 from workbench.render.fonts import font_for
-from workbench.render.theme import faded, theme
+from workbench.render.themes import faded, theme
 from workbench.tokenizer.columns import token_tip
 from workbench.tokenizer.models.lattice import UNKNOWN, Edge, Lattice
 from workbench.tokenizer.tokenizer import Tokenizer

@@ -14,7 +14,7 @@ from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
 from workbench.render.fonts import font_for
 from workbench.render.segmented import draw_wedge
 from workbench.render.shaping import ShapedRun, drawable
-from workbench.render.theme import theme
+from workbench.render.themes import theme
 from workbench.render.tokens import Shown
 
 MAX_CHARACTERS = 100

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QFont, QTextCharFormat, QTextLayout, QTextOpti
 from workbench.core.unicode.display import anchored
 from workbench.render.drawing import Drawing, em
 from workbench.render.fonts import font_for
-from workbench.render.theme import theme
+from workbench.render.themes import theme
 
 
 def draw_paragraph(

@@ -15,7 +15,7 @@ from PySide6.QtGui import QFont, QFontMetricsF
 from workbench.render.drawing import Drawing, Spot, em, flow
 from workbench.render.fonts import font_for
 from workbench.render.shaping import ShapedRun, drawable
-from workbench.render.theme import theme
+from workbench.render.themes import theme
 from workbench.render.tokens import CutText, Group
 
 # Lines break between words, between ideographs and kana, and inside a word only if it is huge.

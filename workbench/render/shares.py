@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from workbench.core.wording import percent
 from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
 from workbench.render.fonts import font_for
-from workbench.render.theme import SERIES, theme
+from workbench.render.themes import SERIES, theme
 
 
 def draw_shares(parts: Sequence[tuple[str, int]], unit: str, width: float) -> Drawing:

@@ -14,7 +14,7 @@ from workbench.core.unicode.display import (
 from workbench.render.chips import draw_chip
 from workbench.render.drawing import LEFT, Drawing, Spot, em, flow, text_width
 from workbench.render.fonts import font_for
-from workbench.render.theme import theme
+from workbench.render.themes import theme
 from workbench.render.tokens import Shown
 from workbench.tokenizer.columns import token_tip
 from workbench.tokenizer.tokenizer import Tokenizer

@@ -6,7 +6,7 @@ from workbench.core.unicode.display import display_texts, is_right_to_left
 from workbench.render.chips import draw_chip
 from workbench.render.drawing import Drawing, Spot, flow, text_width
 from workbench.render.fonts import font_for
-from workbench.render.theme import theme
+from workbench.render.themes import theme
 from workbench.render.tokens import Shown
 from workbench.training.merging.stepping import Step, StepWord
 

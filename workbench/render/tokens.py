@@ -7,7 +7,7 @@ import regex
 
 from workbench.core.unicode.direction import levels, starts_right_to_left
 from workbench.core.unicode.display import display_texts
-from workbench.render.theme import theme
+from workbench.render.themes import theme
 from workbench.tokenizer.columns import surface_tip
 from workbench.tokenizer.tokenizer import Tokenizer, TokenSpan
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from workbench.core.unicode.display import display_text
 from workbench.render.drawing import Drawing, Spot, em, flow, text_width
 from workbench.render.fonts import font_for
-from workbench.render.theme import theme
+from workbench.render.themes import theme
 from workbench.tokenizer.columns import token_tip
 from workbench.tokenizer.models.base import Node
 from workbench.tokenizer.tokenizer import Tokenizer

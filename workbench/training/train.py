@@ -13,7 +13,7 @@ from workbench.tokenizer.batch.encode import BatchEncoder
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.history import Snapshot
 from workbench.training.origin import CorpusUse
-from workbench.training.resolve import check_target
+from workbench.training.resolution import check_target
 from workbench.training.saved import SavedTokenizer, Weighted
 from workbench.training.settings import Settings
 from workbench.training.start import Start, prepare_corpora

@@ -25,7 +25,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.assemble import assemble, pipeline_notes
 from workbench.training.history import TrainingHistory, listed_steps
 from workbench.training.origin import Typed
-from workbench.training.resolve import resolve
+from workbench.training.resolution import resolve
 from workbench.training.saved import SavedTokenizer
 from workbench.training.settings import Settings
 from workbench.training.trainers import TRAINERS

@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.analysis.audit.baselines import BaselineRow
 from workbench.analysis.audit.cautions import general_caution, own_cautions, shared_cautions
-from workbench.analysis.audit.evidence import TOPICS, Evidence, evidence, topics_for
+from workbench.analysis.audit.examples import TOPICS, Evidence, evidence, topics_for
 from workbench.analysis.audit.findings import Finding, find_faults
 from workbench.analysis.audit.metrics import METRICS, Metric, compared_by, metrics_of
 from workbench.analysis.audit.scorecard import Cell, Scorecard

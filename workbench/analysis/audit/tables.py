@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.analysis.audit.baselines import BaselineRow
 from workbench.analysis.audit.cautions import longest_sound, own_cautions
-from workbench.analysis.audit.evidence import TOPICS, Evidence
+from workbench.analysis.audit.examples import TOPICS, Evidence
 from workbench.analysis.audit.metrics import COUNT, Metric, compared_by, metrics_of
 from workbench.analysis.audit.scorecard import Cell, Scorecard
 from workbench.analysis.audit.variants import VARIANTS, Cost

@@ -1,1 +1,5 @@
 """A vocabulary's classes of entries, and its scripts."""
+
+from lazy_loader import attach_stub
+
+__getattr__, __dir__, __all__ = attach_stub(__name__, __file__)

@@ -17,7 +17,7 @@ from workbench.core.table import Table
 from workbench.core.unicode.display import in_quotes
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.gold.boundaries import Guide
-from workbench.training.resolve import check_target
+from workbench.training.resolution import check_target
 from workbench.training.saved import SavedTokenizer
 from workbench.training.train import train
 

@@ -143,7 +143,8 @@ def _scores(
     if isinstance(model, Unigram):
         scored = (Piece.NORMAL, Piece.UNUSED)
         return [
-            s if kind in scored else 0.0 for s, kind in zip(model.scores.tolist(), kinds, strict=True)
+            s if kind in scored else 0.0
+            for s, kind in zip(model.scores.tolist(), kinds, strict=True)
         ]
     priorities = any_split.priorities_of(model, normal, "SentencePiece", progress)
     return [-1 - priorities.get(token, -1) for token in model.vocabulary.tokens]

@@ -6,8 +6,7 @@ from PySide6 import __version__ as qt_version
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QLabel, QWidget
 
-from workbench.core.paths import APPLICATION
-from workbench.core.version import VERSION
+from workbench.core import APPLICATION, VERSION
 from workbench.gui.widgets.basics import button, column, label, row
 
 SYSTEM = f"{APPLICATION} {VERSION}, Python {platform.python_version()}, Qt {qt_version}"

@@ -8,17 +8,32 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QWidget
 
-from workbench.core.names import free_name, look_alike
-from workbench.core.packed.strings import Strings
-from workbench.core.table import Column, Numbers, Table, Words
-from workbench.core.unicode.display import isolated, with_controls_named
-from workbench.core.wording import printable, without_flags
-from workbench.corpus.encodings import TITLES, encoding_title
-from workbench.corpus.files import FilePreview, preview_file
-from workbench.corpus.readers import READERS
-from workbench.corpus.readers.base import DEFAULT_FIELD, CorpusReader, NoSuchField
-from workbench.corpus.readers.detection import Reading
-from workbench.corpus.sources import Given, default_name
+from workbench.core import (
+    Column,
+    Numbers,
+    Strings,
+    Table,
+    Words,
+    free_name,
+    isolated,
+    look_alike,
+    printable,
+    with_controls_named,
+    without_flags,
+)
+from workbench.corpus import (
+    DEFAULT_FIELD,
+    READERS,
+    TITLES,
+    CorpusReader,
+    FilePreview,
+    Given,
+    NoSuchField,
+    Reading,
+    default_name,
+    encoding_title,
+    preview_file,
+)
 from workbench.gui.widgets.basics import (
     ShortLabel,
     button,

@@ -15,12 +15,8 @@ from PySide6.QtWidgets import (
 )
 from shiboken6 import isValid
 
-from workbench.core.errors import Cancelled
-from workbench.core.progress import Progress
-from workbench.core.unicode.display import left_to_right
-from workbench.core.wording import without_flags
-from workbench.formats.exporting import Offer, offers
-from workbench.formats.registry import FORMATS, TABLES
+from workbench.core import Cancelled, Progress, left_to_right, without_flags
+from workbench.formats import FORMATS, TABLES, Offer, offers
 from workbench.gui.dialogs.export_pages import (
     ExportOutcome,
     ExportPage,
@@ -31,8 +27,8 @@ from workbench.gui.dialogs.export_pages import (
 from workbench.gui.widgets.basics import button, column, confirm, field, label, plain_list, row, tip
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.render.theme import theme
-from workbench.training.saved import SavedTokenizer
+from workbench.render import theme
+from workbench.training import SavedTokenizer
 
 
 class ExportDialog(QDialog):

@@ -9,22 +9,34 @@ import numpy as np
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QPlainTextEdit, QSpinBox
 
-from workbench.analysis.inspection.listings import why_no_merges
-from workbench.core.packed.strings import Strings
-from workbench.core.progress import Progress
-from workbench.core.table import Numbers, Table, Words
-from workbench.core.unicode.display import display_text
-from workbench.core.wording import counted, printable, without_flags
-from workbench.formats.exporting import Mismatch, Offer
-from workbench.formats.interface import FileFormat
-from workbench.formats.own_files import may_be_ours
-from workbench.formats.registry import STYLES, TABLES
-from workbench.formats.verification import Difference, ExportCheck, installed
+from workbench.analysis.inspection import why_no_merges
+from workbench.core import (
+    Numbers,
+    Progress,
+    Strings,
+    Table,
+    Words,
+    counted,
+    display_text,
+    printable,
+    without_flags,
+)
+from workbench.formats import (
+    STYLES,
+    TABLES,
+    Difference,
+    ExportCheck,
+    FileFormat,
+    Mismatch,
+    Offer,
+    installed,
+    may_be_ours,
+)
 from workbench.gui.widgets.basics import Panel, button, label, row, set_role
 from workbench.gui.widgets.table import TableView
 from workbench.gui.work.session import Session
-from workbench.tokenizer.sampling import Randomness
-from workbench.training.saved import SavedTokenizer
+from workbench.tokenizer import Randomness
+from workbench.training import SavedTokenizer
 
 _MOST_OTHERS = 5
 

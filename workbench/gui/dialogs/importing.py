@@ -15,14 +15,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.analysis.inspection.description import describe
-from workbench.core.names import free_name
-from workbench.core.progress import Progress
-from workbench.core.wording import printable, without_flags
-from workbench.formats.common.splits import NAMED
-from workbench.formats.hub_cache import Cached, list_cached
-from workbench.formats.interface import Choices, Unsettled
-from workbench.formats.registry import FORMATS
+from workbench.analysis.inspection import describe
+from workbench.core import Progress, free_name, printable, without_flags
+from workbench.formats import FORMATS, NAMED, Cached, Choices, Unsettled, list_cached
 from workbench.gui.widgets.basics import (
     Panel,
     ShortLabel,
@@ -42,11 +37,9 @@ from workbench.gui.widgets.facts import Facts
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.project.importing import Opened, open_tokenizer, suggested_name
-from workbench.render.chips import draw_chips
-from workbench.render.tokens import cut_text
-from workbench.tokenizer.pre_tokenizers import REGEX_PREFIX
-from workbench.tokenizer.tokenizer import TokenSpan
+from workbench.project import Opened, open_tokenizer, suggested_name
+from workbench.render import cut_text, draw_chips
+from workbench.tokenizer import REGEX_PREFIX, TokenSpan
 
 _INVITATION = (
     "Choose a tokenizer on the left, or drop its file or folder here. The workbench reads "

@@ -5,17 +5,20 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QFormLayout, QPlainTextEdit, QWidget
 
-from workbench.core.names import free_name
+from workbench.core import free_name
 from workbench.gui.widgets.basics import button, column, field, label, row, set_role
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.render.chips import draw_chips
-from workbench.render.tokens import cut_text
-from workbench.tokenizer.tokenizer import TokenSpan
-from workbench.training.choices import BOUNDARY_NAMES
-from workbench.training.saved import SavedTokenizer
-from workbench.training.typed import LIST_KINDS, read_list, typed_tokenizer
+from workbench.render import cut_text, draw_chips
+from workbench.tokenizer import TokenSpan
+from workbench.training import (
+    BOUNDARY_NAMES,
+    LIST_KINDS,
+    SavedTokenizer,
+    read_list,
+    typed_tokenizer,
+)
 
 _MARKS = "Mark words as you like: ▁a or ##a or a</w>, or not at all."
 

@@ -3,20 +3,16 @@
 from dataclasses import dataclass
 from functools import partial
 
-from workbench.core.wording import counted
+from workbench.core import counted
 from workbench.gui.inspector.verdicts import VerdictLine
 from workbench.gui.state.settings_draft import kind_of
 from workbench.gui.widgets.basics import Panel, ShortLabel, label
 from workbench.gui.widgets.figure import Draw, Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.render.chips import draw_chips
-from workbench.render.drawing import Drawing
-from workbench.render.segmented import draw_segmented
-from workbench.render.tokens import MAX_TOKENS, cut_text
-from workbench.tokenizer.pipeline import Word
-from workbench.tokenizer.tokenizer import Tokenizer, TokenSpan
-from workbench.training.saved import SavedTokenizer, TokenizerSummary
+from workbench.render import MAX_TOKENS, Drawing, cut_text, draw_chips, draw_segmented
+from workbench.tokenizer import Tokenizer, TokenSpan, Word
+from workbench.training import SavedTokenizer, TokenizerSummary
 
 
 @dataclass(frozen=True)

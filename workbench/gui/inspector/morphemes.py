@@ -7,15 +7,14 @@ from functools import partial
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
-from workbench.core.unicode.direction import starts_right_to_left
-from workbench.corpus.gold.boundaries import caseless, cut_at, word_spans
+from workbench.core import starts_right_to_left
+from workbench.corpus import caseless, cut_at, word_spans
 from workbench.gui.widgets.basics import Panel, ShortLabel, button
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.project.gold_sets import GoldAnalyses, cuts_of
-from workbench.render.drawing import stack
-from workbench.render.morphemes import MAX_CHARACTERS, draw_correctable, draw_morphemes
+from workbench.project import GoldAnalyses, cuts_of
+from workbench.render import MAX_CHARACTERS, draw_correctable, draw_morphemes, stack
 
 _Key = Qt.Key
 _MOST_ANALYSES = 6

@@ -3,23 +3,34 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.analysis.inspection.explanation import explain
-from workbench.core.arrays import Ints
-from workbench.core.unicode.direction import starts_right_to_left
-from workbench.core.unicode.display import display_text
-from workbench.core.wording import percent
+from workbench.analysis.inspection import explain
+from workbench.core import Ints, display_text, percent, starts_right_to_left
 from workbench.gui.widgets.figure import Draw
-from workbench.render.attempts import MAX_LINES, draw_attempts
-from workbench.render.chips import draw_chips, draw_ranking
-from workbench.render.drawing import Drawing, stack
-from workbench.render.lattice import MAX_ARCS, MAX_SYMBOLS, draw_lattice
-from workbench.render.tokens import CutText, cut_text
-from workbench.render.tree import draw_trees
-from workbench.tokenizer.models.base import Cutter
-from workbench.tokenizer.pipeline import Word
-from workbench.tokenizer.sampling import Randomness, alternatives, sample_cuts
-from workbench.tokenizer.threshold import thresholded
-from workbench.tokenizer.tokenizer import Tokenizer, TokenSpan, place
+from workbench.render import (
+    MAX_ARCS,
+    MAX_LINES,
+    MAX_SYMBOLS,
+    CutText,
+    Drawing,
+    cut_text,
+    draw_attempts,
+    draw_chips,
+    draw_lattice,
+    draw_ranking,
+    draw_trees,
+    stack,
+)
+from workbench.tokenizer import (
+    Cutter,
+    Randomness,
+    Tokenizer,
+    TokenSpan,
+    Word,
+    alternatives,
+    place,
+    sample_cuts,
+    thresholded,
+)
 
 _BEST, _SAMPLES = 6, 6
 _DROPOUT_BUDGET = 150_000  # about a tenth of a second

@@ -5,8 +5,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from workbench.core.unicode.display import display_text
-from workbench.core.unicode.words import SOLID, Orthography
+from workbench.core import SOLID, Orthography, display_text
 from workbench.gui.inspector.cuts import CutsCard, Question
 from workbench.gui.inspector.morphemes import MorphemesCard, Wanted
 from workbench.gui.inspector.reasons import ReasonsCard, reasons_card
@@ -24,7 +23,7 @@ from workbench.gui.widgets.basics import (
     tip,
 )
 from workbench.gui.work.session import Session
-from workbench.render.fonts import font_for
+from workbench.render import font_for
 
 _WORD = regex.compile(r"\S+")
 _PART = regex.compile(rf"<[^\s<>]+>|\[[A-Z]+\]|{Orthography().word.pattern}")

@@ -6,9 +6,9 @@ from typing import ClassVar
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QTabBar
 
-from workbench.analysis.inspection.usage import entry_counts
-from workbench.core.arrays import Ints
-from workbench.corpus.corpus import Corpus
+from workbench.analysis.inspection import entry_counts
+from workbench.core import Ints
+from workbench.corpus import Corpus
 from workbench.gui.inspector import pages
 from workbench.gui.inspector.cuts import Card, Question
 from workbench.gui.inspector.pages import Answer, Case
@@ -16,9 +16,7 @@ from workbench.gui.widgets.basics import holder, label, pass_wheel_on, row, tip
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.tokenizer.models.base import Dial
-from workbench.tokenizer.sampling import Randomness
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.tokenizer import Dial, Randomness, Tokenizer
 
 
 class ReasonsCard(Card):

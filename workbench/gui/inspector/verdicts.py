@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.analysis.inspection.marks import MarkedEntry
-from workbench.core.unicode.display import display_text, isolated
+from workbench.analysis.inspection import MarkedEntry
+from workbench.core import display_text, isolated
 from workbench.gui.widgets.basics import column, label, tip
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.tokenizer import Tokenizer
 
 _LISTED, _NOTE_LENGTH = 8, 60
 

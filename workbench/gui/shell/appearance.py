@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QTableView, QWidget
 
 from workbench.gui.shell.memory import Memory
 from workbench.gui.shell.style import use_theme
-from workbench.render.theme import DARK, LIGHT, theme
+from workbench.render import DARK, LIGHT, theme
 
 SCHEMES = ("System", "Light", "Dark")
 SIZES = ("80", "90", "100", "110", "125", "150", "175", "200")  # per cent

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QMenu
 
-from workbench.core.desktop import HAS_MENU, MenuChange, add_to_menu, is_in_menu, remove_from_menu
+from workbench.core import HAS_MENU, MenuChange, add_to_menu, is_in_menu, remove_from_menu
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
 

@@ -14,9 +14,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QDialog, QPlainTextEdit, QWidget
 
-from workbench.core.errors import Cancelled, WorkbenchError, explained
-from workbench.core.paths import APPLICATION_ID
-from workbench.core.wording import printable
+from workbench.core import APPLICATION_ID, Cancelled, WorkbenchError, explained, printable
 from workbench.gui.dialogs.about import SYSTEM
 from workbench.gui.widgets.basics import button, column, label, row
 from workbench.gui.work.session import Session

@@ -14,18 +14,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.core.paths import APPLICATION_ID
-from workbench.core.progress import Progress
-from workbench.corpus.decoding import PACKED_SUFFIXES
-from workbench.corpus.readers import READERS
-from workbench.corpus.sources import Given, Source, default_name
-from workbench.formats.detection import among
+from workbench.core import APPLICATION_ID, Progress
+from workbench.corpus import PACKED_SUFFIXES, READERS, Given, Source, default_name
+from workbench.formats import among
 from workbench.gui.widgets.basics import ask_save_path, confirm
 from workbench.gui.work.session import Session
-from workbench.project.examples import WorkedExample, add_example
-from workbench.project.project import Project
-from workbench.project.sample import create_sample
-from workbench.project.storage.file import SUFFIX
+from workbench.project import SUFFIX, Project, WorkedExample, add_example, create_sample
 
 
 class Files(QObject):

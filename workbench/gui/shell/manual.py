@@ -15,9 +15,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from workbench.core.paths import resource
+from workbench.core import resource
 from workbench.gui.widgets.basics import button, column, field, row
-from workbench.render.theme import theme
+from workbench.render import theme
 
 _MARGINS = 84
 

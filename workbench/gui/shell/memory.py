@@ -6,7 +6,7 @@ from typing import TypeVar
 from platformdirs import user_config_path
 from PySide6.QtCore import QSettings
 
-from workbench.core.paths import APPLICATION_ID
+from workbench.core import APPLICATION_ID
 
 T = TypeVar("T")
 _RECENT = 8

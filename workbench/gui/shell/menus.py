@@ -14,7 +14,7 @@ from workbench.gui.shell.desktop import offer_desktop_entry
 from workbench.gui.shell.files import Files
 from workbench.gui.shell.memory import Memory
 from workbench.gui.work.session import Session
-from workbench.project.examples import worked_examples
+from workbench.project import worked_examples
 
 VIEWS = ("Corpus", "Train", "Steps", "Vocabulary", "Pipeline", "Audit", "Compare", "Mend")
 _Keys = QKeySequence.StandardKey

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QAction, QColor, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
-from workbench.core.wording import counted, file_size
+from workbench.core import counted, file_size
 from workbench.gui.widgets.basics import (
     column,
     confirm,
@@ -18,7 +18,7 @@ from workbench.gui.widgets.basics import (
     tip,
 )
 from workbench.gui.work.session import Session
-from workbench.render.theme import theme
+from workbench.render import theme
 
 _Check = Qt.CheckState
 

@@ -3,8 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QWidget
 
-from workbench.core.progress import Status
-from workbench.core.wording import without_flags
+from workbench.core import Status, without_flags
 from workbench.gui.widgets.basics import ShortLabel, button, label, row, set_role, tip
 from workbench.gui.widgets.working import ProgressMeter
 from workbench.gui.work.session import Session

@@ -3,8 +3,8 @@
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from workbench.core.paths import resource
-from workbench.render.theme import LIGHT, Theme
+from workbench.core import resource
+from workbench.render import LIGHT, Theme
 
 _SHEET = """
 QFrame[role="panel"] {{ background: {panel}; border: 1px solid {border}; border-radius: 7px; }}

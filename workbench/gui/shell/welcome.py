@@ -7,16 +7,12 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.paths import APPLICATION
-from workbench.core.unicode.direction import levels
+from workbench.core import APPLICATION, levels
 from workbench.gui.shell.files import Files
 from workbench.gui.shell.menus import short_folder
 from workbench.gui.widgets.basics import ShortLabel, button, column, holder, label, row
 from workbench.gui.widgets.figure import Figure
-from workbench.render.drawing import Drawing, flow
-from workbench.render.segmented import draw_segmented
-from workbench.render.theme import theme
-from workbench.render.tokens import CutText, Group, Shown
+from workbench.render import CutText, Drawing, Group, Shown, draw_segmented, flow, theme
 
 # An illustration, cut at morphemes.
 _WORDS = ("un|believ|able", "کتاب\u200c|ها|یمان", "도서관|에서|는", "ev|ler|imiz|den")

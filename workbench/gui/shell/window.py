@@ -24,8 +24,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.core.paths import APPLICATION
-from workbench.core.unicode.display import left_to_right
+from workbench.core import APPLICATION, left_to_right
 from workbench.gui.dialogs.about import About
 from workbench.gui.shell.appearance import Appearance
 from workbench.gui.shell.files import Files
@@ -38,7 +37,7 @@ from workbench.gui.shell.welcome import Welcome
 from workbench.gui.widgets.basics import column, dropped_paths, holder, split
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.project.command_lines import command_line, making_command
+from workbench.project import command_line, making_command
 
 _USUAL_SIZE, _FRAME = QSize(1440, 900), QSize(10, 40)
 _FIRST_PAINT = 100  # milliseconds that the welcome has to itself

@@ -4,13 +4,10 @@ from collections.abc import Callable
 from enum import Enum, auto
 from typing import Any
 
-from workbench.core.errors import WorkbenchError
-from workbench.core.names import free_name
-from workbench.corpus.corpus import Corpus
-from workbench.project.contents import Contents
-from workbench.project.project import Project
-from workbench.project.tokenizers import Kept
-from workbench.training.saved import SavedTokenizer, TokenizerSummary
+from workbench.core import WorkbenchError, free_name
+from workbench.corpus import Corpus
+from workbench.project import Contents, Kept, Project
+from workbench.training import SavedTokenizer, TokenizerSummary
 
 _MOST_TICKED = 2  # as tokenizers are made; the user may tick any number
 

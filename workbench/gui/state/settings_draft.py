@@ -2,12 +2,18 @@
 
 from typing import Any
 
-from workbench.core.errors import WorkbenchError
-from workbench.training.choices import Choice
-from workbench.training.origin import Typed
-from workbench.training.resolve import all_options, applies, given_in, resolve, without_inapplicable
-from workbench.training.saved import SavedTokenizer
-from workbench.training.settings import Settings
+from workbench.core import WorkbenchError
+from workbench.training import (
+    Choice,
+    SavedTokenizer,
+    Settings,
+    Typed,
+    all_options,
+    applies,
+    given_in,
+    resolve,
+    without_inapplicable,
+)
 
 # Chosen apart from the preset, so a new preset keeps them.
 _OWN = ("size", "hold_out")

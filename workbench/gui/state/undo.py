@@ -1,6 +1,6 @@
 """The renamings and removals that can be undone, back to when the project was opened."""
 
-from workbench.project.collection import Undoable
+from workbench.project import Undoable
 
 
 class UndoStack:

@@ -12,8 +12,7 @@ from workbench.gui.widgets.plot import Plot
 from workbench.gui.widgets.table import TableView
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import TaskQueue
-from workbench.tokenizer.spelling import SPACE_MARK
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.tokenizer import SPACE_MARK, Tokenizer
 
 
 class View(QStackedWidget):

@@ -6,16 +6,21 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTextOption
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from workbench.core.arrays import Ints
-from workbench.core.packed.strings import Strings
-from workbench.core.table import Column, Numbers, Table, Words
-from workbench.core.unicode.direction import starts_right_to_left
-from workbench.core.unicode.display import display_text, joins
-from workbench.core.unicode.properties import ZWJ
-from workbench.corpus.concordance import Concordance, Hit
+from workbench.core import (
+    ZWJ,
+    Column,
+    Ints,
+    Numbers,
+    Strings,
+    Table,
+    Words,
+    display_text,
+    joins,
+    starts_right_to_left,
+)
+from workbench.corpus import Concordance, Hit
 from workbench.gui.widgets.table import Index, TableView
-from workbench.render.fonts import font_for
-from workbench.render.theme import theme
+from workbench.render import font_for, theme
 
 _BREAKS = regex.compile(r"[\p{Cc}\p{Zl}\p{Zp}]")
 _VISIBLE = regex.compile(r"[^\s\p{C}]")

@@ -2,8 +2,8 @@
 
 import regex
 
-from workbench.analysis.inspection.stages import StageTrace, trace_stages
-from workbench.core.unicode.display import isolated
+from workbench.analysis.inspection import StageTrace, trace_stages
+from workbench.core import isolated
 from workbench.gui.views.base import View
 from workbench.gui.widgets.basics import (
     Empty,
@@ -19,7 +19,7 @@ from workbench.gui.widgets.basics import (
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.render.stages import MAX_COLUMNS, MAX_LENGTH, draw_stages
+from workbench.render import MAX_COLUMNS, MAX_LENGTH, draw_stages
 
 _MAX_LOSSES = 12
 _QUOTED = regex.compile("(?<=“)[^”\n]+")

@@ -4,10 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QSlider, QSpinBox
 
-from workbench.analysis.inspection.steps import candidate_table, why_it_wins
-from workbench.core.progress import Progress, Status
-from workbench.core.table import Table
-from workbench.core.unicode.display import display_text, isolated
+from workbench.analysis.inspection import candidate_table, why_it_wins
+from workbench.core import Progress, Status, Table, display_text, isolated
 from workbench.gui.views.base import View, typed_form
 from workbench.gui.widgets.basics import (
     Empty,
@@ -23,10 +21,8 @@ from workbench.gui.widgets.basics import (
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.render.step_words import draw_step_words
-from workbench.training.merging.stepping import Step
-from workbench.training.replay import Replay, replay_run, why_no_replay
-from workbench.training.saved import SavedTokenizer
+from workbench.render import draw_step_words
+from workbench.training import Replay, SavedTokenizer, Step, replay_run, why_no_replay
 
 _ADVICE = "Train BPE or WordPiece, or open a worked example from Help ▸ Examples."
 

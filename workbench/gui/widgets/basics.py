@@ -29,8 +29,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.core.unicode.display import left_to_right
-from workbench.render.fonts import font_for
+from workbench.core import left_to_right
+from workbench.render import font_for
 
 GAP = 8
 Item = QWidget | QLayout | None  # None is empty space that stretches

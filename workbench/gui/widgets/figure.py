@@ -7,7 +7,7 @@ from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResiz
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from workbench.gui.widgets.basics import tip
-from workbench.render.drawing import Drawing, Spot
+from workbench.render import Drawing, Spot
 
 Draw = Callable[[float], Drawing]
 _MARGIN = 1

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from workbench.core.unicode.properties import escape, unescape
+from workbench.core import escape, unescape
 from workbench.gui.widgets.basics import column, field, label, row
 
 Pairs = tuple[tuple[str, str], ...]

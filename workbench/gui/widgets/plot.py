@@ -13,12 +13,9 @@ from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPointF, QRectF, QSizeF, 
 from PySide6.QtGui import QAction, QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from workbench.core.arrays import Ints
-from workbench.core.paths import replacing
-from workbench.core.unicode.display import left_to_right
+from workbench.core import Ints, left_to_right, replacing
 from workbench.gui.widgets.basics import Panel, ask_save_path, menu_button
-from workbench.render.fonts import font_for
-from workbench.render.theme import Theme, faded, theme
+from workbench.render import Theme, faded, font_for, theme
 
 _MOST_POINTS = 1200
 _KINDS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}

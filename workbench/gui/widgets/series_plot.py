@@ -13,11 +13,9 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetricsF
 from PySide6.QtWidgets import QGraphicsTextItem
 
-from workbench.core.unicode.display import isolated
-from workbench.core.wording import contained
+from workbench.core import contained, isolated
 from workbench.gui.widgets.plot import Plot
-from workbench.render.fonts import font_for
-from workbench.render.theme import SERIES, faded, theme
+from workbench.render import SERIES, faded, font_for, theme
 
 Describe = Callable[[int, int], str]  # words a point, by its series and its index in that
 _LINES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)

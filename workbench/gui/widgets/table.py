@@ -21,11 +21,17 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
-from workbench.core.arrays import Flags, Ints
-from workbench.core.csv_writer import write_csv
-from workbench.core.progress import Progress
-from workbench.core.table import Arrangement, Numbers, Table, Words
-from workbench.core.wording import contained
+from workbench.core import (
+    Arrangement,
+    Flags,
+    Ints,
+    Numbers,
+    Progress,
+    Table,
+    Words,
+    contained,
+    write_csv,
+)
 from workbench.gui.widgets.basics import (
     Panel,
     ask_save_path,

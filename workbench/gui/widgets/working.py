@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from workbench.core.errors import Cancelled
-from workbench.core.progress import Status
+from workbench.core import Cancelled, Status
 from workbench.gui.widgets.basics import ShortLabel, button, row, set_role
 from workbench.gui.work.tasks import TaskQueue
 

@@ -7,27 +7,23 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.core.errors import Cancelled, WorkbenchError
-from workbench.core.names import check_new, free_name
-from workbench.core.progress import Progress
-from workbench.corpus.corpus import Corpus
-from workbench.corpus.gold.boundaries import Guide
-from workbench.corpus.readers.detection import Reading
-from workbench.corpus.sources import Given, default_name
+from workbench.core import Cancelled, Progress, WorkbenchError, check_new, free_name
+from workbench.corpus import Corpus, Given, Guide, Reading, default_name
 from workbench.gui.state.selection import Changed, Selection
 from workbench.gui.state.undo import UndoStack
 from workbench.gui.work.sharing import Claim, Watcher
 from workbench.gui.work.tasks import Task, TaskQueue, Workers
-from workbench.project.collection import NamedItems, Undoable
-from workbench.project.contents import Contents
-from workbench.project.corpora import Added
-from workbench.project.overwriting import protect
-from workbench.project.project import Project
-from workbench.project.storage.connection import Unusable
-from workbench.project.tokenizers import Kept
-from workbench.training.history import Snapshot
-from workbench.training.saved import SavedTokenizer, TokenizerSummary
-from workbench.training.settings import Settings
+from workbench.project import (
+    Added,
+    Contents,
+    Kept,
+    NamedItems,
+    Project,
+    Undoable,
+    Unusable,
+    protect,
+)
+from workbench.training import SavedTokenizer, Settings, Snapshot, TokenizerSummary
 
 _READ_ONLY = (
     "This project is read-only: you can look at everything, but change nothing. "

@@ -9,12 +9,9 @@ from pathlib import Path
 from platformdirs import user_cache_path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from workbench.core.errors import WorkbenchError
-from workbench.core.paths import APPLICATION_ID
+from workbench.core import APPLICATION_ID, WorkbenchError
 from workbench.gui.work.tasks import Task, TaskQueue, Workers
-from workbench.project.contents import Contents
-from workbench.project.project import Project
-from workbench.project.storage.connection import Replaced
+from workbench.project import Contents, Project, Replaced
 
 _LOOK_MILLISECONDS = 1000
 

@@ -11,9 +11,14 @@ from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
-from workbench.core.errors import Cancelled, WorkbenchError, explained
-from workbench.core.precompiling import start_precompiling
-from workbench.core.progress import Progress, Status
+from workbench.core import (
+    Cancelled,
+    Progress,
+    Status,
+    WorkbenchError,
+    explained,
+    start_precompiling,
+)
 
 T = TypeVar("T")
 _REPORT_SECONDS = 0.05

@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from workbench.analysis.audit.causes import CAUSES
 from workbench.analysis.audit.cautions import general_caution
-from workbench.analysis.audit.evidence import TOPICS
+from workbench.analysis.audit.examples import TOPICS
 from workbench.analysis.audit.findings import LEVELS, leading
 from workbench.analysis.audit.metrics import Metric, metrics_of
 from workbench.analysis.audit.scorecard import Scorecard
@@ -18,7 +18,7 @@ from workbench.core.wording import counted
 from workbench.project.report import Report, Subject
 from workbench.render.report.blocks import Block, Box, Heading, Paragraph, ReportTable
 from workbench.render.report.parts import by_tokenizer, figure_box
-from workbench.training.resolve import with_own_defaults
+from workbench.training.resolution import with_own_defaults
 from workbench.training.settings import Settings
 
 _MORPHOLOGY = {

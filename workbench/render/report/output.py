@@ -15,7 +15,7 @@ from workbench.render.report import appendix, summary, vocabulary
 from workbench.render.report.blocks import Block
 from workbench.render.report.pages import pdf_pages
 from workbench.render.report.web import web_page
-from workbench.render.theme import on_paper
+from workbench.render.themes import on_paper
 
 _SECTIONS = (
     summary.opening,

@@ -26,7 +26,7 @@ from workbench.render.report.blocks import (
     ReportTable,
     text_room,
 )
-from workbench.render.theme import LIGHT, faded
+from workbench.render.themes import LIGHT, faded
 
 _MARGIN, _PAPER = 0.11, 297 / 210  # the first as a share of the text's width
 _HEADINGS = {1: (2.0, 0.0), 2: (1.45, 1.7), 3: (1.08, 1.1)}  # the scale, and the ems above it

@@ -9,7 +9,7 @@ from workbench.analysis.audit.naming import listed
 from workbench.analysis.audit.scorecard import Cell, Scorecard
 from workbench.core.unicode.display import WARNING_SIGN
 from workbench.render.report.blocks import Box, Paragraph, ReportTable
-from workbench.render.theme import series_colour
+from workbench.render.themes import series_colour
 
 R = TypeVar("R")
 _COLUMNS = 6  # of tokenizers, in one table

@@ -6,7 +6,7 @@ from datetime import date
 
 from workbench.analysis.audit.causes import CAUSES
 from workbench.analysis.audit.cautions import longest_sound, own_cautions, shared_cautions
-from workbench.analysis.audit.evidence import TOPICS
+from workbench.analysis.audit.examples import TOPICS
 from workbench.analysis.audit.findings import Finding, leading
 from workbench.analysis.audit.metrics import METRICS, Metric, compared_by, metrics_of
 from workbench.analysis.audit.naming import listed

@@ -19,7 +19,7 @@ from workbench.render.report.blocks import (
     ReportTable,
     text_room,
 )
-from workbench.render.theme import LIGHT
+from workbench.render.themes import LIGHT
 
 _SHARPNESS = 2  # pixels of a picture to one of the page
 _STYLE = """

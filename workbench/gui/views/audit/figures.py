@@ -12,13 +12,11 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from workbench.core.table import Figures, Table
+from workbench.core import Figures, Table
 from workbench.gui.widgets.basics import tip
 from workbench.gui.widgets.table import Index, TableView
 from workbench.gui.work.session import Session
-from workbench.render.drawing import RIGHT, Drawing, text_width
-from workbench.render.fonts import font_for
-from workbench.render.theme import faded, series_colour, theme
+from workbench.render import RIGHT, Drawing, faded, font_for, series_colour, text_width, theme
 
 
 class FigureTable(TableView):

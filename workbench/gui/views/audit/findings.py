@@ -4,20 +4,15 @@ from PySide6.QtCore import QEvent, QRectF, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from workbench.analysis.audit.findings import LEVELS, MINOR, SERIOUS, Finding
-from workbench.core.unicode.display import without_isolates
-from workbench.core.unicode.properties import normalized
+from workbench.analysis.audit import LEVELS, MINOR, SERIOUS, Finding
+from workbench.core import normalized, without_isolates
 from workbench.gui.views.audit.page import AuditPage
 from workbench.gui.views.audit.state import AuditState
 from workbench.gui.views.audit.why import Why
 from workbench.gui.widgets.basics import Panel, ShortLabel, field, split
 from workbench.gui.widgets.table import Index
-from workbench.render.drawing import Drawing, em
-from workbench.render.excerpts import Example, draw_examples
-from workbench.render.fonts import font_for
-from workbench.render.paragraph import draw_paragraph
-from workbench.render.theme import theme
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.render import Drawing, Example, draw_examples, draw_paragraph, em, font_for, theme
+from workbench.tokenizer import Tokenizer
 
 Told = tuple[Finding, Tokenizer, list[Example]]
 _PADDING = 5

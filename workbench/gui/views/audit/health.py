@@ -8,12 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QGridLayout
 
-from workbench.analysis.health.check import Health, Members, check_health
-from workbench.analysis.health.classes import CLASSES
-from workbench.analysis.health.scripts import ScriptShare
-from workbench.analysis.inspection.entries import PARTIAL
-from workbench.core.table import Table
-from workbench.core.wording import counted, percent
+from workbench.analysis.health import CLASSES, Health, Members, ScriptShare, check_health
+from workbench.analysis.inspection import PARTIAL
+from workbench.core import Table, counted, percent
 from workbench.gui.views.base import View
 from workbench.gui.views.vocabulary.filters import SCRIPT_PREFIX
 from workbench.gui.widgets.basics import (
@@ -33,8 +30,8 @@ from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.series_plot import Series, SeriesPlot
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.render.entry_line import draw_entry_line
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.render import draw_entry_line
+from workbench.tokenizer import Tokenizer
 
 _CHARTED = 4
 _SHORT_NAMES = {"Punctuation": "Punct.", PARTIAL: "Partial"}

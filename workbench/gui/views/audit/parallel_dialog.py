@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QDialog, QHeaderView, QTreeWidgetItem, QWidget
 
-from workbench.core.errors import WorkbenchError
-from workbench.core.wording import counted
-from workbench.corpus.corpus import Corpus, check_parallel
+from workbench.core import WorkbenchError, counted
+from workbench.corpus import Corpus, check_parallel
 from workbench.gui.widgets.basics import button, column, label, plain_list, row
 from workbench.gui.work.session import Session
 

@@ -5,14 +5,13 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
-from workbench.core.progress import Progress
-from workbench.core.wording import counted
+from workbench.core import Progress, counted
 from workbench.gui.views.audit.parallel_dialog import ParallelDialog, likely_parallel
 from workbench.gui.views.audit.state import AuditState
 from workbench.gui.widgets.basics import ask_save_path, button, row, tip
 from workbench.gui.widgets.choosers import Named
 from workbench.gui.work.tasks import Task
-from workbench.project.report import REPORT_KINDS, gather_report, report_destination
+from workbench.project import REPORT_KINDS, gather_report, report_destination
 
 
 class _Menu(QMenu):
@@ -112,7 +111,7 @@ def ask_for_report(parent: QWidget, state: AuditState) -> None:
         return
 
     def work(progress: Progress) -> None:
-        from workbench.render.report.output import write_report
+        from workbench.render import write_report
 
         with report_destination(project, out):
             write_report(gather_report(project, scope, (), progress, known), out, progress)

@@ -3,21 +3,24 @@
 import numpy as np
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar
 
-from workbench.analysis.audit.cautions import own_cautions, shared_cautions
-from workbench.analysis.audit.metrics import METRICS, Metric, compared_by, metrics_of
-from workbench.analysis.audit.scope import measure_baselines
-from workbench.analysis.audit.scorecard import Cell
-from workbench.analysis.audit.tables import (
+from workbench.analysis.audit import (
+    METRICS,
     NAME_COLUMNS,
+    Cell,
+    Metric,
     all_figures,
     baseline_table,
     columns_each,
+    compared_by,
     figure_cell,
     figure_heading,
+    measure_baselines,
+    metrics_of,
     one_figure,
+    own_cautions,
+    shared_cautions,
 )
-from workbench.core.table import Table
-from workbench.core.unicode.display import WARNING_SIGN
+from workbench.core import WARNING_SIGN, Table
 from workbench.gui.views.audit.figures import FigureTable
 from workbench.gui.views.audit.page import AuditPage
 from workbench.gui.views.audit.state import AuditResult, AuditState

@@ -5,18 +5,24 @@ from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.analysis.audit.findings import Finding, find_faults
-from workbench.analysis.audit.measure import Measurement
-from workbench.analysis.audit.scope import AuditScope, Key, measure_scorecard
-from workbench.analysis.audit.scorecard import Cell, Scorecard
-from workbench.analysis.audit.variants import Cost
-from workbench.core.progress import Progress
-from workbench.corpus.corpus import Corpus, Part
+from workbench.analysis.audit import (
+    AuditScope,
+    Cell,
+    Cost,
+    Finding,
+    Key,
+    Measurement,
+    Scorecard,
+    find_faults,
+    measure_scorecard,
+)
+from workbench.core import Progress
+from workbench.corpus import Corpus, Part
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.render.excerpts import Example, place_examples
-from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.saved import SavedTokenizer, TokenizerSummary
+from workbench.render import Example, place_examples
+from workbench.tokenizer import Tokenizer
+from workbench.training import SavedTokenizer, TokenizerSummary
 
 _USUAL_TOKENIZERS = 6  # the newest, until the user chooses
 

@@ -4,19 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.analysis.audit.scope import measure_variants
-from workbench.analysis.audit.tables import variant_table
-from workbench.analysis.audit.variants import VARIANTS, Cost
-from workbench.core.packed.strings import Strings
-from workbench.core.table import Numbers, Table, Words
-from workbench.core.unicode.display import WARNING_SIGN, display_text
+from workbench.analysis.audit import VARIANTS, Cost, measure_variants, variant_table
+from workbench.core import WARNING_SIGN, Numbers, Strings, Table, Words, display_text
 from workbench.gui.views.audit.figures import FigureTable
 from workbench.gui.views.audit.page import AuditPage
 from workbench.gui.views.audit.state import AuditState
 from workbench.gui.widgets.basics import label, split
 from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.work.tasks import Task
-from workbench.training.saved import TokenizerSummary
+from workbench.training import TokenizerSummary
 
 
 class VariantsPage(AuditPage):

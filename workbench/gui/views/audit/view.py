@@ -12,7 +12,7 @@ from workbench.gui.views.audit.variants import VariantsPage
 from workbench.gui.views.base import subviews
 from workbench.gui.views.morphology.view import MorphologyPage
 from workbench.gui.work.session import Session
-from workbench.project.command_lines import measuring_command
+from workbench.project import measuring_command
 
 
 class AuditView(QStackedWidget):

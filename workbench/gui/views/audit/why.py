@@ -3,10 +3,8 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QHeaderView, QToolButton, QTreeWidgetItem
 
-from workbench.analysis.audit.evidence import TOPICS, Evidence, evidence, topics_for
-from workbench.analysis.audit.scorecard import Cell
-from workbench.analysis.audit.tables import evidence_tables
-from workbench.core.wording import counted
+from workbench.analysis.audit import TOPICS, Cell, Evidence, evidence, evidence_tables, topics_for
+from workbench.core import counted
 from workbench.gui.views.audit.state import AuditResult
 from workbench.gui.views.base import View
 from workbench.gui.widgets.basics import (
@@ -20,8 +18,7 @@ from workbench.gui.widgets.basics import (
 )
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.table import TableView
-from workbench.render.causes import COLOURS, draw_causes
-from workbench.render.swatch import swatch
+from workbench.render import COLOURS, draw_causes, swatch
 
 
 class Why(Panel):

@@ -4,10 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QSpinBox
 
-from workbench.analysis.compare.corpora import SharedWords, compare_corpora
-from workbench.core.progress import Progress
-from workbench.core.wording import percent
-from workbench.corpus.corpus import Corpus
+from workbench.analysis.compare import SharedWords, compare_corpora
+from workbench.core import Progress, percent
+from workbench.corpus import Corpus
 from workbench.gui.views.compare.page import ComparePage, Ticks, shortened
 from workbench.gui.widgets.basics import (
     Empty,
@@ -21,8 +20,8 @@ from workbench.gui.widgets.basics import (
 )
 from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.work.session import Session
-from workbench.tokenizer.models import MODELS
-from workbench.training.saved import TokenizerSummary
+from workbench.tokenizer import MODELS
+from workbench.training import TokenizerSummary
 
 _FIGURES = {
     "of the shared words": "Each shared word counts once.",

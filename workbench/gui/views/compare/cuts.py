@@ -7,16 +7,15 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from workbench.core.table import Column
-from workbench.core.unicode.display import (
+from workbench.core import (
+    Column,
     Surface,
     display_texts,
     is_right_to_left,
 )
 from workbench.gui.widgets.table import Index, TableModel
-from workbench.render.fonts import font_for
-from workbench.render.theme import theme
-from workbench.tokenizer.columns import Cuts, cut_surfaces
+from workbench.render import font_for, theme
+from workbench.tokenizer import Cuts, cut_surfaces
 
 _PAD, _GAP = 3.0, 2.0
 

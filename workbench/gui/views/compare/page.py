@@ -7,11 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QTabBar
 
-from workbench.core.errors import Cancelled
-from workbench.core.progress import Progress, Status
-from workbench.core.table import Table
-from workbench.core.unicode.display import is_right_to_left, isolated
-from workbench.core.wording import without_flags
+from workbench.core import (
+    Cancelled,
+    Progress,
+    Status,
+    Table,
+    is_right_to_left,
+    isolated,
+    without_flags,
+)
 from workbench.gui.views.base import View
 from workbench.gui.views.compare.cuts import CutsDelegate
 from workbench.gui.widgets.basics import ShortLabel, button, column, holder, label, row, tip
@@ -19,7 +23,7 @@ from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.working import ProgressMeter
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.training.saved import TokenizerSummary
+from workbench.training import TokenizerSummary
 
 _SHORT_NAME = 12
 

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.analysis.sizes.curves import Curves
-from workbench.analysis.sizes.tables import along_sizes
-from workbench.core.arrays import Floats
+from workbench.analysis.sizes import Curves, along_sizes
+from workbench.core import Floats
 from workbench.gui.widgets.series_plot import Series, SeriesPlot
 
 

@@ -6,17 +6,18 @@ from functools import partial
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QSpinBox
 
-from workbench.analysis.sizes.curves import RARE
-from workbench.analysis.sizes.smaller import needs_sweep
-from workbench.analysis.sizes.study import SizeRequest, SizeStudy, read_sizes, sweep_sizes
-from workbench.analysis.sizes.tables import rare_table, size_table
-from workbench.core.arrays import Ints
-from workbench.core.errors import WorkbenchError
-from workbench.core.progress import Progress
-from workbench.core.table import Table
-from workbench.core.unicode.display import in_quotes
-from workbench.core.wording import counted
-from workbench.corpus.corpus import Corpus
+from workbench.analysis.sizes import (
+    RARE,
+    SizeRequest,
+    SizeStudy,
+    needs_sweep,
+    rare_table,
+    read_sizes,
+    size_table,
+    sweep_sizes,
+)
+from workbench.core import Ints, Progress, Table, WorkbenchError, counted, in_quotes
+from workbench.corpus import Corpus
 from workbench.gui.views.base import text_of_entry
 from workbench.gui.views.compare import size_figures as figures
 from workbench.gui.views.compare.page import ComparePage, Ticks
@@ -35,8 +36,8 @@ from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.widgets.series_plot import SeriesPlot, legend_html
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.saved import SavedTokenizer, TokenizerSummary
+from workbench.tokenizer import Tokenizer
+from workbench.training import SavedTokenizer, TokenizerSummary
 
 
 @dataclass(frozen=True)

@@ -4,18 +4,14 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QComboBox
 
-from workbench.analysis.compare.overlap import FIRST, SECOND, SHARED
-from workbench.analysis.compare.tokenizers import Comparison, compare_tokenizers
-from workbench.core.progress import Progress
-from workbench.core.table import Table
-from workbench.core.unicode.display import in_quotes, or_dash
-from workbench.core.wording import percent
+from workbench.analysis.compare import FIRST, SECOND, SHARED, Comparison, compare_tokenizers
+from workbench.core import Progress, Table, in_quotes, or_dash, percent
 from workbench.gui.views.base import typed_form
 from workbench.gui.views.compare.page import ComparePage, Ticks, shortened
 from workbench.gui.widgets.basics import Empty, button, column, holder, label, row, tip
 from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.work.session import Session
-from workbench.training.saved import TokenizerSummary
+from workbench.training import TokenizerSummary
 
 _LINES = {"Fairest lines": None, "Held-out lines": True, "All lines": False}
 Listing = tuple[Table, Callable[[int], str]]  # with the text that a row stands for

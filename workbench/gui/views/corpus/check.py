@@ -4,13 +4,18 @@ import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QHeaderView, QStackedWidget, QTreeWidgetItem
 
-from workbench.core.errors import WorkbenchError
-from workbench.core.packed.strings import Strings
-from workbench.core.table import Column, Numbers, Table, Words
-from workbench.core.unicode.display import display_text, isolated
-from workbench.core.wording import counted
-from workbench.corpus.check import CorpusFault, check_corpus
-from workbench.corpus.corpus import Corpus
+from workbench.core import (
+    Column,
+    Numbers,
+    Strings,
+    Table,
+    Words,
+    WorkbenchError,
+    counted,
+    display_text,
+    isolated,
+)
+from workbench.corpus import Corpus, CorpusFault, check_corpus
 from workbench.gui.widgets.basics import Empty, Panel, button, column, holder, label, plain_list
 from workbench.gui.widgets.table import TableView
 from workbench.gui.work.session import Session

@@ -4,11 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox
 
-from workbench.core.table import Table
-from workbench.core.unicode.display import display_text
-from workbench.core.wording import counted, file_size
-from workbench.corpus.concordance import DEFAULT_LIMIT, Concordance, find_in_context
-from workbench.corpus.stats import CorpusStats, corpus_stats
+from workbench.core import Table, counted, display_text, file_size
+from workbench.corpus import DEFAULT_LIMIT, Concordance, CorpusStats, corpus_stats, find_in_context
 from workbench.gui.views.base import View, show_rank_frequency, subviews
 from workbench.gui.views.corpus.check import CheckPage
 from workbench.gui.views.hits import HitsTable
@@ -30,8 +27,7 @@ from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.plot import Plot
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.render.glyphs import scripts_without_font
-from workbench.render.shares import draw_shares
+from workbench.render import draw_shares, scripts_without_font
 
 _FIGURES = {
     "Lines": "Lines of text, or rows of a table.",

@@ -14,16 +14,13 @@ from PySide6.QtWidgets import (
     QSpinBox,
 )
 
-from workbench.core.errors import WorkbenchError
-from workbench.core.limits import MAX_VOCABULARY
-from workbench.core.wording import counted
-from workbench.corpus.corpus import Corpus
-from workbench.editing.request import SCOPES, EditRequest
+from workbench.core import MAX_VOCABULARY, WorkbenchError, counted
+from workbench.corpus import Corpus
+from workbench.editing import SCOPES, EditRequest
 from workbench.gui.widgets.basics import Item, button, check_box, field, label, row, tip
 from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.work.session import Session
-from workbench.tokenizer.spelling import SPACE_MARK
-from workbench.tokenizer.typed_entries import split_typed
+from workbench.tokenizer import SPACE_MARK, split_typed
 
 _TYPING = "Write ▁ for the space before a word, and [ZWNJ] for a joiner."
 

@@ -5,13 +5,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QColor, QKeySequence, QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from workbench.core.table import Table
-from workbench.core.wording import counted
-from workbench.editing.effects import OnCorpus, OnGold
-from workbench.editing.listing import REASON_NAMES
-from workbench.editing.results import EditPreview
-from workbench.editing.tables import (
+from workbench.core import Table, counted
+from workbench.editing import (
+    REASON_NAMES,
+    EditPreview,
     EffectRow,
+    OnCorpus,
+    OnGold,
     change_table,
     effect_table,
 )
@@ -20,8 +20,8 @@ from workbench.gui.views.compare.cuts import CutsDelegate
 from workbench.gui.widgets.basics import button, check_box, column, split, tip
 from workbench.gui.widgets.table import Index, TableView
 from workbench.gui.work.session import Session
-from workbench.render.theme import theme
-from workbench.training.origin import REASONS
+from workbench.render import theme
+from workbench.training import REASONS
 
 
 class _Harm(QStyledItemDelegate):

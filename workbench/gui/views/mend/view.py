@@ -6,14 +6,16 @@ from dataclasses import replace
 import regex
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
-from workbench.core.errors import Cancelled, WorkbenchError
-from workbench.core.names import check_new, free_name
-from workbench.core.progress import Progress
-from workbench.core.unicode.display import isolated
-from workbench.core.wording import without_flags
-from workbench.editing.draft import why_not_editable
-from workbench.editing.removing import Needed
-from workbench.editing.results import EditPreview
+from workbench.core import (
+    Cancelled,
+    Progress,
+    WorkbenchError,
+    check_new,
+    free_name,
+    isolated,
+    without_flags,
+)
+from workbench.editing import EditPreview, Needed, why_not_editable
 from workbench.gui.views.base import View
 from workbench.gui.views.mend import pages
 from workbench.gui.views.mend.results import Results
@@ -32,9 +34,9 @@ from workbench.gui.widgets.basics import (
 )
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.project.tokenizers import Kept
-from workbench.tokenizer.models import MODELS
-from workbench.training.saved import TokenizerSummary
+from workbench.project import Kept
+from workbench.tokenizer import MODELS
+from workbench.training import TokenizerSummary
 
 _RENUMBER = (
     "Close the gaps that removed entries leave. A model's embeddings must then be reordered."

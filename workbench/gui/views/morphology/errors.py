@@ -7,16 +7,13 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from workbench.analysis.morphology.blame import Culprit
-from workbench.analysis.morphology.cuts import Attempt, cut_everywhere
-from workbench.analysis.morphology.tables import ScoreLine
-from workbench.core.arrays import Flags
-from workbench.core.table import Table
-from workbench.corpus.gold.boundaries import cut_at
+from workbench.analysis.morphology import Attempt, Culprit, ScoreLine, cut_everywhere
+from workbench.core import Flags, Table
+from workbench.corpus import cut_at
 from workbench.gui.widgets.basics import ShortLabel, button, column, row, split
 from workbench.gui.widgets.table import Index, TableView
 from workbench.gui.work.session import Session
-from workbench.render.morphemes import draw_aligned
+from workbench.render import draw_aligned
 
 _DRAWN_IN_THE_FIRST = (1, 2)  # columns
 _PADDING = 4

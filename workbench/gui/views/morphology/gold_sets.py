@@ -7,12 +7,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QInputDialog, QWidget
 
-from workbench.analysis.morphology.tables import analysis_columns
-from workbench.core.names import free_name, look_alike
-from workbench.core.table import Table
-from workbench.core.wording import counted, printable, without_flags
-from workbench.corpus.gold.reading import Gold, read_gold
-from workbench.corpus.sources import default_name
+from workbench.analysis.morphology import analysis_columns
+from workbench.core import Table, counted, free_name, look_alike, printable, without_flags
+from workbench.corpus import Gold, default_name, read_gold
 from workbench.gui.widgets.basics import (
     ask_save_path,
     button,
@@ -27,8 +24,7 @@ from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.widgets.table import TableView
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.project.gold_sets import AddedGold
-from workbench.project.storage.gold import GoldSet
+from workbench.project import AddedGold, GoldSet
 
 _FILES = "Gold (*.tsv *.txt *.csv *.xlsx *.conllu *.gz);;All files (*)"
 _TYPING_MS = 250

@@ -5,22 +5,22 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.analysis.morphology.evaluation import Standard, audit_morphology, standard_of
-from workbench.analysis.morphology.tables import (
+from workbench.analysis.morphology import (
     CUT_EVERYWHERE,
     ScoreLine,
     Sheet,
+    Standard,
+    audit_morphology,
     gold_table,
     lines_of,
     sheet_of,
+    standard_of,
 )
-from workbench.core.errors import Cancelled
-from workbench.core.progress import Progress
-from workbench.core.table import Table
+from workbench.core import Cancelled, Progress, Table
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.project.storage.gold import GoldSet
-from workbench.training.saved import SavedTokenizer, TokenizerSummary
+from workbench.project import GoldSet
+from workbench.training import SavedTokenizer, TokenizerSummary
 
 
 class Scoring(QObject):

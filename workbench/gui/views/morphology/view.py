@@ -4,11 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
-from workbench.analysis.morphology.tables import FIGURES, ScoreLine, scores_table
-from workbench.core.progress import Status
-from workbench.core.table import Table
-from workbench.core.wording import counted
-from workbench.corpus.sources import unpacked_name
+from workbench.analysis.morphology import FIGURES, ScoreLine, scores_table
+from workbench.core import Status, Table, counted
+from workbench.corpus import unpacked_name
 from workbench.gui.views.base import View, subviews
 from workbench.gui.views.morphology.errors import Errors
 from workbench.gui.views.morphology.gold_sets import GoldBar

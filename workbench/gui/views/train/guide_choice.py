@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
-from workbench.corpus.gold.boundaries import Guide
+from workbench.corpus import Guide
 from workbench.gui.work.session import Session
-from workbench.project.storage.gold import GoldSet
-from workbench.training.saved import TokenizerSummary
+from workbench.project import GoldSet
+from workbench.training import TokenizerSummary
 
 MEANING = (
     "No entry is learned across a boundary of this gold set. Add one under Audit ▸ Morphology."

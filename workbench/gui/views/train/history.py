@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from workbench.core.arrays import Ints
-from workbench.core.unicode.display import display_text
+from workbench.core import Ints, display_text
 from workbench.gui.views.base import show_rank_frequency
 from workbench.gui.widgets.plot import Plot
-from workbench.training.history import TrainingHistory
-from workbench.training.saved import SavedTokenizer
+from workbench.training import SavedTokenizer, TrainingHistory
 
 
 def plot_counts(upper: Plot, lower: Plot, run: SavedTokenizer, counts: Ints) -> None:

@@ -5,16 +5,14 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QComboBox
 
-from workbench.analysis.inspection.normalizing import Effect, normalizer_effects
-from workbench.core.packed.strings import Strings
-from workbench.core.progress import Progress
-from workbench.core.table import Numbers, Table, Words
+from workbench.analysis.inspection import Effect, normalizer_effects
+from workbench.core import Numbers, Progress, Strings, Table, Words
 from workbench.gui.views.base import View
 from workbench.gui.views.train.settings_form import SettingsForm
 from workbench.gui.widgets.basics import ShortLabel, button, column, holder, label, row, split
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.training.choices import NORMALIZERS, Choice
+from workbench.training import NORMALIZERS, Choice
 
 _OWN = Choice("Your replacements", "The table under the settings.")
 

@@ -3,17 +3,16 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QSpinBox
 
-from workbench.analysis.inspection.description import describe, lineage
-from workbench.analysis.inspection.history import (
+from workbench.analysis.inspection import (
+    describe,
     entry_list,
+    lineage,
     merge_table,
     pruned_pieces,
     pruned_table,
 )
-from workbench.core.table import Table
-from workbench.core.wording import counted
-from workbench.editing.listing import ChangeListing
-from workbench.editing.tables import change_table
+from workbench.core import Table, counted
+from workbench.editing import ChangeListing, change_table
 from workbench.gui.state.settings_draft import kind_of, method_of
 from workbench.gui.views.base import View, text_of_entry
 from workbench.gui.views.train import history as figures
@@ -34,11 +33,8 @@ from workbench.gui.widgets.facts import Facts
 from workbench.gui.widgets.plot import Plot
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.history import Snapshot, TrainingHistory
-from workbench.training.saved import SavedTokenizer
-from workbench.training.settings import Settings
-from workbench.training.trainers import TRAINERS
+from workbench.tokenizer import Tokenizer
+from workbench.training import TRAINERS, SavedTokenizer, Settings, Snapshot, TrainingHistory
 
 
 class RunView(View):

@@ -9,15 +9,12 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout, QSpinBox, QWidget
 
-from workbench.core.limits import MAX_VOCABULARY
+from workbench.core import MAX_VOCABULARY
 from workbench.gui.state.settings_draft import UNMERGED, SettingsDraft
 from workbench.gui.widgets.basics import column, field, holder, tip
 from workbench.gui.widgets.pairs import PairsEditor
-from workbench.tokenizer.pre_tokenizers import REGEX_PREFIX
-from workbench.training.choices import NORMALIZERS
-from workbench.training.options import Option
-from workbench.training.resolve import all_options
-from workbench.training.settings import UNICODE_FORMS, Settings
+from workbench.tokenizer import REGEX_PREFIX
+from workbench.training import NORMALIZERS, UNICODE_FORMS, Option, Settings, all_options
 
 _EXAMPLE_PATTERN = r"\p{L}+|\p{N}+"
 

@@ -20,8 +20,7 @@ from workbench.gui.widgets.basics import (
     scrolling,
 )
 from workbench.gui.work.session import Session
-from workbench.training.options import SECTIONS
-from workbench.training.resolve import all_options, applies
+from workbench.training import SECTIONS, all_options, applies
 
 _TOP = Qt.AlignmentFlag.AlignTop
 

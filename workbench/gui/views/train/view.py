@@ -4,9 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QStackedWidget
 
-from workbench.core.errors import WorkbenchError
-from workbench.core.progress import Progress
-from workbench.core.wording import counted
+from workbench.core import Progress, WorkbenchError, counted
 from workbench.gui.state.settings_draft import method_of
 from workbench.gui.views.base import View
 from workbench.gui.views.train.normalizer_preview import NormalizerPreview
@@ -16,11 +14,15 @@ from workbench.gui.views.train.settings_page import SettingsPage
 from workbench.gui.widgets.basics import button, column, holder, label, row, set_role
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.training.choices import PRESET_NAMES
-from workbench.training.options import LEARNING
-from workbench.training.resolve import all_options, with_own_defaults
-from workbench.training.settings import PRESETS, Settings
-from workbench.training.start import prepare_corpora
+from workbench.training import (
+    LEARNING,
+    PRESET_NAMES,
+    PRESETS,
+    Settings,
+    all_options,
+    prepare_corpora,
+    with_own_defaults,
+)
 
 
 class TrainView(View):

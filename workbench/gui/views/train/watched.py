@@ -3,15 +3,13 @@
 import time
 from collections.abc import Callable, Sequence
 
-from workbench.core.progress import Progress
+from workbench.core import Progress
 from workbench.gui.widgets.basics import Panel, field, label
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.render.drawing import Drawing, Spot, flow
-from workbench.render.segmented import draw_segmented
-from workbench.render.tokens import cut_text
-from workbench.tokenizer.tokenizer import Tokenizer, TokenSpan
+from workbench.render import Drawing, Spot, cut_text, draw_segmented, flow
+from workbench.tokenizer import Tokenizer, TokenSpan
 
 TokenizerFor = Callable[[Sequence[str]], Tokenizer]
 # Indexing a large vocabulary takes the GIL from the window, so rest this many times as long.

@@ -4,15 +4,17 @@ import math
 
 from PySide6.QtWidgets import QTabWidget
 
-from workbench.analysis.inspection.entries import build_tree
-from workbench.analysis.inspection.usage import Usage, usage_table
-from workbench.core.packed.strings import Strings
-from workbench.core.progress import Progress
-from workbench.core.table import Table
-from workbench.core.unicode.display import display_text, is_right_to_left
-from workbench.core.wording import counted, percent
-from workbench.corpus.concordance import Concordance
-from workbench.corpus.stats import WordList
+from workbench.analysis.inspection import Usage, build_tree, usage_table
+from workbench.core import (
+    Progress,
+    Strings,
+    Table,
+    counted,
+    display_text,
+    is_right_to_left,
+    percent,
+)
+from workbench.corpus import Concordance, WordList
 from workbench.gui.views.base import typed_form
 from workbench.gui.views.hits import HitsTable
 from workbench.gui.widgets.basics import Panel, column, holder, label, scrolling, split
@@ -20,13 +22,9 @@ from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.table import TableView
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.render.chips import draw_ranking
-from workbench.render.theme import theme
-from workbench.render.tokens import cut_text
-from workbench.render.tree import draw_trees
-from workbench.tokenizer.tokenizer import TokenSpan
-from workbench.training.origin import Typed, story_of
-from workbench.training.saved import SavedTokenizer
+from workbench.render import cut_text, draw_ranking, draw_trees, theme
+from workbench.tokenizer import TokenSpan
+from workbench.training import SavedTokenizer, Typed, story_of
 
 _LINES = 200
 _RIVALS = 4

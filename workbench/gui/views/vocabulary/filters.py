@@ -6,11 +6,9 @@ import numpy as np
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from workbench.analysis.health.check import Health, check_health
-from workbench.analysis.health.classes import CLASSES
-from workbench.analysis.inspection.entries import ENTRY_KINDS, EntryTable
-from workbench.analysis.inspection.marks import VERDICTS, MarkTable
-from workbench.core.arrays import Flags
+from workbench.analysis.health import CLASSES, Health, check_health
+from workbench.analysis.inspection import ENTRY_KINDS, VERDICTS, EntryTable, MarkTable
+from workbench.core import Flags
 from workbench.gui.widgets.basics import ShortLabel, column, row, tip
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue

@@ -9,15 +9,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
 
-from workbench.analysis.inspection.marks import VERDICTS, MarkTable
-from workbench.core.progress import Progress, Status
-from workbench.core.wording import counted
+from workbench.analysis.inspection import VERDICTS, MarkTable
+from workbench.core import Progress, Status, counted
 from workbench.gui.widgets.basics import ShortLabel, button, field, menu_button, row, tip
 from workbench.gui.widgets.table import TableView
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.project.verdicts import MarkChange, MarkJournal, entries_in
-from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.project import MarkChange, MarkJournal, entries_in
+from workbench.tokenizer import Tokenizer
 
 T = TypeVar("T")
 _Keys = QKeySequence.StandardKey

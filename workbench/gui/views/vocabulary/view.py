@@ -5,14 +5,15 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtWidgets import QCheckBox
 
-from workbench.analysis.inspection.entries import EntryTable, entry_table
-from workbench.analysis.inspection.listings import mark_columns, vocabulary_columns
-from workbench.analysis.inspection.marks import MarkTable
-from workbench.analysis.inspection.usage import entry_counts
-from workbench.core.arrays import Ints
-from workbench.core.progress import Progress
-from workbench.core.table import Column, Table
-from workbench.core.unicode.display import display_text
+from workbench.analysis.inspection import (
+    EntryTable,
+    MarkTable,
+    entry_counts,
+    entry_table,
+    mark_columns,
+    vocabulary_columns,
+)
+from workbench.core import Column, Ints, Progress, Table, display_text
 from workbench.gui.views.base import View, show_rank_frequency, text_of_entry
 from workbench.gui.views.vocabulary.entry import EntryDetails
 from workbench.gui.views.vocabulary.filters import EntryFilters

@@ -1,0 +1,10 @@
+from .curves import RARE as RARE
+from .curves import Curves as Curves
+from .smaller import needs_sweep as needs_sweep
+from .study import SizeRequest as SizeRequest
+from .study import SizeStudy as SizeStudy
+from .study import read_sizes as read_sizes
+from .study import sweep_sizes as sweep_sizes
+from .tables import along_sizes as along_sizes
+from .tables import rare_table as rare_table
+from .tables import size_table as size_table

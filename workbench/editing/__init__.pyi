@@ -1,0 +1,13 @@
+from .draft import why_not_editable as why_not_editable
+from .effects import OnCorpus as OnCorpus
+from .effects import OnGold as OnGold
+from .listing import REASON_NAMES as REASON_NAMES
+from .listing import ChangeListing as ChangeListing
+from .removing import Needed as Needed
+from .request import SCOPES as SCOPES
+from .request import EditRequest as EditRequest
+from .results import Changes as Changes
+from .results import EditPreview as EditPreview
+from .tables import EffectRow as EffectRow
+from .tables import change_table as change_table
+from .tables import effect_table as effect_table
