@@ -12,6 +12,7 @@ import pytest
 
 import workbench as api
 from tests.support.cli import invoke
+from tests.support.texts import CHOICES
 from workbench.cli.main import workbench
 from workbench.project.project import Project
 from workbench.training.settings import Settings

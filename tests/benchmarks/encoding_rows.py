@@ -16,19 +16,19 @@ MOST_TIES = 5  # lines in which only rounding decides between two cuts, as in `]
 
 def our_counts(project, name):
     """In a running application: the tokenizer and the kernels are loaded, and nothing else."""
+    from workbench.analysis.inspection.usage import entry_counts
     from workbench.core.packed.chunks import Texts
     from workbench.core.packed.strings import Strings
     from workbench.core.progress import Progress
-    from workbench.project import contents
     from workbench.project.project import Project
     from workbench.tokenizer.batch.encode import BatchEncoder
 
     opened = Project.open(Path(project))
-    tokenizer = contents.load_run(opened, name).tokenizer
+    tokenizer = opened.tokenizers.load(name).tokenizer
     BatchEncoder(tokenizer).encode(Texts.of_lines(Strings.of(["warm"])), Progress())
     with timed():
-        corpus = contents.find_corpus(opened, "text")
-        return int(browsing.entry_counts(opened, tokenizer, corpus, Progress()).sum())
+        corpus = opened.corpora["text"]
+        return int(entry_counts(tokenizer, corpus, Progress()).sum())
 
 
 def our_file(bench, project, name, text):

@@ -8,18 +8,17 @@ from tests.benchmarks.frame import THREADS, timed
 
 def ours_in_application(project, copy, choices):
     """From an indexed corpus to a saved run, in a process that has loaded its kernels."""
-    from workbench.core.progress import Progress
     from workbench.project import sample
     from workbench.project.project import Project
     from workbench.training.resolution import resolve
 
     small = Path(copy).with_suffix(".sample.workbench")
-    warm = sample.create_sample(small, Progress())
-    training.train(warm, "warm", resolve({**choices, "size": 4000}), {}, Progress())
+    warm = sample.create_sample(small)
+    warm.train_with("warm", resolve({**choices, "size": 4000}), {})
     small.unlink()
     opened = Project.open(Path(shutil.copyfile(project, copy)))
     with timed():
-        training.train(opened, "t", resolve(choices), {}, Progress(), lambda snapshot: None)
+        opened.train_with("t", resolve(choices), {}, observe=lambda snapshot: None)
 
 
 def gigabpe(text, output, size, preset):

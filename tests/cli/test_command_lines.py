@@ -8,7 +8,7 @@ from tests.support.cli import invoke
 from tests.support.texts import random_settings, sample_lines
 from workbench import training
 from workbench.core.progress import Progress
-from workbench.project import command_lines, contents
+from workbench.project import command_lines
 from workbench.project.project import Project
 from workbench.training.resolution import resolve
 
@@ -22,6 +22,6 @@ def test_the_command_gives_the_same_settings_and_entries(cli, seed):
     )
     summary, run = training.train(project, "first", settings, {"a: b": 1.5}, Progress())
     assert invoke(*command_lines.making_command(project, summary)).exit_code == 0
-    again = contents.load_run(project, "first-2")
+    again = project.tokenizers.load("first-2")
     assert (again.settings, again.corpora) == (run.settings, run.corpora)
     assert again.tokenizer.vocabulary.tokens == run.tokenizer.vocabulary.tokens

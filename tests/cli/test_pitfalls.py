@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.texts import CHOICES
 from workbench.training.choices import PRESET_NAMES
 
 

@@ -12,7 +12,6 @@ from tests.support.texts import sample_lines
 from workbench.analysis.sizes import study as sizing
 from workbench.core.errors import Cancelled
 from workbench.core.progress import Progress
-from workbench.project import contents
 from workbench.project.project import Project
 
 CORPORA = {"latin": sample_lines("en", "de"), "fa": sample_lines("fa")}
@@ -44,7 +43,7 @@ def uses(cli, name, lines):
 
 
 def vocabulary(cli, name):
-    return list(contents.load_run(Project.open(cli.project), name).tokenizer.vocabulary.tokens)
+    return list(Project.open(cli.project).tokenizers.load(name).tokenizer.vocabulary.tokens)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +63,7 @@ def test_a_point_is_what_training_at_that_size_gives(ready, settings):
     found = ready.json("sizes", "run", "--sizes", "900,600,750", "--gold", "mine", "--rare", 4)
     assert found["sizes"] == [600, 750, 900]
     ready.train("direct", "--size", 600, "--hold-out", *settings)
-    start = contents.load_run(Project.open(ready.project), "direct").history.start_size
+    start = Project.open(ready.project).tokenizers.load("direct").history.start_size
     trained = uses(ready, "direct", side([*CORPORA["latin"], *CORPORA["fa"]], False))
     rare = {token for token in range(start, 600) if trained[token] < 4}
     assert found["rare"][0] == len(rare) / (600 - start)
@@ -170,7 +169,7 @@ def test_stopping_a_sweep_keeps_only_the_sizes_that_it_finished(ready, finished)
                 progress.cancel()
 
     progress, request = Progress(report), sizing.SizeRequest(sizes=(500, 600, 700))
-    arguments = (project, contents.load_run(project, "run"), request, progress)
+    arguments = (project.tokenizers.load("run"), request, None, list(project.corpora), progress)
     if not finished:
         with pytest.raises(Cancelled):
             sizing.study_sizes(*arguments)

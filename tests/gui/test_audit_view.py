@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from tests.support.texts import sample_lines
 from tests.support.window import column_of, names_in, wait_until
-from workbench.analysis.audit import scope
+from workbench.gui.views.audit import state
 from workbench.gui.views.audit.parallel_dialog import ParallelDialog
 
 
@@ -100,8 +100,8 @@ def test_variants_show_the_words_that_change_most(user, cli):
 
 
 def test_measuring_can_be_stopped_and_taken_up_again(user, monkeypatch):
-    score, let_go = scope.scorecard, threading.Event()
-    monkeypatch.setattr(auditing, "scorecard", lambda *given: let_go.wait() and score(*given))
+    score, let_go = state.measure_scorecard, threading.Event()
+    monkeypatch.setattr(state, "measure_scorecard", lambda *given: let_go.wait() and score(*given))
     shown = user.window.audit.findings
     user.window.show_view("Audit")
     wait_until(shown.working.stop.isVisible)

@@ -4,9 +4,10 @@ import threading
 
 from PySide6.QtCore import Qt
 
+from tests.support.projects import rename_tokenizer
 from tests.support.window import column_of, wait_until
+from workbench.analysis.compare import tokenizers as comparing
 from workbench.gui.widgets.basics import Empty
-from workbench.project import contents as catalog
 
 
 def open_page(user, title):
@@ -62,7 +63,7 @@ def test_a_comparison_can_be_stopped_and_tried_again(user, monkeypatch):
     began.set()
     user.click(page.answer.again)
     assert page.result.names == ("unigram", "bpe")
-    user.session.edit(catalog.rename_run, "bpe", "واژگان")
+    user.session.edit(rename_tokenizer, user.session.state.project, "bpe", "واژگان")
     user.settle()
     assert page.answer.sentence.property("text").startswith(
         "\u200e“\u2067واژگان"

@@ -19,7 +19,7 @@ from workbench.tokenizer.tokenizer import TokenSpan
 @pytest.fixture(scope="module")
 def tokenizers(application, prepared):
     project = Project.open(prepared)
-    return {name: load_run(project, name).tokenizer for name in ("bytes", "unigram", "bpe")}
+    return {name: project.tokenizers.load(name).tokenizer for name in ("bytes", "unigram", "bpe")}
 
 
 def cut_at_bars(tokenizer, marked):

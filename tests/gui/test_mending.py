@@ -5,8 +5,7 @@ import threading
 import pytest
 
 from tests.support.window import Key, column_of, wait_until
-from workbench.editing import preview as mending
-from workbench.project import contents as catalog
+from workbench.project.project import Project
 
 
 @pytest.fixture
@@ -94,7 +93,8 @@ def test_only_what_the_controls_ask_for_can_be_saved(user, mend, cli, monkeypatc
     user.press(mend.add.entries, Key.Key_Return)
     user.enter(mend.name, "unigram")
     assert "already" in user.banner and mend.save.isEnabled()
-    user.session.edit(catalog.remove_corpus, "ko")
+    corpora = user.session.state.project.corpora
+    user.session.edit(corpora.remove, corpora["ko"].id)
     user.settle()
     assert not mend.save.isEnabled()
     user.click(mend.start)
@@ -143,13 +143,13 @@ def test_removing_and_pruning_show_their_harm(user, cli):
 
 
 def check_that_a_stopped_or_late_preview_is_not_shown(user, mend, monkeypatch):
-    go_on, preview = threading.Event(), mending.preview
+    go_on, preview = threading.Event(), Project.preview_edit
 
     def held(*arguments):
         go_on.wait()
         return preview(*arguments)
 
-    monkeypatch.setattr(mending, "preview", held)
+    monkeypatch.setattr(Project, "preview_edit", held)
     for interrupt, heading in (
         (lambda: user.click(user.window.work.stop, wait=False), "Stopped"),
         (lambda: mend.suggest.budget.setValue(7), "Suggested repairs"),

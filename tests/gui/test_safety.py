@@ -14,6 +14,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.gui.dialogs.export import ExportDialog
 from workbench.gui.views.morphology.gold_sets import GoldBar
 from workbench.gui.widgets.plot import Plot
+from workbench.training import train as training
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ def test_a_replaced_project_is_noticed_and_its_old_tokenizer_is_not_exported(use
 
 @pytest.mark.parametrize("closing", [False, True])
 def test_a_run_outlives_its_project(user, cli, closing, monkeypatch):
-    learn = training.training.learn
+    learn = training.learn
 
     def learn_and_lose(start, progress, observe):
         run = learn(start, progress, observe)
@@ -61,7 +62,7 @@ def test_a_run_outlives_its_project(user, cli, closing, monkeypatch):
             progress._cancelled.wait(0.01)
         return run
 
-    monkeypatch.setattr(training.training, "learn", learn_and_lose)
+    monkeypatch.setattr(training, "learn", learn_and_lose)
     user.session.train("new", user.session.state.summary.settings, {})
     wait_until(lambda: not cli.project.exists())
     if closing:

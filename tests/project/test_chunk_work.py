@@ -9,9 +9,8 @@ from random import Random
 import pytest
 
 from tests.support.cli import Cli
-from tests.support.texts import PROTECTED, SPECIALS, SPLITS, TABLES, hostile_lines
+from tests.support.texts import CHOICES, PROTECTED, SPECIALS, SPLITS, TABLES, hostile_lines
 from workbench.core.progress import Progress
-from workbench.corpus.texts import load_texts
 from workbench.project.project import Project
 from workbench.tokenizer.batch.words import WordCounter, respell
 from workbench.training.assemble import assemble
@@ -37,7 +36,7 @@ def project(tmp_path_factory):
 
 def check(project, pipeline, hold_out=False):
     counter = WordCounter(pipeline)
-    texts = load_texts(project, find_corpus(project, "c"), pipeline, hold_out, Progress())
+    texts = project.corpora["c"].texts(pipeline, "training" if hold_out else "all", Progress())
     list(counter.add(texts))
     spelled = respell(pipeline, counter.words)
     rows = zip(counter.words, spelled, counter.added.tolist(), counter.counts.tolist(), strict=True)

@@ -17,7 +17,6 @@ from workbench.core.errors import Cancelled
 from workbench.core.packed.chunks import cut_line
 from workbench.core.progress import Progress
 from workbench.corpus.readers.detection import Reading
-from workbench.formats.common.reading import read_lines
 from workbench.project.project import Project
 from workbench.training.origin import CorpusUse
 
@@ -29,9 +28,8 @@ def test_a_run_is_loaded_as_it_was_saved(tmp_path, seed):
     run = train_lines(lines, size=650, **random_settings(random))
     run = replace(run, corpora=(CorpusUse("c", "0" * 64, 0.5),))
     project = Project.create(tmp_path / "p.workbench")
-    with project.write() as db:
-        save_run(db, "t", run)
-    loaded = load_run(project, "t")
+    project.tokenizers.keep("t", run)
+    loaded = project.tokenizers.load("t")
 
     def facts(run):
         tokenizer, history = run.tokenizer, run.history
@@ -55,18 +53,18 @@ def test_lines_chunks_and_their_cache_all_hold_the_corpus(cli):
         held.update(chunks if zlib.crc32(line.encode()) % 20 == 1 else [])
     expected = [(*chunk, count, held[chunk]) for chunk, count in counts.items()]
     project = Project.open(cli.project)
-    corpus = find_corpus(project, "c")
+    corpus = project.corpora["c"]
 
-    def stored(db):
-        found = read_chunks(db, corpus)
+    def stored():
+        found = corpus.store.chunks()
         columns = (found.chunks.strings, found.chunks.initial, found.chunks.counts, found.held_out)
         return list(zip(*(column.tolist() for column in columns), strict=True))
 
+    assert [line for block in corpus.store.lines(2) for line in block] == lines
+    assert stored() == expected
     with project.write() as db:
-        assert [line for block in read_lines(db, corpus, 2) for line in block] == lines
-        assert stored(db) == expected
         assert db.execute("delete from chunk_cache").rowcount > 1
-        assert stored(db) == expected
+    assert stored() == expected
 
 
 def test_a_project_is_one_file_that_needs_no_other(cli):
@@ -94,5 +92,5 @@ def test_a_cancelled_addition_changes_nothing(cli):
     before, path = cli.project.read_bytes(), cli.write("more.txt", "red hen\n")
     progress = Progress(lambda status: progress.cancel())
     with pytest.raises(Cancelled):
-        add_corpus(Project.open(cli.project), [path], "more", Reading(), False, progress)
+        Project.open(cli.project).corpora.add([path], "more", Reading(), False, progress)
     assert cli.project.read_bytes() == before

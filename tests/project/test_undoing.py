@@ -3,11 +3,7 @@
 import pytest
 
 from tests.support.projects import current_project, rows_of
-from workbench.cli.audit import mark_parallel
-from workbench.project import contents as catalog
-from workbench.project import gold_sets as gold
 from workbench.project.project import Project
-from workbench.project.storage.file import NOUNS
 
 
 @pytest.fixture
@@ -15,7 +11,8 @@ def project(cli):
     current_project(cli.project)
     for name in "abc":
         cli.add(f"the reader {name}\nreads books\n", name)
-    mark_parallel(project := Project.open(cli.project), ["b", "a", "c"])
+    project = Project.open(cli.project)
+    project.corpora.mark_parallel(["b", "a", "c"])
     cli.run("gold", cli.write("gold.tsv", "reader\tread @@er\n"))
     cli.run("correct", "book", "s")
     size = cli.train("guided", "--merges", 9, "--guide", "gold")["size"]
@@ -30,9 +27,13 @@ def state(project):
 
 def test_everything_is_removed_and_comes_back_row_for_row(project):
     before = state(project)
-    everything = [(table, row[0]) for table in NOUNS for row in before[table]]
+    everything = [
+        (items, each.id)
+        for items in (project.corpora, project.tokenizers, project.gold_sets)
+        for each in items
+    ]
     for order in (everything, everything[::-1]):
-        changes = [undoing.remove(project, *each) for each in order]
+        changes = [items.remove_for_now(row_id) for items, row_id in order]
         left = {table for table, rows in state(project).items() if rows}
         assert left <= {"_sqlite_migrations", "sqlite_sequence", "preferences"}
         for change in reversed(changes):
@@ -41,19 +42,19 @@ def test_everything_is_removed_and_comes_back_row_for_row(project):
 
 
 def test_what_has_changed_meanwhile_is_respected(project, cli):
-    child, corrections = catalog.find_run(project, "child"), gold.correct_word(project, ["a", "b"])
+    child, corrections = project.tokenizers["child"], project.gold_sets.correct(["a", "b"])
     changes = [
-        undoing.remove(project, "runs", child.id),
-        undoing.remove(project, "gold_sets", corrections.id),
-        undoing.remove(project, "corpora", catalog.find_corpus(project, "b").id),
+        project.tokenizers.remove_for_now(child.id),
+        project.gold_sets.remove_for_now(corrections.id),
+        project.corpora.remove_for_now(project.corpora["b"].id),
     ]
     cli.run("remove", "tokenizer", "guided")
     cli.run("rename", "tokenizer", "bpe", "child")
     cli.run("correct", "read", "s")
-    mark_parallel(project, ["c", "a"])
-    parallel = catalog.list_contents(project).parallel
+    project.corpora.mark_parallel(["c", "a"])
+    parallel = project.contents().parallel
     for change in changes:
         change.reverse()
-    back, contents = cli.json("show", "child-2"), catalog.list_contents(project)
+    back, contents = cli.json("show", "child-2"), project.contents()
     assert (back["parent"], back["guide"], contents.parallel) == (None, "gold", parallel)
     assert [each.name for each in contents.gold_sets if each.corrections] == ["corrections"]

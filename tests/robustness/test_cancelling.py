@@ -9,8 +9,6 @@ from tests.support.operations import OPERATIONS, PROJECT, contents, lay_out, ren
 from tests.support.runs import train_lines
 from workbench.core.errors import Cancelled
 from workbench.core.progress import Progress, current_progress
-from workbench.project import contents as catalog
-from workbench.project import importing
 from workbench.project.project import Project
 
 
@@ -35,7 +33,7 @@ def test_a_cancelled_command(operation, tmp_path, monkeypatch):
             assert contents(folder) == before
         else:
             assert operation in ("train", "extend")
-            tokenizer = catalog.load_run(Project.open(folder / PROJECT), "new").tokenizer
+            tokenizer = Project.open(folder / PROJECT).tokenizers.load("new").tokenizer
             assert tokenizer.encode("the reader").ids
         assert not list(folder.rglob(".*"))
 
@@ -46,8 +44,8 @@ def test_saving_can_be_cancelled_unless_it_would_lose_a_finished_run(tmp_path):
     with Progress().running() as progress:
         progress.cancel()
         with pytest.raises(Cancelled):
-            importing.save(project, "imported", large)
+            project.tokenizers.keep("imported", large)
         progress.resume()
         progress.cancel()
-        importing.save(project, "trained", large)
-    assert [run.name for run in catalog.list_contents(project).tokenizers] == ["trained"]
+        project.tokenizers.keep("trained", large)
+    assert [run.name for run in project.contents().tokenizers] == ["trained"]

@@ -153,7 +153,7 @@ def test_a_pattern_has_a_time_limit(cli, monkeypatch):
 
 def test_running_out_of_memory_is_a_message(cli, monkeypatch):
     cli.add("some text")
-    monkeypatch.setattr("workbench.actions.training.choose_corpora", lambda *_: bytearray(1 << 50))
+    monkeypatch.setattr("workbench.project.corpora.Corpora.weighted", lambda *_: bytearray(1 << 50))
     assert "ran out of memory" in cli.refused("train", "--name", "t", "--merges", 1)
 
 

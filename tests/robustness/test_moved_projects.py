@@ -11,26 +11,27 @@ import pytest
 
 from tests.support.child import cap_files, in_child
 from tests.support.cli import invoke
-from tests.support.projects import current_project, rows_of
+from tests.support.projects import current_project, rename_tokenizer, rows_of
 from workbench.core import shares
 from workbench.core.errors import WorkbenchError
-from workbench.project import contents, importing
 from workbench.project.project import Project
 from workbench.project.storage import revisions
 from workbench.project.storage.connection import Replaced
+from workbench.project.tokenizers import Tokenizers
+from workbench.training import train as training
 
 
 @pytest.fixture
 def other(cli):
     """A copy of the project that has gone its own way."""
     path = shutil.copy(current_project(cli.project), cli.folder / "other.workbench")
-    contents.rename_run(Project.open(path), "plain", "theirs")
-    contents.rename_run(Project.open(cli.project), "plain", "ours")
+    rename_tokenizer(Project.open(path), "plain", "theirs")
+    rename_tokenizer(Project.open(cli.project), "plain", "ours")
     return path
 
 
 def names(path):
-    return [run.name for run in contents.list_contents(Project.open(path)).tokenizers]
+    return [run.name for run in Project.open(path).contents().tokenizers]
 
 
 def die():
@@ -77,7 +78,7 @@ def crash_after_saving(path):
     def work():
         project = Project.open(path)
         with project.read():  # so that the change stays in the log
-            contents.rename_run(project, "ours", "saved")
+            rename_tokenizer(project, "ours", "saved")
             die()
 
     in_child(work)
@@ -107,7 +108,7 @@ def test_the_log_of_a_crash_goes_with_its_own_project(cli, other):
 def test_what_was_saved_follows_a_project_that_is_moved_while_it_is_read(cli, other):
     project, moved = Project.open(cli.project), cli.folder / "elsewhere" / "moved"
     with project.read():
-        contents.rename_run(project, "ours", "saved")
+        rename_tokenizer(project, "ours", "saved")
         moved.parent.mkdir()
         cli.project.rename(moved)
     assert "saved" in names(moved) and not list(cli.folder.glob("*-wal"))
@@ -158,7 +159,7 @@ def test_a_finished_run_is_kept_whatever_became_of_its_project(cli, other, troub
     (cli.folder / "own").mkdir()
     cli.project = cli.project.rename(cli.folder / "own" / cli.project.name)
     gold = cli.write("gold.tsv", "reader\tread @@er\n")
-    options, learn = ("--merges", 30, "--guide", gold), training.training.learn
+    options, learn = ("--merges", 30, "--guide", gold), training.learn
     cli.train("calm", *options)
     expected, before = cli.json("merges", "calm"), rows_of(other)
     project = cli.project
@@ -168,9 +169,9 @@ def test_a_finished_run_is_kept_whatever_became_of_its_project(cli, other, troub
         "replaced": lambda: shutil.copyfile(other, cli.project),
         "read-only": lambda: monkeypatch.setattr(os, "access", lambda p, _: p != project),
         "folder gone": lambda: shutil.rmtree(cli.project.parent),
-        "name taken": lambda: contents.rename_run(Project.open(cli.project), "ours", "new"),
+        "name taken": lambda: rename_tokenizer(Project.open(cli.project), "ours", "new"),
     }[trouble]
-    monkeypatch.setattr(training.training, "learn", lambda *given: (learn(*given), act())[0])
+    monkeypatch.setattr(training, "learn", lambda *given: (learn(*given), act())[0])
     result = invoke("train", cli.project, "--name", "new", *options)
     assert result.exit_code == 1
     if trouble == "replaced":
@@ -204,9 +205,8 @@ def test_an_edit_and_an_import_are_kept_too(cli, verb, monkeypatch):
         cli.project.unlink()
         return save(*given)
 
-    actions = {"edit": mending, "import": importing}[verb]
-    save, pieces = actions.save, cli.write("pieces.txt", "un\n##kind\n")
-    monkeypatch.setattr(actions, "save", save_late)
+    save, pieces = Tokenizers.keep, cli.write("pieces.txt", "un\n##kind\n")
+    monkeypatch.setattr(Tokenizers, "keep", save_late)
     given = ("bpe", "--add", "▁lowest") if verb == "edit" else (pieces, "--format", "pieces")
     result = invoke(verb, current_project(cli.project), *given, "--name", "new")
     assert result.exit_code == 1 and "test.rescued.workbench" in result.stderr

@@ -19,7 +19,6 @@ from tests.support.random_user import RandomUser
 from tests.support.texts import sample_lines
 from tests.support.window import wait_until
 from workbench.core.errors import WorkbenchError, explained
-from workbench.project import contents as catalog
 
 SECONDS = float(os.environ.get("WORKBENCH_RANDOM_SECONDS") or 0)
 SEED = os.environ.get("WORKBENCH_RANDOM_SEED", "7")
@@ -32,7 +31,7 @@ def stranger(user, cli, monkeypatch):
     monkeypatch.chdir(cli.folder)
     gold = cli.write("gold.tsv", "reader\tread @@er\nbooks\tbook @@s\nکتاب‌ها\tکتاب @@ها\n")
     cli.run("gold", gold)
-    tokenizer = catalog.load_run(user.session.state.project, "bytes").tokenizer
+    tokenizer = user.session.state.project.tokenizers.load("bytes").tokenizer
     offered = [
         *(cli.write(f"{code}.txt", "\n".join(sample_lines(code))) for code in ("ja", "tr", "fa")),
         gold,
@@ -71,9 +70,7 @@ def test_random_actions_raise_nothing_and_never_hang(stranger, user, monkeypatch
     print(Counter(name.split(" in ")[-1].split()[0] for name in stranger.used.elements()))
     assert not faults, "\n".join(faults.values())
     assert not [record.exc_text for record in caplog.records if record.levelname == "ERROR"]
-    wait_until(
-        lambda: user.session.state.contents == catalog.list_contents(user.session.state.project)
-    )
+    wait_until(lambda: user.session.state.contents == user.session.state.project.contents())
     user.agrees = True
     assert user.window.close()
     for path in user.folder.rglob("*.workbench"):

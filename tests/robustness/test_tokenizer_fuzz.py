@@ -21,7 +21,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.formats import exporting
 from workbench.formats.interface import Choices
-from workbench.project import contents, importing
+from workbench.project import importing
 from workbench.project.project import Project
 
 TEXT = ["The  lowest 12 books<s>[MASK] ", "کتاب‌های ما 도서관 ﬁ🦊 é", ""]
@@ -140,15 +140,15 @@ def _changed_model(data, rng):
 
 def _read(path, kind, recognised):
     if kind in TYPED:
-        return importing.typed_run(importing.read_list(path), kind, {})
+        return importing.typed_tokenizer(importing.read_list(path), kind, {})
     kind = None if recognised else kind
-    return importing.open_tokenizer(None, path, kind, Choices(), Progress()).run
+    return importing.open_tokenizer(path, kind, Choices(), [], Progress()).run
 
 
 def _use(project, run):
-    importing.save(project, "fuzzed", run)
-    kept = contents.load_run(project, "fuzzed").tokenizer
-    contents.remove_run(project, "fuzzed")
+    project.tokenizers.keep("fuzzed", run)
+    kept = project.tokenizers.load("fuzzed").tokenizer
+    project.tokenizers.remove(project.tokenizers["fuzzed"].id)
     try:
         ids = [run.tokenizer.encode(line).ids for line in TEXT]
     except WorkbenchError as error:

@@ -8,8 +8,6 @@ import pytest
 
 from tests.support.cli import invoke
 from tests.support.projects import VERSION_1, check_ids, rows_of, run_sql, version_1_project, within
-from workbench.formats.common.reading import read_lines
-from workbench.project import contents
 from workbench.project.project import Project
 from workbench.project.storage import schema
 
@@ -27,9 +25,9 @@ def test_it_opens_whole_and_gives_the_same_ids(cli):
         assert [new[: len(old)] for new, old in pairs] == before[table]
     check_ids(cli, EXPECTED)
     project = Project.open(cli.project)
-    assert contents.preferences(project) == EXPECTED["preferences"]
+    assert project.preferences() == EXPECTED["preferences"]
     with project.read() as db:
-        (lines,) = read_lines(db, contents.find_corpus(project, "notes"))
+        (lines,) = project.corpora["notes"].lines()
     assert list(lines) == ["two\nlines", "the books"]
     cli.train("again", "--like", "bpe")
     assert cli.json("merges", "again") == cli.json("merges", "bpe")

@@ -12,19 +12,19 @@ from tests.support.data import ROOT
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
 KERNEL = "from workbench.core.kernel import kernel\n@kernel\ndef answer():\n    return ANSWER\n"
 USE = """
-from workbench.base.small import answer
+from workbench.core.small import answer
 print(answer(), sum(answer.stats.cache_hits.values()))
 """
 
 
 @pytest.fixture
 def package(tmp_path):
-    """A copy of `base`, in which a file blocks the cache's place, even for root."""
+    """A copy of `core`, in which a file blocks the cache's place, even for root."""
     package = tmp_path / "workbench"
     ignored = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(ROOT / "workbench" / "base", package / "base", ignore=ignored)
+    shutil.copytree(ROOT / "workbench" / "core", package / "core", ignore=ignored)
     (package / "__init__.py").write_text("ANSWER = 1")
-    (package / "base" / "small.py").write_text("from workbench import ANSWER\n" + KERNEL)
+    (package / "core" / "small.py").write_text("from workbench import ANSWER\n" + KERNEL)
     (package / "__pycache__").touch()
     return package
 
@@ -54,5 +54,5 @@ def test_a_frozen_build_leaves_its_own_folder_alone(package, tmp_path):
 
 def test_kernels_work_with_nowhere_to_keep_them(package, tmp_path):
     (tmp_path / "cache").touch()
-    (package / "base" / "__pycache__").touch()
+    (package / "core" / "__pycache__").touch()
     assert use(package) == ["1", "0"]

@@ -72,3 +72,7 @@ def rows_of(path):
             found[table] = db.execute(f"select {wanted} from {table}").fetchall()
         found["preferences"] = [row for row in found["preferences"] if row[0] != revisions.KEY]
         return found
+
+
+def rename_tokenizer(project, name, new_name):
+    project.tokenizers.rename(project.tokenizers[name].id, new_name)

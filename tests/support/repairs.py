@@ -8,7 +8,7 @@ from workbench.editing import removing
 from workbench.editing.draft import Draft
 from workbench.editing.scope import ScriptScope
 from workbench.editing.suggesting import Suggester
-from workbench.project.project import Project
+from workbench.project.project import load_tokenizer
 from workbench.training.words import count_words
 
 
@@ -26,11 +26,11 @@ def pruned(draft, lines):
 
 
 def saved_tokenizer(cli, name):
-    return load_run(Project.open(cli.project), name).tokenizer
+    return load_tokenizer(cli.project, name)
 
 
 def ids_of(tokenizer, lines):
-    """From the readable twins, not the kernels."""
+    """From the readable references, not the kernels."""
     return [tokenizer.encode(line).ids for line in lines]
 
 

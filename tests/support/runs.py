@@ -10,7 +10,8 @@ from workbench.tokenizer.batch.encode import BatchEncoder
 from workbench.tokenizer.batch.encodings import EncodingWriter
 from workbench.tokenizer.batch.places import Placer
 from workbench.training.resolution import resolve
-from workbench.training.train import train
+from workbench.training.start import prepare
+from workbench.training.train import learn
 from workbench.training.words import TrainingText
 
 
@@ -23,8 +24,8 @@ def source_of(lines, weight=1.0):
 
 
 def train_lines(lines, **given):
-    """A `SavedTokenizer`. The keywords are fields of `Settings`, as in `preset="plain", merges=3`."""
-    return train(resolve(given), [source_of(lines)], Progress())
+    """A `SavedTokenizer`. The keywords are settings, as in `preset="plain", merges=3`."""
+    return learn(prepare(resolve(given), [source_of(lines)], Progress()), Progress())
 
 
 def merges_of(run):

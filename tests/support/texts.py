@@ -3,7 +3,7 @@
 from workbench.core.errors import WorkbenchError
 from workbench.core.paths import resource
 from workbench.training.choices import BOUNDARY_NAMES, NORMALIZERS
-from workbench.training.resolution import applies, resolve
+from workbench.training.resolution import all_options, applies, resolve
 
 ORDINARY = [*"aabbcAB12.,'-", "ab", "the", "'s", "'LL", "1234", *" " * 12]
 AWKWARD = [
@@ -12,6 +12,7 @@ AWKWARD = [
     *("  ", " \u0301", "\u1112\u1161", "\u11ab", "\ufdfa", "##", "</w>", "<0x41>"),
 ]
 SPECIALS = ["<s>", "</s>", "<unk>", "<|endoftext|>", "<s"]
+CHOICES = {name: option.choices for name, option in all_options().items() if option.choices}
 SPLITS = [*CHOICES["split"], r"regex:\p{L}+|\p{N}"]
 # Tables that hold spaces, marks and deletions, at either side.
 TABLES = [

@@ -9,8 +9,10 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 
+from workbench.core.progress import current_progress
 from workbench.gui.dialogs.adding import AddDialog
 from workbench.gui.dialogs.export import ExportDialog
+from workbench.project.project import Project
 
 Key, LEFT, PLAIN = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 CONTROL = Qt.KeyboardModifier.ControlModifier
@@ -201,18 +203,18 @@ class Gate:
         self._user, self._permits, self._open = user, threading.Semaphore(0), False
         self.snapshots = []
         user.session.snapshot_taken.connect(lambda snapshot: self.snapshots.append(snapshot))
-        train = training.train
+        train = Project.train_with
 
-        def held(project, name, settings, weights, progress, observe, guide):
+        def held(project, name, settings, weights, guide, observe):
             def hold(snapshot):
                 observe(snapshot)
                 while not (self._open or self._permits.acquire(timeout=0.005)):
-                    if progress._cancelled.is_set():
+                    if current_progress().cancelled:
                         return
 
-            return train(project, name, settings, weights, progress, hold, guide=guide)
+            return train(project, name, settings, weights, guide, hold)
 
-        monkeypatch.setattr(training, "train", held)
+        monkeypatch.setattr(Project, "train_with", held)
         monkeypatch.setattr("workbench.training.train._SNAPSHOT_SECONDS", -1)
 
     def start(self):

@@ -11,6 +11,7 @@ import pytest
 from tokenizers.pre_tokenizers import ByteLevel
 
 from tests.support.runs import merges_of, source_of, texts_of, train_lines
+from tests.support.texts import CHOICES
 from workbench.core.progress import Progress
 from workbench.training.choices import BOUNDARY_NAMES
 from workbench.training.merging.merger import Merger, Outcome

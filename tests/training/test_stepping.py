@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from tests.support.runs import source_of
-from tests.support.texts import sample_lines
+from tests.support.texts import CHOICES, sample_lines
 from workbench.core.progress import Progress
 from workbench.training.choices import BOUNDARY_NAMES
 from workbench.training.merging.reference import merge_states

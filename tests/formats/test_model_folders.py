@@ -16,7 +16,7 @@ from tests.support.makers import model_folder
 from tests.support.runs import train_lines
 from tests.support.texts import sample_lines
 from workbench import load_tokenizer
-from workbench.formats import consumers
+from workbench.formats import consumers, verification
 from workbench.formats.model_folder.class_defaults import CLASSES
 
 LINES = sample_lines("fa", "ko", "en")[::6]
@@ -41,7 +41,7 @@ def loaded(monkeypatch):
             SimpleNamespace(read_bytes=lambda: answer),
         )
 
-    monkeypatch.setattr(export_check, "_consumer", consumer)
+    monkeypatch.setattr(verification, "_consumer", consumer)
     monkeypatch.setitem(consumers._FACTS, "transformers", lambda t: found.append(t) or facts(t))
     return found
 

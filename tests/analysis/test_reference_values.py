@@ -7,9 +7,9 @@ import pytest
 
 from tests.support.cli import Cli
 from tests.support.data import GPT2, MBERT, T5, XLM_R, data_path, published
-from workbench.analysis.audit import scope as auditing
 from workbench.analysis.audit.cautions import own_cautions, shared_cautions
 from workbench.analysis.audit.findings import find_faults
+from workbench.analysis.audit.scope import measure_scorecard
 from workbench.analysis.audit.scorecard import gini, renyi_efficiency
 from workbench.core.progress import Progress
 from workbench.core.unicode.display import without_isolates
@@ -39,8 +39,8 @@ def card(tmp_path_factory):
         cli.run("add", news(language), "--name", language)
     for name, repository in TOKENIZERS.items():
         cli.run("import", published(repository), "--name", name)
-    scope = auditing.choose(Project.open(cli.project), list(TOKENIZERS), (), all_parallel=True)
-    return auditing.scorecard(scope, Progress())
+    scope = Project.open(cli.project).scope(list(TOKENIZERS), parallel=True)
+    return measure_scorecard(scope, Progress())
 
 
 def test_tokens_types_and_unknowns(card):

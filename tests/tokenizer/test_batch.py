@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support.runs import batch_ids, check_places, train_lines
-from tests.support.texts import SPECIALS, hostile_lines, random_settings
+from tests.support.texts import CHOICES, SPECIALS, hostile_lines, random_settings
 from workbench.core.packed.strings import Strings
 from workbench.formats.sentencepiece_model.charsmaps import compile_rules
 from workbench.tokenizer.batch.normalize import normalize

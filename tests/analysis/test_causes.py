@@ -3,7 +3,6 @@
 from collections import Counter
 from random import Random
 
-import numpy as np
 import pytest
 import regex
 
@@ -16,12 +15,14 @@ from workbench.analysis.audit.measure import Auditor
 from workbench.core.packed.chunks import is_held_out
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
+from workbench.tokenizer.batch.chunker import Chunker
 
 
 def measured(tokenizer, lines, held_only=False):
     auditor = Auditor(tokenizer)
-    whole = (lambda batch: np.ones(len(batch), bool)) if auditor.needs_lines else auditor.suspects
-    units = Units.of_lines([Strings.of(lines)], whole, len(lines), Progress())
+    units = Units.of_lines(
+        [Strings.of(lines)], Chunker(auditor.tokenizer.pipeline), len(lines), Progress()
+    )
     return auditor.measure(units, held_only, Progress())
 
 

@@ -21,16 +21,17 @@ from workbench.core.progress import Progress
 from workbench.core.unicode.scripts import main_scripts
 from workbench.formats.interface import Choices
 from workbench.project.importing import open_tokenizer
+from workbench.training.typed import typed_tokenizer
 
 
 def classes_of(run):
     """The tokens of each class, without a corpus."""
-    found = check_health(None, run, [], Progress()).classes
+    found = check_health(run, [], Progress()).classes
     return {key: run.tokenizer.spell(np.flatnonzero(each.flags)) for key, each in found.items()}
 
 
 def imported(repository):
-    return open_tokenizer(None, published(repository), None, Choices(), Progress()).run
+    return open_tokenizer(published(repository), None, Choices(), [], Progress()).run
 
 
 def test_gpt2_has_its_partial_entries_and_no_unreachable_one():
@@ -77,7 +78,7 @@ def test_unreachable_pieces_and_merges_are_those_that_no_short_text_gives(bounda
                 made += [token] * token.startswith(before)
         given = {"boundary": boundary, "normalize": ("lowercase",), "split": "words"}
         for kind, listed in (("pieces", pieces), ("merges", merges)):
-            run = typed_run("\n".join(listed), kind, given)
+            run = typed_tokenizer("\n".join(listed), kind, given)
             expected = never_produced(run, "ab.", 5)
             assert classes_of(run)["unreachable"] == expected, (kind, list(listed))
             found += len(expected)
@@ -104,7 +105,7 @@ def test_trained_entries_are_reachable_as_brute_force_says(given):
 def test_a_piece_that_scores_below_its_parts_is_unreachable(tmp_path):
     scores = {"<unk>": 0, "a": -1, "b": -1, "ab": -3, "ba": -1.5, "bab": -2.6, "bb": -1.9}
     Peer(Unigram(list(scores.items()), 0)).save(str(tmp_path / "tokenizer.json"))
-    run = open_tokenizer(None, tmp_path / "tokenizer.json", None, Choices(), Progress()).run
+    run = open_tokenizer(tmp_path / "tokenizer.json", None, Choices(), [], Progress()).run
     assert [t for t in classes_of(run)["unreachable"] if t != "<unk>"] == ["ab", "bab"]
 
 
@@ -126,7 +127,7 @@ def test_spelling_classes_respect_how_languages_are_written():
         "duplicate": ["The", "the", "##ﬁ", "##FI", "é", "e\u0301"],
     }
     listed = [*ordinary, "##the", "fi", *(t for tokens in expected.values() for t in tokens)]
-    found = classes_of(typed_run("\n".join(listed), "pieces", {}))
+    found = classes_of(typed_tokenizer("\n".join(listed), "pieces", {}))
     for key, tokens in expected.items():
         assert [token for token in found[key] if token in listed] == tokens
 
@@ -176,7 +177,10 @@ def test_the_check_can_be_stopped():
         if status.phase.startswith("Trying"):
             progress.cancel()
 
-    progress, run = Progress(stop_midway), typed_run("a\n##a\n##.", "pieces", {"split": "bert"})
+    progress, run = (
+        Progress(stop_midway),
+        typed_tokenizer("a\n##a\n##.", "pieces", {"split": "bert"}),
+    )
     with pytest.raises(Cancelled):
-        check_health(None, run, [], progress)
+        check_health(run, [], progress)
     assert classes_of(run)["unreachable"] == ["##."]

@@ -4,9 +4,17 @@ from random import Random
 
 import pytest
 
-from tests.support.texts import random_settings
+from tests.support.texts import CHOICES, random_settings
 from workbench.core.errors import WorkbenchError
-from workbench.training.resolution import _RULES, given_in, resolve, resolve_like
+from workbench.training.resolution import (
+    _LAST_RULES,
+    _RULES,
+    all_options,
+    given_in,
+    resolve,
+    resolve_like,
+)
+from workbench.training.trainers import TRAINERS
 
 
 @pytest.mark.parametrize(
@@ -94,6 +102,8 @@ CONFLICTS = [
     ("--algorithm word --boundary suffix", "no inside to mark"),
     ("--algorithm ngram --boundary suffix-separate", "Nothing would join"),
     ("--algorithm unigram --boundary continuation", "Unigram cuts plain text"),
+    ("--algorithm ngram --ngram 1001", "limited to 1,000"),
+    ("--algorithm ngram --shortlist 500", "less than the size"),
     ("--byte-fallback --boundary suffix", "Bytes cannot carry"),
 ]
 FOREIGN_TO_WORDS = [
@@ -108,8 +118,16 @@ def test_the_command_line_refuses_every_conflict_with_its_reason(cli):
     def refusal(options):
         return cli.refused("train", "--name", "t", "--size", 500, *options.split())
 
-    for (options, cause), rule in zip(CONFLICTS, _RULES, strict=True):
-        assert cause in rule.reason
-        assert rule.reason in refusal(options)
-    for option, (_, reason) in zip(FOREIGN_TO_WORDS, ONLY_FOR.values(), strict=True):
-        assert f"{reason}, so {option.split()[0]} is for" in refusal(f"--algorithm word {option}")
+    rules = [*_RULES, *(rule for each in TRAINERS.values() for rule in each.rules), *_LAST_RULES]
+    unmet = {rule.reason for rule in rules}
+    for options, cause in CONFLICTS:
+        told = refusal(options)
+        (reason,) = (reason for reason in unmet if reason in told)
+        assert cause in reason
+        unmet.remove(reason)
+    assert not unmet
+    reasons = {option.spelled: option.only_for for option in all_options().values()}
+    for option in FOREIGN_TO_WORDS:
+        flag = option.split()[0]
+        assert f"{reasons.pop(flag)}, so {flag} is for" in refusal(f"--algorithm word {option}")
+    assert not any(reasons.values())

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from workbench.analysis.audit.train_overlap import TrainOverlap
 from workbench.analysis.sizes.curves import Curves, Point, Sample, ladder
 from workbench.corpus.text_measure import TextMeasure
 
@@ -12,7 +13,9 @@ SIZES = (100, 200, 400, 800)
 def curves(*tokens, rare=(0, 0, 0, 0), sizes=SIZES, knows_training=True):
     """Each of `tokens` is a corpus's totals at the sizes."""
     measure = TextMeasure(5000, 25000, False, False)
-    samples = tuple(Sample(name, True, "held out", measure) for name in "ab"[: len(tokens)])
+    samples = tuple(
+        Sample(name, True, TrainOverlap("held out"), measure) for name in "ab"[: len(tokens)]
+    )
     points = tuple(
         Point(
             tuple(np.array([total]) for total in totals),
@@ -63,7 +66,8 @@ def test_the_suggestion_and_its_reason(given, size, rule, evidence):
 def test_text_that_is_too_small_is_named_smallest_first():
     def warnings(*words):
         samples = (
-            Sample(f"c{n}", True, "held out", TextMeasure(n, n, False, False)) for n in words
+            Sample(f"c{n}", True, TrainOverlap("held out"), TextMeasure(n, n, False, False))
+            for n in words
         )
         return Curves(tuple(samples), (), 5, True, None).warnings
 
