@@ -24,7 +24,7 @@ def test_a_saved_tokenizer_encodes_and_decodes(cli):
 
 
 def test_nothing_else_is_public():
-    assert not hasattr(workbench, "load_run")
+    assert not hasattr(workbench, "create_sample")
 
 
 def test_the_package_and_its_commands_import_nothing_heavy():

@@ -1,10 +1,10 @@
 """The README and the manual say what the product has, and their links and examples work."""
 
 import re
+import runpy
 import shlex
 import sqlite3
 from contextlib import closing
-from dataclasses import fields
 from pathlib import Path
 
 import click
@@ -12,10 +12,9 @@ import pytest
 
 import workbench as api
 from tests.support.cli import invoke
-from tests.support.texts import CHOICES
+from tests.support.texts import sample_lines
 from workbench.cli.main import workbench
 from workbench.project.project import Project
-from workbench.training.settings import Settings
 
 ROOT = Path(__file__).resolve().parents[1]
 README, MANUAL = ROOT / "README.md", ROOT / "resources" / "manual"
@@ -28,18 +27,12 @@ def read(page):
     return (MANUAL / page).read_text(encoding="utf-8")
 
 
-def reference():
-    """The commands' page, and the sections of other pages that it sends the reader to."""
-    pages = [read(page) for page in links(MANUAL / "command-line.md")]
-    return read("command-line.md") + "".join(text.partition("\n## Commands\n")[2] for text in pages)
-
-
 def flags_in(text):
     return set(re.findall(r"(?<![\w-])--[a-z][a-z-]*", text))
 
 
 def flags_of(command):
-    options = [p for p in command.params if isinstance(p, click.Option)]
+    options = [p for p in command.get_params(click.Context(command)) if isinstance(p, click.Option)]
     return flags_in(" ".join(flag for o in options for flag in (*o.opts, *o.secondary_opts)))
 
 
@@ -56,14 +49,29 @@ def links(page):
     return {(page.parent / target).resolve() for target in targets if "://" not in target}
 
 
-def test_every_command_is_described():
-    listed = re.findall(r"^\| `([a-z]+)(?: \[?P\b|` \|)", read("command-line.md"), re.MULTILINE)
-    described = listed + re.findall(r"^### `([a-z]+) [\[(]?(?:P\b|--)", reference(), re.MULTILINE)
-    assert set(described) == set(workbench.commands)
+def test_the_page_of_commands_is_up_to_date():
+    generated = runpy.run_path(str(ROOT / "packaging" / "command_reference.py"))["page"]()
+    assert read("commands.md") == generated, "Run packaging/command_reference.py."
 
 
-def test_every_flag_is_described():
-    assert all_flags() - flags_in(reference()) == set()
+@pytest.mark.parametrize("command", workbench.commands.values(), ids=lambda command: command.name)
+def test_every_flag_and_all_json_is_explained(command):
+    options = [p for p in command.get_params(click.Context(command)) if isinstance(p, click.Option)]
+    assert [option.name for option in options if not option.help] == []
+    assert ("JSON: " in command.help) == ("--json" in flags_of(command))
+
+
+def test_the_python_names_are_described_and_the_example_runs(tmp_path, monkeypatch, capsys):
+    assert set(api.__all__) <= set(re.findall(r"`(\w+)[`(]", read("python.md")))
+    monkeypatch.chdir(tmp_path)
+    for language in ("en", "fa"):
+        Path(f"{language}.txt").write_text("\n".join(sample_lines(language)), encoding="utf-8")
+    (example,) = re.findall(r"```python\n(.*?)```", read("python.md"), re.DOTALL)
+    exec(example, names := {})
+    assert "split into bytes" in capsys.readouterr().out
+    project, line = names["project"], sample_lines("fa")[0]
+    before, after = (project.tokenizer(name).encode(line).ids for name in ("english", "back"))
+    assert len(after) < len(before) / 2
 
 
 @each_page
@@ -71,17 +79,6 @@ def test_every_flag_that_is_named_exists(page):
     # The benchmarks are scripts with flags of their own.
     lines = [line for line in read(page).splitlines() if "benchmarks" not in line]
     assert flags_in("\n".join(lines)) - all_flags() == set()
-
-
-def test_every_setting_and_choice_is_described():
-    text = read("training.md")
-    assert flags_of(workbench.commands["train"]) - flags_in(text) == {"--json"}
-    assert [c for choices in CHOICES.values() for c in choices if f"`{c}`" not in text] == []
-
-
-def test_the_keys_of_the_settings_and_the_python_names_are_described():
-    named = set(re.findall(r"`(\w+)[`(]", read("command-line.md")))
-    assert {*api.__all__, *(field.name for field in fields(Settings))} - named == set()
 
 
 def test_every_table_is_described(tmp_path):

@@ -33,6 +33,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "workbench/resources"),
         (str(ROOT / "packaging" / "desktop"), "workbench/resources/desktop"),
+        *collect_data_files("workbench", includes=["**/*.pyi"]),  # the faces
         *collect_data_files("transformers", include_py_files=True, excludes=["**/modular_*"]),
         *(found for name in VERSIONED for found in copy_metadata(name, recursive=True)),
     ],

@@ -37,11 +37,11 @@ def tokens(cli, name, lines):
 @pytest.mark.parametrize(
     ("flags", "lines", "exposure"), [((), HELD_OUT, "held out"), (("--all-lines",), LINES, "seen")]
 )
-def test_it_measures_the_held_out_lines_unless_told(ready, flags, lines, train_overlap):
+def test_it_measures_the_held_out_lines_unless_told(ready, flags, lines, exposure):
     found = ready.json("compare", "small", "large", "--limit", 10_000, *flags)
     small, large = (tokens(ready, name, lines) for name in ("small", "large"))
     assert (found["first"]["tokens"], found["second"]["tokens"]) == (small, large)
-    assert (found["lines"], found["first"]["exposure"]) == (len(lines), train_overlap)
+    assert (found["lines"], found["first"]["exposure"]) == (len(lines), exposure)
     assert sum(word["difference"] for word in found["words"]) == large - small
     assert found["interval"]["low"] < large - small < found["interval"]["high"] < 0
     assert f"“large” needs {1 - large / small:.1%} fewer tokens" in found["sentence"]

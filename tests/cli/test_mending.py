@@ -69,15 +69,15 @@ def held_out_lines(language):
 
 @pytest.mark.parametrize("kind", FORMATS)
 @pytest.mark.parametrize(
-    "repair",
+    "words",
     [
         ["extend", "--corpus", "fa", "--add", 120],
         ["edit", "--prune", "de", "--missing-in", "fa", "--add", "houses", "--renumber"],
     ],
     ids=["extend", "edit"],
 )
-def test_a_preview_is_what_the_saved_and_exported_tokenizer_does(rich, kind, request):
-    command, *options = request
+def test_a_preview_is_what_the_saved_and_exported_tokenizer_does(rich, kind, words):
+    command, *options = words
     parent = rich.json("vocab", kind)
     preview = rich.json(command, kind, *options, "--preview")
     assert [each["name"] for each in rich.json("list")["tokenizers"]] == list(FORMATS)

@@ -16,8 +16,8 @@ from workbench.core.packed import search
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.unicode.display import plain_text
-from workbench.core.unicode.words import Orthography
-from workbench.corpus import concordance
+from workbench.corpus.concordance import find_in_context
+from workbench.project.project import Project
 from workbench.tokenizer.typed_entries import read_entry
 
 
@@ -119,16 +119,17 @@ SPELLINGS = [
 
 
 @pytest.mark.parametrize("forms", SPELLINGS)
-def test_a_search_finds_text_however_either_is_composed(forms):
+def test_a_search_finds_text_however_either_is_composed(cli, forms):
     texts = [f"({form})" for group in SPELLINGS for form in group]
+    cli.add("\n".join(texts))
     strings = Strings.lines_of("".join(f"{text}\n" for text in texts).encode())
     for query in forms:
         wanted = [nfd(query) in nfd(text) for text in texts]
         assert sum(wanted) == len(forms)
         assert search.matching(strings, query).tolist() == wanted
         assert search.matching(strings, rf"^\({query}\)$", True).tolist() == wanted
-        hits = concordance.search(
-            "", [strings], len(texts), query, Orthography(), 99, Progress()
+        hits = find_in_context(
+            Project.open(cli.project).corpora["corpus"], query, False, 99, Progress()
         ).hits
         assert [hit.match for hit in hits] == forms
 

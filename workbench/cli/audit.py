@@ -78,7 +78,12 @@ def _scorecard(scope: AuditScope) -> Scorecard:
 )
 @json_option
 def audit(project: Project, scope: AuditScope, keys: tuple[str, ...], as_json: bool) -> None:
-    """Score tokenizers on corpora, with warnings where a figure misleads."""
+    """Score tokenizers on corpora, with warnings where a figure misleads.
+
+    JSON: a list of `tokenizer`, `corpus`, every metric by its key (null where there is none),
+    `text` (held out, partly seen, seen or maybe seen), `seen_share`, `reference`, `lines`, `words`,
+    `characters`, `cuts`, `causes`, and `warnings` by metric.
+    """
     from workbench.analysis.audit import Audit, metric_named
 
     for key in set(keys) - {"all"}:
@@ -92,7 +97,11 @@ def audit(project: Project, scope: AuditScope, keys: tuple[str, ...], as_json: b
 @_limit_option
 @json_option
 def why(project: Project, scope: AuditScope, key: str, limit: int, as_json: bool) -> None:
-    """Rank the causes of the cuts, with the characters and words that cost most."""
+    """Rank the causes of the cuts, with the characters and words that cost most.
+
+    JSON: a list of `tokenizer`, `corpus`, `cuts` and the ranked `causes`, each with `cause`,
+    `total`, `items` (`text`, `total`, `about`) and `words` (`text`, `cost`, `occurrences`).
+    """
     from workbench.analysis.audit import Why, metric_named
 
     metric = metric_named(key)
@@ -103,7 +112,10 @@ def why(project: Project, scope: AuditScope, key: str, limit: int, as_json: bool
 @_scoped
 @json_option
 def list_findings(project: Project, scope: AuditScope, as_json: bool) -> None:
-    """Say in plain sentences what is wrong, worst first."""
+    """Say in plain sentences what is wrong, worst first.
+
+    JSON: a list of `tokenizer`, `corpus`, `kind`, `level`, `sentence` and `examples`.
+    """
     from workbench.analysis.audit import Audit
 
     output.show(Audit(_scorecard(scope)).findings, as_json)
@@ -113,7 +125,11 @@ def list_findings(project: Project, scope: AuditScope, as_json: bool) -> None:
 @_scoped
 @json_option
 def baselines(project: Project, scope: AuditScope, as_json: bool) -> None:
-    """Compare tokens, types and unknowns with bytes, characters, n-grams and words."""
+    """Compare tokens, types and unknowns with bytes, characters, n-grams and words.
+
+    JSON: a list of `corpus`, `name`, `tokens`, `types`, `unknown` and `baseline`, the most tokens
+    first.
+    """
     from workbench.analysis.audit import Baselines, measure_baselines
 
     card = _scorecard(scope)
@@ -127,7 +143,11 @@ def baselines(project: Project, scope: AuditScope, as_json: bool) -> None:
 @_limit_option
 @json_option
 def variants(project: Project, scope: AuditScope, limit: int, as_json: bool) -> None:
-    """Show what the corpus costs when it is spelled in other ways."""
+    """Show what the corpus costs when it is spelled in other ways.
+
+    JSON: a list of `tokenizer`, `corpus`, `variant`, `respelled` (how many words), `tokens_before`,
+    `tokens`, `change`, `unknown_before`, `unknown`, `same_ids` and the `worst` words.
+    """
     from workbench.analysis.audit import Variants, measure_variants
 
     with progress_bar() as progress:
@@ -141,7 +161,10 @@ def variants(project: Project, scope: AuditScope, limit: int, as_json: bool) -> 
 @click.option("--clear", is_flag=True, help="Mark no corpus as parallel.")
 @json_option
 def mark_parallel(path: Path, names: tuple[str, ...], clear: bool, as_json: bool) -> None:
-    """Mark corpora as translations of the first, or list those that are."""
+    """Mark corpora as translations of the first, or list those that are.
+
+    JSON: `corpora`, the reference first.
+    """
 
     if names and clear:
         raise WorkbenchError("Name the parallel corpora or give --clear, not both.")
@@ -170,7 +193,10 @@ def mark_parallel(path: Path, names: tuple[str, ...], clear: bool, as_json: bool
 def report(
     project: Project, scope: AuditScope, out: Path, gold_sets: tuple[str, ...], as_json: bool
 ) -> None:
-    """Write the audit as one HTML file or a PDF."""
+    """Write the audit as one HTML file or a PDF.
+
+    JSON: `file`, and the number of `findings`.
+    """
     from workbench.project import gather_report, report_destination
 
     with report_destination(project, out):

@@ -52,7 +52,15 @@ def compare(
     limit: int,
     as_json: bool,
 ) -> None:
-    """Compare two tokenizers: their entries, their tokens on a corpus, the words that differ."""
+    """Compare two tokenizers: their entries, their tokens on a corpus, the words that differ.
+
+    JSON: `first` and `second` (`tokenizer`, `tokens`, `unknown`, `unknown_characters`,
+    `repeated_entries`, `exposure`, `seen_share`); `difference` and `relative`; `interval` (`low`,
+    `high`, `relative_low`, `relative_high`) or null; `entries` (`shared`, `only_first`,
+    `only_second`, `marking`) and `listed_entries`; `words` (`word`, `count`, `difference`, `first`,
+    `second`) and `differing_words`; `corpus`, `held_out`, `lines`, `seed`, `resamples`, `sentence`
+    and `warnings`.
+    """
     from workbench.analysis.compare import compare_tokenizers
 
     project = open_project(path)
@@ -98,7 +106,12 @@ def consistency(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Show how consistently the words that two corpora share are cut."""
+    """Show how consistently the words that two corpora share are cut.
+
+    JSON: the numbers `shared`, `alike` and `unreadable`; the shares `by_type`, `by_occurrence` and
+    `among_cut`; `words` (`first` and `second`, each with `word`, `count` and `tokens`); `corpora`,
+    `tokenizers`, `threshold`, `transliterated`, `sentence`, `notes` and `warnings`.
+    """
     from workbench.analysis.compare import compare_corpora
 
     project = open_project(path)
@@ -137,7 +150,13 @@ def sizes(
     new_name: str | None,
     as_json: bool,
 ) -> None:
-    """Measure a tokenizer at many sizes and suggest one. Ctrl-C ends a sweep early."""
+    """Measure a tokenizer at many sizes and suggest one. Ctrl-C ends a sweep early.
+
+    JSON: the lists `sizes`, `rare` and `boundary_f1`; `baseline_f1`; `corpora` (`corpus`,
+    `held_out`, `exposure`, `seen_share`, `unit`, `units`, and the lists `tokens`,
+    `tokens_per_unit`, `unknown` and `rare`); `suggested` (`size`, `rule`, `reason`); `tokenizer`,
+    `swept`, `stopped`, `kept`, `notes` and `warnings`.
+    """
     from workbench.analysis.sizes import SizeRequest, read_sizes
 
     project = open_project(path)

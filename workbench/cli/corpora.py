@@ -47,7 +47,11 @@ def add(
     evaluation: bool,
     as_json: bool,
 ) -> None:
-    """Add files, folders and zip archives as one corpus, creating the project if it is missing."""
+    """Add files, folders and zip archives as one corpus, creating the project if it is missing.
+
+    JSON: a corpus, with `notes`, and `check` as that command gives it, or null for a corpus too
+    large to check at once.
+    """
     from workbench.corpus import Reading, check_corpus, default_name
     from workbench.project import Project
 
@@ -72,7 +76,12 @@ def add(
 @limit_option(5, "Examples of each fault.", 0, MAX_HITS)
 @json_option
 def check(path: Path, name: str, limit: int, as_json: bool) -> None:
-    """Look for mixed normalization, Arabic letters in Persian, controls, mojibake and repeats."""
+    """Look for mixed normalization, Arabic letters in Persian, controls, mojibake and repeats.
+
+    JSON: a list of `kind` (`normalization`, `arabic-letters`, `controls`, `mojibake` or `repeats`),
+    `title`, `count`, `unit` (`line` or `word`), `advice` and `examples` (`line`, `match`, `shown`,
+    `remark`).
+    """
     from workbench.corpus import check_corpus
 
     found = open_project(path).corpora[name]
@@ -88,7 +97,11 @@ def check(path: Path, name: str, limit: int, as_json: bool) -> None:
 @click.option("--keep-punctuation", is_flag=True, help="List all that stands between white space.")
 @json_option
 def corpus(path: Path, name: str, limit: int, keep_punctuation: bool, as_json: bool) -> None:
-    """Show a corpus's sizes, scripts and commonest words."""
+    """Show a corpus's sizes, scripts and commonest words.
+
+    JSON: a corpus, with `types`, `scripts` (characters by script) and `commonest` (`word`,
+    `count`).
+    """
     from workbench.corpus import corpus_stats
 
     found = open_project(path).corpora[name]
@@ -107,7 +120,10 @@ def corpus(path: Path, name: str, limit: int, keep_punctuation: bool, as_json: b
 def concordance(
     path: Path, name: str, query: str, whole_word: bool, limit: int, as_json: bool
 ) -> None:
-    """Show a word or any other text in its contexts."""
+    """Show a word or any other text in its contexts.
+
+    JSON: `hits`, and `complete`, which is false if there are more.
+    """
     from workbench.corpus import find_in_context
 
     found = open_project(path).corpora[name]

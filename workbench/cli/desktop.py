@@ -10,7 +10,10 @@ from workbench.core import add_to_menu, remove_from_menu
 @click.option("--remove", is_flag=True, help="Take it out again. Your projects stay.")
 @output.json_option
 def desktop(remove: bool, as_json: bool) -> None:
-    """Add the workbench to your applications menu, and open projects with it (Linux)."""
+    """Add the workbench to your applications menu, and open projects with it (Linux).
+
+    JSON: `files` and `notes`.
+    """
 
     change = remove_from_menu() if remove else add_to_menu()
     if as_json:

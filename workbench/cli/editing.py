@@ -94,7 +94,11 @@ def extend(
     skip: tuple[str, ...],
     **outcome: Any,
 ) -> None:
-    """Add the entries that remove the most unknowns from a corpus, and then the most tokens."""
+    """Add the entries that remove the most unknowns from a corpus, and then the most tokens.
+
+    JSON: as for edit. A suggestion also has the `unknowns` and `tokens` that it saves in the
+    training lines.
+    """
     request = EditRequest(
         learn_from=corpora, budget=budget, scope=scope, min_count=min_count, skip=skip
     )
@@ -132,8 +136,16 @@ def edit(
 ) -> None:
     """Add, remove or prune entries by hand, as a new tokenizer.
 
-    Type an entry as text, in which ▁ is the space before a word, and [ZWNJ] or
-    \\u200c a joiner. Options that name an entry, a merge or a corpus can be repeated.
+    Type an entry as text, in which ▁ is the space before a word, and [ZWNJ] or \\u200c a joiner.
+    Options that name an entry, a merge or a corpus can be repeated.
+
+    JSON: `saved`, `parent`, `size` and `notes`, and once it is saved a tokenizer; `edit` (`parent`,
+    `summary`, `added`, `removed`, `merges_added`, `merges_removed`, `renumbered`, `corpora`); the
+    entries `added`, `removed` and `kept` (`id`, `token`, `text`, `action`, `reason`, `merge`);
+    `preview.corpora` (`corpus`, `part`, `exposure`, `seen_share`, `harm`, `tokens`, `unknown`) and
+    `preview.gold` (`gold`, `guided`, `harm`, `boundary_f1`, `morpheme_f1`). Each figure has
+    `before` and `after`, and each row `changed_words` and `words` (`word`, `count`, `before`,
+    `after`, `harm`).
     """
     outcome = {key: given.pop(key) for key in ("new_name", "only_preview", "limit", "as_json")}
     given["add"] += _listed(add_from)
@@ -156,7 +168,10 @@ def _listed(file: Path | None) -> tuple[str, ...]:
 @tokenizer_argument
 @json_option
 def changes(path: Path, name: str, as_json: bool) -> None:
-    """List the edits that made a tokenizer, and every entry that the last one touched."""
+    """List the edits that made a tokenizer, and every entry that the last one touched.
+
+    JSON: `edits`, the oldest first, and `entries`, with the keys that edit gives.
+    """
     from workbench.editing import ChangeListing, Changes
 
     run = open_project(path).tokenizers.load(name)

@@ -92,7 +92,10 @@ def encode(
     specials: bool,
     as_json: bool,
 ) -> None:
-    """Encode each line of a file, or of standard input."""
+    """Encode each line of a file, or of standard input.
+
+    JSON: on each line `ids`, `tokens` and `offsets`.
+    """
     from workbench.tokenizer import Randomness, encode_to_json, encode_to_text
 
     tokenizer = (project := open_project(path)).tokenizer(name)
@@ -144,7 +147,10 @@ def segment(
     seed: int,
     as_json: bool,
 ) -> None:
-    """Write a corpus as segmented text."""
+    """Write a corpus as segmented text.
+
+    JSON: `files` and `lines`.
+    """
     from workbench.tokenizer import Randomness
 
     tokenizer = (project := open_project(path)).tokenizer(name)
@@ -163,7 +169,10 @@ def segment(
 @click.option("--stream", "streamed", is_flag=True, help="Show what each id adds to the text.")
 @json_option
 def decode(path: Path, name: str, file: Path | None, streamed: bool, as_json: bool) -> None:
-    """Decode lines of ids, separated by spaces, back to text."""
+    """Decode lines of ids, separated by spaces, back to text.
+
+    JSON: on each line `text`, and `parts` with `--stream`.
+    """
     tokenizer = open_project(path).tokenizer(name)
     with _stream(file) as stream:
         for number, line in enumerate(stream.lines(), 1):
@@ -219,7 +228,13 @@ def inspect(
     specials: bool,
     as_json: bool,
 ) -> None:
-    """Explain how a word or a sentence is cut, and how else it could be."""
+    """Explain how a word or a sentence is cut, and how else it could be.
+
+    JSON: `ids`, `tokens`, `offsets`, `alternatives` (`tokens`, `ids`, `probability`, `score`),
+    `unexplored`, `samples` and `gold` (`gold`, `word`, `morphemes`, `boundaries`). BPE adds
+    `trees`, Unigram `cut_probabilities` (`offset`, `probability`), and WordPiece `attempts` (for
+    each word, a list of `token` and `found`).
+    """
     from workbench.analysis.inspection import inspect_text
     from workbench.tokenizer import Randomness
 

@@ -53,6 +53,9 @@ def import_tokenizer(
     PATH may also be a name that the command cached lists. For vocab.json and tiktoken, the split is
     gpt2, cl100k, qwen, o200k, none or regex:PATTERN. A special token may name its id, as in
     --special '<end>=50256'. Other settings are for typed lists.
+
+    JSON: a tokenizer, with `chosen`: the `split`, `specials` or `lowercase` used where the format
+    leaves them open.
     """
     from workbench.project import Project
 
@@ -64,7 +67,10 @@ def import_tokenizer(
 @click.command()
 @json_option
 def cached(as_json: bool) -> None:
-    """List the tokenizers in this computer's Hugging Face cache."""
+    """List the tokenizers in this computer's Hugging Face cache.
+
+    JSON: a list of `name`, `format` and `path`.
+    """
     from workbench.core import Table, name_column
     from workbench.formats import hub_folder, list_cached
 
@@ -85,7 +91,10 @@ def cached(as_json: bool) -> None:
 @tokenizer_argument
 @json_option
 def formats(path: Path, name: str, as_json: bool) -> None:
-    """Say which formats can hold a tokenizer, and why the others cannot."""
+    """Say which formats can hold a tokenizer, and why the others cannot.
+
+    JSON: a list of `format`, `fits`, `reason` and `notes`.
+    """
     from workbench.formats import Offers, offers
 
     with progress_bar() as progress:
@@ -102,6 +111,7 @@ def formats(path: Path, name: str, as_json: bool) -> None:
     default="tokenizer-json",
     show_default=True,
     type=click.Choice([*FORMATS, *TABLES]),
+    help="The command formats says which can hold the tokenizer.",
 )
 @click.option(
     "--out", required=True, type=PATH, help="A folder for transformers, gpt2 and bert; else a file."
@@ -109,7 +119,12 @@ def formats(path: Path, name: str, as_json: bool) -> None:
 @click.option("--force", is_flag=True, help="Write it although the check finds differences.")
 @json_option
 def export(path: Path, name: str, kind: str, out: Path, force: bool, as_json: bool) -> None:
-    """Write a tokenizer's files, and check them in the library that reads them."""
+    """Write a tokenizer's files, and check them in the library that reads them.
+
+    JSON: `files`, `format`, `snippet`, `notes`, `checked_with`, `checked_lines`, `differences`
+    (`line`, `ours`, `theirs`), `other_differences`, and `mismatches`, which counts both. A CSV
+    export gives `rows`.
+    """
     from workbench.formats import Mismatch
 
     project = open_project(path)

@@ -83,7 +83,7 @@ class _Group(click.Group):
                 sys.stdout.flush()
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in _TOPICS.items():
+        for title, commands in TOPICS.items():
             with formatter.section(title):
                 rows = [(each.name or "", each.get_short_help_str(200)) for each in commands]
                 formatter.write_dl([(name.ljust(11), about) for name, about in rows])
@@ -121,7 +121,7 @@ def open_window(project: Path | None = None) -> None:
     sys.exit(run(opened))
 
 
-_TOPICS: dict[str, list[click.Command]] = {
+TOPICS: dict[str, list[click.Command]] = {
     "Projects": [open_window, *project.COMMANDS, *desktop.COMMANDS],
     "Corpora": [*corpora.COMMANDS],
     "Training": [*training.COMMANDS, *methods.COMMANDS],
@@ -130,7 +130,7 @@ _TOPICS: dict[str, list[click.Command]] = {
     "Auditing": [*audit.COMMANDS, *morphology.COMMANDS, *comparing.COMMANDS],
     "Mending": [*verdicts.COMMANDS, *editing.COMMANDS],
 }
-for _command in chain.from_iterable(_TOPICS.values()):
+for _command in chain.from_iterable(TOPICS.values()):
     workbench.add_command(_command)
 
 

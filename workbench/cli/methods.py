@@ -30,7 +30,12 @@ from workbench.training import NORMALIZERS
 )
 @json_option
 def step(path: Path, name: str, rank: int, best: int, as_json: bool) -> None:
-    """Show one step of a merge run: the best pairs, why one wins, and the words."""
+    """Show one step of a merge run: the best pairs, why one wins, and the words.
+
+    JSON: `rank`, `merges`, `tied` (how many pairs have the top score), `reason`, `candidates`
+    (`left`, `right`, `count`, `score`, `tied`), `words` (`tokens`, `count`, `complete`) and
+    `all_words`.
+    """
     from workbench.analysis.inspection import merge_step
 
     project = open_project(path)
@@ -48,7 +53,12 @@ def step(path: Path, name: str, rank: int, best: int, as_json: bool) -> None:
 @specials_option
 @json_option
 def pipeline(path: Path, name: str, text: str, specials: bool, as_json: bool) -> None:
-    """Show a text after each stage, from normalizing to decoding, and what is lost."""
+    """Show a text after each stage, from normalizing to decoding, and what is lost.
+
+    JSON: `original`, `normalized`, `words`, `tokens`, `with_template`, `ids`, `decoded`, `losses`,
+    and the aligned `columns` (`original`, `normalized`, `words`, `ids`, `decoded`, `template`,
+    `lossy`).
+    """
     from workbench.analysis.inspection import trace_stages
 
     output.show(trace_stages(open_project(path).tokenizer(name), text, specials), as_json)
@@ -60,7 +70,11 @@ def pipeline(path: Path, name: str, text: str, specials: bool, as_json: bool) ->
 @limit_option(5, "Changes to list for each.")
 @json_option
 def normalizers(path: Path, name: str, limit: int, as_json: bool, **options: Any) -> None:
-    """Preview what each normalizer would change in a corpus; all of them unless told."""
+    """Preview what each normalizer would change in a corpus; all of them unless told.
+
+    JSON: a list of `name`, `changed`, `total`, `unit`, `complete`, `warning` and `changes` (`old`,
+    `new`, `count`, `before`, `after`).
+    """
     from workbench.analysis.inspection import normalizer_effects
     from workbench.training import resolve
 
@@ -78,7 +92,10 @@ def normalizers(path: Path, name: str, limit: int, as_json: bool, **options: Any
 @project_argument
 @json_option
 def examples(path: Path, as_json: bool) -> None:
-    """Add the worked examples of papers and textbooks, creating the project if it is missing."""
+    """Add the worked examples of papers and textbooks, creating the project if it is missing.
+
+    JSON: a list of `name` and `title`.
+    """
     from workbench.project import Project, add_example, worked_examples
 
     with Project.opened_or_created(path) as project, progress_bar():

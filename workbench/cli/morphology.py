@@ -24,7 +24,13 @@ _encoding_option = click.option("--encoding", help="The gold file's encoding, if
 @click.command()
 @click.argument("path", metavar="[PROJECT", required=False, type=PATH)
 @click.argument("name", metavar="TOKENIZER]", required=False)
-@click.option("--gold", "source", required=True, metavar="FILE", help="Or a gold set's name.")
+@click.option(
+    "--gold",
+    "source",
+    required=True,
+    metavar="FILE",
+    help="A gold file, or the name of a gold set.",
+)
 @click.option("--predictions", type=PATH, help="Score this file instead of a tokenizer.")
 @_separator_option
 @_encoding_option
@@ -40,7 +46,15 @@ def morphology(
     limit: int,
     as_json: bool,
 ) -> None:
-    """Score a tokenizer's cuts, or a file of predictions, against gold morphology."""
+    """Score a tokenizer's cuts, or a file of predictions, against gold morphology.
+
+    JSON: `boundaries` and `morphemes` (`precision`, `recall` and `f1` from 0 to 1 or null;
+    `matches`, `predicted`, `gold`); `rows`, `left_out`, `left_out_reasons` and `unknown`;
+    `baseline`, the same for cutting everywhere; `distance`, the mean edit distance; `warnings`;
+    `guided` (`guide`, `rows`, `others`) or null; `worst` (`word`, `morphemes`, `boundaries`,
+    `pieces`, `cuts`, `missed`, `extra`, `guided`); `blame` (`id`, `token`, `missed`, `uses`,
+    `share`, `words`, `rank`, `left`, `right`).
+    """
     from workbench.analysis.morphology import (
         MorphologyScores,
         audit_morphology,
@@ -87,7 +101,10 @@ def add_gold(
     encoding: str | None,
     as_json: bool,
 ) -> None:
-    """Add a gold set: a SIGMORPHON file, a table of words and their morphemes, or CoNLL-U."""
+    """Add a gold set: a SIGMORPHON file, a table of words and their morphemes, or CoNLL-U.
+
+    JSON: a gold set.
+    """
     from workbench.corpus import default_name
     from workbench.project import Project
 
@@ -105,7 +122,11 @@ def add_gold(
 @click.option("--out", type=PATH, help="Write a SIGMORPHON table, or CSV if it ends in .csv.")
 @json_option
 def analyses(path: Path, name: str, out: Path | None, as_json: bool) -> None:
-    """List a gold set's words with their morphemes, or export them."""
+    """List a gold set's words with their morphemes, or export them.
+
+    JSON: a list of `word`, `morphemes`, `boundaries` and `left_out` (the reason, if `boundaries` is
+    null); with `--out`, `files` and `rows`.
+    """
     from workbench.analysis.morphology import GoldRows
 
     gold_sets = open_project(path).gold_sets
@@ -123,7 +144,10 @@ def analyses(path: Path, name: str, out: Path | None, as_json: bool) -> None:
 @click.option("--undo", is_flag=True, help="Take back the correction of the word.")
 @json_option
 def correct(path: Path, morphemes: tuple[str, ...], undo: bool, as_json: bool) -> None:
-    """Record your own cut of one word, as in: correct PROJECT un kind ness."""
+    """Record your own cut of one word, as in: correct PROJECT un kind ness.
+
+    JSON: `word`, `morphemes`, `boundaries`, and the set's name and size as `gold` and `rows`.
+    """
     from workbench.corpus import Analysis, analysis_json, with_bars
 
     project, word = open_project(path), "".join(morphemes)

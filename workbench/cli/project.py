@@ -27,7 +27,10 @@ def _items(path: Path, kind: str) -> NamedItems[Any]:
 @project_argument
 @json_option
 def list_contents(path: Path, as_json: bool) -> None:
-    """List a project's corpora, tokenizers and gold sets."""
+    """List a project's corpora, tokenizers and gold sets.
+
+    JSON: `corpora`, `tokenizers` and `gold`: lists of corpus, tokenizer and gold set objects.
+    """
     output.show(open_project(path).contents(), as_json)
 
 
@@ -38,7 +41,10 @@ def list_contents(path: Path, as_json: bool) -> None:
 @click.argument("new_name")
 @json_option
 def rename(path: Path, kind: str, name: str, new_name: str, as_json: bool) -> None:
-    """Rename a corpus, a tokenizer or a gold set."""
+    """Rename a corpus, a tokenizer or a gold set.
+
+    JSON: `name`.
+    """
     items = _items(path, kind)
     items.rename(items[name].id, new_name)
     output.print_result(as_json, {"name": new_name}, f"Renamed “{name}” to “{new_name}”.")
@@ -50,7 +56,10 @@ def rename(path: Path, kind: str, name: str, new_name: str, as_json: bool) -> No
 @click.argument("name")
 @json_option
 def remove(path: Path, kind: str, name: str, as_json: bool) -> None:
-    """Remove a corpus, a tokenizer or a gold set from the project."""
+    """Remove a corpus, a tokenizer or a gold set from the project.
+
+    JSON: `name`.
+    """
     items = _items(path, kind)
     with progress_bar():
         items.remove(items[name].id)
@@ -63,7 +72,10 @@ def remove(path: Path, kind: str, name: str, as_json: bool) -> None:
 @click.argument("use", type=click.Choice(["training", "evaluation"]))
 @json_option
 def mark(path: Path, name: str, use: str, as_json: bool) -> None:
-    """Mark a corpus for training or for evaluation only."""
+    """Mark a corpus for training or for evaluation only.
+
+    JSON: `name` and `evaluation`.
+    """
 
     open_project(path).corpora.mark(name, use == "evaluation")
     result = {"name": name, "evaluation": use == "evaluation"}
@@ -74,7 +86,10 @@ def mark(path: Path, name: str, use: str, as_json: bool) -> None:
 @project_argument
 @json_option
 def sample(path: Path, as_json: bool) -> None:
-    """Create a project with the sample text in seven languages."""
+    """Create a project with the sample text in seven languages.
+
+    JSON: `corpora`, their names.
+    """
     from workbench.project import LANGUAGES, create_sample
 
     if path.exists():
@@ -90,7 +105,10 @@ def sample(path: Path, as_json: bool) -> None:
 @click.argument("out", metavar="FILE", type=output.PATH)
 @json_option
 def copy(path: Path, out: Path, as_json: bool) -> None:
-    """Save a copy of a project, also while it is in use."""
+    """Save a copy of a project, also while it is in use.
+
+    JSON: `file`.
+    """
     with progress_bar():
         open_project(path).save_copy(out)
     output.print_result(as_json, {"file": str(out)}, f"Saved a copy as {out}.")

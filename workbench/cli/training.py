@@ -52,7 +52,10 @@ def train(
     as_json: bool,
     **options: Any,
 ) -> None:
-    """Train a tokenizer. Ctrl-C stops the run and keeps what there is."""
+    """Train a tokenizer. Ctrl-C stops the run and keeps what there is.
+
+    JSON: a tokenizer, with `merges`, their number, and `seconds`.
+    """
     project = open_project(path)
     if source is not None and no_guide:
         raise WorkbenchError("Give either --guide or --no-guide, not both.")
@@ -94,7 +97,10 @@ def parse_weights(project: Project, corpora: tuple[str, ...]) -> dict[str, float
 @name_option
 @json_option
 def shrink(path: Path, name: str, size: int, new_name: str, as_json: bool) -> None:
-    """Keep the first merges of a run as a new tokenizer."""
+    """Keep the first merges of a run as a new tokenizer.
+
+    JSON: a tokenizer, with its `parent`.
+    """
     with progress_bar():
         kept = open_project(path).shrink(name, new_name, size)
     output.show(kept, as_json)
@@ -105,7 +111,11 @@ def shrink(path: Path, name: str, size: int, new_name: str, as_json: bool) -> No
 @tokenizer_argument
 @json_option
 def show(path: Path, name: str, as_json: bool) -> None:
-    """Show a run's settings, corpora and notes, and Unigram's rounds."""
+    """Show a run's settings, corpora and notes, and Unigram's rounds.
+
+    JSON: a tokenizer, with `unicode_version`, `stages` (in words) and `rounds` (`size`,
+    `log_likelihood`, `tokens`, and `pruned`, the round's 200 costliest pieces with their losses).
+    """
     from workbench.analysis.inspection import Description
 
     tokenizers = open_project(path).tokenizers
@@ -117,7 +127,12 @@ def show(path: Path, name: str, as_json: bool) -> None:
 @tokenizer_argument
 @json_option
 def merges(path: Path, name: str, as_json: bool) -> None:
-    """List a run's merges in order."""
+    """List a run's merges in order.
+
+    JSON: a list of `rank`, `left`, `right`, `token`, `count`, `score`, `tied`, and `twin` for a
+    merge that repeats the one before it in Cyrillic. Typed and imported merges have null counts and
+    scores.
+    """
     from workbench.analysis.inspection import MergeListing
 
     run = open_project(path).tokenizers.load(name)

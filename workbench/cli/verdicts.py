@@ -31,7 +31,11 @@ id_option = click.option("--id", "by_id", is_flag=True, help="Each TOKEN is an i
 @filter_options
 @json_option
 def judge(tag: str | None, note: str | None, **given: Any) -> None:
-    """Give entries a verdict or a note, in every tokenizer that has them."""
+    """Give entries a verdict or a note, in every tokenizer that has them.
+
+    JSON: how many `entries` were chosen, how many `changed`, and how many had a verdict or a note
+    `overwritten`.
+    """
     if tag is None and note is None:
         raise WorkbenchError("Give a verdict (--as), a note (--note), or both.")
     _edit(tag, note, **given)
@@ -45,7 +49,10 @@ def judge(tag: str | None, note: str | None, **given: Any) -> None:
 @filter_options
 @json_option
 def unjudge(**given: Any) -> None:
-    """Clear the verdicts and notes of entries."""
+    """Clear the verdicts and notes of entries.
+
+    JSON: as for judge.
+    """
     _edit("", "", **given)
 
 
@@ -88,7 +95,11 @@ def _edit(
 @click.argument("name", metavar="[TOKENIZER]", required=False)
 @json_option
 def list_verdicts(path: Path, name: str | None, as_json: bool) -> None:
-    """List a tokenizer's marked entries, or all the marked tokens of the project."""
+    """List a tokenizer's marked entries, or all the marked tokens of the project.
+
+    JSON: a list of `verdict` and `note`, with `id` and `token`, or without a tokenizer with `text`
+    and `place`.
+    """
     from workbench.project import VerdictListing
 
     project = open_project(path)

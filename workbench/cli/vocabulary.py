@@ -30,7 +30,11 @@ from workbench.core import MAX_HITS
 @filter_options
 @json_option
 def vocab(path: Path, name: str, as_json: bool, **filters: Any) -> None:
-    """List a tokenizer's entries."""
+    """List a tokenizer's entries.
+
+    JSON: a list of `id`, `token`, `count` (null if typed or imported), `length`, `script`, `kind`,
+    `verdict`, `note`, and `rank` or `log_prob`.
+    """
     from workbench.analysis.inspection import EntryListing, entry_table
 
     project = open_project(path)
@@ -45,7 +49,11 @@ def vocab(path: Path, name: str, as_json: bool, **filters: Any) -> None:
 @corpora_option
 @json_option
 def health(path: Path, name: str, corpora: tuple[str, ...], as_json: bool) -> None:
-    """Count the classes of entries, and set the vocabulary's scripts against a corpus's."""
+    """Count the classes of entries, and set the vocabulary's scripts against a corpus's.
+
+    JSON: `size`, `corpora`, `classes` (`class`, `count`, `meaning`, `examples`, `why_unknown`) and
+    the shares of the `scripts`.
+    """
     project = open_project(path)
     output.show(health_in(project, project.tokenizers.load(name), corpora), as_json)
 
@@ -58,7 +66,11 @@ def health(path: Path, name: str, corpora: tuple[str, ...], as_json: bool) -> No
 @limit_option(10, "Words and lines.", 1, MAX_HITS)
 @json_option
 def entry(path: Path, name: str, token: str, by_id: bool, limit: int, as_json: bool) -> None:
-    """Show how an entry was built, the words it occurs in, and its lines."""
+    """Show how an entry was built, the words it occurs in, and its lines.
+
+    JSON: a tree (`id`, `token`, `rank`, and `parts`, which are trees too), with `words` (`word`,
+    `count`) and `lines`, which are hits.
+    """
     from workbench.analysis.inspection import EntryStory, Usage, build_tree
 
     project = open_project(path)

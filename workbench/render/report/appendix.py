@@ -10,6 +10,7 @@ from workbench.analysis.audit.examples import TOPICS
 from workbench.analysis.audit.findings import LEVELS, leading
 from workbench.analysis.audit.metrics import Metric, metrics_of
 from workbench.analysis.audit.scorecard import Scorecard
+from workbench.analysis.audit.tables import baseline_table
 from workbench.analysis.audit.train_overlap import MEANINGS
 from workbench.analysis.health.classes import CLASSES
 from workbench.analysis.inspection.description import describe, lineage
@@ -17,7 +18,7 @@ from workbench.core.unicode.display import WARNING_SIGN
 from workbench.core.wording import counted
 from workbench.project.report import Report, Subject
 from workbench.render.report.blocks import Block, Box, Heading, Paragraph, ReportTable
-from workbench.render.report.parts import by_tokenizer, figure_box
+from workbench.render.report.parts import by_tokenizer, figure_box, report_table
 from workbench.training.resolution import with_own_defaults
 from workbench.training.settings import Settings
 
@@ -56,18 +57,7 @@ def figures(report: Report) -> Iterator[Block]:
         yield Heading(corpus, 3)
         box = partial(_figure, card, corpus)
         yield from by_tokenizer("Figure", rows, card.tokenizers, box, 1.6)
-        lines = [
-            [
-                Box(row.name, "baseline" if row.baseline else ""),
-                Box(f"{row.tokens:,}"),
-                Box(f"{row.types:,}"),
-                Box("–" if row.unknown is None else f"{row.unknown:,}"),
-            ]
-            for row in report.baselines[corpus]
-        ]
-        yield ReportTable(
-            ["Cut by", "Tokens", "Types", "Held-out unknowns"], lines, [1.6, 1, 1, 1], 3
-        )
+        yield report_table(baseline_table(report.baselines[corpus]))
 
 
 def _figure(card: Scorecard, corpus: str, metric: Metric | None, name: str) -> Box:

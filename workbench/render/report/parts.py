@@ -7,6 +7,7 @@ from workbench.analysis.audit.cautions import own_cautions
 from workbench.analysis.audit.metrics import Metric
 from workbench.analysis.audit.naming import listed
 from workbench.analysis.audit.scorecard import Cell, Scorecard
+from workbench.core.table import Numbers, Table
 from workbench.core.unicode.display import WARNING_SIGN
 from workbench.render.report.blocks import Box, Paragraph, ReportTable
 from workbench.render.themes import series_colour
@@ -27,6 +28,18 @@ def by_tokenizer(
         some = names[first : first + _COLUMNS]
         lines = [[Box(title), *(box(row, name) for name in some)] for title, row in rows]
         yield ReportTable([corner, *some], lines, [first_share, *[1] * len(some)], len(some))
+
+
+def report_table(table: Table, first_share: float = 1.5) -> ReportTable:
+    """A result's own table, whose columns of numbers come last."""
+    columns = table.columns
+    cells = [[column.text(row) for column in columns] for row in range(table.rows)]
+    return ReportTable(
+        [" ".join(column.title.split()) for column in columns],
+        [[Box(text, doubtful=text.startswith(WARNING_SIGN)) for text in row] for row in cells],
+        [first_share, *[1] * (len(columns) - 1)],
+        sum(isinstance(column, Numbers) for column in columns),
+    )
 
 
 def colour_of(card: Scorecard, tokenizer: str) -> str:

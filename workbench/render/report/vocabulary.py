@@ -4,8 +4,15 @@ from collections.abc import Iterator
 
 from workbench.analysis.health.classes import CLASSES
 from workbench.analysis.morphology.evaluation import Morphology
-from workbench.analysis.morphology.scores import Scores, out_of_100
-from workbench.core.unicode.display import WARNING_SIGN, display_text
+from workbench.analysis.morphology.tables import (
+    CUT_EVERYWHERE,
+    ScoreLine,
+    lines_of,
+    scores_table,
+    sheet_of,
+)
+from workbench.core.progress import current_progress
+from workbench.core.unicode.display import display_text
 from workbench.core.wording import counted, percent
 from workbench.project.report import Report, Subject
 from workbench.render.drawing import flow
@@ -19,10 +26,9 @@ from workbench.render.report.blocks import (
     ReportTable,
     text_room,
 )
-from workbench.render.report.parts import by_tokenizer, colour_of, footnotes
+from workbench.render.report.parts import by_tokenizer, colour_of, footnotes, report_table
 
 _WORST, _BLAMED, _EXAMPLES, _SCRIPTS = 5, 5, 5, 10
-_SCORES = [f"{of} {x}" for of in ("Boundary", "Morpheme") for x in ("precision", "recall", "F1")]
 
 
 def morphology(report: Report) -> Iterator[Block]:
@@ -37,9 +43,12 @@ def morphology(report: Report) -> Iterator[Block]:
             "muted",
             introduces=True,
         )
-        rows = [_scores(name, each.scores, bool(each.warnings)) for name, each in results.items()]
-        rows.append(_scores("cut everywhere", standard.baseline, False))
-        yield ReportTable(["Tokenizer", *_SCORES], rows, [1.5, *[1] * 6], 6)
+        lines = [
+            line
+            for name, each in results.items()
+            for line in lines_of(name, None, sheet_of(each, current_progress()))
+        ]
+        yield report_table(scores_table([*lines, ScoreLine(CUT_EVERYWHERE, standard.baseline)]))
         yield from (Paragraph(text, "warning") for text in standard.warnings)
         notes: dict[str, list[str]] = {}
         for name, each in results.items():
@@ -48,18 +57,6 @@ def morphology(report: Report) -> Iterator[Block]:
         yield from footnotes(notes)
         for name, each in results.items():
             yield from _errors(name, each)
-
-
-def _scores(name: str, scores: Scores, doubtful: bool) -> list[Box]:
-    figures = [
-        out_of_100(value)
-        for score in (scores.boundaries, scores.morphemes)
-        for value in (score.precision, score.recall, score.f1)
-    ]
-    return [
-        Box((f"{WARNING_SIGN} " if doubtful else "") + name, doubtful=doubtful),
-        *map(Box, figures),
-    ]
 
 
 def _errors(name: str, result: Morphology) -> Iterator[Block]:
