@@ -134,7 +134,8 @@ def switches_in(source):
     for node in ast.walk(ast.parse(source)):
         asks = isinstance(node, ast.Call) and ast.unparse(node.func) in ("isinstance", "issubclass")
         if asks or isinstance(node, ast.Compare | ast.pattern):
-            for part in ast.walk(node):
+            keys = [part.slice for part in ast.walk(node) if isinstance(part, ast.Subscript)]
+            for part in (part for part in ast.walk(node) if part not in keys):
                 if getattr(part, "id", "") in classes or (
                     isinstance(part, ast.Constant) and part.value in names
                 ):

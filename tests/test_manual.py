@@ -68,7 +68,7 @@ def test_the_python_names_are_described_and_the_example_runs(tmp_path, monkeypat
         Path(f"{language}.txt").write_text("\n".join(sample_lines(language)), encoding="utf-8")
     (example,) = re.findall(r"```python\n(.*?)```", read("python.md"), re.DOTALL)
     exec(example, names := {})
-    assert "split into bytes" in capsys.readouterr().out
+    assert "[serious] english" in capsys.readouterr().out
     project, line = names["project"], sample_lines("fa")[0]
     before, after = (project.tokenizer(name).encode(line).ids for name in ("english", "back"))
     assert len(after) < len(before) / 2

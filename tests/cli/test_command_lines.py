@@ -6,8 +6,6 @@ import pytest
 
 from tests.support.cli import invoke
 from tests.support.texts import random_settings, sample_lines
-from workbench import training
-from workbench.core.progress import Progress
 from workbench.project import command_lines
 from workbench.project.project import Project
 from workbench.training.resolution import resolve
@@ -20,7 +18,8 @@ def test_the_command_gives_the_same_settings_and_entries(cli, seed):
         Project.open(cli.project),
         resolve(random_settings(Random(seed)) | {"size": 900}),
     )
-    summary, run = training.train(project, "first", settings, {"a: b": 1.5}, Progress())
+    kept = project.train_with("first", settings, {"a: b": 1.5})
+    summary, run = kept.summary, kept.run
     assert invoke(*command_lines.making_command(project, summary)).exit_code == 0
     again = project.tokenizers.load("first-2")
     assert (again.settings, again.corpora) == (run.settings, run.corpora)

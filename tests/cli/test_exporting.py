@@ -3,6 +3,7 @@
 import base64
 import csv
 import json
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -109,7 +110,9 @@ def test_a_wrong_file_shows_in_the_check_and_an_unusable_one_is_not_kept(cli, mo
     cli.train("t", "--size", 500)
     document = json.loads(files.dumps(train_lines(["a b"], merges=0).tokenizer))
     written = Written({"": json.dumps(document).encode()})
-    monkeypatch.setattr(tokenizer_json, "write", lambda *_: written)
+    monkeypatch.setattr(
+        tokenizer_json, "FORMAT", replace(tokenizer_json.FORMAT, write=lambda *_: written)
+    )
     report = cli.json("export", "t", "--out", cli.folder / "t.json", "--force")
     assert report["mismatches"] >= len(report["differences"]) > 70
     written.files[""] = b"{}"

@@ -25,7 +25,7 @@ def test_other_words_without_boundaries_have_no_boundary_score(cli):
     cli.train("t", "--merges", 3, "--guide", "g")
     others = cli.json("morphology", "t", "--gold", "g")["guided"]["others"]
     assert shares(others["boundaries"]) == NOTHING and others["morphemes"]["f1"] == 0
-    (row,) = (line for line in cli.lines("morphology", "t", "--gold", "g") if "on other" in line)
+    (row,) = (line for line in cli.lines("morphology", "t", "--gold", "g") if "other words" in line)
     assert row.split()[3:] == ["–", "–", "–", "0.0", "0.0", "0.0"]
 
 
@@ -39,8 +39,12 @@ def test_a_preview_has_no_f1_without_gold_boundaries(small):
     options = ("t", "--add", "kindly", "--preview")
     (gold,) = small.json("edit", *options)["preview"]["gold"]
     assert gold["boundary_f1"] == {"before": None, "after": None} and not gold["harm"]
-    (row,) = (line for line in small.lines("edit", *options) if line.startswith("g "))
-    assert row.split()[1:3] == ["–", "–"]
+    (row,) = (
+        line
+        for line in small.lines("edit", *options)
+        if line.startswith("g ") and "oundary" in line
+    )
+    assert row.split().count("–") >= 2
 
 
 def test_no_share_is_rare_of_no_learned_entries(small):

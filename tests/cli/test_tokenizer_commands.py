@@ -156,7 +156,7 @@ def test_inspect_samples_agree_with_its_probabilities(trained, name, option):
     for other in found["alternatives"]:
         share = found["samples"].count(other["tokens"]) / 3000
         assert share == pytest.approx(other["probability"], abs=0.03)
-    assert "probability" in trained.run("inspect", *arguments, 2)
+    assert "Probability" in trained.run("inspect", *arguments, 2)
 
 
 @pytest.mark.parametrize("name", ["bpe", "uni"])

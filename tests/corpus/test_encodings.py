@@ -69,7 +69,8 @@ def test_a_few_bad_bytes_leave_it_utf8(read, monkeypatch, size, language):
     bad = {20: b"\xff", 31: b"\xe9"}
     data = b"\r\n".join(line.encode() + bad.get(k, b"") for k, line in enumerate(lines, 1))
     places = "line 20 holds the byte FF, line 31 holds the byte E9"
-    with pytest.raises(BadBytes, match=f"{places}.*--replace-bad-bytes.*--encoding"):
+    first = places if size > len(data) else places.partition(",")[0]  # it stops at that block
+    with pytest.raises(BadBytes, match=f"{first}.*--replace-bad-bytes.*--encoding"):
         read("text", data)
     expected = [line + "\ufffd" * (k in bad) for k, line in enumerate(lines, 1)]
     assert read("text", data, replace=True) == expected
@@ -95,7 +96,7 @@ def test_a_stray_nul_is_a_bad_byte(read):
     with pytest.raises(BadBytes, match=r"line 6 holds a NUL byte.*--replace-bad-bytes"):
         read("text", "\n".join(lines))
     assert read("text", "\n".join(lines), replace=True)[-1] == "a\ufffdb"
-    assert "1 NUL byte" in read.notes
+    assert "in 1 place (line 6 holds a NUL byte)" in read.notes
 
 
 def test_many_bad_lines_are_not_all_listed(read):

@@ -35,7 +35,7 @@ def loaded(monkeypatch):
 
     @contextlib.contextmanager
     def consumer(kind, path, lines):
-        answer = json.dumps(consumers.answer(kind.name, path, lines))
+        answer = json.dumps(consumers.answer(kind.consumer, path, lines))
         yield (
             SimpleNamespace(poll=lambda: 0, returncode=0),
             SimpleNamespace(read_bytes=lambda: answer),

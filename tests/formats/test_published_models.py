@@ -38,7 +38,7 @@ def test_dropout_in_gpt2(gpt2):
     assert {spelled(gpt2, cut): p for cut, p in found} == pytest.approx(expected, abs=5e-5)
     assert unexplored == 0
     random = Random(0)
-    drawn = Counter(spelled(gpt2, gpt2.sample("Ġunbelievable", 0.1, random)) for _ in range(6000))
+    drawn = Counter(spelled(gpt2, gpt2.sampler(0.1, random)("Ġunbelievable")) for _ in range(6000))
     assert {cut: drawn[cut] / 6000 for cut in expected} == pytest.approx(expected, abs=0.02)
 
 

@@ -14,19 +14,18 @@ from workbench.project.project import Project
 # The real entry point, which ends as soon as the window has something to say.
 SCRIPT = """
 import os, pkgutil, sys
-from workbench.project import precompile
-from workbench.gui.work import session
+from workbench.gui.work import session, tasks
 
 def watched(self, made=session.Session.__init__):
     made(self)
-    self.project_changed.connect(lambda: end(self.project.path))
+    self.project_changed.connect(lambda: end(self.state.project.path))
     self.told.connect(end)
 
 def end(*told):
     os.write(2, str(told[0]).encode())
     os._exit(0)
 
-session.Session.__init__, warming.start = watched, list
+session.Session.__init__, tasks.start_precompiling = watched, list
 sys.stdout = sys.stderr = None  # as on Windows, without a console
 pkgutil.resolve_name(sys.argv.pop(1))()
 """

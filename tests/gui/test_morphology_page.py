@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QInputDialog
 from tests.support.window import CONTROL, Key, column_of, wait_until
 from workbench.analysis.morphology import evaluation
 from workbench.analysis.morphology.tables import FIGURES
+from workbench.gui.views.morphology import scoring
 from workbench.gui.views.morphology.gold_sets import GoldDialog
-from workbench.render.report.vocabulary import morphology
 
 WORDS = [
     "read|ing",
@@ -124,7 +124,7 @@ def test_a_gold_set_is_refused_renamed_exported_and_removed(user, cli, page):
 
 def test_scoring_stops_and_goes_on(user, page, monkeypatch):
     audit, released = evaluation.audit_morphology, threading.Event()
-    monkeypatch.setattr(morphology, "audit_morphology", lambda *a: released.wait(60) and audit(*a))
+    monkeypatch.setattr(scoring, "audit_morphology", lambda *a: released.wait(60) and audit(*a))
     user.session.state.tick(user.session.state.contents.tokenizers[0].id, True)
     wait_until(page.stop.isVisible)
     user.click(page.stop, wait=False)

@@ -8,13 +8,14 @@ from tests.support.data import ROOT
 # A process of its own, in which no other test has used a kernel.
 SCRIPT = """
 import importlib, pathlib, sys
+from workbench.core import precompiling
 from workbench.project import precompile
 
-warming._stamp = lambda: pathlib.Path(sys.argv[1])
-assert not warming.is_warm()
-warming.warm()
-assert warming.is_warm() and not warming.start()
-warming.warm_ahead()  # which must bring no signature of its own
+precompiling._stamp = lambda: pathlib.Path(sys.argv[1])
+assert not precompiling.is_precompiled()
+precompile.precompile()
+assert precompiling.is_precompiled() and not precompiling.start_precompiling()
+precompile.precompile_ahead()  # which must bring no signature of its own
 for path in pathlib.Path("workbench").rglob("*.py"):
     if "\\n@kernel" in path.read_text("utf-8"):
         module = importlib.import_module(".".join(path.with_suffix("").parts))
@@ -25,7 +26,7 @@ for path in pathlib.Path("workbench").rglob("*.py"):
 """
 
 
-def test_warming_compiles_each_kernel_for_one_signature(tmp_path):
+def test_it_compiles_each_kernel_for_one_signature(tmp_path):
     command = [sys.executable, "-c", SCRIPT, tmp_path / "stamp"]
     printed = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True)
     signatures = dict(map(str.split, printed.stdout.splitlines()))

@@ -26,8 +26,7 @@ def test_it_opens_whole_and_gives_the_same_ids(cli):
     check_ids(cli, EXPECTED)
     project = Project.open(cli.project)
     assert project.preferences() == EXPECTED["preferences"]
-    with project.read() as db:
-        (lines,) = project.corpora["notes"].lines()
+    (lines,) = project.corpora["notes"].lines()
     assert list(lines) == ["two\nlines", "the books"]
     cli.train("again", "--like", "bpe")
     assert cli.json("merges", "again") == cli.json("merges", "bpe")

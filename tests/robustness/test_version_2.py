@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.projects import VERSION_2, check_ids, rows_of, run_sql, within
+from workbench.project.project import Project
 
 EXPECTED = json.loads((VERSION_2 / "expected.json").read_text(encoding="utf-8"))
 
@@ -38,3 +39,17 @@ def test_its_runs_keep_their_guides_and_can_be_edited_and_exported(old):
 
 def test_the_audit_tells_that_its_old_split_tears_words(old):
     assert "torn" in [row["kind"] for row in old.json("findings", "bpe", "--corpus", "uk")]
+
+
+def test_the_turns_of_merges_move_out_of_their_scores(old):
+    run_sql(
+        old.project,
+        """update runs set model = json_set(model, '$.options.tiered', json('true'))
+            where name = 'bpe';
+        update merges set score = rank / 2
+            where run_id = (select id from runs where name = 'bpe')""",
+    )
+    run = Project.open(old.project).tokenizers.load("bpe")
+    ranks = range(1, len(run.history.steps) + 1)
+    assert run.tokenizer.model.tiers.tolist() == [rank // 2 for rank in ranks]
+    assert not run.history.steps["score"].any()

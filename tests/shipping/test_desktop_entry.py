@@ -94,5 +94,5 @@ def test_faults_name_their_cause(data, monkeypatch):
     assert "Cannot make" in invoke("desktop").stderr
     monkeypatch.setattr(sys, "executable", "/two\nlines/python")
     assert "ordinary name" in invoke("desktop").stderr
-    monkeypatch.setattr(desktop, "AVAILABLE", False)
+    monkeypatch.setattr(desktop, "HAS_MENU", False)
     assert "make a shortcut" in invoke("desktop").stderr

@@ -23,9 +23,13 @@ def source_of(lines, weight=1.0):
     return TrainingText(texts_of(lines), sum(len(line.split()) for line in lines), weight)
 
 
+def train_texts(settings, texts, progress, observe=None, guide=None):
+    return learn(prepare(settings, texts, progress, guide), progress, observe)
+
+
 def train_lines(lines, **given):
     """A `SavedTokenizer`. The keywords are settings, as in `preset="plain", merges=3`."""
-    return learn(prepare(resolve(given), [source_of(lines)], Progress()), Progress())
+    return train_texts(resolve(given), [source_of(lines)], Progress())
 
 
 def merges_of(run):

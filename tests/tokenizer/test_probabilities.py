@@ -88,7 +88,7 @@ def test_dropout(seed, p):
     assert {spelled(model, cut): chance for cut, chance in found} == pytest.approx(dict(expected))
     assert [chance for _, chance in found] == pytest.approx(sorted(expected.values())[::-1])
     assert unexplored == 0
-    check_draws(lambda: spelled(model, model.sample(word, p, random)), expected)
+    check_draws(lambda: spelled(model, model.sampler(p, random)(word)), expected)
 
 
 def test_dropout_follows_the_paper_where_the_libraries_do_not():

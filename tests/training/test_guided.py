@@ -7,7 +7,7 @@ import pytest
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from tests.support.data import data_path
-from tests.support.runs import batch_ids, merges_of, source_of, train_lines
+from tests.support.runs import batch_ids, merges_of, source_of, train_lines, train_texts
 from tests.support.texts import random_settings
 from workbench.analysis.morphology.scores import pair_predictions, score, score_tokenizer
 from workbench.core.errors import WorkbenchError
@@ -15,11 +15,10 @@ from workbench.core.progress import Progress
 from workbench.corpus.gold.boundaries import Guide, cut_at
 from workbench.corpus.gold.reading import Analysis, read_gold
 from workbench.training.resolution import resolve
-from workbench.training.train import train
 
 
 def guided(lines, rows, **given):
-    return train(resolve(given), [source_of(lines)], Progress(), guide=Guide("gold", rows))
+    return train_texts(resolve(given), [source_of(lines)], Progress(), guide=Guide("gold", rows))
 
 
 def learned(run):

@@ -10,14 +10,13 @@ import numpy as np
 import pytest
 from tokenizers.pre_tokenizers import ByteLevel
 
-from tests.support.runs import merges_of, source_of, texts_of, train_lines
+from tests.support.runs import merges_of, source_of, texts_of, train_lines, train_texts
 from tests.support.texts import CHOICES
 from workbench.core.progress import Progress
 from workbench.training.choices import BOUNDARY_NAMES
 from workbench.training.merging.merger import Merger, Outcome
 from workbench.training.merging.reference import learn_merges
 from workbench.training.resolution import resolve
-from workbench.training.train import train
 from workbench.training.words import TrainingText
 
 SCORES = ["frequency", "ratio", "likelihood"]
@@ -68,7 +67,7 @@ def test_weighted_corpora(score, weights):
         for word, count in Counter(own).items():
             words[word] += int(count * weight)
     settings = resolve({"preset": "plain", "score": score, "merges": 30, "min_count": 3})
-    check(train(settings, sources, Progress()), words)
+    check(train_texts(settings, sources, Progress()), words)
 
 
 @pytest.mark.parametrize(("boundary", "word"), [("continuation", "##a"), ("suffix", "a</w>b")])
@@ -117,7 +116,7 @@ def test_word_counts_are_damped_in_each_corpus(score, kind, weigh):
         for corpus in corpora:
             words.update({word: weigh(count) for word, count in Counter(corpus).items()})
         settings = resolve({"preset": "plain", "score": score, "word_counts": kind, "merges": 30})
-        check(train(settings, list(map(source_of, corpora)), Progress()), words)
+        check(train_texts(settings, list(map(source_of, corpora)), Progress()), words)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -131,7 +130,7 @@ def test_large_skewed_counts(score, seed):
     texts = replace(texts_of(list(words)), counts=np.array(list(words.values())))
     given = {"score": score, "ties": list(CHOICES["ties"])[seed], "min_count": 400 * (seed % 2) + 1}
     settings = resolve({"preset": "plain", "merges": 150, **given})
-    check(train(settings, [TrainingText(texts, sum(words.values()))], Progress()), words)
+    check(train_texts(settings, [TrainingText(texts, sum(words.values()))], Progress()), words)
 
 
 @pytest.mark.parametrize("ties", CHOICES["ties"])
@@ -141,7 +140,7 @@ def test_a_wrong_guess_of_the_last_count_changes_no_merge(ties):
     words = {"xyz": 10**9} | Counter(random_words(random))
     texts = replace(texts_of(list(words)), counts=np.array(list(words.values())))
     settings = resolve({"preset": "plain", "merges": 30, "ties": ties})
-    run = train(settings, [TrainingText(texts, sum(words.values()))], Progress())
+    run = train_texts(settings, [TrainingText(texts, sum(words.values()))], Progress())
     assert len(run.history.steps) > 10
     check(run, words)
 

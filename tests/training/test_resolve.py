@@ -42,7 +42,7 @@ from workbench.training.trainers import TRAINERS
 )
 def test_inherited_settings_adapt(given, expected):
     settings = resolve(given)
-    assert {name: getattr(settings, name) for name in given | expected} == given | expected
+    assert {name: settings[name] for name in given | expected} == given | expected
 
 
 @pytest.mark.parametrize(

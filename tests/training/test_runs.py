@@ -6,12 +6,11 @@ from random import Random
 import numpy as np
 import pytest
 
-from tests.support.runs import merges_of, source_of, train_lines
+from tests.support.runs import merges_of, source_of, train_lines, train_texts
 from tests.support.texts import hostile_lines, random_settings, sample_lines
 from workbench.core.errors import Cancelled, WorkbenchError
 from workbench.core.progress import Progress
 from workbench.training.resolution import resolve
-from workbench.training.train import train
 
 LINES = sample_lines("en", "de", "tr", "fa")
 
@@ -68,7 +67,7 @@ def stopped_at_first_snapshot(**given):
         snapshots.append(snapshot)
         progress.cancel()
 
-    return train(resolve(given), [source_of(LINES)], progress, observe), snapshots[0]
+    return train_texts(resolve(given), [source_of(LINES)], progress, observe), snapshots[0]
 
 
 def test_stopping_bpe_keeps_the_merges_so_far():
@@ -95,7 +94,7 @@ def test_stopping_before_anything_is_learned_cancels():
     progress = Progress()
     progress.cancel()
     with pytest.raises(Cancelled):
-        train(resolve({"size": 500}), [source_of(LINES)], progress)
+        train_texts(resolve({"size": 500}), [source_of(LINES)], progress)
 
 
 def test_unigram_shrinks_to_the_size_and_its_probabilities_sum_to_one():

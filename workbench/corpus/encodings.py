@@ -39,6 +39,7 @@ _WIDER = {"big5hkscs": "cp950", "euc_jis_2004": "euc_jp", "iso2022_jp_2": "iso20
 _CANDIDATES = [*(TITLES.keys() - _WIDER.values()), *_WIDER, "utf-16", "utf-32"]
 # The benchmark's row `recognition` measures what these let through.
 _LEAST_CONFIDENCE, _LEAST_REPEATS = 0.1, 2
+_DECLARED = 0.95  # what chardet gives to the encoding that a web page or XML file names
 _ASCII = bytes(range(128))
 
 
@@ -81,4 +82,5 @@ def guess(data: bytes) -> Guess:
     name = found["encoding"] or "utf-8"
     # The letters of a language recur. Stray bytes in ASCII hardly do.
     evident = name.startswith(("utf", "iso2022")) or len(odd) - len(set(odd)) >= _LEAST_REPEATS
-    return Guess(_WIDER.get(name, name), evident and found["confidence"] >= _LEAST_CONFIDENCE)
+    least = _LEAST_CONFIDENCE if evident else _DECLARED
+    return Guess(_WIDER.get(name, name), found["confidence"] >= least)

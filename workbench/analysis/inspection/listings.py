@@ -131,6 +131,9 @@ class EntryListing(Result):
 class MergeListing(Result):
     run: SavedTokenizer
 
+    def sentences(self) -> list[str]:
+        return [] if len(self.run.history.steps) else ["It has no merges."]
+
     def tables(self) -> list[Table]:
         return [merge_table(self.run.settings, self.run.history, self.run.tokenizer)]
 

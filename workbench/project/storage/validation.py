@@ -116,7 +116,10 @@ class CheckedDatabase(Database):
     """Checks the rows that hold packed data, whoever reads them."""
 
     def execute(self, sql: str, parameters: Any = None) -> sqlite3.Cursor:
-        cursor = super().execute(sql, parameters)
+        try:
+            cursor = super().execute(sql, parameters)
+        except UnicodeDecodeError as error:  # SQLite's own complaint quotes the damaged bytes
+            raise Invalid("the list of its tables cannot be read") from error
         names = [column[0] for column in cursor.description or ()]
         for columns, check in _ROW_CHECKS:
             if set(columns).issubset(names):
