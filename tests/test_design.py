@@ -103,6 +103,7 @@ print(json.dumps(found))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="moves the user's folders by XDG variables")
 def test_toys_appear_in_the_commands_and_the_window(tmp_path):
     package = shutil.copytree(ROOT / "workbench", tmp_path / "workbench")  # with its kernels

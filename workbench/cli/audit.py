@@ -11,14 +11,12 @@ import click
 
 from workbench.cli import output
 from workbench.cli.output import (
-    PATH,
     json_option,
     limit_option,
     open_project,
     progress_bar,
     project_argument,
 )
-from workbench.core import WorkbenchError
 
 if TYPE_CHECKING:
     from workbench.analysis.audit import AuditScope, Scorecard
@@ -27,7 +25,7 @@ if TYPE_CHECKING:
 _limit_option = limit_option(10, "Rows in each list.")
 
 
-def _scoped(command: Callable[..., None]) -> Callable[..., None]:
+def scoped(command: Callable[..., None]) -> Callable[..., None]:
     """The arguments that say what to measure, handed on as a project and a scope."""
 
     @project_argument
@@ -42,7 +40,7 @@ def _scoped(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--parallel", is_flag=True, help="They are translations of the first corpus.")
     @click.option("--held-out", is_flag=True, help="Measure only the held-out lines.")
     @wraps(command)
-    def scoped(
+    def with_scope(
         path: Path,
         names: tuple[str, ...],
         corpora: tuple[str, ...],
@@ -54,7 +52,7 @@ def _scoped(command: Callable[..., None]) -> Callable[..., None]:
         project = open_project(path)
         command(project, project.scope(names, corpora, held_out, parallel), **rest)
 
-    return scoped
+    return with_scope
 
 
 def _scorecard(scope: AuditScope) -> Scorecard:
@@ -68,7 +66,7 @@ def _scorecard(scope: AuditScope) -> Scorecard:
 
 
 @click.command()
-@_scoped
+@scoped
 @click.option(
     "--metric",
     "keys",
@@ -92,7 +90,7 @@ def audit(project: Project, scope: AuditScope, keys: tuple[str, ...], as_json: b
 
 
 @click.command()
-@_scoped
+@scoped
 @click.option("--metric", "key", default="tokens", metavar="KEY", help="The figure to explain.")
 @_limit_option
 @json_option
@@ -109,7 +107,7 @@ def why(project: Project, scope: AuditScope, key: str, limit: int, as_json: bool
 
 
 @click.command("findings")
-@_scoped
+@scoped
 @json_option
 def list_findings(project: Project, scope: AuditScope, as_json: bool) -> None:
     """Say in plain sentences what is wrong, worst first.
@@ -122,7 +120,7 @@ def list_findings(project: Project, scope: AuditScope, as_json: bool) -> None:
 
 
 @click.command()
-@_scoped
+@scoped
 @json_option
 def baselines(project: Project, scope: AuditScope, as_json: bool) -> None:
     """Compare tokens, types and unknowns with bytes, characters, n-grams and words.
@@ -139,7 +137,7 @@ def baselines(project: Project, scope: AuditScope, as_json: bool) -> None:
 
 
 @click.command()
-@_scoped
+@scoped
 @_limit_option
 @json_option
 def variants(project: Project, scope: AuditScope, limit: int, as_json: bool) -> None:
@@ -155,63 +153,4 @@ def variants(project: Project, scope: AuditScope, limit: int, as_json: bool) -> 
     output.show(Variants(costs), as_json, limit)
 
 
-@click.command("parallel")
-@project_argument
-@click.argument("names", metavar="[CORPUS]...", nargs=-1)
-@click.option("--clear", is_flag=True, help="Mark no corpus as parallel.")
-@json_option
-def mark_parallel(path: Path, names: tuple[str, ...], clear: bool, as_json: bool) -> None:
-    """Mark corpora as translations of the first, or list those that are.
-
-    JSON: `corpora`, the reference first.
-    """
-
-    if names and clear:
-        raise WorkbenchError("Name the parallel corpora or give --clear, not both.")
-    project = open_project(path)
-    if names or clear:
-        project.corpora.mark_parallel(names)
-    contents = project.contents()
-    marked = [corpus.name for corpus in contents.parallel_first()[: len(contents.parallel)]]
-    sentence = (
-        f"Parallel to {marked[0]}: {', '.join(marked[1:])}." if marked else "None is parallel."
-    )
-    output.print_result(as_json, {"corpora": marked}, sentence)
-
-
-@click.command()
-@_scoped
-@click.option("--out", required=True, type=PATH, help="A file ending in .html or .pdf.")
-@click.option(
-    "--gold",
-    "gold_sets",
-    multiple=True,
-    metavar="NAME",
-    help="A gold set of the project to score against; by default all. Repeat it for each.",
-)
-@json_option
-def report(
-    project: Project, scope: AuditScope, out: Path, gold_sets: tuple[str, ...], as_json: bool
-) -> None:
-    """Write the audit as one HTML file or a PDF.
-
-    JSON: `file`, and the number of `findings`.
-    """
-    from workbench.project import gather_report, report_destination
-
-    with report_destination(project, out):
-        try:
-            from workbench.render import headless, write_report
-        except ImportError as error:
-            raise WorkbenchError(
-                f"A report cannot be drawn: {error}. The README says which libraries Qt needs."
-            ) from None
-        headless()
-        with progress_bar() as progress:
-            gathered = gather_report(project, scope, gold_sets, progress)
-            write_report(gathered, out, progress)
-    result = {"file": str(out), "findings": len(gathered.findings)}
-    output.print_result(as_json, result, f"Wrote {out}.")
-
-
-COMMANDS = [audit, why, list_findings, baselines, variants, mark_parallel, report]
+COMMANDS = [audit, why, list_findings, baselines, variants]

@@ -13,7 +13,7 @@ from workbench.cli.output import (
     progress_bar,
     project_argument,
 )
-from workbench.core import MAX_HITS, Progress
+from workbench.core import MAX_HITS, Progress, WorkbenchError
 from workbench.corpus import READERS
 
 _CHECKED_AT_ONCE = 300_000  # bytes; checking more would hold up `add`
@@ -132,4 +132,28 @@ def concordance(
     output.show(result, as_json, limit)
 
 
-COMMANDS = [add, check, corpus, concordance]
+@click.command("parallel")
+@project_argument
+@click.argument("names", metavar="[CORPUS]...", nargs=-1)
+@click.option("--clear", is_flag=True, help="Mark no corpus as parallel.")
+@json_option
+def mark_parallel(path: Path, names: tuple[str, ...], clear: bool, as_json: bool) -> None:
+    """Mark corpora as translations of the first, or list those that are.
+
+    JSON: `corpora`, the reference first.
+    """
+
+    if names and clear:
+        raise WorkbenchError("Name the parallel corpora or give --clear, not both.")
+    project = open_project(path)
+    if names or clear:
+        project.corpora.mark_parallel(names)
+    contents = project.contents()
+    marked = [corpus.name for corpus in contents.parallel_first()[: len(contents.parallel)]]
+    sentence = (
+        f"Parallel to {marked[0]}: {', '.join(marked[1:])}." if marked else "None is parallel."
+    )
+    output.print_result(as_json, {"corpora": marked}, sentence)
+
+
+COMMANDS = [add, mark_parallel, check, corpus, concordance]

@@ -27,6 +27,7 @@ from workbench.cli import (
     methods,
     morphology,
     project,
+    report,
     training,
     verdicts,
     vocabulary,
@@ -127,7 +128,7 @@ TOPICS: dict[str, list[click.Command]] = {
     "Training": [*training.COMMANDS, *methods.COMMANDS],
     "Vocabularies and text": [*vocabulary.COMMANDS, *encoding.COMMANDS],
     "Importing and exporting": [*files.COMMANDS],
-    "Auditing": [*audit.COMMANDS, *morphology.COMMANDS, *comparing.COMMANDS],
+    "Auditing": [*audit.COMMANDS, *morphology.COMMANDS, *comparing.COMMANDS, *report.COMMANDS],
     "Mending": [*verdicts.COMMANDS, *editing.COMMANDS],
 }
 for _command in chain.from_iterable(TOPICS.values()):

@@ -38,8 +38,9 @@ TITLES = {
 _WIDER = {"big5hkscs": "cp950", "euc_jis_2004": "euc_jp", "iso2022_jp_2": "iso2022_jp"}
 _CANDIDATES = [*(TITLES.keys() - _WIDER.values()), *_WIDER, "utf-16", "utf-32"]
 # The benchmark's row `recognition` measures what these let through.
-_LEAST_CONFIDENCE, _LEAST_REPEATS = 0.1, 2
+_LEAST_CONFIDENCE, _LEAST_REPEATS = 0.1, 3
 _DECLARED = 0.95  # what chardet gives to the encoding that a web page or XML file names
+_FEW, _DOUBLE_BYTE = 32, ("cp9", "gb", "euc", "big5")
 _ASCII = bytes(range(128))
 
 
@@ -72,7 +73,8 @@ def codec_name(encoding: str) -> str:
 def guess(data: bytes) -> Guess:
     """chardet takes UTF-8 with a stray byte for an old encoding, so UTF-8 is settled first."""
     odd, wide = data.translate(None, _ASCII), b"\0" in data or b"\x1b$" in data
-    if not wide and 2 * (len(data) - len(data.decode(errors="ignore").encode())) < len(odd):
+    stray = len(data) - len(data.decode(errors="ignore").encode())
+    if not wide and 2 * stray < len(odd):
         return Guess("utf-8", True)
     import chardet  # slow to import, and UTF-8 never needs it
 
@@ -82,5 +84,7 @@ def guess(data: bytes) -> Guess:
     name = found["encoding"] or "utf-8"
     # The letters of a language recur. Stray bytes in ASCII hardly do.
     evident = name.startswith(("utf", "iso2022")) or len(odd) - len(set(odd)) >= _LEAST_REPEATS
+    if not wide and stray < len(odd) <= _FEW and not name.startswith(_DOUBLE_BYTE):
+        evident = False  # it is partly UTF-8, which so few letters hardly are by chance
     least = _LEAST_CONFIDENCE if evident else _DECLARED
     return Guess(_WIDER.get(name, name), found["confidence"] >= least)

@@ -12,7 +12,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from workbench.analysis.inspection.entries import entry_table
 from workbench.core.csv_writer import write_csv
 from workbench.core.errors import WorkbenchError, unknown_name
 from workbench.core.names import find_named
@@ -22,8 +21,6 @@ from workbench.corpus.corpus import Corpus
 from workbench.corpus.gold.boundaries import Guide
 from workbench.corpus.readers.detection import Reading
 from workbench.corpus.sources import default_name
-from workbench.editing.request import EditRequest
-from workbench.formats.exporting import Export, export_tokenizer
 from workbench.formats.own_files import claim
 from workbench.formats.registry import FORMATS
 from workbench.project.contents import Contents
@@ -32,7 +29,6 @@ from workbench.project.gold_sets import GoldSets, gold_from
 from workbench.project.overwriting import sparing
 from workbench.project.storage.file import ProjectFile
 from workbench.project.tokenizers import Kept, Tokenizers
-from workbench.project.verdicts import Verdicts
 from workbench.tokenizer.models.base import Cutter
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
@@ -42,7 +38,9 @@ if TYPE_CHECKING:
     from workbench.analysis.audit.results import Audit
     from workbench.analysis.audit.scope import AuditScope
     from workbench.analysis.sizes.study import SizeRequest, SizeStudy
+    from workbench.editing.request import EditRequest
     from workbench.editing.results import EditPreview
+    from workbench.formats.exporting import Export
     from workbench.training.train import Observer
 
 PathLike = str | os.PathLike[str]
@@ -51,6 +49,8 @@ _log = logging.getLogger(__name__)
 
 class Project(ProjectFile):
     def __init__(self, path: Path) -> None:
+        from workbench.project.verdicts import Verdicts
+
         super().__init__(path)
         self.corpora, self.tokenizers = Corpora(self), Tokenizers(self)
         self.gold_sets, self.verdicts = GoldSets(self), Verdicts(self)
@@ -206,6 +206,8 @@ class Project(ProjectFile):
         **options: Any,
     ) -> EditPreview:
         """Add the entries that serve some corpora best. Without a name, nothing is saved."""
+        from workbench.editing.request import EditRequest
+
         return self.edit(
             tokenizer, EditRequest(learn_from=_names(corpora), budget=add, **options), name
         )
@@ -260,6 +262,8 @@ class Project(ProjectFile):
         force: bool = False,
     ) -> Export:
         """It is checked in the library that reads it. `force` writes it even if that differs."""
+        from workbench.formats.exporting import export_tokenizer
+
         if format not in FORMATS:
             raise unknown_name("format", format, FORMATS)
         loaded = self.tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer
@@ -270,6 +274,7 @@ class Project(ProjectFile):
 
     def export_table(self, run: SavedTokenizer, merges: bool, out: Path) -> int:
         """Its entries or its merges as CSV. Returns the number of rows."""
+        from workbench.analysis.inspection.entries import entry_table
         from workbench.analysis.inspection.listings import (
             csv_rows,
             entry_columns,
