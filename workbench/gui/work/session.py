@@ -47,6 +47,8 @@ class Session(QObject):
     gold_changed = Signal()  # a gold set was added, corrected or removed
     verdicts_changed = Signal()
     removal_requested = Signal(object)  # ids of the selected run, to be previewed in Mend
+    edit_requested = Signal(object)  # an `EditRequest` for the selected tokenizer, to be previewed
+    written = Signal(object)  # the path of a file that the user can now open
     class_requested = Signal(str)  # a class of the health check, to filter the vocabulary by
     work_requested = Signal()
     opening = Signal()  # a project is about to be shown, so every view must exist
