@@ -85,7 +85,7 @@ def _lacking(card: Scorecard, cell: Cell) -> Iterator[Finding]:
     if not swallowed:
         return
     detail = (
-        f"In all, {percent(measured.unknown_share)} of the characters vanish into "
+        f"Altogether {percent(measured.unknown_share)} of the characters vanish into "
         f"{counted(measured.unknown, 'unknown token')}."
     )
     for noun, counts in by_script(lacking)[:_GROUPS] or [("", {})]:
@@ -112,7 +112,7 @@ def _bytes(card: Scorecard, cell: Cell) -> Iterator[Finding]:
         first, *rest = counts
         cost = 1 + cuts[first] / split[first]
         price = f"{cost:.1f}".removesuffix(".0")
-        more = f" Then come {shown(rest)}." if rest else ""
+        more = f" Others are {shown(rest)}." if rest else ""
         headline = (
             f"{cell.tokenizer} splits {counted(len(counts), noun)} into bytes in {cell.corpus}."
         )
@@ -190,8 +190,8 @@ def _shredded(card: Scorecard, cell: Cell) -> Iterator[Finding]:
         return
     headline = f"{cell.tokenizer} has few entries for the words of {cell.corpus}."
     detail = (
-        f"Missing entries alone cut the average word {cuts / measured.words:.1f} times, and the "
-        f"text uses {len(measured.uses):,} of the {counted(measured.size, 'entry', 'entries')}."
+        f"For want of longer entries, the average word has {cuts / measured.words:.1f} more "
+        f"tokens. The text uses {len(measured.uses):,} of the {counted(measured.size, 'entry', 'entries')}."
     )
     level, examples = _level(cuts / measured.words, 3, 1.5), _examples(cell, "missing")
     share = cuts / measured.tokens
@@ -217,12 +217,13 @@ def _premium(card: Scorecard, cell: Cell) -> Iterator[Finding]:
         "languages within this tokenizer, not one tokenizer with another."
     )
     if dear:
+        rest = [counted(len(dear) - _GROUPS, "other language")] if len(dear) > _GROUPS else []
         others = (
             f"{name} ({premiums[name]:.1f} times, "
             f"{counted(card.cells[cell.tokenizer, name].measured.tokens, 'token')})"
-            for name in reversed(dear)
+            for name in dear[::-1][:_GROUPS]
         )
-        detail += f" Then come {listed(list(others))}."
+        detail += f" Next are {listed([*others, *rest])}."
     yield _by_cost(card, cell, "premium", headline, detail, 1.5)
 
 
