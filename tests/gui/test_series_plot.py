@@ -29,3 +29,15 @@ def test_a_click_names_its_series_and_gaps_are_left_out(application, qtbot, tmp_
     assert click.args == [1, 1]
     plot.save(tmp_path / "plot.svg")
     assert "&lt;s&gt;" in (tmp_path / "plot.svg").read_text("utf-8")
+
+
+def test_intervals_and_the_level_are_in_view(qtbot):
+    plot = SeriesPlot()
+    qtbot.addWidget(plot)
+    y, low, high = np.array([[0.5, 0.6], [0.4, np.nan], [0.8, np.nan]])
+    plot.show_bars(["a", "b"], [Series("s", y, low=low, high=high)], lambda *_: "")
+    assert 0.8 < plot.canvas.viewRange()[1][1] < 1
+    plot.show_curves([Series("s", y, np.array([1, 2]), low=low, high=high)], lambda *_: "", level=1)
+    bottom, top = plot.canvas.viewRange()[1]
+    assert bottom < 0.4 < 1 < top
+    assert plot.grab().width()

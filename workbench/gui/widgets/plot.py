@@ -2,7 +2,7 @@
 
 import html
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -133,8 +133,10 @@ class Plot(Panel):
         self.mark(None)
         self._hover(None)
 
-    def _frame(self, bars: bool) -> None:
+    def _frame(self, bars: bool, reach: Iterable[float] = ()) -> None:
+        """`reach` holds further heights that must be in view."""
         low, high = self.points.min(axis=1), self.points.max(axis=1)
+        low[1], high[1] = min([low[1], *reach]), max([high[1], *reach])
         if bars:
             low, high = np.array([low[0] - 0.5, 0]), high + np.array([0.5, 0])
         pad = np.where(high > low, (high - low) * 0.04, 0.5)

@@ -28,6 +28,7 @@ class Series:
     """A `y` that is NaN is left out. Bars need no `x`, and a `doubtful` one is drawn hollow.
 
     A `reference` curve, such as a baseline, is grey and dashed. List those last.
+    `low` and `high` bound each value's interval, and are NaN where it has none.
     """
 
     name: str
@@ -35,6 +36,8 @@ class Series:
     x: NDArray[Any] | None = None
     doubtful: Sequence[bool] = ()
     reference: bool = False
+    low: NDArray[Any] | None = None
+    high: NDArray[Any] | None = None
 
 
 class SeriesPlot(Plot):
@@ -45,6 +48,8 @@ class SeriesPlot(Plot):
         self._shows_legend = shows_legend
         self.series: Sequence[Series] = ()
         self._groups: Sequence[str] = ()
+        self.level: float | None = None
+        self.pattern = ""
         self._items: list[Any] = []
         self._owners: list[tuple[int, int]] = []  # of each point
         self.legend = QGraphicsTextItem()
@@ -56,14 +61,29 @@ class SeriesPlot(Plot):
     def clear(self) -> None:
         self.show_curves((), lambda *_: "")
 
-    def show_curves(self, series: Sequence[Series], describe: Describe) -> None:
-        """Each series has its own `x`. Every point is drawn, so thin long curves first."""
+    def show_curves(
+        self, series: Sequence[Series], describe: Describe, level: float | None = None
+    ) -> None:
+        """Each series has its own `x`. Every point is drawn, so thin long curves first.
+
+        A dashed line is drawn across at `level`, such as 1 for a premium.
+        """
+        self.level, self.pattern = level, ""
         self._show(series, (), [np.asarray(each.x) for each in series], describe)
 
     def show_bars(
-        self, groups: Sequence[str], series: Sequence[Series], describe: Describe
+        self,
+        groups: Sequence[str],
+        series: Sequence[Series],
+        describe: Describe,
+        level: float | None = None,
+        pattern: str = "",
     ) -> None:
-        """Each series has one bar in each group."""
+        """Each series has one bar in each group. A dashed line is drawn across at `level`.
+
+        `pattern`, such as `{:.2f}×`, words the values beside the bars of a saved chart.
+        """
+        self.level, self.pattern = level, pattern
         shifts = (np.arange(len(series)) + 0.5) / max(1, len(series)) - 0.5
         places = [np.arange(len(groups)) + shift * _GROUP_WIDTH for shift in shifts]
         self._show(series, groups, places, describe)
@@ -91,13 +111,16 @@ class SeriesPlot(Plot):
         x = np.array([places[number][k] for number, k in self._owners])
         y = np.array([series[number].y[k] for number, k in self._owners])
         self._set_points(x, y, np.arange(len(x)), lambda point: describe(*self._owners[point]))
+        reach = self._intervals()[1:].ravel()
+        if self.level is not None:
+            reach = np.append(reach, self._height(self.level))
         if groups:
-            top = float(self.points[1].max(initial=0)) or 1
+            top = float(np.append(self.points[1], reach).max(initial=0)) or 1
             self.canvas.setRange(
                 xRange=(-0.5, len(groups) - 0.5), yRange=(0, top * 1.06), padding=0
             )
         elif len(x):
-            self._frame(bars=False)
+            self._frame(bars=False, reach=reach)
         self._restyle()
 
     def _restyle(self) -> None:
@@ -105,6 +128,7 @@ class SeriesPlot(Plot):
         for item in self._items:
             self.canvas.removeItem(item)
         self._items = [self._item(number) for number in range(len(self.series))]
+        self._items += self._guides()
         for item in self._items:
             item.setZValue(-1)
             self.canvas.addItem(item, ignoreBounds=True)
@@ -140,6 +164,30 @@ class SeriesPlot(Plot):
             brushes=[faded(colour, 0.18 if faint else 1) for faint in hollow],
             pen=pg.mkPen(colour),
         )
+
+    def _height(self, values: Any) -> Any:
+        return np.log10(np.maximum(values, 1e-9)) if self._axes["left"].logarithmic else values
+
+    def _intervals(self) -> NDArray[Any]:
+        """Rows of x, low and high as drawn, for the points that have an interval."""
+        found = []
+        for point, (number, k) in enumerate(self._owners):
+            low, high = self.series[number].low, self.series[number].high
+            if low is not None and high is not None and np.isfinite(low[k] + high[k]):
+                found.append((self.points[0, point], self._height(low[k]), self._height(high[k])))
+        return np.array(found, np.float64).reshape(-1, 3).T
+
+    def _guides(self) -> list[Any]:
+        """The intervals and the level."""
+        (x, low, high), guides = self._intervals(), []
+        if len(x):
+            beam = _GROUP_WIDTH / len(self.series) * 0.3 if self._groups else None
+            pen = pg.mkPen(theme().text)
+            guides.append(pg.ErrorBarItem(x=x, y=low, top=high - low, beam=beam, pen=pen))
+        if self.level is not None and self._owners:
+            pen = pg.mkPen(theme().text, style=Qt.PenStyle.DashLine)
+            guides.append(pg.InfiniteLine(self._height(self.level), angle=0, pen=pen))
+        return guides
 
     def _fit(self, *_: object) -> None:
         """Make room for the legend, and shorten the groups' names to their share of the width."""
