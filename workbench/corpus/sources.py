@@ -34,6 +34,10 @@ class Source:
     open: Callable[[], io.BufferedReader]
     path: Path | None = None  # of the file, or of its archive
 
+    @property
+    def file_name(self) -> str:
+        return PurePath(self.name).name
+
     @classmethod
     def pasted(cls, text: str) -> "Source":
         data, name = printable(text).encode(), "Pasted text"

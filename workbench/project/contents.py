@@ -1,12 +1,13 @@
 """What a project holds at one moment."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 from workbench.core.result import Result
 from workbench.core.table import Table, name_column, number_column
 from workbench.corpus.corpus import Corpus
-from workbench.project.storage.corpora import list_corpora, parallel_ids
+from workbench.project.storage.corpora import ParallelSet, list_corpora, list_parallel
 from workbench.project.storage.file import ProjectFile
 from workbench.project.storage.gold import GoldSet, list_gold
 from workbench.project.storage.tokenizers import list_tokenizers
@@ -18,17 +19,30 @@ class Contents(Result):
     corpora: tuple[Corpus, ...] = ()
     tokenizers: tuple[TokenizerSummary, ...] = ()
     gold_sets: tuple[GoldSet, ...] = ()
-    parallel: tuple[int, ...] = ()  # the ids of the parallel corpora, their reference first
+    parallel_sets: tuple[ParallelSet, ...] = ()
 
     @classmethod
     def of(cls, file: ProjectFile) -> "Contents":
         with file.read() as db:
             corpora, tokenizers = list_corpora(file, db), list_tokenizers(db)
-            return cls(tuple(corpora), tuple(tokenizers), tuple(list_gold(db)), parallel_ids(db))
+            gold_sets, sets = list_gold(db), list_parallel(db)
+            return cls(tuple(corpora), tuple(tokenizers), tuple(gold_sets), tuple(sets))
+
+    @property
+    def parallel(self) -> tuple[int, ...]:
+        return self.parallel_among(self.corpora)
+
+    def parallel_among(self, corpora: Iterable[Corpus]) -> tuple[int, ...]:
+        """All ids of the set that holds most of these, its reference first. None, if none does."""
+        ids = {corpus.id for corpus in corpora}
+        holding = [each.ids for each in self.parallel_sets if ids.intersection(each.ids)]
+        return max(holding, key=lambda members: len(ids.intersection(members)), default=())
 
     def parallel_first(self) -> list[Corpus]:
-        order = [*self.parallel, *(corpus.id for corpus in self.corpora)]
-        return sorted(self.corpora, key=lambda corpus: order.index(corpus.id))
+        """Set by set, each beginning with its reference, and then the other corpora."""
+        ids = [member for each in self.parallel_sets for member in each.ids]
+        places = {member: place for place, member in enumerate(ids)}
+        return sorted(self.corpora, key=lambda corpus: places.get(corpus.id, len(ids)))
 
     def tables(self) -> list[Table]:
         corpora, runs, gold = self.corpora, self.tokenizers, self.gold_sets

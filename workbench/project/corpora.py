@@ -14,6 +14,7 @@ from workbench.core.progress import Progress
 from workbench.core.threads import ordered_map
 from workbench.core.wording import file_size
 from workbench.corpus.corpus import Corpus, SourceFile, check_parallel
+from workbench.corpus.file_languages import languages_of_files
 from workbench.corpus.files import corpus_files, first_few
 from workbench.corpus.languages import language_tag
 from workbench.corpus.readers.detection import Reading
@@ -53,6 +54,8 @@ class Corpora(NamedItems[Corpus]):
             for source in files.sources:
                 if source.path and source.path.samefile(self._file.path):
                     raise WorkbenchError(f"{source.name} is the project itself, not a text file.")
+            named = set(languages_of_files([source.file_name for source in files.sources]))
+            language = language or (named.pop() if len(named) == 1 else None)
             others, batches = self.listed(db), files.batches()
             batches = chain(list(islice(batches, 1)), batches)
             indexer = Indexer(files.are_counts)

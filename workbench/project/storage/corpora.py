@@ -27,6 +27,14 @@ _ROWS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
+class ParallelSet:
+    """Corpora in which line n is the same sentence. A corpus is in one set at most."""
+
+    name: str
+    ids: tuple[int, ...]  # of its corpora, the reference first
+
+
+@dataclass(frozen=True)
 class _StoredText:
     file: ProjectFile
     corpus_id: int
@@ -153,13 +161,12 @@ def _read_lines(db: Database, corpus_id: int, blocks_at_once: int) -> Iterator[S
         yield Strings(data, np.append(0, ends[:-1] + 1), ends)
 
 
-def parallel_ids(db: Database) -> tuple[int, ...]:
-    """The reference first."""
+def list_parallel(db: Database) -> list[ParallelSet]:
     rows = db.execute("select corpus_id from parallel_corpora order by position").fetchall()
-    return tuple(corpus_id for (corpus_id,) in rows) if len(rows) > 1 else ()
+    return [ParallelSet("Translations", tuple(row[0] for row in rows))] if len(rows) > 1 else []
 
 
 def set_parallel(db: Database, corpus_ids: Sequence[int]) -> None:
     db.execute("delete from parallel_corpora")
     rows = [(corpus_id, position) for position, corpus_id in enumerate(corpus_ids)]
-    db.conn.executemany("insert into parallel_corpora values (?, ?)", rows)
+    db.conn.executemany("insert into parallel_corpora (corpus_id, position) values (?, ?)", rows)
