@@ -188,6 +188,7 @@ def version_2(db: Database) -> None:
 
 _VERSION_3 = """
 alter table corpora add column language text;
+alter table parallel_corpora add column set_name text not null default 'Translations';
 alter table runs add column configuration text;
 alter table merges add column tier integer not null default -1;
 update merges set tier = score, score = 0 where run_id in (
