@@ -42,7 +42,7 @@ def train(window: Window, name: str, **settings: object) -> None:
 
 def tour(window: Window) -> Iterator[str]:
     """Yields a picture's name whenever the window is ready for it."""
-    session, audit = window.session, window.audit
+    session = window.session
     train(window, "bpe")
     window.inspector.text.setText(SENTENCE)
     window.train.run.slider.setValue(2000)
@@ -58,10 +58,10 @@ def tour(window: Window) -> Iterator[str]:
     yield "inspect"
     window.train.page.corpora.load({"English": 1})
     train(window, "english", algorithm="bpe", preset="gpt2", size=600)
-    window.show_view("Audit")
+    window.show_view("Findings")
     window.inspector.text.setText(SENTENCE)
     yield "findings"
-    audit.pages.setCurrentWidget(audit.scorecard)
+    window.show_view("Scorecard")
     yield "scorecard"
     session.state.select_corpus(
         next(c for c in session.state.contents.corpora if c.name == "Persian")

@@ -62,18 +62,18 @@ def work(window, measure, path):
         window.findChild(AddDialog).add.click()
 
     train, vocabulary, inspected = window.train, window.vocabulary, window.inspector.text
-    measure("Show Train", lambda: window.tabs.setCurrentWidget(train))
+    measure("Show Train", lambda: window.show_view("Train"))
     measure(f"Add {path.name}, and find the smallest size", add)
-    measure("Count for the Corpus view", lambda: window.tabs.setCurrentWidget(window.corpus))
+    measure("Count for the Corpus view", lambda: window.show_view("Corpus"))
     measure("Sort its word list", lambda: window.corpus.words.view.sortByColumn(1, ASCENDING))
     measure("Concordance of a rare word", lambda: window.corpus.query.setText("zyzzyva"))
-    window.tabs.setCurrentWidget(train)
+    window.show_view("Train")
     train.run.watched.words.setText(SENTENCE)
     train.form.give("size", 32_000)
     measure("Train 32,000 BPE entries", train.start.click)
     measure("Type in the inspector", *each(inspected.insert, SENTENCE))
     measure("Move the size slider", *each(train.run.slider.setValue, range(20_000, 32_001, 300)))
-    measure("Show Vocabulary", lambda: window.tabs.setCurrentWidget(vocabulary))
+    measure("Show Vocabulary", lambda: window.show_view("Vocabulary"))
     measure("Look up a first entry's words and lines", lambda: vocabulary.list.select(20_000))
     measure("Look up another's", lambda: vocabulary.list.select(31_000))
 
@@ -85,12 +85,12 @@ def browse(window, measure):
         box.setCurrentIndex(index)
         box.activated.emit(index)
 
-    window.tabs.setCurrentWidget(window.train)
+    window.show_view("Train")
     window.train.form.give("size", 250_000)
     measure("Train 250,000 BPE entries", window.train.start.click)
     measure(
         f"Show {window.session.state.run.size:,} entries",
-        lambda: window.tabs.setCurrentWidget(view),
+        lambda: window.show_view("Vocabulary"),
     )
     for query in ("e", "tion", "می", "no such entry"):
         measure(f"Search {query!a}", partial(table.filter.setText, query))
@@ -114,19 +114,18 @@ def browse(window, measure):
 
 
 def bring_in(window, measure, path):
-    window.tabs.setCurrentWidget(window.train)
+    window.show_view("Train")
     measure(f"Read {path.name}", lambda: window.files.choose_import(path))
     measure("Keep it", window.findChild(ImportDialog).save.click)
 
 
 def audit(window, measure):
     """The imported tokenizer alone, on the whole text."""
-    view, session = window.audit, window.session
-    view.state.choose_tokenizers([session.state.summary.id])
-    measure("Audit it", lambda: window.tabs.setCurrentWidget(view))
-    for page in (view.scorecard, view.variants, view.health):
-        title = view.pages.tabText(view.pages.indexOf(page))
-        measure(f"Show {title}", partial(view.pages.setCurrentWidget, page))
+    for run_id in window.session.state.ticked:
+        window.session.state.tick(run_id, False)
+    measure("Audit it", lambda: window.show_view("Findings"))
+    for title in ("Scorecard", "Spelling", "Health"):
+        measure(f"Show {title}", partial(window.show_view, title))
 
 
 def play(text, tokenizer):

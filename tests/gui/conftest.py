@@ -13,6 +13,7 @@ from tests.support.texts import sample_lines
 from tests.support.window import Gate, User
 from workbench.gui.app import prepare
 from workbench.gui.shell.window import Window
+from workbench.project.project import Project
 
 TRAPS = ["=1+1", "<s>", "<b>bold</b>", '"quoted"', "a\tb"]
 
@@ -80,6 +81,7 @@ def prepared(tmp_path_factory):
     cli.train("bytes", "--preset", "gpt2", "--size", 600)
     cli.train("unigram", "--algorithm", "unigram", "--size", 1400)
     cli.train("bpe", "--size", 1800, "--split", "spaces")
+    Project.open(cli.project).set_preference("ticked", [])
     return cli.project
 
 

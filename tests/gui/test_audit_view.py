@@ -11,9 +11,9 @@ from workbench.gui.views.audit.parallel_dialog import ParallelDialog
 
 
 def page(user, title):
-    user.go("Audit")
-    user.click_tab(user.window.audit.pages.tabBar(), title)
-    return user.window.audit.pages.currentWidget()
+    for summary in user.session.state.contents.tokenizers:
+        user.session.state.tick(summary.id, True)
+    return user.go(title)
 
 
 def click_cell(user, table, row, column):
@@ -60,9 +60,17 @@ def test_findings_follow_the_scope_and_the_filter(user, cli):
     def sentences():
         return [shown.list.item(row).text() for row in range(shown.list.count())]
 
-    assert sentences() == [f["sentence"] for f in cli.json("findings", "bytes", "unigram", "bpe")]
-    for action in shown.bar.tokenizers.boxes.actions()[1:3]:
-        action.trigger()
+    assert [sentence.split()[0] for sentence in sentences()[:3]] == ["bytes", "unigram", "bpe"]
+    while folded := [row for row, text in enumerate(sentences()) if "Show all" in text]:
+        shown.list.setCurrentRow(folded[0])
+        user.press(shown.list, Key.Key_Return)
+    told = [text for text, line in zip(sentences(), shown.list.lines, strict=True) if line.level]
+    expected = [f["sentence"] for f in cli.json("findings", "bytes", "unigram", "bpe")]
+    assert sorted(told[3:]) == sorted(expected)
+    first, *others = user.session.state.contents.tokenizers
+    user.session.state.select_run(first)
+    for summary in others:
+        user.session.state.tick(summary.id, False)
     user.settle()
     user.type(shown.filter, "hangul")
     expected = [f["sentence"] for f in cli.json("findings", "bytes") if "Hangul" in f["sentence"]]
@@ -91,7 +99,7 @@ def test_marking_corpora_as_parallel_brings_the_premium(user, cli):
 
 
 def test_variants_show_the_words_that_change_most(user, cli):
-    shown = page(user, "Spelling variants")
+    shown = page(user, "Spelling")
     user.pick(shown.corpus, "fa")
     click_cell(user, shown.matrix, 2, 3)
     arabic = cli.json("variants", "bpe", "--corpus", "fa")[2]
@@ -103,7 +111,7 @@ def test_measuring_can_be_stopped_and_taken_up_again(user, monkeypatch):
     score, let_go = state.measure_scorecard, threading.Event()
     monkeypatch.setattr(state, "measure_scorecard", lambda *given: let_go.wait() and score(*given))
     shown = user.window.audit.findings
-    user.window.show_view("Audit")
+    user.window.show_view("Findings")
     wait_until(shown.working.stop.isVisible)
     user.click(shown.working.stop, wait=False)
     let_go.set()

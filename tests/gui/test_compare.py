@@ -11,10 +11,7 @@ from workbench.gui.widgets.basics import Empty
 
 
 def open_page(user, title):
-    view = user.window.compare
-    user.go("Compare")
-    user.click_tab(view.pages.tabBar(), title)
-    return view.pages.currentWidget()
+    return user.go({"Two tokenizers": "Compare", "Two corpora": "Shared words"}.get(title, title))
 
 
 def ticked(user):

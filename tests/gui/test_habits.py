@@ -21,7 +21,6 @@ from PySide6.QtWidgets import (
 
 from tests.support.cli import invoke
 from tests.support.window import CONTROL, Key, wait_until
-from workbench.gui.shell.menus import VIEWS
 from workbench.gui.shell.window import Window
 from workbench.render.themes import DARK, LIGHT, theme
 
@@ -30,13 +29,9 @@ CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSlider, QAbstractSpinBo
 
 
 def every_page(user):
-    for title in VIEWS:
+    for title in PAGES:
         user.go(title)
-        tabs = user.window.tabs.currentWidget().findChild(QTabWidget)
-        for index in range(tabs.count() if tabs else 1):
-            if tabs:
-                user.click_tab(tabs.tabBar(), tabs.tabText(index))
-            yield title
+        yield title
 
 
 def controls(window):
@@ -92,7 +87,7 @@ def test_the_layout_and_the_project_are_remembered(user, launch, cli):
     panes.moveSplitter(230, 1)
     user.window.close()
     later = launch()
-    later.click(later.window.welcome.recent.itemAt(0).widget().findChild(QAbstractButton))
+    later.press(later.window.welcome.recent, Key.Key_Return)
     assert later.session.state.project.path == cli.project
     assert later.window.sidebar.width() == pytest.approx(230, abs=2)
     later.press(later.window, Key.Key_W, CONTROL)
@@ -144,9 +139,8 @@ def test_text_size_and_scheme_change_at_once_and_are_remembered(user, launch):
 
 def test_f1_opens_the_page_of_the_view(user):
     pages = []
-    for title in ("Corpus", "Steps", "Mend", "Audit", "Health"):
-        bar = (user.window.tabs if title in VIEWS else user.window.audit.pages).tabBar()
-        user.click_tab(bar, title)
+    for title in ("Corpus", "Steps", "Mend", "Findings", "Health"):
+        user.go(title)
         user.press(user.window, Key.Key_F1)
         pages.append(user.window.manual.browser.source().fileName())
         user.window.manual.hide()
@@ -160,7 +154,7 @@ def test_copied_commands_run(user, cli):
 
     assert run_copied().exit_code == 0
     assert cli.run("merges", "bpe-2") == cli.run("merges", "bpe")
-    user.go("Audit")
+    user.go("Findings")
     names = [summary.name for summary in user.window.audit.state.tokenizers]
     assert run_copied().stdout == cli.run("findings", *names, "--json")
 

@@ -139,9 +139,8 @@ def test_escape_stops_a_long_edit_and_nothing_is_kept(user, view, cli, monkeypat
 
 
 def open_health(user):
-    user.go("Audit")
-    user.click_tab(user.window.audit.pages.tabBar(), "Health")
-    return user.window.audit.health
+    user.go("Health")
+    return user.window.health
 
 
 def test_classes_examples_and_scripts_open_their_entries(user, cli):

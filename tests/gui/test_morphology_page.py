@@ -28,9 +28,8 @@ TABLE += "tries\ttry~s\n"
 
 
 def open_page(user):
-    user.go("Audit")
-    user.click_tab(user.window.audit.pages.tabBar(), "Morphology")
-    return user.window.audit.morphology
+    user.go("Morphology")
+    return user.window.morphology
 
 
 @pytest.fixture

@@ -70,13 +70,13 @@ def test_unigram_is_shown_as_it_shrinks(user, gate):
 
 def test_the_live_run_stays_while_one_looks_at_other_things(user, gate):
     window = user.window
-    window.tabs.setCurrentIndex(1)
+    window.show_view("Train")
     gate.start()
     rows = window.train.run.steps.model.rowCount()
-    window.tabs.setCurrentIndex(0)
+    window.show_view("Corpus")
     user.session.state.select_run(user.session.state.contents.tokenizers[0])
     gate.settle()
-    window.tabs.setCurrentIndex(1)
+    window.show_view("Train")
     gate.settle()
     assert window.train.run.steps.model.rowCount() == rows
 

@@ -157,7 +157,7 @@ class RandomUser:
             self._trigger(area.actions())
 
     def _view(self):
-        self._turn(self.window.tabs.tabBar())
+        self.window.show_view(self.random.choice(list(PAGES)))
 
     def _menu(self):
         self._trigger(self.window.menuBar().actions())

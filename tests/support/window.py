@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox
 from workbench.core.progress import current_progress
 from workbench.gui.dialogs.adding import AddDialog
 from workbench.gui.dialogs.export import ExportDialog
+from workbench.gui.shell.pages import topic_of
 from workbench.project.project import Project
 
 Key, LEFT, PLAIN = Qt.Key, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -124,7 +125,17 @@ class User:
         self.click(bar, bar.tabRect(index).center())
 
     def go(self, title):
-        self.click_tab(self.window.tabs.tabBar(), title)
+        """To a page, by its topic. Returns its view."""
+        tabs, topic = self.window.tabs, topic_of(title)
+        if tabs.currentWidget() is not tabs.rows[topic]:
+            tabs.rows[topic].setCurrentWidget(
+                tabs.views[title]
+            )  # or its last page would start work
+            self.click_tab(tabs.tabBar(), topic)
+        elif tabs.page.title != title:
+            self.click_tab(tabs.rows[topic].tabBar(), title)
+        self.settle()
+        return tabs.views[title]
 
     def click_row(self, view, row):
         index = view.model().index(row, 0)

@@ -37,3 +37,4 @@ from .tables import one_figure as one_figure
 from .tables import variant_table as variant_table
 from .variants import VARIANTS as VARIANTS
 from .variants import Cost as Cost
+from .verdicts import Verdict as Verdict

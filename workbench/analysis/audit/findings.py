@@ -191,7 +191,8 @@ def _shredded(card: Scorecard, cell: Cell) -> Iterator[Finding]:
     headline = f"{cell.tokenizer} has few entries for the words of {cell.corpus}."
     detail = (
         f"For want of longer entries, the average word has {cuts / measured.words:.1f} more "
-        f"tokens. The text uses {len(measured.uses):,} of the {counted(measured.size, 'entry', 'entries')}."
+        f"tokens. The text uses {len(measured.uses):,} of the "
+        f"{counted(measured.size, 'entry', 'entries')}."
     )
     level, examples = _level(cuts / measured.words, 3, 1.5), _examples(cell, "missing")
     share = cuts / measured.tokens

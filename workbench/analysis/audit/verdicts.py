@@ -77,6 +77,16 @@ class Cause:
         tokenizers = _some([finding.cell.tokenizer for finding in self.findings])
         return f"Under {tokenizers}, in {_some([each.cell.corpus for each in self.findings])}."
 
+class Diagnosis(NamedTuple):
+    verdicts: list[Verdict]
+    causes: list[Cause]
+    findings: list[Finding]  # worst first
+
+
+def diagnose(card: Scorecard) -> Diagnosis:
+    found = find_faults(card)
+    return Diagnosis(verdicts(card, found), grouped(found), found)
+
 
 def cure_for(finding: Finding) -> Cure:
     return _KINDS[finding.kind].cure

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from platformdirs import user_data_path, user_documents_path
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QFileDialog,
@@ -17,14 +17,13 @@ from PySide6.QtWidgets import (
 from workbench.core import APPLICATION_ID, Progress
 from workbench.corpus import PACKED_SUFFIXES, READERS, Given, Source, default_name
 from workbench.formats import among
+from workbench.gui.shell.pages import PAGES
 from workbench.gui.widgets.basics import ask_save_path, confirm
 from workbench.gui.work.session import Session
 from workbench.project import SUFFIX, Project, WorkedExample, add_example, create_sample
 
 
 class Files(QObject):
-    view_wanted = Signal(str)  # by its title
-
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session = window, session
@@ -54,7 +53,9 @@ class Files(QObject):
             return Project.open(path) if path.exists() else create_sample(path)
 
         if self.may_leave():
-            self._session.open(get, lambda: self.view_wanted.emit("Train"), not path.exists())
+            self._session.open(
+                get, lambda: self._session.page_requested.emit("Train"), not path.exists()
+            )
 
     def open_example(self, example: WorkedExample) -> None:
         """In a project of its own, so that the user's stays as it is."""
@@ -74,7 +75,7 @@ class Files(QObject):
                 if corpus.name == example.corpus:
                     session.state.select_corpus(corpus)
             session.inspect_requested.emit(example.inspect)
-            self.view_wanted.emit("Pipeline" if example.pieces else "Steps")
+            self._session.page_requested.emit("Pipeline" if example.pieces else "Steps")
             session.told.emit(f"{example.title}. {example.about}", False)
 
         if self.may_leave():
@@ -93,7 +94,7 @@ class Files(QObject):
         )
 
         def opened() -> None:
-            self.view_wanted.emit("Corpus")
+            self._session.page_requested.emit("Corpus")
             if then:
                 then()
 
@@ -193,7 +194,10 @@ class Files(QObject):
                 self.add_paths(texts)
 
     def _show_first_view(self) -> None:
-        self.view_wanted.emit("Train" if self._session.state.contents.tokenizers else "Corpus")
+        state = self._session.state
+        usual = "Train" if state.contents.tokenizers else "Corpus"
+        left_at = state.preferences.get("page")
+        self._session.page_requested.emit(left_at if left_at in PAGES else usual)
 
     def may_leave(self) -> bool:
         """Work under way is stopped first, if the user agrees. Training keeps what it has."""

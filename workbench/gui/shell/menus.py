@@ -13,10 +13,10 @@ from workbench.gui.shell.appearance import SCHEMES, USUAL_SIZE, Appearance
 from workbench.gui.shell.desktop import offer_desktop_entry
 from workbench.gui.shell.files import Files
 from workbench.gui.shell.memory import Memory
+from workbench.gui.shell.pages import TOPICS
 from workbench.gui.work.session import Session
 from workbench.project import worked_examples
 
-VIEWS = ("Corpus", "Train", "Steps", "Vocabulary", "Pipeline", "Audit", "Compare", "Mend")
 _Keys = QKeySequence.StandardKey
 _EDITS = {
     "&Undo": _Keys.Undo,
@@ -38,6 +38,7 @@ class Commands:
     find_text: Callable[[], None]
     copy_command: Callable[[], None]
     focus_inspector: Callable[[], None]
+    fold_inspector: Callable[[], None]
     step_through_words: Callable[[int], None]
     correct_word: Callable[[], None]
     next_pane: Callable[[], None]
@@ -150,11 +151,12 @@ class Menus:
     def _view(self, menu: QMenu) -> None:
         do, looks = self._do, self._appearance
         offer = partial(self._offer, menu, need=self._is_open)
-        for number, title in enumerate(VIEWS, 1):
-            text = "C&ompare" if title == "Compare" else f"&{title}"
+        for number, title in enumerate(TOPICS, 1):
+            text = f"&{number} {title}"
             offer(text, partial(do.show_view, title), f"Ctrl+{number}")
         menu.addSeparator()
         offer("&Inspector", do.focus_inspector, "Ctrl+L")
+        offer("Hide or &Show the Inspector", do.fold_inspector, "F4")
         offer("&Back to the Last Word", partial(do.step_through_words, -1), _Keys.Back)
         offer("&Forward to the Next Word", partial(do.step_through_words, 1), _Keys.Forward)
         offer("Co&rrect the Word", do.correct_word, "Ctrl+K")
@@ -173,7 +175,7 @@ class Menus:
 
     def _help(self, menu: QMenu) -> None:
         do, offer = self._do, partial(self._offer, menu)
-        offer("Help on This &View", do.show_help, "F1")
+        offer("Help on This &Page", do.show_help, "F1")
         offer("&Manual", do.show_page)
         offer("Ten-Minute &Tour", partial(do.show_page, "tour"))
         offer("&Keys", partial(do.show_page, "window"))

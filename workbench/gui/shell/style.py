@@ -8,8 +8,11 @@ from workbench.render import LIGHT, Theme
 
 _SHEET = """
 QFrame[role="panel"] {{ background: {panel}; border: 1px solid {border}; border-radius: 7px; }}
-QFrame[role="banner"] {{ background: {selection}; border-radius: 7px; }}
-QFrame[role="problem"] {{ background: {broken}; border-radius: 7px; }}
+QFrame[role="banner"] {{ background: {selection}; border: 1px solid {accent}; border-radius: 7px; }}
+QFrame[role="problem"] {{ background: {broken}; border: 1px solid {warning}; border-radius: 7px; }}
+QPushButton[role="goal"] {{ padding: 0; border-radius: 7px; }}
+QTabBar::tab:selected:focus {{ color: {accent}; }}
+QTreeView::item:selected:focus {{ border: 1px solid {accent}; border-width: 1px 0; }}
 QLabel[role="muted"] {{ color: {muted}; }}
 QLabel[role="warning"] {{ color: {warning}; }}
 QPushButton, QToolButton[role="button"] {{

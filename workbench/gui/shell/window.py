@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from importlib import import_module
+from operator import attrgetter
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -20,37 +21,29 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QSplitter,
     QStackedWidget,
-    QTabWidget,
     QWidget,
 )
 
 from workbench.core import APPLICATION, left_to_right
+from workbench.editing import EditRequest
 from workbench.gui.dialogs.about import About
 from workbench.gui.shell.appearance import Appearance
 from workbench.gui.shell.files import Files
+from workbench.gui.shell.goals import Pursuit
 from workbench.gui.shell.manual import Manual
 from workbench.gui.shell.memory import Memory
-from workbench.gui.shell.menus import VIEWS, Commands, Menus
+from workbench.gui.shell.menus import Commands, Menus
+from workbench.gui.shell.pages import Pages
 from workbench.gui.shell.sidebar import Sidebar
 from workbench.gui.shell.status import Banner, WorkBar
 from workbench.gui.shell.welcome import Welcome
-from workbench.gui.widgets.basics import column, dropped_paths, holder, split
+from workbench.gui.widgets.basics import button, column, dropped_paths, holder, split
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
 from workbench.project import command_line, making_command
 
 _USUAL_SIZE, _FRAME = QSize(1440, 900), QSize(10, 40)
 _FIRST_PAINT = 100  # milliseconds that the welcome has to itself
-# The manual's page for each view, or for a page of one.
-_HELP = {
-    "Corpus": "corpora",
-    "Train": "training",
-    "Audit": "audit",
-    "Morphology": "morphology",
-    "Health": "health",
-    "Compare": "comparing",
-    "Mend": "mending",
-}
 
 
 class Window(QMainWindow):
@@ -65,14 +58,16 @@ class Window(QMainWindow):
         self.menus = Menus(
             self, session, self.files, self.memory, self.appearance, self._commands()
         )
-        self.welcome = Welcome(self.files)
-        self.banner, self.work = Banner(session), WorkBar(session)
+        self.pursuit = Pursuit(session, self.files)
+        self.welcome = Welcome(self.files, self.pursuit.begin)
+        self.work = WorkBar(session)
         self._pages = QStackedWidget()
         self._panes: QSplitter | None = None
         self._pages.addWidget(self.welcome)
-        central = column(self.banner, self._pages, grow=self._pages)
+        central = column(self._pages)
         central.setContentsMargins(8, 4, 8, 0)
         self.setCentralWidget(holder(central))
+        self.banner = Banner(session, self.centralWidget())
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.work, 1)
         self.setAcceptDrops(True)
@@ -81,20 +76,20 @@ class Window(QMainWindow):
         self._turns.start()
         session.opening.connect(self.build)
         session.project_changed.connect(self._project_changed)
-        self.files.view_wanted.connect(self.show_view)
         self._project_changed()
 
     def _commands(self) -> Commands:
         """The views are looked up late, since they do not exist yet."""
         return Commands(
             self.show_view,
-            lambda: self.audit.write_report(),
+            lambda: self.audit.write_report(self),
             self.forget_recent,
             self.find_text,
             self.copy_command,
-            lambda: self.inspector.take_focus(),
+            self.focus_inspector,
+            lambda: self.fold_inspector(self.inspector.isVisible()),
             lambda steps: self.inspector.trail.go(steps),
-            lambda: self.inspector.correct(),
+            self.correct_word,
             self.next_pane,
             self.show_help,
             self.manual.show_page,
@@ -129,14 +124,17 @@ class Window(QMainWindow):
         self.steps, self.pipeline = StepsView(session), PipelineView(session)
         self.vocabulary = VocabularyView(session, lambda: self.show_view("Train"))
         yield
-        from workbench.gui.views.audit.view import AuditView
+        from workbench.gui.views.audit.health import HealthPage
+        from workbench.gui.views.audit.view import AuditPages
+        from workbench.gui.views.morphology.view import MorphologyPage
 
-        self.audit = AuditView(session)
+        self.audit = AuditPages(session)
+        self.morphology, self.health = MorphologyPage(session), HealthPage(session)
         yield
-        from workbench.gui.views.compare.view import CompareView
+        from workbench.gui.views.compare.view import ComparePages
         from workbench.gui.views.mend.view import MendView
 
-        self.compare, self.mend = CompareView(session), MendView(session)
+        self.compare, self.mend = ComparePages(session), MendView(session)
         yield
         from workbench.gui.inspector.pane import Inspector
 
@@ -149,10 +147,9 @@ class Window(QMainWindow):
         self.built.emit()
 
     def _assemble(self) -> None:
-        session, self.tabs = self.session, QTabWidget()
-        self.tabs.tabBar().setAccessibleName("Views")
-        for title in VIEWS:
-            self.tabs.addTab(getattr(self, title.lower()), title)
+        session, self.tabs = self.session, Pages(lambda view: attrgetter(view)(self))
+        self.fold = button("", lambda: self.fold_inspector(self.inspector.isVisible()), "quiet")
+        self.tabs.setCornerWidget(self.fold)
         self.sidebar = Sidebar(
             session, self.menus.adding, self.menus.making, self.files.choose_export
         )
@@ -164,18 +161,23 @@ class Window(QMainWindow):
         for child in panes.findChildren(QLineEdit):  # or a dropped file's name would be typed in
             child.setAcceptDrops(False)
         self._pages.addWidget(panes)
+        self.fold_inspector(self.memory.get("inspector", "shown") == "folded")
+        self.tabs.turned.connect(self._page_turned)
         self.train.run.export_requested.connect(self.files.choose_export)
         self.inspector.asked.connect(self.pipeline.follow)
         session.entry_requested.connect(lambda: self.show_view("Vocabulary"))
         session.class_requested.connect(lambda: self.show_view("Vocabulary"))
         session.removal_requested.connect(lambda: self.show_view("Mend"))
+        session.edit_requested.connect(self._propose)
+        session.training_requested.connect(self._prepare_training)
+        session.page_requested.connect(self.show_view)
         session.concordance_requested.connect(lambda: self.show_view("Corpus"))
 
     def _splitters(self) -> Iterator[tuple[str, QSplitter]]:
         if self._panes:
             yield "splits/panes", self._panes
-            for title in VIEWS:
-                own = getattr(self, title.lower()).findChildren(QSplitter)
+            for title, view in self.tabs.views.items():
+                own = view.findChildren(QSplitter)
                 yield from ((f"splits/{title} {k} of {len(own)}", s) for k, s in enumerate(own))
 
     def restore_place(self) -> None:
@@ -191,16 +193,35 @@ class Window(QMainWindow):
         self.welcome.show_recent([])
 
     def show_view(self, title: str) -> None:
-        self.tabs.setCurrentIndex(VIEWS.index(title))
+        self.tabs.turn_to(title)
 
-    def _titles(self) -> list[str]:
-        """Of the view and of its page."""
-        shown = (tabs for tabs in self.findChildren(QTabWidget) if tabs.isVisible())
-        return [tabs.tabText(tabs.currentIndex()) for tabs in shown]
+    def _page_turned(self) -> None:
+        self.session.remember("page", self.tabs.page.title)
+
+    def _propose(self, request: EditRequest) -> None:
+        self.show_view("Mend")
+        self.mend.propose(request)
+
+    def _prepare_training(self, corpora: Sequence[Corpus]) -> None:
+        self.train.form.give("preset", "default")
+        self.train.page.corpora.load({corpus.name: 1 for corpus in corpora})
+        self.show_view("Train")
+
+    def fold_inspector(self, folded: bool) -> None:
+        self.inspector.setVisible(not folded)
+        self.fold.setText("‹ Inspector" if folded else "Hide inspector ›")
+        self.memory.put("inspector", "folded" if folded else "shown")
+
+    def focus_inspector(self) -> None:
+        self.fold_inspector(False)
+        self.inspector.take_focus()
+
+    def correct_word(self) -> None:
+        self.fold_inspector(False)
+        self.inspector.correct()
 
     def show_help(self) -> None:
-        pages = [_HELP[title] for title in self._titles() if title in _HELP]
-        self.manual.show_page(pages[-1] if pages else "inspecting" if self._titles() else "index")
+        self.manual.show_page(self.tabs.page.manual if self.session.state.is_open else "index")
 
     def show_about(self) -> None:
         About(self).show()
@@ -219,6 +240,8 @@ class Window(QMainWindow):
         panes, focused = (self.sidebar, self.tabs, self.inspector), QApplication.focusWidget()
         entrances: tuple[QWidget, ...] = (self.tabs.tabBar(), self.inspector.text, self.sidebar)
         place = next((k for k, p in enumerate(panes) if focused and p.isAncestorOf(focused)), -1)
+        if place == 1 and self.inspector.isHidden():
+            place = 2
         entrances[place].setFocus(Qt.FocusReason.TabFocusReason)
 
     def copy_command(self) -> None:
@@ -231,7 +254,7 @@ class Window(QMainWindow):
         if not summary:
             session.told.emit("There is no tokenizer yet, so no command made it.", True)
             return
-        words = self.audit.command() if self.audit.isVisible() else None
+        words = self.audit.command()
 
         def done(line: str) -> None:
             QGuiApplication.clipboard().setText(line)
@@ -249,6 +272,8 @@ class Window(QMainWindow):
             self.memory.opened(session.state.project.path)
         self.welcome.show_recent(self.memory.recent)
         self._pages.setCurrentIndex(session.state.is_open)
+        if not session.state.is_open:
+            self.welcome.setFocus()
         name = f"{session.state.project.path.stem} – " if session.state.is_open else ""
         self.setWindowTitle(name + APPLICATION)
 

@@ -9,8 +9,6 @@ from workbench.corpus import Corpus
 from workbench.project import Contents, Kept, Project
 from workbench.training import SavedTokenizer, TokenizerSummary
 
-_MOST_TICKED = 2  # as tokenizers are made; the user may tick any number
-
 
 class Changed(Enum):
     PROJECT = auto()
@@ -56,14 +54,14 @@ class Selection:
         return self._loaded.get(self.summary.id) if self.summary else None
 
     def compared(self) -> list[tuple[TokenizerSummary, SavedTokenizer]]:
-        """The tokenizers for the inspector: the selected one, and those that are ticked."""
+        """Those of `chosen` that are loaded, the selected one as it is being viewed."""
         cut = self._stepped or self.viewed
         runs = self._loaded | ({self.summary.id: cut} if self.summary and cut else {})
-        return [(each, runs[each.id]) for each in self._wanted() if each.id in runs]
+        return [(each, runs[each.id]) for each in self.chosen() if each.id in runs]
 
     def missing(self) -> TokenizerSummary | None:
         """The next to load."""
-        missing = (each for each in self._wanted() if each.id not in self._loaded)
+        missing = (each for each in self.chosen() if each.id not in self._loaded)
         return min(missing, key=lambda each: each != self.summary, default=None)
 
     def loader(self) -> Callable[[TokenizerSummary], SavedTokenizer]:
@@ -80,6 +78,8 @@ class Selection:
         self, project: Project | None, contents: Contents, preferences: dict[str, Any]
     ) -> None:
         self._reset(project, preferences)
+        if "ticked" not in preferences:
+            self.ticked = [each.id for each in contents.tokenizers]
         self._notify(Changed.PROJECT)
         self.show(contents, afresh=True)
 
@@ -123,8 +123,7 @@ class Selection:
             self._review_loaded()
 
     def adopt(self, kept: Kept) -> None:
-        """A new tokenizer is selected, and ticked to be compared with the last."""
-        self.ticked = self.ticked[1 - _MOST_TICKED :]
+        """A new tokenizer is selected and ticked. The other ticks stay."""
         self.select_loaded(kept.summary, kept.run)
         self.tick(kept.summary.id, True)
         self._notify(Changed.CONTENTS)
@@ -145,7 +144,8 @@ class Selection:
         self._stepped = prefix
         self._notify(Changed.COMPARED)
 
-    def _wanted(self) -> list[TokenizerSummary]:
+    def chosen(self) -> list[TokenizerSummary]:
+        """The one selection that every page works on: those that are ticked, and the selected."""
         wanted = {*self.ticked, self.summary.id if self.summary else None}
         return [summary for summary in self.contents.tokenizers if summary.id in wanted]
 
@@ -157,6 +157,6 @@ class Selection:
 
     def _review_loaded(self) -> None:
         """Let go of the tokenizers that are no longer wanted."""
-        self._loaded = {s.id: self._loaded[s.id] for s in self._wanted() if s.id in self._loaded}
+        self._loaded = {s.id: self._loaded[s.id] for s in self.chosen() if s.id in self._loaded}
         self._notify(Changed.COMPARED)
         self._notify(Changed.WANTED)

@@ -48,6 +48,8 @@ class Session(QObject):
     verdicts_changed = Signal()
     removal_requested = Signal(object)  # ids of the selected run, to be previewed in Mend
     edit_requested = Signal(object)  # an `EditRequest` for the selected tokenizer, to be previewed
+    page_requested = Signal(str)  # by its title
+    training_requested = Signal(object)  # the corpora for which to fill in the Train form
     written = Signal(object)  # the path of a file that the user can now open
     class_requested = Signal(str)  # a class of the health check, to filter the vocabulary by
     work_requested = Signal()

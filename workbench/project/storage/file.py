@@ -46,7 +46,7 @@ _READ_ONLY = "is read-only, so nothing can be changed. Copy it to a folder of yo
 
 _PREFERENCES = {
     "ticked": list[int],
-    "audited": list[int],
+    "page": str,
     "unaudited corpora": list[int],
     "size": int,
     "watched": list[str],

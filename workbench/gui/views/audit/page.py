@@ -41,11 +41,13 @@ class AuditPage(View):
         """If not, it says what is missing."""
         contents, state = self.session.state.contents, self.state
         if not contents.tokenizers:
-            self.say("No tokenizer to audit", "Train one, or import one with File ▸ Import.")
+            self.say(
+                "No tokenizer to check", "Import one with File ▸ Import, or train one under Build."
+            )
         elif not contents.corpora:
             self.say("No text to measure on", "Add a corpus in your language with File ▸ Add.")
         elif not (state.tokenizers and state.corpora):
-            self.say("Nothing is chosen", "Tick a tokenizer and a corpus in the menus above.")
+            self.say("Nothing is chosen", "Tick a corpus to measure on.")
         return bool(state.tokenizers and state.corpora)
 
     def has_result(self) -> bool:

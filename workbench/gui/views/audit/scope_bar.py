@@ -65,37 +65,34 @@ class ScopeBar(QWidget):
     def __init__(self, state: AuditState) -> None:
         super().__init__()
         self._state = state
-        self.tokenizers = Ticker(("tokenizer", "tokenizers"), state.choose_tokenizers)
         self.corpora = Ticker(("corpus", "corpora"), state.choose_corpora)
         self.part = QComboBox()
         self.part.setAccessibleName("Lines")
         self.part.addItem("All lines", "all")
         self.part.addItem("Held-out lines", "held-out")
         self.part.setToolTip(tip("One line in twenty is held out, and all evaluation text."))
-        for ticker in (self.tokenizers, self.corpora):  # their ▾ comes from a taller font
-            ticker.setFixedHeight(self.fontMetrics().height() + 10)
+        self.corpora.setFixedHeight(self.fontMetrics().height() + 10)  # ▾ is from a taller font
         self.part.activated.connect(lambda: state.choose_part(self.part.currentData()))
         self.parallel = button(
-            "Parallel…",
+            "Translations…",
             lambda: ParallelDialog(self, state.session).show(),
             "quiet",
             "Mark corpora as translations of each other, to see what each language pays.",
         )
         about = "Write all of this as a web page or a PDF."
         self.report = button("Report…", lambda: ask_for_report(self, state), about=about)
-        self.setLayout(
-            row(self.tokenizers, self.corpora, self.part, self.parallel, None, self.report, gap=6)
-        )
+        self.setLayout(row(self.corpora, self.part, self.parallel, None, self.report, gap=6))
         state.scope_changed.connect(self._show)
         state.session.contents_changed.connect(self._show)
 
     def _show(self) -> None:
         state, contents = self._state, self._state.session.state.contents
-        self.tokenizers.show_choice(contents.tokenizers, state.tokenizers)
         self.corpora.show_choice(contents.parallel_first(), state.corpora)
         self.part.setCurrentIndex(self.part.findData(state.part))
         likely = () if contents.parallel else likely_parallel(contents.corpora)
-        self.parallel.setText(f"Are {len(likely)} translations?" if likely else "Parallel…")
+        self.parallel.setText(
+            f"Mark {len(likely)} corpora as translations…" if likely else "Translations…"
+        )
         self.parallel.setEnabled(len(contents.corpora) > 1)
         self.report.setEnabled(bool(state.tokenizers and state.corpora))
 
@@ -103,7 +100,7 @@ class ScopeBar(QWidget):
 def ask_for_report(parent: QWidget, state: AuditState) -> None:
     session, scope, known = state.session, state.scope(), state.known.measurements
     if not (scope.tokenizers and scope.corpora):
-        session.told.emit("Tick a tokenizer and a corpus in the Audit view first.", True)
+        session.told.emit("Tick a tokenizer and a corpus first.", True)
         return
     project = session.state.project
     suggestion = project.path.with_name(f"{project.path.stem} report.pdf")

@@ -78,7 +78,7 @@ class ScorecardPage(AuditPage):
         for metric in metrics_of(card):
             self.figure.addItem(metric.title, metric.key)
         if self._place not in card.cells:
-            worst = result.findings[0][0].cell if result.findings else None
+            worst = next((finding.cell for finding in result.diagnosis.findings), None)
             self._place = (worst.tokenizer, worst.corpus) if worst else next(iter(card.cells))
         self._show()
 

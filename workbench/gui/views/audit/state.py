@@ -1,4 +1,4 @@
-"""What the Audit view measures, and what it has measured. Its pages share one of these."""
+"""What is audited, and what has been measured. The audit's pages share one of these."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -13,6 +13,7 @@ from workbench.analysis.audit import (
     Key,
     Measurement,
     Scorecard,
+    Verdict,
     find_faults,
     measure_scorecard,
 )
@@ -20,18 +21,16 @@ from workbench.core import Progress
 from workbench.corpus import Corpus, Part
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.render import Example, place_examples
 from workbench.tokenizer import Tokenizer
 from workbench.training import SavedTokenizer, TokenizerSummary
-
-_USUAL_TOKENIZERS = 6  # the newest, until the user chooses
 
 
 @dataclass(frozen=True, eq=False)
 class AuditResult:
     scope: AuditScope
     card: Scorecard
-    findings: list[tuple[Finding, Tokenizer, list[Example]]]
+    diagnosis: Diagnosis
+    cutters: dict[str, Tokenizer]  # by name
 
     def summary(self, cell: Cell) -> TokenizerSummary:
         return next(each for each in self.scope.tokenizers if each.name == cell.tokenizer)
@@ -59,24 +58,18 @@ class AuditState(QObject):
         self.session, self.queue = session, TaskQueue(session.workers, self)
         self._reset()
         session.project_changed.connect(self._reset)
-        session.contents_changed.connect(self._review)
+        for signal in (session.contents_changed, session.compared_changed):
+            signal.connect(self._review)
 
     def _reset(self) -> None:
         self.known = Known()
         self.part: Part = "all"
         self.result: AuditResult | None = None
         self._subject: object = None
-        self._newest: int | None = None
 
     @property
     def tokenizers(self) -> list[TokenizerSummary]:
-        listed, chosen = (
-            self.session.state.contents.tokenizers,
-            self.session.state.preferences.get("audited"),
-        )
-        if chosen is None:
-            return list(listed[-_USUAL_TOKENIZERS:])
-        return [summary for summary in listed if summary.id in chosen]
+        return self.session.state.chosen()
 
     @property
     def corpora(self) -> list[Corpus]:
@@ -85,10 +78,6 @@ class AuditState(QObject):
         if left_out is None:
             return [corpus for corpus in listed if corpus.evaluation] or listed
         return [corpus for corpus in listed if corpus.id not in left_out]
-
-    def choose_tokenizers(self, ids: Sequence[int]) -> None:
-        self.session.remember("audited", list(ids))
-        self._review()
 
     def choose_corpora(self, ids: Sequence[int]) -> None:
         others = [
@@ -124,12 +113,9 @@ class AuditState(QObject):
         def work(progress: Progress) -> AuditResult:
             card = measure_scorecard(scope, progress, known)
             cutters = {summary.name: scope.load(summary).tokenizer for summary in scope.tokenizers}
-            told = []
-            for finding in find_faults(card):
-                progress.check()
-                cutter, spaced = cutters[finding.cell.tokenizer], not finding.cell.unspaced
-                told.append((finding, cutter, place_examples(cutter, finding.examples, spaced)))
-            return AuditResult(scope, card, told)
+            for cutter in cutters.values():
+                cutter.encode("a")  # its tables are made here, not while an example is painted
+            return AuditResult(scope, card, diagnose(card), cutters)
 
         def done(result: AuditResult) -> None:
             self.result = result
@@ -139,14 +125,7 @@ class AuditState(QObject):
 
     def _review(self) -> None:
         """Forget the result if the project or the choice has outdated it."""
-        session, ids = (
-            self.session,
-            [summary.id for summary in self.session.state.contents.tokenizers],
-        )
-        chosen, newest = session.state.preferences.get("audited"), self._newest
-        if chosen is not None and newest is not None and (new := [k for k in ids if k > newest]):
-            session.remember("audited", chosen + new)
-        self._newest = max([newest or 0, *ids])
+        session = self.session
         subject = (self.tokenizers, self.corpora, self.part, session.state.contents.parallel)
         if subject != self._subject:
             self._subject, self.result = subject, None

@@ -82,8 +82,8 @@ class VariantsPage(AuditPage):
             texts("As written", [each.before for each in worst]),
             texts("Respelled", [each.after for each in worst]),
             Numbers("Occurs", "How often it occurs.", times),
-            Numbers("Tokens", "As it is written.", before),
-            Numbers("Then", "Its tokens once it is respelled.", after),
+            Numbers("Tokens as written", "", before),
+            Numbers("Tokens respelled", "", after),
         ]
         self.words.show_data(Table(len(worst), columns))
 

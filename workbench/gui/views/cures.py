@@ -1,0 +1,20 @@
+"""From a fault to the page that mends it, filled in."""
+
+
+def lead_to_cure(session: Session, summary: TokenizerSummary, corpus: Corpus, cure: Cure) -> None:
+    sources = _to_learn_from(corpus, session.state.contents.corpora)
+    session.state.select_run(summary)
+    if cure == "training" or why_not_editable(summary.algorithm):
+        session.training_requested.emit(sources)
+    elif cure == "characters":
+        session.edit_requested.emit(EditRequest(missing_in=(corpus.name,)))
+    else:
+        session.edit_requested.emit(EditRequest(learn_from=tuple(each.name for each in sources)))
+
+
+def _to_learn_from(corpus: Corpus, at_hand: Sequence[Corpus]) -> list[Corpus]:
+    """Training text in its language if there is any, so that the corpus can judge the cure."""
+    if not (corpus.evaluation and corpus.language):
+        return [corpus]
+    alike = (each for each in at_hand if same_language(each.language, corpus.language))
+    return [each for each in alike if not each.evaluation] or [corpus]
