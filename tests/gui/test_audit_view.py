@@ -5,7 +5,7 @@ import threading
 from PySide6.QtCore import Qt
 
 from tests.support.texts import sample_lines
-from tests.support.window import column_of, names_in, wait_until
+from tests.support.window import Key, column_of, names_in, wait_until
 from workbench.gui.views.audit import state
 from workbench.gui.views.audit.parallel_dialog import ParallelDialog
 

@@ -15,12 +15,12 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLineEdit,
     QScrollBar,
-    QTabWidget,
     QWidget,
 )
 
 from tests.support.cli import invoke
 from tests.support.window import CONTROL, Key, wait_until
+from workbench.gui.shell.pages import PAGES
 from workbench.gui.shell.window import Window
 from workbench.render.themes import DARK, LIGHT, theme
 

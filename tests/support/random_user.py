@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from shiboken6 import isValid
 
 from tests.support.window import CONTROL, LEFT, PLAIN, Key
+from workbench.gui.shell.pages import PAGES
 
 # None is an absolute path, since they are also typed where an export's place is asked.
 TEXTS = ["the", "unbelievable", "e", "ing", "▁the", "read er", "کتاب‌های ما", "도서관에서", "🦊"]

@@ -12,7 +12,6 @@ from .drawing import flow as flow
 from .drawing import stack as stack
 from .drawing import text_width as text_width
 from .entry_line import draw_entry_line as draw_entry_line
-from .excerpts import Example as Example
 from .excerpts import draw_examples as draw_examples
 from .excerpts import place_examples as place_examples
 from .fonts import font_for as font_for

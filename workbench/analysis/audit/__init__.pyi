@@ -8,7 +8,6 @@ from .findings import LEVELS as LEVELS
 from .findings import MINOR as MINOR
 from .findings import SERIOUS as SERIOUS
 from .findings import Finding as Finding
-from .findings import find_faults as find_faults
 from .measure import Measurement as Measurement
 from .metrics import METRICS as METRICS
 from .metrics import Metric as Metric
@@ -37,4 +36,8 @@ from .tables import one_figure as one_figure
 from .tables import variant_table as variant_table
 from .variants import VARIANTS as VARIANTS
 from .variants import Cost as Cost
-from .verdicts import Verdict as Verdict
+from .verdicts import GOOD as GOOD
+from .verdicts import Cure as Cure
+from .verdicts import Diagnosis as Diagnosis
+from .verdicts import cure_for as cure_for
+from .verdicts import diagnose as diagnose

@@ -77,6 +77,7 @@ class Cause:
         tokenizers = _some([finding.cell.tokenizer for finding in self.findings])
         return f"Under {tokenizers}, in {_some([each.cell.corpus for each in self.findings])}."
 
+
 class Diagnosis(NamedTuple):
     verdicts: list[Verdict]
     causes: list[Cause]
@@ -125,7 +126,7 @@ def _verdict(card: Scorecard, name: str, own: list[Finding]) -> Verdict:
     headline = f"{name} {', and '.join(parts) or f'serves {_some(card.corpora)} well'}."
 
     causes = [each for each in faults if each.kind not in _SYMPTOMS]
-    concerned = unread or [worst]
+    concerned: Sequence[Cell | None] = unread if unread else [worst]
     chief = next((each for each in causes if each.cell in concerned), None)
     chief = chief or next(iter(causes or faults), None)
     return Verdict(name, level, headline, _reason(chief, own), chief)

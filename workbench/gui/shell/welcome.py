@@ -73,8 +73,8 @@ class Welcome(QWidget):
         about = "Watch a vocabulary being learned, one merge at a time, on a few words."
         self.goals.append(_card("Learn how it works", about, self._learn))
         grid = QGridLayout()
-        for place, card in enumerate(self.goals):
-            grid.addWidget(card, *divmod(place, 2))
+        for place, goal in enumerate(self.goals):
+            grid.addWidget(goal, *divmod(place, 2))
         self.sample = button("Open the sample project", files.open_sample, "primary", _SAMPLE)
         self.new = button("New project…", files.new_project)
         self.open = button("Open a project…", files.choose_project)

@@ -1,6 +1,6 @@
 """The main window. It shows at once, and gets its views while the user reads the welcome."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from operator import attrgetter
 
@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.core import APPLICATION, left_to_right
+from workbench.corpus import Corpus
 from workbench.editing import EditRequest
 from workbench.gui.dialogs.about import About
 from workbench.gui.shell.appearance import Appearance
@@ -66,8 +67,8 @@ class Window(QMainWindow):
         self._pages.addWidget(self.welcome)
         central = column(self._pages)
         central.setContentsMargins(8, 4, 8, 0)
-        self.setCentralWidget(holder(central))
-        self.banner = Banner(session, self.centralWidget())
+        self.setCentralWidget(frame := holder(central))
+        self.banner = Banner(session, frame)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addPermanentWidget(self.work, 1)
         self.setAcceptDrops(True)

@@ -1,5 +1,13 @@
 """From a fault to the page that mends it, filled in."""
 
+from collections.abc import Sequence
+
+from workbench.analysis.audit import Cure
+from workbench.corpus import Corpus
+from workbench.editing import EditRequest, why_not_editable
+from workbench.gui.work.session import Session
+from workbench.training import TokenizerSummary
+
 
 def lead_to_cure(session: Session, summary: TokenizerSummary, corpus: Corpus, cure: Cure) -> None:
     sources = _to_learn_from(corpus, session.state.contents.corpora)

@@ -4,7 +4,29 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import (
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QMouseEvent,
+    QPainter,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from workbench.analysis.audit import GOOD, MINOR, SERIOUS, Finding
+from workbench.core import without_isolates
+from workbench.gui.widgets.table import Index
+from workbench.render import (
+    Drawing,
+    draw_examples,
+    draw_paragraph,
+    em,
+    font_for,
+    place_examples,
+    theme,
+)
+from workbench.tokenizer import Tokenizer
 
 _PADDING = 5
 
@@ -45,7 +67,9 @@ def _draw(line: Line, cutters: Mapping[str, Tokenizer], width: float) -> Drawing
     if line.finding and line.examples:
         cell = line.finding.cell
         examples = place_examples(cutters[cell.tokenizer], line.examples, not cell.unspaced)
-        whole.include(draw_examples(cutters[cell.tokenizer], examples, width - left), left, text.height + 3)
+        whole.include(
+            draw_examples(cutters[cell.tokenizer], examples, width - left), left, text.height + 3
+        )
         whole.height -= 2
     return whole
 

@@ -1,26 +1,16 @@
 """A verdict on each tokenizer and the findings by cause, over the evidence for the selected one."""
 
-from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
-from PySide6.QtWidgets import QListWidget, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from collections.abc import Iterator
 
-from workbench.analysis.audit import LEVELS, MINOR, SERIOUS, Finding
-from workbench.core import normalized, without_isolates
+from workbench.analysis.audit import LEVELS, Diagnosis, Finding, cure_for
+from workbench.core import normalized
+from workbench.gui.views.audit.finding_list import FindingList, Line
 from workbench.gui.views.audit.page import AuditPage
-from workbench.gui.views.audit.state import AuditState
+from workbench.gui.views.audit.state import AuditResult, AuditState
 from workbench.gui.views.audit.why import Why
+from workbench.gui.views.cures import lead_to_cure
 from workbench.gui.widgets.basics import Panel, ShortLabel, field, split
 from workbench.gui.widgets.table import Index
-from workbench.render import Drawing, Example, draw_examples, draw_paragraph, em, font_for, theme
-from workbench.tokenizer import Tokenizer
-
-
-
-
-
-
-
-
 
 _UNFOLDED = 2  # findings of a cause, until it is opened
 
@@ -101,7 +91,12 @@ class FindingsPage(AuditPage):
     def _fix(self) -> None:
         row, result = self.list.currentRow(), self.state.result
         if result and row >= 0 and (finding := self.list.lines[row].finding):
-            lead_to_cure(self.session, result.summary(finding.cell), result.corpus(finding.cell), cure_for(finding))
+            lead_to_cure(
+                self.session,
+                result.summary(finding.cell),
+                result.corpus(finding.cell),
+                cure_for(finding),
+            )
 
 
 def _searchable(text: str) -> str:

@@ -9,12 +9,11 @@ from workbench.analysis.audit import (
     AuditScope,
     Cell,
     Cost,
-    Finding,
+    Diagnosis,
     Key,
     Measurement,
     Scorecard,
-    Verdict,
-    find_faults,
+    diagnose,
     measure_scorecard,
 )
 from workbench.core import Progress
