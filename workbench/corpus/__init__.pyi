@@ -23,6 +23,7 @@ from .gold.boundaries import word_spans as word_spans
 from .gold.reading import Analysis as Analysis
 from .gold.reading import Gold as Gold
 from .gold.reading import read_gold as read_gold
+from .languages import same_language as same_language
 from .readers import READERS as READERS
 from .readers.base import DEFAULT_FIELD as DEFAULT_FIELD
 from .readers.base import CorpusReader as CorpusReader

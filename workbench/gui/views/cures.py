@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.analysis.audit import Cure
-from workbench.corpus import Corpus
+from workbench.corpus import Corpus, same_language
 from workbench.editing import EditRequest, why_not_editable
 from workbench.gui.work.session import Session
 from workbench.training import TokenizerSummary
