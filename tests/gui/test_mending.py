@@ -72,7 +72,7 @@ def test_only_what_the_controls_ask_for_can_be_saved(user, mend, cli, monkeypatc
     user.click(mend.characters.from_corpus)
     user.enter(mend.characters.characters, "ж")
     assert column_of(mend.results.entries, "Entry") == ["ж"]
-    user.click_tab(mend.tabs, "Knock out")
+    user.click_tab(mend.tabs, "Undo a merge")
     last = cli.json("merges", "bpe")[-1]
     user.enter(mend.knock_out.left, last["left"])
     assert mend.waiting.text.text() == "A merge has two parts. Type both."
@@ -129,7 +129,7 @@ def test_removing_and_pruning_show_their_harm(user, cli):
 
     select(user, "bpe")
     user.click_tab(mend.tabs, "Prune")
-    for action in mend.prune.menu.actions():
+    for action in mend.prune.corpora.choices.actions():
         action.setChecked(action.text() != "ko")
     user.click(mend.start)
     before, after = figures(mend.results.effects)["ko", "tokens"]
@@ -152,7 +152,7 @@ def check_that_a_stopped_or_late_preview_is_not_shown(user, mend, monkeypatch):
     monkeypatch.setattr(Project, "preview_edit", held)
     for interrupt, heading in (
         (lambda: user.click(user.window.work.stop, wait=False), "Stopped"),
-        (lambda: mend.suggest.budget.setValue(7), "Suggested repairs"),
+        (lambda: mend.suggest.budget.setValue(7), "Extend it for a language"),
     ):
         go_on.clear()
         user.click(mend.start, wait=False)

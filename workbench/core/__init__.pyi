@@ -14,6 +14,7 @@ from .limits import MAX_HITS as MAX_HITS
 from .limits import MAX_VOCABULARY as MAX_VOCABULARY
 from .names import as_stored as as_stored
 from .names import check_new as check_new
+from .names import find_named as find_named
 from .names import free_name as free_name
 from .names import look_alike as look_alike
 from .packed.strings import Strings as Strings

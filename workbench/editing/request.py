@@ -24,16 +24,18 @@ class EditRequest:
     remove_ids: tuple[int, ...] = ()
     remove_marked: tuple[str, ...] = ()  # verdicts
     knock_out: tuple[tuple[str, str], ...] = ()
+    knock_out_against: tuple[str, ...] = ()  # gold sets
     with_dependents: bool = False
     prune: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()  # in spite of `remove` and `prune`
     keep_ids: tuple[int, ...] = ()
+    cuts: tuple[str, ...] = ()  # as in `kitap|lar|dan`
     characters: str = ""
     missing_in: tuple[str, ...] = ()
     hold_out: bool = False  # `prune` and `missing_in` read only the training lines
     add: tuple[str, ...] = ()
     learn_from: tuple[str, ...] = ()  # always their training lines
-    budget: int = 0
+    budget: int = 0  # 0 stands for the knee of the curve
     scope: str = "own"
     min_count: int = 2
     skip: tuple[str, ...] = ()
@@ -43,4 +45,5 @@ class EditRequest:
     def is_empty(self) -> bool:
         removes = self.remove or self.remove_ids or self.remove_marked or self.knock_out
         adds = self.characters or self.missing_in or self.add or self.learn_from
-        return not (removes or self.prune or adds or self.renumber)
+        recuts = self.cuts or self.knock_out_against
+        return not (removes or self.prune or adds or recuts or self.renumber)

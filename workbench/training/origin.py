@@ -58,6 +58,17 @@ class CorpusRead:
 
 
 @dataclass(frozen=True)
+class EditFigure:
+    """What the preview measured on a corpus or a gold set."""
+
+    text: str
+    measure: str  # tokens, unknowns, or an F1 out of 100
+    before: float
+    after: float
+    seen: bool = False  # training or an edit had read the text, which flatters the figure
+
+
+@dataclass(frozen=True)
 class Edit:
     parent: str  # its name at the time, which outlasts it
     summary: str
@@ -68,6 +79,8 @@ class Edit:
     renumbered: int = 0  # entries whose id changed
     corpora: tuple[CorpusRead, ...] = ()
     inherited: int = 0  # how many of the run's corpora are the parent's
+    reused: int = 0  # added entries that took an id of the parent's
+    figures: tuple[EditFigure, ...] = ()  # the most telling ones
 
 
 @dataclass(frozen=True)

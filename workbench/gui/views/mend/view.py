@@ -15,7 +15,7 @@ from workbench.core import (
     isolated,
     without_flags,
 )
-from workbench.editing import EditPreview, Needed, why_not_editable
+from workbench.editing import EditPreview, EditRequest, Needed, why_not_editable
 from workbench.gui.views.base import View
 from workbench.gui.views.mend import pages
 from workbench.gui.views.mend.results import Results
@@ -59,7 +59,8 @@ class MendView(View):
         self.characters, self.remove = pages.CharactersPage(session), pages.RemovePage()
         self.knock_out, self.prune = pages.KnockOutPage(), pages.PrunePage(session)
         self._pages: list[pages.EditPage] = [self.suggest, self.add, self.characters]
-        self._pages += [self.remove, self.knock_out, self.prune]
+        self.cut, self.gold = pages.CutPage(), pages.GoldPage(session)
+        self._pages += [self.cut, self.gold, self.remove, self.knock_out, self.prune]
         self.tabs, self._controls = QTabBar(drawBase=False, expanding=False), QStackedWidget()
         self.tabs.setProperty("role", "pages")
         for page in self._pages:
@@ -70,10 +71,12 @@ class MendView(View):
         self.start = button("Preview", self.start_preview, "primary")
         self.keep_needed = button("Keep those, and remove the rest", self._keep_needed)
         self.take_back = button("", self._take_back, "quiet", "Preview again with all changes.")
+        about = "The edit that was proposed has more parts than this page shows. Drop them."
+        self.besides = button("With further changes  ✕", self._drop_besides, "quiet", about)
         self.title, self.results = ShortLabel(bold=True, right=True), Results(session)
         self.waiting, self._below = Empty("", "", self.keep_needed), QStackedWidget()
         self.summary, self.notes = label(wrap=True), label(role="muted", wrap=True)
-        self.name, self.renumber = field("Name"), check_box("Renumber", False)
+        self.name, self.renumber = field("Name"), check_box("Close the gaps in the ids", False)
         self.renumber.setToolTip(tip(_RENUMBER))
         self.save = button("Save", self._save, "primary", "The parent stays as it is.")
         self.empty = Empty("", "")
@@ -99,7 +102,15 @@ class MendView(View):
         self._below.addWidget(self.waiting)
         self._below.addWidget(holder(column(self.results, told, grow=self.results, gap=6)))
         self.name.setMaximumWidth(220)
-        ending = row(self.renumber, self.take_back, None, label("Save as"), self.name, self.save)
+        ending = row(
+            self.renumber,
+            self.take_back,
+            self.besides,
+            None,
+            label("Save as"),
+            self.name,
+            self.save,
+        )
         ending.setStretchFactor(self.name, 3)
         self.addWidget(self.empty)
         self.addWidget(holder(column(top, self._below, ending, grow=self._below, gap=6)))
@@ -131,7 +142,24 @@ class MendView(View):
         self.results.setEnabled(self.preview is not None)
         self.take_back.setText(f"Take back the {left:,} left out")
         self.take_back.setVisible(bool(left))
+        self.besides.setVisible(not replace(self.page.besides, renumber=False).is_empty)
         set_role(self.start, "" if self.preview else "primary")
+
+    def propose(self, request: EditRequest) -> None:
+        """Fill in the page for an edit of the selected tokenizer, and preview it."""
+        self._follow()
+        if self._parent is None or why_not_editable(self._parent.algorithm):
+            return
+        page = next((page for page in self._pages if page.suits(request)), self.remove)
+        self.tabs.setCurrentIndex(self._pages.index(page))
+        self._outdate()
+        try:
+            page.fill(request)
+        except WorkbenchError as error:
+            self._failed(error)
+            return
+        self.renumber.setChecked(request.renumber)
+        self.start_preview()
 
     def start_preview(self) -> None:
         session, parent = self.session, self._parent
@@ -238,11 +266,11 @@ class MendView(View):
             self._say("That cannot be done", without_flags(str(error)), needed)
 
     def _take_removal(self, ids: Sequence[int]) -> None:
-        self.tabs.setCurrentIndex(self._pages.index(self.remove))
-        self.remove.entries.clear()
-        self.remove.take(ids)
-        if self._parent and not why_not_editable(self._parent.algorithm):
-            self.start_preview()
+        self.propose(EditRequest(remove_ids=tuple(ids)))
+
+    def _drop_besides(self) -> None:
+        self.page.besides = EditRequest()
+        self.start_preview()
 
     def _keep_needed(self) -> None:
         self._leave_out(self._needed)
