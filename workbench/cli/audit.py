@@ -79,8 +79,9 @@ def audit(project: Project, scope: AuditScope, keys: tuple[str, ...], as_json: b
     """Score tokenizers on corpora, with warnings where a figure misleads.
 
     JSON: a list of `tokenizer`, `corpus`, every metric by its key (null where there is none),
-    `text` (held out, partly seen, seen or maybe seen), `seen_share`, `reference`, `lines`, `words`,
-    `characters`, `cuts`, `causes`, and `warnings` by metric.
+    the 95% intervals `premium_low`, `premium_high`, `fertility_low` and `fertility_high`, `text`
+    (held out, partly seen, seen, or maybe seen where the training text is unknown), `seen_share`,
+    `reference`, `lines`, `words`, `characters`, `cuts`, `causes`, and `warnings` by metric.
     """
     from workbench.analysis.audit import Audit, metric_named
 

@@ -8,7 +8,7 @@ _MANY_UNKNOWN = 0.01  # of the characters
 _FEW_WORDS = 500
 _BY_WORD = ("fertility", "continued", "continued_types")
 _BY_LENGTH = ("fertility", "premium", "tokens", "characters_per_token", "bytes_per_token")
-_FLATTERED = (*_BY_LENGTH, "bits_per_character", "cuts_in_graphemes")
+_FLATTERED = (*_BY_LENGTH, "bits_per_character", "cuts_in_graphemes", "grapheme_cut_share")
 _WITHIN = (
     "compares languages within one tokenizer. Compare tokenizers by their tokens for the same text."
 )
@@ -40,7 +40,7 @@ def own_cautions(card: Scorecard, cell: Cell, key: str, brief: bool = False) -> 
         counts = "" if brief else f" ({measured.tokens:,} against {theirs:,})"
         found.append(
             f"Its premium is lower than that of {other}, yet it needs more tokens{counts}. "
-            f"The premium is low because it is worse at {card.parallel[0]}."
+            f"The premium is low because it is worse at {card.reference(cell.corpus)}."
         )
     if key in _FLATTERED and measured.unknown_share > _MANY_UNKNOWN:
         verdict = "an illusion" if cell.unread else "flattered"
@@ -76,8 +76,7 @@ def _withheld(card: Scorecard, cell: Cell, key: str, brief: bool) -> str:
 def shared_cautions(card: Scorecard, key: str) -> list[str]:
     """Those that hold for this figure throughout the scorecard."""
     found = [_ALWAYS[key]] if key in _ALWAYS else []
-    splits = {cell.measured.pre_tokenizers for cell in card.cells.values()}
-    if key in (*_BY_LENGTH, *_BY_WORD) and len(splits) > 1:
+    if key in (*_BY_LENGTH, *_BY_WORD) and card.splits_differ:
         found.append(
             "These tokenizers have different pre-tokenizers, so part of any difference is not "
             "their vocabularies' doing."

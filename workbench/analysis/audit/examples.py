@@ -51,13 +51,13 @@ TOPICS = {
         "Cuts",
     ),
     "swallowed": Topic(
-        "Swallowed",
+        "Lost as unknown",
         "Characters without an entry. In WordPiece, each takes its whole word with it.",
         "Character",
         "Times",
     ),
     "deleted": Topic("Deleted", "Characters that reach no token.", "Character", "Times"),
-    "blanked": Topic("Blanked", "Characters that become a space.", "Character", "Times"),
+    "blanked": Topic("Made spaces", "Characters that become a space.", "Character", "Times"),
     "grapheme": Topic("In graphemes", "Cuts inside what reads as one letter.", "Character", "Cuts"),
     "lines": Topic(
         "Lines changed", "The first difference in the first such lines.", "Text", "Lines"

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from workbench.analysis.audit.counting.layout import lay_out
 from workbench.analysis.audit.counting.lines import measure_lines
 from workbench.analysis.audit.counting.tally import Sums, Tallier, Tally, merged
 from workbench.analysis.audit.counting.units import Units
+from workbench.analysis.audit.intervals import Resampled, resample
 from workbench.core.arrays import Ints
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.rows import Rows
@@ -63,8 +64,10 @@ class Measurement:
     commonest: list[tuple[Surface, int]]
     changed_examples: list[tuple[str, str]]  # a line, and what it decodes to
     rewrites: dict[str, str]  # the characters that the normalizer does not leave as they are
+    resampled_tokens: Resampled | None
+    resampled_words: Resampled | None
 
-    @property
+    @cached_property
     def tokens(self) -> int:
         return int(self.uses.sum())
 
@@ -103,6 +106,7 @@ class Auditor:
         uses = ids.totals(counts, size)
         lines = measure_lines(entries, units, ids, held_only, progress)
         word_counts = units.words.counts(counts)
+        counted_lines = units.held_lines if held_only else slice(None)
         continued, times = merged(tally.words["continued"])
         characters = {
             topic: {chr(code): n for code, n in _ranked(merged(parts), None)}
@@ -141,6 +145,8 @@ class Auditor:
             commonest=[(self._surface(k), n) for k, n in _ranked((np.arange(size), uses), KEPT)],
             changed_examples=lines.examples,
             rewrites={old: new for old, new in images if old != new and not old.isspace()},
+            resampled_tokens=resample(lines.tokens[counted_lines]),
+            resampled_words=resample(units.words_by_line[counted_lines]),
         )
 
     def _tally(self, units: Units, counts: Ints, progress: Progress) -> tuple[Tally, Rows]:

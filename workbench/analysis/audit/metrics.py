@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from workbench.analysis.audit.intervals import Bounds
 from workbench.analysis.audit.measure import Measurement
 from workbench.analysis.audit.scorecard import Cell, Scorecard, renyi_efficiency
 from workbench.core.unicode.display import or_dash
@@ -20,6 +21,7 @@ class Metric:
     value: Value
     format: Callable[[float], str]
     topic: str = ""  # the evidence that it opens to; without one, the causes of the cuts
+    bounds: Callable[[Scorecard, Cell], Bounds | None] = lambda *_: None  # its 95% interval
 
     def text(self, card: Scorecard, cell: Cell) -> str:
         return or_dash(self.value(card, cell), self.format)
@@ -52,6 +54,7 @@ _METRICS = (
         "Fertility: tokens over the words between white space, or those that CoNLL-U marks.",
         lambda _, cell: cell.measured.tokens / cell.words if cell.words else None,
         RATIO,
+        bounds=Scorecard.fertility_bounds,
     ),
     Metric("tokens", "Tokens", "All tokens, without a template's.", _of(lambda m: m.tokens), COUNT),
     Metric(
@@ -60,6 +63,7 @@ _METRICS = (
         "Tokens as a multiple of what this tokenizer needs for the reference language.",
         Scorecard.premium,
         "{:,.2f}×".format,
+        bounds=Scorecard.premium_bounds,
     ),
     Metric(
         "gini",
@@ -130,7 +134,7 @@ _METRICS = (
     ),
     Metric(
         "blanked_characters",
-        "Characters blanked",
+        "Characters made spaces",
         "Characters that the normalizer turns into a space, which cuts their word in two.",
         _total("blanked"),
         COUNT,
@@ -166,6 +170,14 @@ _METRICS = (
         "Cuts inside what reads as one letter, as before a vowel sign. Not those beside ZWNJ.",
         _total("grapheme"),
         COUNT,
+        "grapheme",
+    ),
+    Metric(
+        "grapheme_cut_share",
+        "Share of cuts in graphemes",
+        "Of the cuts inside words, the share that falls inside what reads as one letter.",
+        _ratio(lambda m: (m.totals["grapheme"], m.totals["cuts"])),
+        SHARE,
         "grapheme",
     ),
     Metric(
@@ -217,6 +229,39 @@ _METRICS = (
     ),
 )
 METRICS = {metric.key: metric for metric in _METRICS}
+QUESTIONS = {
+    "Is it fair between languages?": ("premium", "gini"),
+    "How many tokens does the text take?": (
+        "tokens",
+        "fertility",
+        "characters_per_token",
+        "bytes_per_token",
+    ),
+    "Is any text lost?": (
+        "unknown",
+        "unknown_characters",
+        "deleted_characters",
+        "blanked_characters",
+        "changed_lines",
+    ),
+    "Do words and letters stay whole?": (
+        "continued",
+        "continued_types",
+        "cuts_in_code_points",
+        "cuts_in_graphemes",
+        "grapheme_cut_share",
+        "byte_fallback_tokens",
+    ),
+    "Is the vocabulary well used?": (
+        "types",
+        "used",
+        "used_under_5",
+        "used_under_100",
+        "renyi_observed",
+        "renyi_whole",
+        "bits_per_character",
+    ),
+}
 PARALLEL_ONLY = ("premium", "gini")  # they compare languages within one tokenizer
 
 
@@ -225,5 +270,13 @@ def compared_by(metric: Metric) -> Metric:
     return METRICS["tokens"] if metric.key in PARALLEL_ONLY else metric
 
 
+def metrics_by_question(card: Scorecard) -> dict[str, list[Metric]]:
+    return {
+        question: [METRICS[key] for key in keys]
+        for question, keys in QUESTIONS.items()
+        if card.parallel or keys != PARALLEL_ONLY
+    }
+
+
 def metrics_of(card: Scorecard) -> list[Metric]:
-    return [metric for metric in _METRICS if card.parallel or metric.key not in PARALLEL_ONLY]
+    return [metric for metrics in metrics_by_question(card).values() for metric in metrics]

@@ -86,8 +86,12 @@ def _cell_json(card: Scorecard, cell: Cell) -> dict[str, Any]:
     return {
         **_names(cell),
         **{key: metric.value(card, cell) for key, metric in METRICS.items()},
+        "premium_low": card.premium_low(cell),
+        "premium_high": card.premium_high(cell),
+        "fertility_low": card.fertility_low(cell),
+        "fertility_high": card.fertility_high(cell),
         "seen_share": cell.train_overlap.share,
-        "reference": card.parallel[0] if cell.corpus in card.parallel else None,
+        "reference": card.reference(cell.corpus),
         "lines": measured.lines,
         "words": cell.words,
         "characters": measured.totals["characters"],

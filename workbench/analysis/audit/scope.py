@@ -100,7 +100,7 @@ def measure_baselines(
     return sorted(rows, key=lambda row: -row.tokens)
 
 
-def _parallel(scope: AuditScope) -> tuple[list[str], tuple[str, ...]]:
+def _parallel(scope: AuditScope) -> tuple[list[list[str]], tuple[str, ...]]:
     chosen = [
         corpus for corpus in scope.corpora if scope.all_parallel or corpus.id in scope.parallel
     ]
@@ -113,7 +113,7 @@ def _parallel(scope: AuditScope) -> tuple[list[str], tuple[str, ...]]:
             "lines, or mark the parallel corpora for evaluation only."
         )
         return [], (note,)
-    return [corpus.name for corpus in chosen], ()
+    return [[corpus.name for corpus in chosen]], ()
 
 
 def _each(

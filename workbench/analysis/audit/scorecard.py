@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from workbench.analysis.audit.intervals import Bounds, ratio_bounds
 from workbench.analysis.audit.measure import Measurement
 from workbench.analysis.audit.train_overlap import TrainOverlap
 from workbench.core.arrays import Ints
@@ -28,7 +29,7 @@ class Cell:
     def words(self) -> int:
         return self.treebank_words or self.measured.words
 
-    @property
+    @cached_property
     def unread(self) -> bool:
         return self.measured.unknown_share > MOSTLY_UNREAD
 
@@ -46,11 +47,25 @@ class Scorecard:
     tokenizers: Sequence[str]
     corpora: Sequence[str]
     cells: Mapping[tuple[str, str], Cell]  # by tokenizer and corpus
-    parallel: Sequence[str] = ()  # the reference first
+    parallel_sets: Sequence[Sequence[str]] = ()  # each begins with its reference
     held_only: bool = False
     notes: tuple[str, ...] = ()
 
-    @property
+    @cached_property
+    def parallel(self) -> list[str]:
+        """The corpora of all sets."""
+        return [name for names in self.parallel_sets for name in names]
+
+    @cached_property
+    def _set_of(self) -> dict[str, Sequence[str]]:
+        return {name: names for names in self.parallel_sets for name in names}
+
+    @cached_property
+    def splits_differ(self) -> bool:
+        """Whether the tokenizers have different pre-tokenizers."""
+        return len({cell.measured.pre_tokenizers for cell in self.cells.values()}) > 1
+
+    @cached_property
     def shared_overlap(self) -> str:
         """That of every cell; nothing if they differ."""
         first, *others = {str(cell.train_overlap) for cell in self.cells.values()}
@@ -61,15 +76,47 @@ class Scorecard:
         return [self.cells[name, cell.corpus] for name in self.tokenizers if name != cell.tokenizer]
 
     def translations(self, cell: Cell) -> list[Cell]:
-        """The same tokenizer on each parallel corpus, if this one is among them."""
-        names = self.parallel if cell.corpus in self.parallel else ()
-        return [self.cells[cell.tokenizer, name] for name in names]
+        """The same tokenizer on each corpus of this one's parallel set, the reference first."""
+        return [self.cells[cell.tokenizer, name] for name in self._set_of.get(cell.corpus, ())]
+
+    def reference(self, corpus: str) -> str | None:
+        """The corpus that its premium is against."""
+        return self._set_of[corpus][0] if corpus in self._set_of else None
 
     def premium(self, cell: Cell) -> float | None:
-        both = [*self.translations(cell)[:1], cell]
-        if len(both) < 2 or any(each.unread or not each.measured.tokens for each in both):
+        base = self._base(cell)
+        return cell.measured.tokens / base.measured.tokens if base else None
+
+    def premium_bounds(self, cell: Cell) -> Bounds | None:
+        if not (base := self._base(cell)):
             return None
-        return cell.measured.tokens / both[0].measured.tokens
+        return ratio_bounds(cell.measured.resampled_tokens, base.measured.resampled_tokens)
+
+    def premium_low(self, cell: Cell) -> float | None:
+        return bounds.low if (bounds := self.premium_bounds(cell)) else None
+
+    def premium_high(self, cell: Cell) -> float | None:
+        return bounds.high if (bounds := self.premium_bounds(cell)) else None
+
+    def fertility_bounds(self, cell: Cell) -> Bounds | None:
+        if cell.treebank_words:  # they are known for the whole text, not line by line
+            return None
+        return ratio_bounds(cell.measured.resampled_tokens, cell.measured.resampled_words)
+
+    def fertility_low(self, cell: Cell) -> float | None:
+        return bounds.low if (bounds := self.fertility_bounds(cell)) else None
+
+    def fertility_high(self, cell: Cell) -> float | None:
+        return bounds.high if (bounds := self.fertility_bounds(cell)) else None
+
+    def _base(self, cell: Cell) -> Cell | None:
+        """The same tokenizer on the reference, if the two can be compared."""
+        if (reference := self.reference(cell.corpus)) is None:
+            return None
+        base = self.cells[cell.tokenizer, reference]
+        return (
+            None if any(each.unread or not each.measured.tokens for each in (base, cell)) else base
+        )
 
     def thriftier(self, cell: Cell) -> Cell | None:
         """The rival that needs the fewest tokens, of those with fewer and yet a higher premium."""

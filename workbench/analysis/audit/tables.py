@@ -1,14 +1,17 @@
 """A scorecard and the evidence behind it, as tables."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from workbench.analysis.audit.baselines import BaselineRow
 from workbench.analysis.audit.cautions import longest_sound, own_cautions
 from workbench.analysis.audit.examples import TOPICS, Evidence
-from workbench.analysis.audit.metrics import COUNT, Metric, compared_by, metrics_of
+from workbench.analysis.audit.intervals import Bounds
+from workbench.analysis.audit.metrics import COUNT, PARALLEL_ONLY, Metric, compared_by, metrics_of
 from workbench.analysis.audit.scorecard import Cell, Scorecard
+from workbench.analysis.audit.train_overlap import TRAINING_UNKNOWN
 from workbench.analysis.audit.variants import VARIANTS, Cost
 from workbench.core.packed.strings import Strings
 from workbench.core.table import (
@@ -19,50 +22,71 @@ from workbench.core.table import (
     Table,
     Words,
     name_column,
+    number_column,
     word_column,
 )
 from workbench.core.unicode.display import NO_FIGURE, anchored, display_text, or_dash
+from workbench.core.wording import counted
 
+_MOST_PAIRED = 3  # tokenizers
 NAME_COLUMNS = 3  # before the figures, in the table of all
 
 
-def figure_cell(card: Scorecard, cell: Cell, metric: Metric, tagged: bool = True) -> FigureCell:
-    warnings = own_cautions(card, cell, metric.key)
-    value, text = metric.value(card, cell), metric.text(card, cell)
-    return FigureCell(
-        value, text, warnings, str(cell.train_overlap) if tagged else "", cell.train_overlap.meaning
+@dataclass(frozen=True)
+class Estimate(FigureCell):
+    """Its `text` is the figure with its interval."""
+
+    figure: str = ""
+    bounds: Bounds | None = None
+
+
+def figure_cell(card: Scorecard, cell: Cell, metric: Metric, tagged: bool = True) -> Estimate:
+    value, figure, bounds = (
+        metric.value(card, cell),
+        metric.text(card, cell),
+        metric.bounds(card, cell),
     )
+    if bounds and bounds.low == bounds.high:  # as for the reference itself
+        bounds = None
+    text, seen = f"{figure} [{bounds.text()}]" if bounds else figure, cell.train_overlap
+    about = [f"{figure}, with a 95% interval of {bounds.text()}."] if bounds else []
+    if metric.key in PARALLEL_ONLY:
+        about.append(f"The text takes {counted(cell.measured.tokens, 'token')}.")
+    tag = str(seen) if tagged and seen.share is not None else ""
+    warnings = own_cautions(card, cell, metric.key)
+    return Estimate(value, text, warnings, tag, " ".join([*about, seen.meaning]), figure, bounds)
 
 
 def figure_heading(card: Scorecard, metric: Metric) -> str:
-    shared = card.shared_overlap
+    shared = "" if card.shared_overlap == TRAINING_UNKNOWN else card.shared_overlap
     link = "from" if shared == "held out" else "in"
     return metric.title + (f", on text {shared} {link} training" if shared else "")
 
 
 def one_figure(card: Scorecard, metric: Metric) -> Table:
     """Corpora down, tokenizers across."""
-    barred, tagged = compared_by(metric), not card.shared_overlap
+    paired = columns_each(card, metric) == 2
+    barred, tagged = compared_by(metric) if paired else metric, not card.shared_overlap
     longest = longest_sound(card, barred)
     columns: list[Column] = [name_column("Corpus", card.corpora)]
     for number, name in enumerate(card.tokenizers):
         cells = [card.cells[name, corpus] for corpus in card.corpora]
         figures = [figure_cell(card, cell, barred, tagged) for cell in cells]
-        title = name if barred is metric else f"{name}, tokens"
-        if barred is not metric:
+        title = f"{name}, tokens" if paired else name
+        if paired:
             own = [figure_cell(card, cell, metric, False) for cell in cells]
             columns.append(Figures(name, f"{name}: {metric.title}", own))
         columns.append(Figures(title, title, figures, number, longest))
     return Table(len(card.corpora), columns)
 
 
-def columns_each(metric: Metric) -> int:
-    """For each tokenizer, in `one_figure`."""
-    return 1 if compared_by(metric) is metric else 2
+def columns_each(card: Scorecard, metric: Metric) -> int:
+    """For each tokenizer, in `one_figure`. Where there is room, tokens stand beside a premium."""
+    return 2 if metric.key in PARALLEL_ONLY and len(card.tokenizers) <= _MOST_PAIRED else 1
 
 
 def all_figures(card: Scorecard, chosen: Sequence[Metric] = ()) -> Table:
-    """A row for each tokenizer on each corpus. With all metrics, a last column has the warnings."""
+    """A row for each tokenizer on each corpus. With all metrics, intervals and warnings follow."""
     cells, metrics = list(card.cells.values()), chosen or metrics_of(card)
     columns: list[Column] = [
         name_column("Tokenizer", [cell.tokenizer for cell in cells]),
@@ -81,6 +105,12 @@ def all_figures(card: Scorecard, chosen: Sequence[Metric] = ()) -> Table:
         " ".join(dict.fromkeys(text for each in row for text in each.warnings))
         for row in zip(*figures, strict=True)
     ]
+    for metric, own in zip(metrics, figures, strict=True):
+        if any(each.bounds for each in own):
+            for side, end in enumerate(Bounds._fields):
+                ends = (each.bounds[side] if each.bounds else None for each in own)
+                title, about = f"{metric.title}, {end}", "An end of its 95% interval."
+                columns.append(number_column(title, about, ends, "{:,.2f}"))
     return Table(len(cells), [*columns, name_column("Warnings", warnings)])
 
 
@@ -120,7 +150,11 @@ def evidence_tables(found: Evidence) -> tuple[Table, Table]:
     costs, times = np.array([word[1:] for word in words], np.int64).reshape(-1, 2).T
     of_words = [
         word_column("Word", "", Strings.of(word.text for word in words)),
-        Numbers("In all", f"{topic.unit}, summed over the word's occurrences.", costs),
+        Numbers(
+            f"Total {topic.unit.lower()}",
+            f"{topic.unit}, summed over the word's occurrences.",
+            costs,
+        ),
         Numbers("Occurs", "How often the word occurs.", times),
     ]
     return Table(len(items), of_items, ranked=True), Table(len(words), of_words, ranked=True)

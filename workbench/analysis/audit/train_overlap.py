@@ -17,11 +17,12 @@ from workbench.tokenizer.normalizers import UnicodeForm
 from workbench.training.saved import Provenance
 
 HELD_OUT, PARTLY_SEEN, SEEN, MAYBE_SEEN = "held out", "partly seen", "seen", "maybe seen"
+TRAINING_UNKNOWN = "training text unknown"  # what people are shown for the last
 MEANINGS = {
     HELD_OUT: "It was not trained on these lines.",
     PARTLY_SEEN: "It was trained on some of these lines, which flatters it.",
     SEEN: "It was trained on this text, which flatters it.",
-    MAYBE_SEEN: "The lines that it was trained on are not here to be compared with these.",
+    MAYBE_SEEN: "Its training text is not in the project, so it may have seen these lines.",
 }
 _BY_CHANCE = 0.01  # any two texts share a few lines, such as headings
 _NEARLY_ALL = 0.9  # a run that holds lines out has still seen its corpus
@@ -52,7 +53,7 @@ class TrainOverlap(NamedTuple):
     def __str__(self) -> str:
         if self.label == PARTLY_SEEN and self.share:
             return f"{self.label} ({percent(self.share)})"
-        return self.label
+        return TRAINING_UNKNOWN if self.label == MAYBE_SEEN else self.label
 
 
 _KEPT_LINES = 20_000_000  # 9 bytes each

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.analysis.audit.counting.entry_texts import EntryTexts, joined
 from workbench.analysis.audit.counting.tally import Sums, merged
 from workbench.analysis.audit.counting.units import Units
-from workbench.core.arrays import batches, sum_by
+from workbench.core.arrays import Ints, batches, sum_by
 from workbench.core.packed.rows import Rows
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
@@ -22,6 +22,7 @@ class LineFigures:
     changed: int  # lines that decode to another text
     examples: list[tuple[str, str]]  # a line, and what it decodes to
     bits: float | None  # of the held-out lines together
+    tokens: Ints  # of each line
 
 
 def measure_lines(
@@ -30,7 +31,9 @@ def measure_lines(
     """`ids` are those of each unit."""
     size = len(entries.tokenizer.vocabulary)
     changed, examples, seen, tested = 0, list[tuple[str, str]](), list[Sums](), list[Sums]()
+    tokens = np.zeros(len(units.of_line), np.int64)
     for rows, line_ids, texts in _lines(units, ids):
+        tokens[rows] = line_ids.lengths
         progress.update("Reading the lines back", rows.start / len(units.of_line))
         held, decoded = units.held_lines[rows], entries.decode(line_ids)
         differs = np.flatnonzero(~decoded.same_as(texts) & (held | (not held_only)))
@@ -42,7 +45,7 @@ def measure_lines(
         pairs, apart = context << 32 | line_ids.values, np.repeat(held, line_ids.lengths)
         for parts, own in ((seen, pairs[~apart]), (tested, pairs[apart])):
             parts.append(np.unique(own, return_counts=True))
-    return LineFigures(changed, examples, bigram_bits(merged(seen), merged(tested), size))
+    return LineFigures(changed, examples, bigram_bits(merged(seen), merged(tested), size), tokens)
 
 
 def _lines(units: Units, ids: Rows) -> Iterator[tuple[slice, Rows, Rows]]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.arrays import Flags, Ids, Ints, repeated, sum_by, with_room
+from workbench.core.arrays import Flags, Ids, Ints, batches, bounds_of, repeated, sum_by, with_room
 from workbench.core.packed.chunk_kernels import held_out
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.interner import Interner
@@ -82,6 +82,16 @@ class Units:
             numbers.append(known.add(text.words()))
             lengths.append(np.bincount(text.rows[text.begins_word], minlength=len(text.strings)))
         return WrittenWords(known.strings, Rows.join(numbers, lengths))
+
+    @cached_property
+    def words_by_line(self) -> Ints:
+        words, of_line = self.words.of_unit.lengths, self.of_line
+        found = np.zeros(len(of_line), np.int64)
+        for rows in batches(of_line.bounds, 1 << 18):
+            bounds = of_line.bounds[rows.start : rows.stop + 1]
+            running = bounds_of(words[of_line.values[bounds[0] : bounds[-1]]])
+            found[rows] = np.diff(running[bounds - bounds[0]])
+        return found
 
 
 class WrittenWords(NamedTuple):

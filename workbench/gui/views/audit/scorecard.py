@@ -98,7 +98,7 @@ class ScorecardPage(AuditPage):
         cell = card.cells[self._place]
         if form is self.matrix:
             self.matrix.title.setText(figure_heading(card, metric))
-            column = 1 + columns_each(metric) * card.tokenizers.index(cell.tokenizer)
+            column = 1 + columns_each(card, metric) * card.tokenizers.index(cell.tokenizer)
             place = card.corpora.index(cell.corpus), column
             self.matrix.show_figures(one_figure(card, metric), *place)
         elif form is self.everything:
@@ -171,7 +171,7 @@ class ScorecardPage(AuditPage):
 
     def _cell_selected(self, row: int, column: int) -> None:
         if result := self.state.result:
-            self._point((column - 1) // columns_each(self._metric(result)), row)
+            self._point((column - 1) // columns_each(result.card, self._metric(result)), row)
 
     def _point(self, tokenizer: int, corpus: int) -> None:
         if result := self.state.result:
