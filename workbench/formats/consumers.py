@@ -64,7 +64,9 @@ def answer(consumer: Consumer, path: Path, lines: list[str]) -> dict[str, Any]:
 
 if __name__ == "__main__":
     # Nothing is fetched, and tiktoken keeps no copy that a later export would be mistaken for.
-    os.environ.update(HF_HUB_OFFLINE="1", TIKTOKEN_CACHE_DIR="", USE_TORCH="0")
+    os.environ.update(HF_HUB_OFFLINE="1", TIKTOKEN_CACHE_DIR="")
+    # Where torch is installed, transformers would spend seconds on loading it.
+    sys.modules["torch"] = None  # type: ignore[assignment]
     format_name, exported, asked, answered = sys.argv[1:]
     consumer = cast(Consumer, FORMATS[format_name].consumer)
     result = answer(consumer, Path(exported), json.loads(Path(asked).read_bytes()))
