@@ -143,7 +143,7 @@ def run(arguments: Sequence[str]) -> int:
         set_up("lint", "test")
         return lint()
     if command == "test":
-        set_up("test")
+        set_up("test", *(["slow"] if "slow" in arguments else []))
         provide_qt(window=False)
         os.chdir(ROOT)
         return hand_over("-m", "pytest", *arguments[1:])

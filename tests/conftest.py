@@ -2,12 +2,15 @@
 
 import gc
 import os
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+# transformers would spend seconds on loading it. Tests that run a model do so in a child process.
+sys.modules["torch"] = None
 _STATE = TemporaryDirectory()  # for the records of what was exported
 Path(_STATE.name).chmod(0o755)  # some tests give up being root
 os.environ["XDG_STATE_HOME"] = _STATE.name

@@ -1,7 +1,7 @@
 """Where a tokenizer came from, and the edits since. Projects hold these names: never rename one."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, Literal, NamedTuple
 
 from workbench.core.validation import convert, require
@@ -146,6 +146,9 @@ class Imported(Origin):
 
     path: str
     format: str
+    repository: str = ""  # on the Hugging Face hub
+    revision: str = ""
+    files: dict[str, str] = field(default_factory=dict, hash=False)  # SHA-256, by name
 
     @property
     def source(self) -> str:
@@ -157,4 +160,10 @@ class Imported(Origin):
         return super().why_no_steps or untrained
 
     def to_json(self) -> dict[str, Any]:
-        return super().to_json() | {"source": self.path, "format": self.format}
+        return super().to_json() | {
+            "source": self.path,
+            "format": self.format,
+            "repository": self.repository,
+            "revision": self.revision,
+            "files": self.files,
+        }
