@@ -108,6 +108,9 @@ def extend(
 @click.command()
 @project_argument
 @tokenizer_argument
+@click.option(
+    "--cut", "cuts", multiple=True, metavar="WORD", help="Make it cut so, as in 'kitap|lar|dan'."
+)
 @click.option("--add", multiple=True, metavar="ENTRY", help="Add it, with the merges it needs.")
 @click.option("--add-from", type=output.PATH, metavar="FILE", help="Add the entries that it lists.")
 @click.option(
@@ -125,6 +128,12 @@ def extend(
 @click.option(
     "--knock-out", multiple=True, nargs=2, metavar="LEFT RIGHT", help="Remove this merge."
 )
+@click.option(
+    "--knock-out-against",
+    multiple=True,
+    metavar="GOLD",
+    help="Remove the merges or entries that mostly cross the boundaries of this gold set.",
+)
 @click.option("--with-dependents", is_flag=True, help="Also remove what is built on those.")
 @click.option("--prune", multiple=True, metavar="CORPUS", help="Remove what these never use.")
 @click.option("--keep", multiple=True, metavar="ENTRY", help="Neither remove nor prune it.")
@@ -134,7 +143,7 @@ def extend(
 def edit(
     path: Path, name: str, add_from: Path | None, remove_from: Path | None, **given: Any
 ) -> None:
-    """Add, remove or prune entries by hand, as a new tokenizer.
+    """Cut words your way, or add, remove or prune entries, as a new tokenizer.
 
     Type an entry as text, in which ▁ is the space before a word, and [ZWNJ] or \\u200c a joiner.
     Options that name an entry, a merge or a corpus can be repeated.
@@ -151,7 +160,9 @@ def edit(
     given["add"] += _listed(add_from)
     given["remove"] += _listed(remove_from)
     if (request := EditRequest(**given)).is_empty:
-        raise WorkbenchError("Say what to change, such as --add, --remove, --prune or --renumber.")
+        raise WorkbenchError(
+            "Say what to change, such as --cut, --add, --remove, --prune or --renumber."
+        )
     _edit(path, name, request, **outcome)
 
 

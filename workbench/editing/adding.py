@@ -6,6 +6,7 @@ from itertools import pairwise
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress, cancellable
 from workbench.editing.draft import Addition, Draft
+from workbench.editing.merge_plan import MergePlan
 from workbench.editing.scoring import Scorer
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.tokenizer.typed_entries import (
@@ -62,6 +63,15 @@ def add_characters(
     return draft.extended(adder.additions).noting(none)
 
 
+def add_symbols(draft: Draft, symbols: Iterable[str]) -> Draft:
+    """Those starting symbols that it lacks, as they are spelled."""
+    adder = _Adder(draft.tokenizer)
+    for symbol in symbols:
+        if not adder.has(symbol):
+            adder.add(symbol, "character")
+    return draft.extended(adder.additions)
+
+
 def _check(tokenizer: Tokenizer, token: str) -> None:
     if reason := _why_not(tokenizer, token):
         raise WorkbenchError(f"{quoted_entries(tokenizer, [token])} cannot be added: {reason}.")
@@ -115,20 +125,20 @@ class _Adder:
         self._model = tokenizer.model
         self._scorer = Scorer.of_tokenizer(tokenizer)
         self._new = set[str]()
-        self._turns: dict[tuple[str, str], int] = {}
+        self._plan = MergePlan(tokenizer)
 
     def has(self, token: str) -> bool:
         """In BPE, an entry that the merges do not make is as good as missing."""
         if not self._listed(token) or is_reserved(self._tokenizer, token):
             return False
-        return self._model.finds_any_entry or self._cut(token) == [token]
+        return self._model.finds_any_entry or self._plan.cut(token) == [token]
 
     def parts_after_space(self, body: str) -> bool:
         """Whether a merge gives a character's first byte to the space before it."""
         if not (self._model.by_merges and self._tokenizer.decoder.byte_level and len(body) > 1):
             return False
         spaced = spell_text(self._tokenizer, " ") + body
-        parted = not any(body in piece for piece in self._cut(spaced))
+        parted = not any(body in piece for piece in self._plan.cut(spaced))
         return parted and not _why_not(self._tokenizer, spaced)
 
     def add(self, token: str, reason: str) -> None:
@@ -144,7 +154,7 @@ class _Adder:
         for symbol in symbols_of(self._vocabulary, token):
             if not self._listed(symbol):
                 self._keep(Addition(symbol, reason if symbol == token else "part"))
-        while len(pieces := self._cut(token)) > 1:
+        while len(pieces := self._plan.cut(token)) > 1:
             pair = min(pairwise(pieces), key=self._awkwardness)
             made = joined(self._vocabulary, *pair)
             if is_reserved(self._tokenizer, made):
@@ -152,14 +162,12 @@ class _Adder:
                     f"{quoted_entries(self._tokenizer, [token])} cannot be added: its merges "
                     f"would make {quoted_entries(self._tokenizer, [made])}, which is reserved."
                 )
-            self._turns[pair] = len(self._turns)
+            self._plan.append(pair)
             self._keep(Addition(made, reason if made == token else "part", pair))
 
     def _awkwardness(self, pair: tuple[str, str]) -> tuple[bool, bool]:
         """Characters are completed first; otherwise an entry grows from its beginning."""
-        right = self._tokenizer.word_surface(pair[1]).data
-        inside = self._tokenizer.decoder.byte_level and b"\x80" <= right[:1] < b"\xc0"
-        return is_reserved(self._tokenizer, joined(self._vocabulary, *pair)), not inside
+        return not self._plan.allows(pair), not self._plan.inside_character(pair)
 
     def _keep(self, addition: Addition) -> None:
         self._new.add(addition.token)
@@ -167,20 +175,3 @@ class _Adder:
 
     def _listed(self, token: str) -> bool:
         return token in self._vocabulary.findable or token in self._new
-
-    def _cut(self, token: str) -> list[str]:
-        """As `Bpe.tokenize` will, for a stretch of a word."""
-        pieces = symbols_of(self._vocabulary, token)
-        while turns := [
-            (turn, at) for at, pair in enumerate(pairwise(pieces)) if (turn := self._turn(*pair))
-        ]:
-            at = min(turns)[1]
-            pieces[at : at + 2] = [joined(self._vocabulary, *pieces[at : at + 2])]
-        return pieces
-
-    def _turn(self, left: str, right: str) -> tuple[int, int] | None:
-        if (left, right) in self._turns:
-            return 1, self._turns[left, right]
-        ids = self._vocabulary.findable
-        priority = self._model.merge_priority(ids.get(left, -1), ids.get(right, -1))
-        return None if priority is None else (0, priority)

@@ -18,6 +18,7 @@ from workbench.training.origin import EntryChange
 from workbench.training.saved import SavedTokenizer
 
 SIDES = ("left", "right", "result")
+Pair = tuple[str, str]
 
 
 class Addition(NamedTuple):
@@ -104,6 +105,29 @@ class Draft:
             steps["score"] = steps["count"]
         return steps
 
+    def with_last_merges_at(self, turns: Sequence[float]) -> "Draft":
+        """Among the turns of the other merges. Each replaces any other merge of its pair."""
+        if not turns:
+            return self
+        tiers, first = self.tokenizer.model.tiers, len(self.steps) - len(turns)
+        keys = np.append(np.arange(first) if tiers is None else tiers[:first], turns)
+        pairs = self.steps["left"].astype(np.int64) << 32 | self.steps["right"]
+        stays = ~np.isin(pairs, pairs[first:])
+        stays[first:] = True
+        order = np.flatnonzero(stays)[np.argsort(keys[stays], kind="stable")]
+        steps = self.steps[order]
+        if tiers is not None:
+            steps["tier"] = np.unique(keys[order], return_inverse=True)[1]
+        return self._with(self.vocabulary, steps, self.scores)
+
+    def rescored(self, scores: Mapping[str, float]) -> "Draft":
+        if not scores:
+            return self
+        ids, changed = [self.vocabulary.ids[token] for token in scores], self.scores.copy()
+        changed[ids] = list(scores.values())
+        changes = (*self.changes, EntryChange("rescored", ids, list(scores)))
+        return replace(self._with(self.vocabulary, self.steps, changed), changes=changes)
+
     def without(self, by_reason: Mapping[str, Ints], merges: Flags | None = None) -> "Draft":
         """Entries leave gaps at their ids, and take the merges that name them along."""
         old, spell = self.vocabulary, self.tokenizer.spell
@@ -134,28 +158,40 @@ class Draft:
         back = {token: old[token] for token in tokens[first:] if token != GAP and token in old}
         if not back:
             return self
-        returning = np.array([self.vocabulary.ids[token] for token in back])
-        stays = np.ones(len(tokens), np.bool_)
-        stays[returning] = False
-        moved, homes = np.cumsum(stays) - 1, list(back.values())
-        moved[homes], moved[returning] = -1, homes
+        returning, homes = [self.vocabulary.ids[token] for token in back], list(back.values())
+        moved = self._filling(homes, returning)
         changes = []
         for change in self.changes:
             rows = [row for row, token in enumerate(change.tokens) if token not in back]
             ids, spelled = [change.ids[k] for k in rows], [change.tokens[k] for k in rows]
             if rows:
                 changes.append(EntryChange(change.reason, ids, spelled))
-        changes.append(EntryChange("restored", returning.tolist(), list(back)))
+        changes.append(EntryChange("restored", returning, list(back)))
         new_ids = self.new_ids.copy()
         new_ids[homes] = returning
         return replace(self, new_ids=new_ids, changes=tuple(changes))._moved(moved)
+
+    def in_gaps(self) -> "Draft":
+        """With the new entries at the ids that are free, so far as those go."""
+        first, gaps = self.parent.size, self.vocabulary.gap_ids
+        homes = sorted(token_id for token_id in gaps if token_id < first)
+        arriving = [k for k in range(first, len(self.vocabulary)) if k not in gaps][: len(homes)]
+        return self._moved(self._filling(homes[: len(arriving)], arriving))
+
+    def _filling(self, homes: list[int], arriving: list[int]) -> Ints:
+        """Each id's next one, when some entries move into gaps and those after them close up."""
+        stays = np.ones(len(self.vocabulary), np.bool_)
+        stays[arriving] = False
+        moved: Ints = np.cumsum(stays) - 1
+        moved[homes], moved[arriving] = -1, homes
+        return moved
 
     def renumbered(self) -> "Draft":
         """With the gaps closed, and the entries in the same order."""
         kept = np.ones(len(self.vocabulary), np.bool_)
         kept[list(self.vocabulary.gap_ids)] = False
         if kept.all():
-            return self.noting("Its ids have no gaps, so there was nothing to renumber.")
+            return self.noting("Its ids have no gaps, so there were none to close.")
         return self._moved(np.where(kept, np.cumsum(kept) - 1, -1))
 
     def _moved(self, moved: Ints) -> "Draft":

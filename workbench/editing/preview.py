@@ -16,6 +16,7 @@ from workbench.core.progress import Progress, cancellable
 from workbench.corpus.corpus import Corpus, Part
 from workbench.corpus.gold.boundaries import Guide, caseless
 from workbench.editing import adding, record, removing
+from workbench.editing.cutting.words import check_cuts_hold, cut_as_asked
 from workbench.editing.draft import Draft
 from workbench.editing.effects import Both, EditComparison, OnCorpus, OnGold
 from workbench.editing.listing import ChangeListing
@@ -112,6 +113,8 @@ def _carry_out(
             raise WorkbenchError("That text has no words, so it would prune everything.")
         counts[kept] += 1
         draft = removing.prune(draft, counts, progress)
+    if request.cuts:
+        draft = cut_as_asked(draft, request.cuts, progress)
     if request.characters:
         characters = typed_entries.read_characters(run.tokenizer, request.characters)
         draft = adding.add_characters(draft, characters, progress)
@@ -131,6 +134,7 @@ def _carry_out(
         words, scope = _words(run, corpora, progress), ScriptScope.of(request.scope, corpora)
         suggester = Suggester(words, scope, request.min_count, skipped, progress)
         draft = suggester.extend(draft, request.budget)
+    check_cuts_hold(draft.tokenizer, request.cuts)
     draft = draft.restored()
     return draft.renumbered() if request.renumber else draft
 

@@ -15,13 +15,16 @@ from workbench.training.saved import SavedTokenizer
 
 _VERBS = {
     "typed": "added {}",
+    "cut": "added {} for the cuts",
     "character": "added {} for missing characters",
     "part": "with {} to build on",
     "suggested": "added {} by suggestion",
     "rejoined": "gave merges to {}",
+    "rescored": "changed the score of {}",
     "restored": "put back {}",
     "chosen": "removed {}",
-    "knocked-out": "knocked out {}",
+    "knocked-out": "undid the merges that made {}",
+    "crossing": "removed {} that spanned a boundary",
     "dependent": "with {} built on those",
     "unused": "pruned {}",
     "unjoined": "took a merge from {}",

@@ -1,6 +1,6 @@
 """Removing entries, knocking out merges, and pruning what a corpus never uses."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -46,9 +46,31 @@ def remove(
     with_dependents: bool,
     progress: Progress,
 ) -> Draft:
-    """An entry goes with its merges, and the last merge that makes an entry goes with that."""
+    """The pairs are as typed."""
+    knocked = _knocked(draft.tokenizer, pairs)
+    return remove_merges(draft, {"chosen": ids}, knocked, with_dependents, progress)
+
+
+def remove_crossing(draft: Draft, ids: Sequence[int], progress: Progress) -> Draft:
+    """Entries that stand in the way of a cut, with all that is built on them."""
+    none = np.zeros(len(draft.tokenizer.model.merges), np.bool_)
+    return remove_merges(draft, {"crossing": ids}, none, True, progress) if ids else draft
+
+
+def remove_merges(
+    draft: Draft,
+    entries: Mapping[str, Sequence[int]],
+    knocked: Flags,
+    with_dependents: bool,
+    progress: Progress,
+) -> Draft:
+    """An entry goes with its merges, and the last merge that makes an entry goes with that.
+
+    `entries` are by their reason, and `knocked` is by merge.
+    """
     tokenizer, merges = draft.tokenizer, draft.tokenizer.model.merges
-    chosen, knocked = _flags(tokenizer, ids), _knocked(tokenizer, pairs)
+    flagged = {reason: _flags(tokenizer, ids) for reason, ids in entries.items()}
+    chosen = np.any([_flags(tokenizer, ()), *flagged.values()], axis=0)
     _check_needed(tokenizer, chosen, progress)
     emptied = _unmade(tokenizer, knocked) & ~chosen
     gone = chosen | emptied
@@ -64,9 +86,9 @@ def remove(
     if orphaned.any() and not with_dependents:
         stranded = np.setdiff1d(merges[lost & ~knocked, 2], np.flatnonzero(chosen | emptied))
         raise _dependents(tokenizer, merges[orphaned], gone, stranded.tolist())
-    flagged = {"chosen": chosen, "knocked-out": emptied, "dependent": dependent}
+    flagged |= {"knocked-out": emptied, "dependent": dependent}
     reasons = {reason: np.flatnonzero(flags) for reason, flags in flagged.items()}
-    return draft.without(reasons | {"unjoined": unjoined}, knocked if pairs else None)
+    return draft.without(reasons | {"unjoined": unjoined}, knocked if knocked.any() else None)
 
 
 def prune(draft: Draft, counts: Ints, progress: Progress) -> Draft:
@@ -92,7 +114,7 @@ def _flags(tokenizer: Tokenizer, ids: Sequence[int]) -> Flags:
             raise WorkbenchError(f"There is no id {token_id}: ids run from 0 to {len(tokens) - 1}.")
         if token_id in gaps:
             raise Needed(
-                f"The id {token_id} is a gap, with no entry to remove. Renumbering closes gaps.",
+                f"The id {token_id} is a gap, with no entry to remove. Close the gaps.",
                 [each for each in ids if each in gaps],
             )
     flags = np.zeros(len(tokens), np.bool_)
@@ -105,7 +127,7 @@ def _knocked(tokenizer: Tokenizer, pairs: Sequence[tuple[str, str]]) -> Flags:
     for pair in pairs:
         if not model.by_merges:
             raise WorkbenchError(
-                "Only BPE cuts by merges, so there is none to knock out. Remove the entry instead."
+                "Only BPE cuts by merges, so there is none to undo. Remove the entry instead."
             )
         (left, right), _ = find_entries(tokenizer, pair)
         same = (model.merges[:, 0] == left) & (model.merges[:, 1] == right)
@@ -208,3 +230,9 @@ def _is_only_spelling(
             return True
         symbols = symbols[end:]
     return False
+
+
+def removable(tokenizer: Tokenizer, ids: Sequence[int], progress: Progress) -> list[int]:
+    """Those that the tokenizer can do without, even if all of them go."""
+    needed = {token_id for token_id, _ in _needed(tokenizer, _flags(tokenizer, ids), progress)}
+    return [token_id for token_id in ids if token_id not in needed]

@@ -9,7 +9,7 @@ from workbench.tokenizer.spelling import BYTE_TOKENS
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.unigram.estimator import SCORE_STEP
 
-_MARGIN = 1 / 16  # over the cut that a piece replaces: far more than rounding can take away
+MARGIN = 1 / 16  # over the cut that a piece replaces: far more than rounding can take away
 
 
 class Scorer:
@@ -32,14 +32,17 @@ class Scorer:
 
     def give(self, token: str, wanted: float) -> float:
         """At least `wanted`, and enough to beat every other cut of the piece's own text."""
-        score = max(wanted, self.lowest, self._best_cut(token) + _MARGIN)
+        score = max(wanted, self.lowest, self.best_cut(token) + MARGIN)
         self._new[token] = math.ceil(score / SCORE_STEP) * SCORE_STEP
         return self._new[token]
 
-    def _best_cut(self, token: str) -> float:
+    def best_cut(self, token: str) -> float:
+        """The score of its text in two pieces or more."""
         best = [0.0]
         for end in range(1, len(token) + 1):
-            scores = ((start, self.of(token[start:end])) for start in range(end))
+            scores = (
+                (start, self.of(token[start:end])) for start in range(int(end == len(token)), end)
+            )
             sums = (best[start] + score for start, score in scores if score is not None)
             best.append(max(sums, default=-math.inf))
         return best[-1]

@@ -1,0 +1,1 @@
+"""Making a tokenizer cut a word as the user does."""
