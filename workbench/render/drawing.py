@@ -1,10 +1,20 @@
 """A recorded drawing, with the spots that answer the pointer. Its text is never markup."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QTextLayout
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QTextLayout,
+)
 
 from workbench.core.unicode.direction import visual_order
 
@@ -27,6 +37,7 @@ class Drawing:
     height: float = 0.0
     spots: list[Spot] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)  # all that it says, for screen readers
+    left: float = math.inf  # where it begins; right-to-left text leaves room before it
     _steps: list[Callable[[QPainter], None]] = field(default_factory=list)
 
     def paint(self, painter: QPainter) -> None:
@@ -64,22 +75,39 @@ class Drawing:
     def shaped(self, layout: QTextLayout, origin: QPointF, colour: Colour) -> None:
         def step(painter: QPainter) -> None:
             painter.setPen(QColor(colour))
-            layout.draw(painter, origin)
+            # As text, it would be set in the reader's fonts, and slip from the cuts behind it.
+            if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+                painter.fillPath(_outlines(layout).translated(origin), QColor(colour))
+            else:
+                layout.draw(painter, origin)
 
         self.texts.append(layout.text())
+        self.left = min(self.left, 0)
         self._steps.append(step)
 
-    def path(self, path: QPainterPath, colour: Colour, width: float = 1.0) -> None:
+    def path(
+        self, path: QPainterPath, colour: Colour, width: float = 1.0, dashes: Sequence[float] = ()
+    ) -> None:
+        """`dashes` holds the lengths of strokes and gaps in turn, in widths of the pen."""
         pen = QPen(QColor(colour), width, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin)
+        if dashes:
+            pen.setDashPattern(dashes)
         self._add(lambda painter: painter.strokePath(path, pen), path.boundingRect())
 
+    def shape(self, path: QPainterPath, fill: Colour) -> None:
+        self._add(lambda painter: painter.fillPath(path, QColor(fill)), path.boundingRect())
+
     def line(
-        self, points: Sequence[tuple[float, float]], colour: Colour, width: float = 1.0
+        self,
+        points: Sequence[tuple[float, float]],
+        colour: Colour,
+        width: float = 1.0,
+        dashes: Sequence[float] = (),
     ) -> None:
         path = QPainterPath(QPointF(*points[0]))
         for point in points[1:]:
             path.lineTo(*point)
-        self.path(path, colour, width)
+        self.path(path, colour, width, dashes)
 
     def include(self, other: "Drawing", x: float, y: float) -> None:
         def step(painter: QPainter) -> None:
@@ -89,11 +117,41 @@ class Drawing:
 
         self.spots += [Spot(s.area.translated(x, y), s.tip, s.target) for s in other.spots]
         self.texts += other.texts
-        self._add(step, QRectF(x, y, other.width, other.height))
+        blank = min(other.left, other.width)
+        self._add(step, QRectF(x + blank, y, other.width - blank, other.height))
+
+    def include_upright(self, other: "Drawing", x: float, y: float) -> None:
+        """Turned to read upwards, with its top left corner, as it then stands, at `x` and `y`."""
+
+        def step(painter: QPainter) -> None:
+            painter.save()
+            painter.translate(x, y + other.width)
+            painter.rotate(-90)
+            other.paint(painter)
+            painter.restore()
+
+        self.texts += other.texts
+        self._add(step, QRectF(x, y, other.height, other.width))
+
+    def trimmed(self) -> "Drawing":
+        """Without the empty room at its left."""
+        whole = Drawing()
+        whole.include(self, -min(self.left, self.width), 0)
+        return whole
 
     def _add(self, step: Callable[[QPainter], None], area: QRectF) -> None:
         self._steps.append(step)
+        self.left = min(self.left, area.left())
         self.width, self.height = max(self.width, area.right()), max(self.height, area.bottom())
+
+
+def _outlines(layout: QTextLayout) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    for run in layout.glyphRuns():
+        for glyph, place in zip(run.glyphIndexes(), run.positions(), strict=True):
+            path.addPath(run.rawFont().pathForGlyph(glyph).translated(place))
+    return path
 
 
 def text_width(text: str, font: QFont) -> float:

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSlider,
     QSplitter,
+    QTabBar,
     QToolButton,
     QTreeWidget,
     QVBoxLayout,
@@ -215,11 +216,12 @@ class _WheelGuard(QObject):
 
 
 def pass_wheel_on(parent: QWidget) -> None:
-    """In a pane that scrolls, the wheel must not turn the controls that slide under the pointer."""
-    for kind in (QAbstractSpinBox, QComboBox, QSlider):
+    """The wheel scrolls. It must not turn the controls and tabs that are under the pointer."""
+    for kind in (QAbstractSpinBox, QComboBox, QSlider, QTabBar):
         for control in parent.findChildren(kind):
             if control.findChild(_WheelGuard) is None:
-                control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+                if control.focusPolicy() == Qt.FocusPolicy.WheelFocus:
+                    control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
                 control.installEventFilter(_WheelGuard(control))
 
 

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeVar
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QComboBox
 
 from workbench.gui.work.session import Session
@@ -36,6 +37,7 @@ class Chooser(QComboBox, Generic[T]):
         self.setAccessibleName(title)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.chosen: T | None = None
         self._items, self._default = items, default
         self._wanted: int | None = None
@@ -43,6 +45,9 @@ class Chooser(QComboBox, Generic[T]):
         session.project_changed.connect(lambda: self.choose(None))
         for signal in (session.contents_changed, session.corpus_changed, session.run_changed):
             signal.connect(self.refill)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # a slip of the wheel would start a new measurement
 
     def choose(self, item: T | None) -> None:
         self._wanted = item.id if item else None

@@ -3,14 +3,24 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QSize, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
+from PySide6.QtGui import (
+    QAction,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolButton, QToolTip
 
-from workbench.gui.widgets.basics import tip
-from workbench.render import Drawing, Spot
+from workbench.gui.widgets.basics import menu_button, tip
+from workbench.gui.widgets.saving import ask_and_save, copy_picture
+from workbench.render import Drawing, Spot, on_paper
 
 Draw = Callable[[float], Drawing]
 _MARGIN = 1
+_HINT = "Right-click to copy or save this picture."
 
 
 class Figure(QAbstractScrollArea):
@@ -28,10 +38,28 @@ class Figure(QAbstractScrollArea):
         self.viewport().setAutoFillBackground(False)
         self.viewport().setMouseTracking(True)
         self.setFixedHeight(0)
+        copy, save = QAction("Copy as a picture", self), QAction("Save as PDF, SVG or PNG…", self)
+        copy.triggered.connect(lambda: copy_picture(self.picture()))
+        save.triggered.connect(self._ask_and_save)
+        self.addActions([copy, save])
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self._redraw()
 
     def show_drawing(self, draw: Draw | None) -> None:
         self._draw = draw
         self._redraw()
+
+    def picture(self) -> Drawing:
+        """As on the screen, but in the colours for paper and no wider than it needs."""
+        with on_paper():
+            return self._draw(self.width() - 2 * _MARGIN).trimmed() if self._draw else Drawing()
+
+    def menu(self) -> QToolButton:
+        """Its context menu as a button, for a heading."""
+        return menu_button(self.actions(), name="Copy or save the picture")
+
+    def _ask_and_save(self) -> None:
+        ask_and_save(self, self.picture(), "Picture")
 
     def minimumSizeHint(self) -> QSize:
         return QSize(40, 0)
@@ -46,6 +74,8 @@ class Figure(QAbstractScrollArea):
         height = int(self.drawing.height) + 2 * _MARGIN + 1 if self._draw else 0
         self.setFixedHeight(height + (bar.sizeHint().height() if excess else 0))
         self.setAccessibleDescription(" ".join(self.drawing.texts))
+        for action in self.actions():
+            action.setEnabled(bool(self.drawing.height))
         self.viewport().update()
 
     def _origin(self) -> QPointF:
@@ -72,7 +102,7 @@ class Figure(QAbstractScrollArea):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             spot = self._spot(event.pos())
-            QToolTip.showText(event.globalPos(), tip(spot.tip) if spot else "", self)
+            QToolTip.showText(event.globalPos(), tip(spot.tip if spot else _HINT), self)
             return True
         return super().viewportEvent(event)
 
@@ -88,5 +118,6 @@ class Figure(QAbstractScrollArea):
         self.viewport().setCursor(shape.PointingHandCursor if active else shape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (spot := self._spot(event.position().toPoint())) and spot.target is not None:
+        spot = self._spot(event.position().toPoint())
+        if event.button() == Qt.MouseButton.LeftButton and spot and spot.target is not None:
             self.clicked.emit(spot.target)

@@ -1,4 +1,4 @@
-"""The one plot: labelled axes, a read-out under the pointer, and saving as PNG, SVG or PDF."""
+"""The one plot: labelled axes, a read-out under the pointer, and a way onto paper."""
 
 import html
 import math
@@ -9,23 +9,24 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 
-from workbench.core import Ints, left_to_right, replacing
-from workbench.gui.widgets.basics import Panel, ask_save_path, menu_button
-from workbench.render import Theme, faded, font_for, theme
+from workbench.core import Ints, left_to_right
+from workbench.gui.widgets.basics import Panel, button
+from workbench.gui.widgets.saving import ChartDialog, on_sheet
+from workbench.render import (
+    Chart,
+    Series,
+    Theme,
+    faded,
+    font_for,
+    round_ticks,
+    save_picture,
+    short_number,
+    theme,
+)
 
 _MOST_POINTS = 1200
-_KINDS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF document"}
-
-
-def short_number(value: float) -> str:
-    for size, unit in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
-        if abs(value) >= size:
-            return f"{value / size:.4g}{unit}".replace("-", "−")
-    return f"{value:.4g}".replace("-", "−")
 
 
 class _Axis(pg.AxisItem):  # type: ignore[misc]
@@ -35,22 +36,8 @@ class _Axis(pg.AxisItem):  # type: ignore[misc]
     whole = False
 
     def tickValues(self, low: float, high: float, pixels: float) -> list[tuple[float, list[float]]]:
-        room = max(3.0, pixels / (19 if self.orientation == "left" else 36))
-        if self.logarithmic and high - low > 0.9:
-            step = math.ceil((high - low) / room)
-            parts = (1, 2, 5) if (high - low) * 3 <= room + 1 else (1,)
-            ticks = [
-                d + math.log10(m)
-                for d in range(math.floor(low), math.ceil(high) + 1, step)
-                for m in parts
-            ]
-            return [(step, [tick for tick in ticks if low <= tick <= high])]
-        low, high = (10**low, 10**high) if self.logarithmic else (low, high)
-        rough = max((high - low) / room, 1.0 if self.whole else 1e-12)
-        unit = 10.0 ** math.floor(math.log10(rough))
-        gap = next(m * unit for m in (1, 2, 5, 10) if m * unit >= rough)
-        values = [k * gap for k in range(math.ceil(low / gap), math.floor(high / gap) + 1)]
-        return [(gap, [math.log10(value) for value in values] if self.logarithmic else values)]
+        room = pixels / (19 if self.orientation == "left" else 36)
+        return [round_ticks(low, high, room, self.logarithmic, self.whole)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return [short_number(10**value if self.logarithmic else value) for value in values]
@@ -83,10 +70,11 @@ class Plot(Panel):
         self.readout.setZValue(10)
         self.canvas.scene().sigMouseMoved.connect(self._hover)
         self.canvas.scene().sigMouseClicked.connect(self._click)
-        save = QAction("Save as PNG, SVG or PDF…", self)
-        save.triggered.connect(self._ask_and_save)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it has no use for keys
+        about = "Save or copy this chart, at any size, in colour or grey."
+        self.saver = button("Save…", lambda: ChartDialog(self, self.chart()).show(), "quiet", about)
         self.header.addStretch(1)
-        self.header.addWidget(menu_button([save]))
+        self.header.addWidget(self.saver)
         self.body.addWidget(self.canvas, 1)
         self._restyle()
         self.clear()
@@ -128,7 +116,8 @@ class Plot(Panel):
             axis.whole, thinned = values.dtype.kind == "i", values[indices].astype(float)
             axis.setStyle(showValues=bool(len(x)))  # or an empty plot would keep the last scale
             drawn.append(np.log10(np.maximum(thinned, 1e-9)) if axis.logarithmic else thinned)
-        self.points = np.array(drawn)
+        self.points, self._values = np.array(drawn), (x[indices], y[indices])
+        self.saver.setEnabled(bool(len(x)))
         self._bars.hide()
         self.mark(None)
         self._hover(None)
@@ -144,47 +133,31 @@ class Plot(Panel):
         self.canvas.setRange(xRange=(low[0], high[0]), yRange=(low[1], high[1]), padding=0)
 
     def mark(self, x: float | None) -> None:
+        self._marked = x
         self._marker.setVisible(x is not None)
         if x is not None:
             self._marker.setPos(math.log10(max(x, 1)) if self._axes["bottom"].logarithmic else x)
 
+    def chart(self) -> Chart:
+        """What is saved. A plot that adds items of its own says here what they show."""
+        logarithmic = "".join(
+            name for name, axis in zip("xy", self._axes.values(), strict=True) if axis.logarithmic
+        )
+        x, y = self._values
+        series = [Series("", y, x)]
+        histogram = self._bars.isVisible()
+        return Chart(
+            self.title.text(),
+            *self._labels,
+            series,
+            logarithmic=logarithmic,
+            histogram=histogram,
+            mark=self._marked,
+        )
+
     def save(self, path: Path) -> None:
-        """Painted from the scene, because pyqtgraph's SVG exporter fails on curves."""
-        self._hover(None)
-        size, kind = self.canvas.size(), path.suffix.lower()
-        buffer = QBuffer()  # Qt's writers do not say when a file was cut short
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        if kind == ".svg":
-            svg = QSvgGenerator()  # no QObject: it would ignore keyword arguments
-            svg.setOutputDevice(buffer)
-            svg.setSize(size)
-            svg.setResolution(96)
-            svg.setViewBox(QRectF(0, 0, size.width(), size.height()))
-            self._render(svg)
-        elif kind == ".pdf":
-            pdf = QPdfWriter(buffer)
-            pdf.setResolution(96)
-            pdf.setPageSize(QPageSize(QSizeF(size) * 0.75, QPageSize.Unit.Point))
-            pdf.setPageMargins(QMarginsF())
-            self._render(pdf)
-        else:
-            image = QImage(size * 3, QImage.Format.Format_ARGB32)
-            image.setDevicePixelRatio(3)
-            self._render(image)
-            image.save(buffer, "PNG")  # type: ignore[call-overload]
-        with replacing(path) as scratch:
-            scratch.write_bytes(buffer.data().data())
-
-    def _render(self, device: QPaintDevice) -> None:
-        painter, area = QPainter(device), QRectF(self.canvas.rect())
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.fillRect(area, QColor(theme().panel))
-        self.canvas.scene().render(painter, area, area)
-        painter.end()
-
-    def _ask_and_save(self) -> None:
-        if path := ask_save_path(self, "Save the plot", Path("plot.png"), _KINDS):
-            self.save(path)
+        """At the width of a page, in colour."""
+        save_picture(on_sheet(self.chart()), path)
 
     def _nearest(self, position: QPointF | None) -> int | None:
         box = self.canvas.getViewBox()

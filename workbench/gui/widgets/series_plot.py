@@ -2,8 +2,7 @@
 
 import html
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,29 +14,14 @@ from PySide6.QtWidgets import QGraphicsTextItem
 
 from workbench.core import contained, isolated
 from workbench.gui.widgets.plot import Plot
-from workbench.render import SERIES, faded, font_for, theme
+from workbench.render import SERIES, Chart, Series, faded, font_for, theme
+
+__all__ = ["Series", "SeriesPlot", "legend_html"]
 
 Describe = Callable[[int, int], str]  # words a point, by its series and its index in that
 _LINES = (Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine)
 _DOTS = (("o", "●"), ("s", "■"), ("t1", "▲"))  # with each line, for when the colours come round
 _GROUP_WIDTH = 0.8
-
-
-@dataclass(frozen=True, eq=False)
-class Series:
-    """A `y` that is NaN is left out. Bars need no `x`, and a `doubtful` one is drawn hollow.
-
-    A `reference` curve, such as a baseline, is grey and dashed. List those last.
-    `low` and `high` bound each value's interval, and are NaN where it has none.
-    """
-
-    name: str
-    y: NDArray[Any]
-    x: NDArray[Any] | None = None
-    doubtful: Sequence[bool] = ()
-    reference: bool = False
-    low: NDArray[Any] | None = None
-    high: NDArray[Any] | None = None
 
 
 class SeriesPlot(Plot):
@@ -88,15 +72,14 @@ class SeriesPlot(Plot):
         places = [np.arange(len(groups)) + shift * _GROUP_WIDTH for shift in shifts]
         self._show(series, groups, places, describe)
 
-    def save(self, path: Path) -> None:
-        shown, self._shows_legend = self._shows_legend, True
-        try:
-            self._fit()
-            self.canvas.getPlotItem().layout.activate()
-            super().save(path)
-        finally:
-            self._shows_legend = shown
-            self._fit()
+    def chart(self) -> Chart:
+        return replace(
+            super().chart(),
+            series=self.series,
+            groups=self._groups,
+            level=self.level,
+            pattern=self.pattern,
+        )
 
     def _show(
         self,
@@ -172,9 +155,8 @@ class SeriesPlot(Plot):
         """Rows of x, low and high as drawn, for the points that have an interval."""
         found = []
         for point, (number, k) in enumerate(self._owners):
-            low, high = self.series[number].low, self.series[number].high
-            if low is not None and high is not None and np.isfinite(low[k] + high[k]):
-                found.append((self.points[0, point], self._height(low[k]), self._height(high[k])))
+            if interval := self.series[number].interval(k):
+                found.append((self.points[0, point], *map(self._height, interval)))
         return np.array(found, np.float64).reshape(-1, 3).T
 
     def _guides(self) -> list[Any]:

@@ -1,11 +1,8 @@
 """The one table: it sorts, filters, copies and saves as CSV, with millions of rows."""
 
-import csv
-import io
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import chain
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -18,7 +15,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QSizePolicy, QTableView
 
 from workbench.core import (
@@ -30,7 +27,6 @@ from workbench.core import (
     Table,
     Words,
     contained,
-    write_csv,
 )
 from workbench.gui.widgets.basics import (
     Panel,
@@ -40,6 +36,15 @@ from workbench.gui.widgets.basics import (
     menu_button,
     set_role,
     tip,
+)
+from workbench.gui.widgets.saving import announce, suggested_path
+from workbench.gui.widgets.table_copies import (
+    STYLE_NAMES,
+    Copy,
+    put_on_clipboard,
+    raw_copy,
+    save_csv,
+    styled_copy,
 )
 from workbench.gui.work.tasks import Task, TaskQueue, Workers
 
@@ -159,6 +164,8 @@ class TableView(Panel):
         copy.triggered.connect(self.copy)
         save.triggered.connect(self.save)
         view.addActions([copy, save])
+        for style, name in STYLE_NAMES.items():
+            view.addAction(name).triggered.connect(lambda _=False, style=style: self.copy_as(style))
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def show_data(self, data: Table, nothing: str = "", allowed: Flags | None = None) -> None:
@@ -242,28 +249,29 @@ class TableView(Panel):
 
     def copy(self) -> None:
         """The selected rows, or all if none is."""
-        selected, data = self.selected_rows(), self.model.table
-        rows = selected if len(selected) else self.model.order
+        selected = self.selected_rows()
+        self._copy(
+            partial(raw_copy, self.model.table, selected if len(selected) else self.model.order)
+        )
 
-        def work(progress: Progress) -> str:
-            text = io.StringIO()
-            csv.writer(text, "excel-tab").writerows(_rows(data, rows, progress))
-            return text.getvalue().removesuffix("\r\n")
+    def copy_as(self, style: str) -> None:
+        """The whole table, unless several rows are selected: one is nearly always."""
+        selected, data, title = self.selected_rows(), self.model.table, self.title.text()
+        rows = selected if len(selected) > 1 else self.model.order
+        if data.columns:
+            self._copy(lambda _: styled_copy(data, rows, title, style))
 
+    def _copy(self, work: Callable[[Progress], Copy]) -> None:
         # In the status bar if that is free, but never behind a training run.
         (self._copying if self._jobs.busy else self._jobs).add(
-            Task(work, QGuiApplication.clipboard().setText, title="Copying", kernels=False)
+            Task(work, put_on_clipboard, title="Copying", kernels=False)
         )
 
     def save(self) -> None:
-        order, data = self.model.order, self.model.table
-        if path := ask_save_path(self, "Save the table", Path("table.csv"), {".csv": "CSV"}):
-            heading = [column.title.replace("\n", " ") for column in data.columns]
-
-            def work(progress: Progress) -> None:
-                write_csv(path, chain([heading], _rows(data, order, progress)))
-
-            self._jobs.add(Task(work, title=path.name, kernels=False))
+        suggestion = suggested_path(self, self.title.text() or "Table", ".csv")
+        if path := ask_save_path(self, "Save the table", suggestion, {".csv": "CSV"}):
+            work = partial(save_csv, self.model.table, self.model.order, path)
+            self._jobs.add(Task(work, partial(announce, self), title=path.name, kernels=False))
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         self.view.horizontalHeader().setSortIndicatorShown(column >= 0)
@@ -323,9 +331,3 @@ class TableView(Panel):
             if samples:
                 widest = max(map(metrics.horizontalAdvance, [column.title, *samples]))
                 header.resizeSection(index, widest + 17)
-
-
-def _rows(data: Table, rows: Ints, progress: Progress) -> Iterator[list[object]]:
-    for first in range(0, len(rows), 2000):
-        progress.update("Writing rows", first / len(rows))
-        yield from data.values(rows[first : first + 2000])
