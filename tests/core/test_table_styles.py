@@ -3,10 +3,10 @@
 import re
 import shutil
 import subprocess
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from lxml import html
 from markdown_it import MarkdownIt
 
 from workbench.core.table import FigureCell, Figures, Shares, Table, name_column, number_column
@@ -36,8 +36,8 @@ def table_of(names):
 
 
 def cells_in(page):
-    rows = html.fromstring(f"<div>{page}</div>").iter("tr")
-    return [[without_isolates(cell.text_content()) for cell in row] for row in rows]
+    rows = ElementTree.fromstring(f"<div>{page}</div>").iter("tr")
+    return [[without_isolates("".join(cell.itertext())) for cell in row] for row in rows]
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,6 @@ from .names import look_alike as look_alike
 from .packed.strings import Strings as Strings
 from .paths import APPLICATION as APPLICATION
 from .paths import APPLICATION_ID as APPLICATION_ID
-from .paths import replacing as replacing
 from .paths import resource as resource
 from .precompiling import start_precompiling as start_precompiling
 from .progress import TAKING_EFFECT as TAKING_EFFECT
@@ -34,6 +33,9 @@ from .table import Numbers as Numbers
 from .table import Table as Table
 from .table import Words as Words
 from .table import name_column as name_column
+from .table_styles import TABLE_STYLES as TABLE_STYLES
+from .table_styles import Grid as Grid
+from .table_styles import as_tabs as as_tabs
 from .unicode.direction import levels as levels
 from .unicode.direction import starts_right_to_left as starts_right_to_left
 from .unicode.display import WARNING_SIGN as WARNING_SIGN

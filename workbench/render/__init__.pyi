@@ -2,6 +2,11 @@ from .attempts import MAX_LINES as MAX_LINES
 from .attempts import draw_attempts as draw_attempts
 from .causes import COLOURS as COLOURS
 from .causes import draw_causes as draw_causes
+from .charts.chart import Chart as Chart
+from .charts.chart import Series as Series
+from .charts.chart import round_ticks as round_ticks
+from .charts.chart import short_number as short_number
+from .charts.whole import draw_chart as draw_chart
 from .chips import draw_chips as draw_chips
 from .chips import draw_ranking as draw_ranking
 from .drawing import RIGHT as RIGHT
@@ -25,6 +30,11 @@ from .morphemes import draw_aligned as draw_aligned
 from .morphemes import draw_correctable as draw_correctable
 from .morphemes import draw_morphemes as draw_morphemes
 from .paragraph import draw_paragraph as draw_paragraph
+from .pictures import MARGIN as MARGIN
+from .pictures import PICTURE_KINDS as PICTURE_KINDS
+from .pictures import as_image as as_image
+from .pictures import pixels_per_centimetre as pixels_per_centimetre
+from .pictures import save_picture as save_picture
 from .report.output import headless as headless
 from .report.output import write_report as write_report
 from .segmented import draw_segmented as draw_segmented
@@ -39,6 +49,7 @@ from .themes import LIGHT as LIGHT
 from .themes import SERIES as SERIES
 from .themes import Theme as Theme
 from .themes import faded as faded
+from .themes import on_paper as on_paper
 from .themes import series_colour as series_colour
 from .themes import theme as theme
 from .tokens import MAX_TOKENS as MAX_TOKENS
