@@ -17,6 +17,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.history import TrainingHistory, undo_merges
 from workbench.training.origin import CorpusUse, EntryChange, Origin, Trained
 from workbench.training.settings import Settings
+from workbench.training.steering import Language, LanguageUse
 from workbench.training.trainers import TRAINERS
 
 Weighted = Sequence[tuple[Corpus, float]]
@@ -28,6 +29,7 @@ class Provenance:
     settings: Settings
     corpora: tuple[CorpusUse, ...]
     origin: Origin
+    balanced: tuple[LanguageUse, ...]
 
     @property
     def learned_by_merges(self) -> bool:
@@ -39,6 +41,10 @@ class Provenance:
         for use in self.corpora[: edits[0].inherited] if edits else self.corpora:
             yield use.sha256, self.settings.hold_out
         yield from ((read.sha256, read.hold_out) for edit in edits for read in edit.corpora)
+
+    def texts_steered_by(self) -> set[str]:
+        """The hashes of the parallel corpora whose first lines it has seen (`steering_count`)."""
+        return {use.sha256 for use in self.balanced if use.sha256}
 
     def spares(self, corpus: Corpus) -> bool:
         """Whether it read the corpus, but never its held-out lines."""
@@ -53,6 +59,17 @@ class Provenance:
             return min(same, key=lambda corpus: corpus.name != use.name, default=None)
 
         return list(map(find, self.corpora))
+
+    def steered_languages(self, at_hand: Sequence[Corpus]) -> list[Language]:
+        """To balance it again as it was."""
+        by_hash = {corpus.sha256: corpus for corpus in at_hand}
+        for use in self.balanced:
+            if use.sha256 and use.sha256 not in by_hash:
+                raise WorkbenchError(
+                    f"This tokenizer was steered by the corpus “{use.steered_by}”, which is no "
+                    "longer in the project. Add it again."
+                )
+        return [Language(use.name, use.places, by_hash.get(use.sha256)) for use in self.balanced]
 
     def usual_corpora(self, at_hand: Sequence[Corpus]) -> list[Corpus]:
         """Its training corpora; failing those, all."""
@@ -87,6 +104,7 @@ class TokenizerSummary(Provenance):
     created: str
     origin: Origin
     guide: str | None
+    balanced: tuple[LanguageUse, ...] = ()
 
     @property
     def source(self) -> str:
@@ -100,6 +118,7 @@ class TokenizerSummary(Provenance):
             "settings": self.settings.to_json(),
             "corpora": list(map(asdict, self.corpora)),
             "origin": self.origin.to_json(),
+            "balanced": list(map(asdict, self.balanced)),
         }
 
 
@@ -117,6 +136,7 @@ class SavedTokenizer(Provenance):
     origin: Origin = field(default_factory=Trained)
     changes: tuple[EntryChange, ...] = ()  # the entries that its last edit touched
     guide: Guide | None = None  # its own copy, whatever has become of the gold set
+    balanced: tuple[LanguageUse, ...] = ()
 
     @property
     def size(self) -> int:
