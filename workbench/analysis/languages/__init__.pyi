@@ -1,0 +1,10 @@
+from .aligned import AlignedLines as AlignedLines
+from .aligned import choose_aligned as choose_aligned
+from .catalogue import LanguageFilter as LanguageFilter
+from .catalogue import all_languages as all_languages
+from .catalogue import find_language as find_language
+from .line_costs import LineCounter as LineCounter
+from .line_costs import parallel_corpora as parallel_corpora
+from .survey import Ranking as Ranking
+from .survey import Surveys as Surveys
+from .survey import survey_languages as survey_languages
