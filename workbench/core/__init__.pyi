@@ -28,6 +28,7 @@ from .progress import Status as Status
 from .result import Result as Result
 from .table import Arrangement as Arrangement
 from .table import Column as Column
+from .table import FigureCell as FigureCell
 from .table import Figures as Figures
 from .table import Numbers as Numbers
 from .table import Table as Table

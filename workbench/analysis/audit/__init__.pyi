@@ -10,8 +10,9 @@ from .findings import SERIOUS as SERIOUS
 from .findings import Finding as Finding
 from .measure import Measurement as Measurement
 from .metrics import METRICS as METRICS
+from .metrics import PARALLEL_ONLY as PARALLEL_ONLY
 from .metrics import Metric as Metric
-from .metrics import compared_by as compared_by
+from .metrics import metrics_by_question as metrics_by_question
 from .metrics import metrics_of as metrics_of
 from .results import Audit as Audit
 from .results import Baselines as Baselines
@@ -26,6 +27,7 @@ from .scope import measure_variants as measure_variants
 from .scorecard import Cell as Cell
 from .scorecard import Scorecard as Scorecard
 from .tables import NAME_COLUMNS as NAME_COLUMNS
+from .tables import Estimate as Estimate
 from .tables import all_figures as all_figures
 from .tables import baseline_table as baseline_table
 from .tables import columns_each as columns_each

@@ -10,7 +10,7 @@ from workbench.core.unicode.display import or_dash
 from workbench.core.wording import percent
 
 Value = Callable[[Scorecard, Cell], float | None]
-COUNT, RATIO, FINE, SHARE = "{:,}".format, "{:,.2f}".format, "{:.3f}".format, percent
+COUNT, RATIO, TIMES, FINE, SHARE = "{:,.0f}", "{:,.2f}", "{:,.2f}×", "{:.3f}", "{:.1%}"
 
 
 @dataclass(frozen=True)
@@ -19,9 +19,12 @@ class Metric:
     title: str
     meaning: str
     value: Value
-    format: Callable[[float], str]
+    pattern: str
     topic: str = ""  # the evidence that it opens to; without one, the causes of the cuts
     bounds: Callable[[Scorecard, Cell], Bounds | None] = lambda *_: None  # its 95% interval
+
+    def format(self, value: float) -> str:
+        return percent(value) if self.pattern == SHARE else self.pattern.format(value)
 
     def text(self, card: Scorecard, cell: Cell) -> str:
         return or_dash(self.value(card, cell), self.format)
@@ -62,7 +65,7 @@ _METRICS = (
         "Premium",
         "Tokens as a multiple of what this tokenizer needs for the reference language.",
         Scorecard.premium,
-        "{:,.2f}×".format,
+        TIMES,
         bounds=Scorecard.premium_bounds,
     ),
     Metric(

@@ -116,7 +116,7 @@ def all_figures(card: Scorecard, chosen: Sequence[Metric] = ()) -> Table:
 
 def baseline_table(rows: Sequence[BaselineRow]) -> Table:
     def numbers(title: str, about: str, values: Sequence[int | None]) -> Figures:
-        return Figures(title, about, [FigureCell(n, or_dash(n, COUNT)) for n in values])
+        return Figures(title, about, [FigureCell(n, or_dash(n, COUNT.format)) for n in values])
 
     return Table(
         len(rows),

@@ -1,6 +1,6 @@
 """The same sentence in each language, and where the difference in tokens is largest."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -16,7 +16,7 @@ from workbench.core.packed.string_kernels import pack
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.result import Result
-from workbench.core.table import Table, name_column, number_column
+from workbench.core.table import Column, Numbers, Table, Words, name_column, number_column
 from workbench.core.unicode.display import or_dash
 from workbench.corpus.corpus import Corpus, check_parallel
 from workbench.tokenizer.batch.places import Placer
@@ -57,7 +57,7 @@ class LineRatios:
             if not lost:
                 return "No line has tokens in two languages."
             return f"{tokenizer} cannot read {_some(lost)}, so its tokens give no ratio."
-        which = others[0] if len(others) == 1 else f"the dearest of {len(others):,} translations"
+        which = others[0] if len(others) == 1 else f"the longest of {len(others):,} translations"
         return (
             f"With {tokenizer}, {which} takes {np.median(known):,.1f}× the tokens of {reference} "
             f"on the median line, and {known.max():,.1f}× on the worst."
@@ -89,6 +89,32 @@ def measure_ratios(
             worst[own.tokens > most] = place
             most = np.maximum(most, own.tokens)
     return LineRatios(corpora, base.tokens, most, worst, unread)
+
+
+def ratio_table(measured: Mapping[str, LineRatios], lines: Ints) -> Table:
+    """By the names of tokenizers. The counts are the first one's."""
+    name, first = next(iter(measured.items()))
+    reference, translation, *more = first.corpora
+    columns: list[Column] = [Numbers("Line", "Its number in each corpus.", lines + 1)]
+    for title, own in measured.items():
+        about = f"The translation's tokens over those of {reference.name}, with {title}."
+        columns.append(Numbers(title, about, own.ratios[lines], "{:,.2f}×"))
+    about = f"Its tokens, with {name}."
+    columns += [
+        Numbers(f"{reference.name}, tokens", about, first.reference_tokens[lines]),
+        Numbers(
+            "Most tokens" if more else f"{translation.name}, tokens",
+            about,
+            first.worst_tokens[lines],
+            blank=0,
+        ),
+    ]
+    if more and first.worst_tokens.any():
+        names = Strings.of(corpus.name for corpus in first.corpora)
+        columns.append(
+            Words("Taken by", "The translation with the most tokens.", names, first.worst[lines])
+        )
+    return Table(len(lines), columns)
 
 
 def translations_at(placer: Placer, corpora: Sequence[Corpus], line: int) -> list[Translation]:

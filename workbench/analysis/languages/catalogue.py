@@ -12,6 +12,8 @@ from workbench.corpus.languages import same_language, tag_named, tag_or_none
 
 CONTINENTS = ("Africa", "Americas", "Asia", "Europe", "Oceania")
 _SPECIMENS = ("specimen_36", "specimen_32", "specimen_21", "specimen_16")
+# Large languages for which the package has none.
+_OWN_NAMES = {"ko_Kore": "한국어", "pa_Arab": "پنجابی", "arz_Arab": "مصرى", "ckb_Arab": "کوردی"}
 _SHORTEST_SAMPLE = 50  # characters
 _RANGE = regex.compile(r"(.)-(.)")
 _OWN_MARK = regex.compile(r"[\p{M}--\p{Script=Inherited}]", regex.V1)
@@ -93,7 +95,7 @@ def all_languages() -> tuple[Language, ...]:
                 f"{entry.language.partition('_')[0]}-{entry.script}",
                 entry.name,
                 entry.preferred_name,
-                entry.autonym,
+                entry.autonym or _OWN_NAMES.get(entry.id, ""),
                 scripts[entry.script].name,
                 tuple(dict.fromkeys(places)),
                 entry.population or None,
@@ -102,6 +104,16 @@ def all_languages() -> tuple[Language, ...]:
             )
         )
     return tuple(sorted(found, key=lambda language: (-(language.speakers or 0), language.code)))
+
+
+def known_scripts() -> list[str]:
+    return sorted({language.script for language in all_languages()})
+
+
+def known_regions() -> list[str]:
+    """The continents, and then the countries."""
+    names = {name for language in all_languages() for name in language.regions}
+    return [*CONTINENTS, *sorted(names.difference(CONTINENTS))]
 
 
 def _letters(exemplars: Any) -> tuple[str, ...]:

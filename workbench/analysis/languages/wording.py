@@ -38,7 +38,7 @@ def status(coverage: Coverage) -> str:
     return "letters whole" if coverage.language.letters else "no alphabet listed"
 
 
-def reasons(coverage: Coverage, premium: Premium | None = None) -> list[str]:
+def reasons(coverage: Coverage, premium: Premium | None, names_letters: bool = True) -> list[str]:
     """Sentences about one tokenizer, the weightiest first."""
     said, alphabet = [], coverage.language.letters
     if coverage.lost_share and (coverage.unreadable or coverage.loses_text):
@@ -56,7 +56,8 @@ def reasons(coverage: Coverage, premium: Premium | None = None) -> list[str]:
     for fault, letters in coverage.letters.items():
         if letters:
             some = f"{len(letters):,} of the {counted(len(alphabet), 'letter')}"
-            said.append(f"It {_DOES[fault].format(some)}: {named_letters(letters)}.")
+            named = f" ({named_letters(letters)})" if names_letters else ""
+            said.append(f"It {_DOES[fault].format(some)}{named}.")
     if alphabet and not any(coverage.letters.values()):
         said.append(f"It keeps all {counted(len(alphabet), 'letter')} whole.")
     return said or ["There is no alphabet or sample to try it on."]

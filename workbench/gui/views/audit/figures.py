@@ -1,7 +1,7 @@
 """The table that shows figures with their bars, tags and warnings."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QModelIndex, QRectF, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QRectF, Qt, Signal
 from PySide6.QtGui import QHelpEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -12,11 +12,14 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from workbench.core import Figures, Table
+from workbench.analysis.audit import Estimate
+from workbench.core import WARNING_SIGN, FigureCell, Figures, Table
 from workbench.gui.widgets.basics import tip
 from workbench.gui.widgets.table import Index, TableView
 from workbench.gui.work.session import Session
 from workbench.render import RIGHT, Drawing, faded, font_for, series_colour, text_width, theme
+
+_MOST_FITTED = 6  # columns
 
 
 class FigureTable(TableView):
@@ -31,6 +34,7 @@ class FigureTable(TableView):
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.view.setItemDelegate(_Painter(self))
         self.view.selectionModel().currentChanged.connect(self._cell_moved)
+        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.arranged.connect(self._spread)
         self._wanted: tuple[int, int] | None = None
 
@@ -47,21 +51,15 @@ class FigureTable(TableView):
                 self.cell_selected.emit(*place)
 
     def _spread(self) -> None:
-        """Columns with bars share the width, as long as their figures and tags fit."""
+        """The tokenizers' columns share the width, as long as their figures fit."""
         header, columns = self.view.horizontalHeader(), self.model.table.columns
-        barred = [
-            k
-            for k, each in enumerate(columns)
-            if isinstance(each, Figures) and each.series is not None
-        ]
-        stretches = 0 < len(barred) <= 5
-        for place in barred:
-            if stretches:
-                header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
-            else:
-                header.resizeSection(
-                    place, max(header.sectionSize(place), self.fontMetrics().height() * 7)
-                )
+        figures = {k: each for k, each in enumerate(columns) if isinstance(each, Figures)}
+        if any(each.series is not None for each in figures.values()):
+            for place in figures:
+                if len(figures) <= _MOST_FITTED:
+                    header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
+                else:
+                    header.resizeSection(place, self.fontMetrics().height() * 6)
         if self._wanted:
             for shown in np.flatnonzero(self.model.order == self._wanted[0]).tolist():
                 self.view.setCurrentIndex(self.model.index(shown, self._wanted[1]))
@@ -93,11 +91,13 @@ class _Painter(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             drawing.box(area.adjusted(-0.5, -0.5, 0.5, 0.5), "transparent", colours.accent)
         font, small, inner = font_for(), font_for(scale=0.78), area.adjusted(5, 0, -6, 0)
-        before = inner.adjusted(0, 0, -text_width(column.text(row), font) - 6, 0)
-        if text_width(cell.tag, small) < before.width():
-            drawing.text(before, cell.tag, small, colours.muted, RIGHT)
+        text = cell.figure if isinstance(cell, Estimate) else cell.text
+        text = f"{WARNING_SIGN} {text}" if cell.warnings else text
+        before = inner.adjusted(0, 0, -text_width(text, font) - 4, 0)
+        fitting = (each for each in _remarks(cell) if text_width(each, small) < before.width())
+        drawing.text(before, next(fitting, ""), small, colours.muted, RIGHT)
         ink = colours.warning if cell.warnings else colours.text
-        drawing.text(inner, column.text(row), font, ink, RIGHT)
+        drawing.text(inner, text, font, ink, RIGHT)
         painter.save()
         drawing.paint(painter)
         painter.restore()
@@ -110,3 +110,11 @@ class _Painter(QStyledItemDelegate):
         cell = found[0].cells[found[1]]
         QToolTip.showText(event.globalPos(), tip("\n".join([cell.about, *cell.warnings])), view)
         return True
+
+
+def _remarks(cell: FigureCell) -> list[str]:
+    """What may stand before a figure, the fullest first."""
+    if not (isinstance(cell, Estimate) and (bounds := cell.bounds)):
+        return [cell.tag]
+    intervals = [f"[{bounds.text()}]", f"±{(bounds.high - bounds.low) / 2:.2f}"]
+    return [*(f"{cell.tag} {each}".strip() for each in intervals), cell.tag]

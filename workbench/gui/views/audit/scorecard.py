@@ -1,36 +1,47 @@
 """The scorecard as tables and as a chart. Any figure opens to its causes."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar
 
 from workbench.analysis.audit import (
     METRICS,
     NAME_COLUMNS,
+    PARALLEL_ONLY,
     Cell,
+    Estimate,
     Metric,
+    Scorecard,
     all_figures,
     baseline_table,
     columns_each,
-    compared_by,
     figure_cell,
     figure_heading,
     measure_baselines,
+    metrics_by_question,
     metrics_of,
     one_figure,
     own_cautions,
     shared_cautions,
 )
-from workbench.core import WARNING_SIGN, Table
+from workbench.core import WARNING_SIGN, Table, counted
 from workbench.gui.views.audit.figures import FigureTable
 from workbench.gui.views.audit.page import AuditPage
 from workbench.gui.views.audit.state import AuditResult, AuditState
 from workbench.gui.views.audit.why import Why
-from workbench.gui.widgets.basics import column, holder, label, row, split
-from workbench.gui.widgets.series_plot import Series, SeriesPlot
+from workbench.gui.widgets.basics import column, holder, label, row, split, tip
+from workbench.gui.widgets.dot_plot import DotPlot
+from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.widgets.working import Working
 from workbench.gui.work.tasks import Task
+from workbench.render import Chart, Series, font_for
 
 _FORMS = ("Table", "Chart", "All figures", "Baselines")
+_MOST_GROUPS = 6  # of bars; more corpora get a row each
 _TRADE_OFF = "Whole words make a text short, and letters leave few unknowns. Subwords aim at both."
 
 
@@ -41,23 +52,25 @@ class ScorecardPage(AuditPage):
         super().__init__(state)
         self._place = ("", "")  # the selected tokenizer and corpus
         self._chosen = ""  # the metric, once the user has picked one
-        self.figure, self.forms = QComboBox(maxVisibleItems=30), QTabBar(drawBase=False)
+        self.figure, self.forms = QComboBox(maxVisibleItems=32), QTabBar(drawBase=False)
         self.figure.setAccessibleName("Figure")
         self.forms.setAccessibleName("Form")
         self.forms.setProperty("role", "pages")
         self.matrix, self.chart = FigureTable(self.session, "Scorecard"), SeriesPlot()
+        self.dots, self._charts = DotPlot(), QStackedWidget()
+        self._charts.addWidget(self.chart)
+        self._charts.addWidget(self.dots)
         self.everything = FigureTable(self.session, "All figures")
         self.baselines, self._counting = self.table("Baselines"), self.queue()
         self._counted = Working(self._counting, self._show)
         self.baselines.body.insertWidget(1, self._counted)
         self.meaning, self.warnings = label("", "muted", wrap=True), label("", "warning", wrap=True)
         self.why, self._stack = Why(self), QStackedWidget()
-        shown = (self.matrix, self.chart, self.everything, self.baselines)
+        shown = (self.matrix, self._charts, self.everything, self.baselines)
         for title, form in zip(_FORMS, shown, strict=True):
             self.forms.addTab(title)
             self._stack.addWidget(form)
-        for table in (self.matrix, self.baselines):
-            table.filter.hide()
+        self.baselines.filter.hide()
         choice = row(self.figure, None, self.forms)
         top = column(choice, self._stack, self.meaning, self.warnings, grow=self._stack, gap=3)
         self.build(split((holder(top), 3), (self.why, 2), vertical=True), state.queue)
@@ -66,6 +79,7 @@ class ScorecardPage(AuditPage):
         self.forms.currentChanged.connect(self._show)
         self.matrix.cell_selected.connect(self._cell_selected)
         self.chart.series_clicked.connect(self._point)
+        self.dots.clicked.connect(lambda place: self._point(*place))
         self.everything.cell_selected.connect(self._figure_selected)
 
     def refresh(self) -> None:
@@ -74,13 +88,29 @@ class ScorecardPage(AuditPage):
             return
         self.say("")
         card = result.card
-        self.figure.clear()
-        for metric in metrics_of(card):
-            self.figure.addItem(metric.title, metric.key)
+        self._list_figures(card)
+        if len(card.corpora) <= _MOST_GROUPS:
+            self.matrix.filter.clear()
+        self.matrix.filter.setVisible(len(card.corpora) > _MOST_GROUPS)
         if self._place not in card.cells:
             worst = next((finding.cell for finding in result.diagnosis.findings), None)
             self._place = (worst.tokenizer, worst.corpus) if worst else next(iter(card.cells))
         self._show()
+
+    def _list_figures(self, card: Scorecard) -> None:
+        """Under the questions that they answer."""
+        model = QStandardItemModel(self.figure)
+        for question, metrics in metrics_by_question(card).items():
+            heading = QStandardItem(question)
+            heading.setEnabled(False)
+            heading.setFont(font_for(bold=True))
+            model.appendRow(heading)
+            for metric in metrics:
+                item = QStandardItem(metric.title)
+                item.setData(metric.key, Qt.ItemDataRole.UserRole)
+                item.setToolTip(tip(metric.meaning))
+                model.appendRow(item)
+        self.figure.setModel(model)
 
     def _metric(self, result: AuditResult) -> Metric:
         if self.figure.findData(self._chosen) >= 0:
@@ -105,39 +135,45 @@ class ScorecardPage(AuditPage):
             column = NAME_COLUMNS + metrics_of(card).index(metric)
             place = list(card.cells).index(self._place), column
             self.everything.show_figures(all_figures(card), *place)
-        elif form is self.chart:
+        elif form is self._charts:
             self._draw(result, metric)
         else:
             self._count_baselines(result, cell)
         self._explain(result)
 
     def _draw(self, result: AuditResult, metric: Metric) -> None:
-        card, drawn = result.card, compared_by(metric)
+        card = result.card
         rows = [
-            [figure_cell(card, card.cells[name, corpus], drawn) for corpus in card.corpora]
+            [figure_cell(card, card.cells[name, corpus], metric) for corpus in card.corpora]
             for name in card.tokenizers
         ]
-        series = [
-            Series(
-                name,
-                np.array([each.value for each in row], np.float64),
-                doubtful=[bool(each.warnings) for each in row],
-            )
-            for name, row in zip(card.tokenizers, rows, strict=True)
-        ]
+        series = list(map(_series, card.tokenizers, rows))
+        if metric.key in PARALLEL_ONLY:  # which must not be taken to rank the tokenizers
+            series = [replace(each, remarks=_tokens(card, each.name)) for each in series]
 
         def describe(number: int, place: int) -> str:
-            each = rows[number][place]
-            where = f"{card.tokenizers[number]} on {card.corpora[place]} ({each.tag})"
-            text = each.text
-            if drawn is not metric:
-                cell = card.cells[card.tokenizers[number], card.corpora[place]]
-                text += f" tokens, {metric.title} {metric.text(card, cell)}"
-            return f"{where}: {text}" + (f" {WARNING_SIGN}" if each.warnings else "")
+            each, cell = (
+                rows[number][place],
+                card.cells[card.tokenizers[number], card.corpora[place]],
+            )
+            text = f"{cell.tokenizer} on {cell.corpus}: {each.text}"
+            if metric.key in PARALLEL_ONLY:
+                text += f", {counted(cell.measured.tokens, 'token')}"
+            return text + (f" {WARNING_SIGN}" if each.warnings else "")
 
-        hollow = " (hollow bars mislead)" if any(any(each.doubtful) for each in series) else ""
-        self.chart.name(figure_heading(card, drawn) + hollow, "", "")
-        self.chart.show_bars(card.corpora, series, describe)
+        title, level = figure_heading(card, metric), 1.0 if metric.key == "premium" else None
+        if any(each.bounds for row in rows for each in row):
+            title += ", with 95% intervals"
+        if any(each.warnings and each.value is not None for row in rows for each in row):
+            title += " (hollow ones mislead)"
+        if len(card.corpora) <= _MOST_GROUPS:
+            self._charts.setCurrentWidget(self.chart)
+            self.chart.name(title, "", metric.title)
+            self.chart.show_bars(card.corpora, series, describe, level, metric.pattern)
+        else:
+            self._charts.setCurrentWidget(self.dots)
+            chart = Chart(title, "", metric.title, series, card.corpora, level, metric.pattern)
+            self.dots.show_chart(chart, describe)
 
     def _count_baselines(self, result: AuditResult, cell: Cell) -> None:
         scope, card, corpus = result.scope, result.card, result.corpus(cell)
@@ -185,3 +221,14 @@ class ScorecardPage(AuditPage):
             self._place = list(result.card.cells)[row]
             self._chosen = metrics[place].key if 0 <= place < len(metrics) else self._chosen
             self._explain(result)
+
+
+def _series(name: str, row: Sequence[Estimate]) -> Series:
+    low, high = np.array([each.bounds or (np.nan, np.nan) for each in row]).T
+    values = np.array([each.value for each in row], np.float64)
+    return Series(name, values, doubtful=[bool(each.warnings) for each in row], low=low, high=high)
+
+
+def _tokens(card: Scorecard, tokenizer: str) -> list[str]:
+    cells = (card.cells[tokenizer, corpus] for corpus in card.corpora)
+    return ["unreadable" if c.unread else f"({counted(c.measured.tokens, 'token')})" for c in cells]
