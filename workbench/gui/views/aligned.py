@@ -60,7 +60,7 @@ class AlignedView(ComparedView):
         self.build(holder(column(self.headline, self.caution, parts, grow=parts, gap=6)))
         self.translation.activated.connect(self._choose)
         self.lines.row_selected.connect(self._show_line)
-        self.rows.clicked.connect(session.inspect_requested)
+        self.rows.clicked.connect(session.inspect_requested.emit)
 
     def show_corpus(self, tokenizer_name: str, corpus_name: str) -> None:
         """A translation beside its reference, as one tokenizer cuts them."""

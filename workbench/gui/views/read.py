@@ -52,7 +52,7 @@ class ReadView(ComparedView):
             lambda line: self.rows.verticalScrollBar().setValue(line - 1)
         )
         self.rows.moved.connect(self._moved)
-        self.rows.clicked.connect(session.inspect_requested)
+        self.rows.clicked.connect(session.inspect_requested.emit)
 
     def forget(self) -> None:
         super().forget()

@@ -52,7 +52,7 @@ class LanguageDetail(Panel):
         self.body.addWidget(self.rows, 1)
         self.body.addLayout(row(self.add_letters, self.add_text, None, self.whole))
         self.whole.toggled.connect(self._show_rows)
-        self.rows.clicked.connect(view.session.inspect_requested)
+        self.rows.clicked.connect(view.session.inspect_requested.emit)
 
     def show_ranking(self, ranking: Ranking, compared: Sequence[Compared]) -> None:
         self.ranking, self._compared = ranking, {each.name: each for each in compared}
