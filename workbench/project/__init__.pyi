@@ -19,9 +19,13 @@ from .overwriting import protect as protect
 from .project import Project as Project
 from .project import load_tokenizer as load_tokenizer
 from .project import open_project as open_project
-from .report import REPORT_KINDS as REPORT_KINDS
 from .report import gather_report as gather_report
 from .report import report_destination as report_destination
+from .report import usual_title as usual_title
+from .report_sections import REPORT_KINDS as REPORT_KINDS
+from .report_sections import REPORT_SECTIONS as REPORT_SECTIONS
+from .report_sections import USUAL_SECTIONS as USUAL_SECTIONS
+from .report_sections import ReportRequest as ReportRequest
 from .sample import LANGUAGES as LANGUAGES
 from .sample import create_sample as create_sample
 from .storage.connection import Replaced as Replaced

@@ -1,14 +1,15 @@
 """Gathering all that a report says."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
 from workbench.analysis.audit.baselines import BaselineRow
-from workbench.analysis.audit.findings import Finding, find_faults
+from workbench.analysis.audit.findings import Finding
 from workbench.analysis.audit.measure import Measurement
+from workbench.analysis.audit.naming import listed
 from workbench.analysis.audit.scope import (
     AuditScope,
     Key,
@@ -18,18 +19,22 @@ from workbench.analysis.audit.scope import (
 )
 from workbench.analysis.audit.scorecard import Scorecard
 from workbench.analysis.audit.variants import Cost
+from workbench.analysis.audit.verdicts import Diagnosis, diagnose
 from workbench.analysis.health.check import Health, check_health
 from workbench.analysis.inspection.marks import MarkedEntry
 from workbench.analysis.morphology.evaluation import Morphology, audit_morphology, standard_of
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
+from workbench.core.wording import counted
 from workbench.corpus.corpus import Corpus
 from workbench.project.overwriting import sparing
 from workbench.project.project import Project
+from workbench.project.report_sections import REPORT_KINDS, ReportRequest
+from workbench.project.report_studies import STUDIES, Study
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.saved import TokenizerSummary
 
-REPORT_KINDS = {".pdf": "PDF", ".html": "Web page"}
+_ALL_DETAILED, _MOST_DETAILED = 10, 8  # corpora
 _CANDIDATES = 200  # lines, among which the sample is sought
 _SAMPLE_LENGTH = 60  # characters
 
@@ -40,21 +45,31 @@ class Subject:
 
     summary: TokenizerSummary
     tokenizer: Tokenizer
-    health: Health
     marked: list[MarkedEntry]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Report:
+    """What only a section needs stays empty unless that was asked for."""
+
+    title: str
     project: str
+    sections: Collection[str]
     subjects: dict[str, Subject]
     corpora: Sequence[Corpus]
     card: Scorecard
-    findings: list[Finding]
-    samples: dict[str, str]  # a line of each corpus that has any
-    variants: dict[tuple[str, str], list[Cost]]  # by tokenizer and corpus
-    baselines: dict[str, list[BaselineRow]]  # by corpus
-    morphology: dict[str, dict[str, Morphology]]  # by gold set, then tokenizer
+    diagnosis: Diagnosis
+    detailed: list[str]  # the corpora that get pictures and tables of their own
+    samples: dict[str, str] = field(default_factory=dict)  # a line, by corpus
+    variants: dict[tuple[str, str], list[Cost]] = field(default_factory=dict)  # as the card's cells
+    baselines: dict[str, list[BaselineRow]] = field(default_factory=dict)  # by corpus
+    morphology: dict[str, dict[str, Morphology]] = field(default_factory=dict)  # by gold set first
+    health: dict[str, Health] = field(default_factory=dict)  # by tokenizer
+    studies: dict[str, list[Study]] = field(default_factory=dict)  # by section
+
+    @property
+    def findings(self) -> list[Finding]:
+        return self.diagnosis.findings
 
 
 @contextmanager
@@ -68,46 +83,73 @@ def report_destination(project: Project, out: Path) -> Iterator[None]:
         yield
 
 
+def usual_title(tokenizers: Sequence[str]) -> str:
+    few = len(tokenizers) <= 4
+    return f"Audit of {listed(list(tokenizers)) if few else counted(len(tokenizers), 'tokenizer')}"
+
+
 def gather_report(
     project: Project,
     scope: AuditScope,
     gold_sets: Sequence[str],
     progress: Progress,
     known: dict[Key, Measurement] | None = None,
+    request: ReportRequest = ReportRequest(),
 ) -> Report:
     """Without names of gold sets, all of the project's."""
     progress.update("Loading the tokenizers")
-    runs = {each.id: scope.load(each) for each in scope.tokenizers}
-    scope = replace(scope, load=lambda summary: runs[summary.id])
-    names = gold_sets or [each.name for each in project.contents().gold_sets]
-    standards = {n: standard_of(project.gold_sets.load(n).analyses, progress) for n in names}
-    card = measure_scorecard(scope, progress, known)
-    subjects = {
-        summary.name: Subject(
-            summary,
-            run.tokenizer,
-            check_health(run, scope.corpora, progress),
-            project.verdicts.of(run.tokenizer),
-        )
-        for summary, run in zip(scope.tokenizers, runs.values(), strict=True)
+    runs, wanted = {each.name: scope.load(each) for each in scope.tokenizers}, request.sections
+    scope = replace(scope, load=lambda summary: runs[summary.name])
+    golds = gold_sets or [each.name for each in project.gold_sets]
+    standards = {
+        name: standard_of(project.gold_sets.load(name).analyses, progress)
+        for name in (golds if "morphology" in wanted else ())
     }
-    return Report(
+    card = measure_scorecard(scope, progress, known)
+    diagnosis = diagnose(card)
+    subjects = {}
+    for summary in scope.tokenizers:
+        tokenizer = runs[summary.name].tokenizer
+        marked = project.verdicts.of(tokenizer) if "notes" in wanted else []
+        subjects[summary.name] = Subject(summary, tokenizer, marked)
+    title, detailed = " ".join(request.title.split()), _detailed(card, diagnosis)
+    report = Report(
+        title or usual_title(card.tokenizers),
         project.path.stem,
+        wanted,
         subjects,
         scope.corpora,
         card,
-        find_faults(card),
-        _samples(scope, card),
-        measure_variants(scope, progress),
-        {c.name: measure_baselines(scope, card, c, progress) for c in scope.corpora},
-        {
-            gold_name: {
-                name: audit_morphology(runs[s.summary.id], each, progress)
-                for name, s in subjects.items()
-            }
-            for gold_name, each in standards.items()
-        },
+        diagnosis,
+        detailed,
     )
+    few = replace(scope, corpora=[corpus for corpus in scope.corpora if corpus.name in detailed])
+    if "samples" in wanted:
+        report.samples = _samples(few, card)
+    if "variants" in wanted:
+        report.variants = measure_variants(few, progress)
+    if "figures" in wanted:
+        report.baselines = {c.name: measure_baselines(few, card, c, progress) for c in few.corpora}
+    if "health" in wanted:
+        report.health = {n: check_health(run, scope.corpora, progress) for n, run in runs.items()}
+    for gold, standard in standards.items():
+        report.morphology[gold] = {
+            name: audit_morphology(run, standard, progress) for name, run in runs.items()
+        }
+    for key, study in STUDIES.items():
+        if key in wanted:
+            report.studies[key] = list(study(few, progress))
+    return report
+
+
+def _detailed(card: Scorecard, diagnosis: Diagnosis) -> list[str]:
+    """Of many corpora: a reference, those that the verdicts name, and then the worst."""
+    if len(card.corpora) <= _ALL_DETAILED:
+        return list(card.corpora)
+    chief = [verdict.chief for verdict in diagnosis.verdicts if verdict.chief]
+    worst = (finding.cell.corpus for finding in (*chief, *diagnosis.findings))
+    chosen = list(dict.fromkeys([*card.parallel[:1], *worst, *card.corpora]))[:_MOST_DETAILED]
+    return [name for name in card.corpora if name in chosen]
 
 
 def _samples(scope: AuditScope, card: Scorecard) -> dict[str, str]:
@@ -117,7 +159,7 @@ def _samples(scope: AuditScope, card: Scorecard) -> dict[str, str]:
     }
     samples = {}
     for name, lines in firsts.items():
-        model = firsts[card.parallel[0]] if name in card.parallel else lines
+        model = firsts.get(card.reference(name) or name, lines)
         rows = [row for row, line in enumerate(lines) if line.strip()]
         if rows:
             row = min(rows, key=lambda row: abs(len(model[row]) - _SAMPLE_LENGTH))

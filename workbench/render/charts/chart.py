@@ -54,8 +54,14 @@ class Chart:
     mark: float | None = None  # an `x`
 
     @property
-    def is_empty(self) -> bool:
-        return not any(np.isfinite(each.y).any() for each in self.series)
+    def description(self) -> str:
+        """For those who cannot see it."""
+        bars = (
+            f" {group}, {each.name}: {self.told(each, at)}."
+            for at, group in enumerate(self.groups)
+            for each in self.series
+        )
+        return f"{self.y_label or self.title}.{''.join(bars)}"
 
     def heights(self) -> NDArray[Any]:
         """All that the axis of the values must reach."""

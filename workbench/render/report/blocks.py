@@ -1,6 +1,6 @@
 """What a report is made of. All text is plain text."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -51,10 +51,10 @@ class ReportTable:
     headings: Sequence[str]  # none, for a table without that row
     rows: Sequence[Sequence[Box]]
     shares: Sequence[float]  # of the width, by column
-    numbers: int = 0  # that many of the last columns keep to the right
+    numbers: Container[int] = ()  # the columns that keep to the right
 
     def is_number(self, column: int) -> bool:
-        return column >= len(self.shares) - self.numbers
+        return column in self.numbers
 
 
 @dataclass(frozen=True)
@@ -64,4 +64,9 @@ class Picture:
     introduces: bool = False
 
 
-Block = Heading | Paragraph | ReportTable | Picture
+@dataclass(frozen=True)
+class SummaryEnd:
+    """The first page ends here."""
+
+
+Block = Heading | Paragraph | ReportTable | Picture | SummaryEnd

@@ -1,8 +1,8 @@
 """Writing a report, with or without a screen."""
 
 import os
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication
@@ -10,28 +10,30 @@ from PySide6.QtGui import QGuiApplication
 from workbench.core.paths import replacing
 from workbench.core.progress import Progress
 from workbench.project.report import Report
+from workbench.project.report_sections import REPORT_SECTIONS
 from workbench.render.fonts import interface_font
-from workbench.render.report import appendix, summary, vocabulary
-from workbench.render.report.blocks import Block
+from workbench.render.report import appendix, audit, provenance, studies, summary, vocabulary
+from workbench.render.report.blocks import Block, Heading
 from workbench.render.report.pages import pdf_pages
 from workbench.render.report.web import web_page
 from workbench.render.themes import on_paper
 
-_SECTIONS = (
-    summary.opening,
-    summary.findings,
-    summary.scorecard,
-    summary.causes,
-    summary.samples,
-    summary.variants,
-    vocabulary.morphology,
-    vocabulary.health,
-    vocabulary.verdicts,
-    appendix.lesser_findings,
-    appendix.figures,
-    appendix.definitions,
-    appendix.sources,
-)
+_SECTIONS: dict[str, Callable[[Report], Iterator[Block]]] = {
+    "findings": audit.findings,
+    "scorecard": audit.scorecard,
+    "causes": audit.causes,
+    "samples": audit.samples,
+    "variants": audit.variants,
+    "comparisons": partial(studies.studies, "comparisons"),
+    "sizes": partial(studies.studies, "sizes"),
+    "fairness": studies.fairness,
+    "repairs": partial(studies.studies, "repairs"),
+    "morphology": vocabulary.morphology,
+    "health": vocabulary.health,
+    "notes": vocabulary.verdicts,
+    "figures": appendix.figures,
+    "definitions": appendix.definitions,
+}
 
 
 @cache
@@ -49,17 +51,24 @@ def headless() -> QGuiApplication | None:
 
 def write_report(report: Report, out: Path, progress: Progress) -> None:
     """A PDF or a web page, by the name's ending."""
-
-    def blocks() -> Iterator[Block]:
-        for number, section in enumerate(_SECTIONS):
-            for block in section(report):
-                progress.update("Drawing the report", number / len(_SECTIONS))
-                yield block
-
     with on_paper():
         if out.suffix.lower() == ".pdf":
-            data = pdf_pages(blocks(), summary.title(report), progress)
+            data = pdf_pages(_blocks(report, progress), report.title, progress)
         else:
-            data = web_page(blocks()).encode()
+            data = web_page(_blocks(report, progress)).encode()
     with replacing(out) as scratch:
         scratch.write_bytes(data)
+
+
+def _blocks(report: Report, progress: Progress) -> Iterator[Block]:
+    """A section with nothing to say is left out."""
+    yield from summary.summary(report)
+    chosen = [key for key in REPORT_SECTIONS if key in report.sections]
+    for done, key in enumerate(chosen):
+        for number, block in enumerate(_SECTIONS[key](report)):
+            progress.update("Drawing the report", done / len(chosen))
+            if not number:
+                yield Heading(REPORT_SECTIONS[key].title)
+            yield block
+    yield from provenance.methods(report)
+    yield from provenance.sources(report)

@@ -24,6 +24,7 @@ from workbench.render.report.blocks import (
     Paragraph,
     Picture,
     ReportTable,
+    SummaryEnd,
     text_room,
 )
 from workbench.render.themes import LIGHT, faded
@@ -39,12 +40,23 @@ class _Strip:
     above: float  # in ems; dropped at the top of a page
     with_next: bool = False
     header: "_Strip | None" = None  # repeated if a page begins with this strip
+    ends_page: bool = False
+
+
+def page_height() -> float:
+    """Of the text."""
+    margin = text_room() * _MARGIN
+    return (text_room() + 2 * margin) * _PAPER - 2 * margin
+
+
+def height_of(blocks: Iterable[Block]) -> float:
+    size = em(font_for())
+    return sum(s.above * size + s.drawing.height for block in blocks for s in _strips(block))
 
 
 def pdf_pages(blocks: Iterable[Block], title: str, progress: Progress) -> bytes:
     room, size = text_room(), em(font_for())
-    margin = room * _MARGIN
-    foot = (room + 2 * margin) * _PAPER - 2 * margin
+    margin, foot = room * _MARGIN, page_height()
     pages = list(_paginate([strip for block in blocks for strip in _strips(block)], foot, size))
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
@@ -78,7 +90,7 @@ def _paginate(strips: Sequence[_Strip], foot: float, size: float) -> Iterator[Dr
     page, top = Drawing(), 0.0
     for k, strip in enumerate(strips):
         wanted = needed[k] if needed[k] < 0.6 * foot else strip.above * size + strip.drawing.height
-        if top and top + wanted > foot:
+        if top and (strips[k - 1].ends_page or top + wanted > foot):
             yield page
             page, top = Drawing(), 0.0
             if strip.header:
@@ -106,6 +118,8 @@ def _strips(block: Block) -> Iterator[_Strip]:
             yield _Strip(drawing, 0.8 if lead else 0.5, introduces)
         case Picture(drawing, _, introduces):
             yield _Strip(drawing, 0.3, introduces)
+        case SummaryEnd():
+            yield _Strip(Drawing(), 0, ends_page=True)
         case ReportTable():
             yield from _table(block, room)
 

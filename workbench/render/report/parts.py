@@ -7,13 +7,18 @@ from workbench.analysis.audit.cautions import own_cautions
 from workbench.analysis.audit.metrics import Metric
 from workbench.analysis.audit.naming import listed
 from workbench.analysis.audit.scorecard import Cell, Scorecard
-from workbench.core.table import Numbers, Table
-from workbench.core.unicode.display import WARNING_SIGN
-from workbench.render.report.blocks import Box, Paragraph, ReportTable
+from workbench.core.result import Result
+from workbench.core.table import Arrangement, Table
+from workbench.core.table_styles import Grid
+from workbench.core.unicode.display import WARNING_SIGN, without_isolates
+from workbench.project.report import Report
+from workbench.render.report.blocks import Block, Box, Paragraph, ReportTable
 from workbench.render.themes import series_colour
 
 R = TypeVar("R")
-_COLUMNS = 6  # of tokenizers, in one table
+_COLUMNS = 6  # in one table, beside its first
+_RANKED_ROWS, _MOST_ROWS = 8, 150
+_NAMED = 6
 
 
 def by_tokenizer(
@@ -27,19 +32,62 @@ def by_tokenizer(
     for first in range(0, len(names), _COLUMNS):
         some = names[first : first + _COLUMNS]
         lines = [[Box(title), *(box(row, name) for name in some)] for title, row in rows]
-        yield ReportTable([corner, *some], lines, [first_share, *[1] * len(some)], len(some))
+        yield ReportTable(
+            [corner, *some], lines, [first_share, *[1] * len(some)], range(1, len(some) + 1)
+        )
 
 
-def report_table(table: Table, first_share: float = 1.5) -> ReportTable:
-    """A result's own table, whose columns of numbers come last."""
-    columns = table.columns
-    cells = [[column.text(row) for column in columns] for row in range(table.rows)]
-    return ReportTable(
-        [" ".join(column.title.split()) for column in columns],
-        [[Box(text, doubtful=text.startswith(WARNING_SIGN)) for text in row] for row in cells],
-        [first_share, *[1] * (len(columns) - 1)],
-        sum(isinstance(column, Numbers) for column in columns),
-    )
+def result_blocks(result: Result) -> Iterator[Block]:
+    """Any result: its sentences, its tables and its cautions."""
+    yield from (Paragraph(text) for text in result.sentences() if text)
+    for table in result.tables():
+        yield from table_blocks(table)
+    yield from (Paragraph(f"{WARNING_SIGN} {text}", "warning") for text in result.cautions())
+
+
+def table_blocks(table: Table) -> Iterator[Block]:
+    """A long table is cut short. A wide one is divided, and each part has its first column."""
+    rows = table.arranged(Arrangement(allowed=table.shown))
+    grid = Grid.of(table, rows[: _RANKED_ROWS if table.ranked else _MOST_ROWS])
+    if not grid.rows:
+        return
+    if grid.title:
+        yield Paragraph(grid.title, "muted", introduces=True)
+    count = len(grid.headings)
+    for first in range(1, max(2, count), _COLUMNS):
+        some = [0, *range(first, min(count, first + _COLUMNS))]
+        cells = [[row[k] for k in some] for row in grid.rows]
+        headings = [grid.headings[k] for k in some]
+        yield ReportTable(
+            headings,
+            [[Box(text, doubtful=text.startswith(WARNING_SIGN)) for text in row] for row in cells],
+            list(map(_share, headings, zip(*cells, strict=True))),
+            [place for place, k in enumerate(some) if grid.numeric[k]],
+        )
+    if len(grid.rows) < len(rows):
+        yield Paragraph(f"The first {len(grid.rows)} of {len(rows):,} rows.", "muted")
+
+
+def _share(heading: str, cells: Sequence[str]) -> float:
+    """In letters. A heading may wrap between its words."""
+    return min(30, max(len(without_isolates(text)) for text in (*heading.split(), *cells))) + 3
+
+
+def some_of(names: Sequence[str], between: str = "") -> str:
+    """Of many, the first few and their number."""
+    shown = list(names)
+    if len(shown) > _NAMED + 1:
+        shown[_NAMED:] = [f"{len(names) - _NAMED:,} more"]
+    return between.join(shown) if between else listed(shown)
+
+
+def only_detailed(report: Report) -> Iterator[Paragraph]:
+    """Says so if a section leaves corpora out."""
+    if len(report.detailed) < len(report.corpora):
+        share = f"{len(report.detailed)} of the {len(report.corpora):,} corpora"
+        yield Paragraph(
+            f"This covers {share}, chosen for their findings.", "muted", introduces=True
+        )
 
 
 def colour_of(card: Scorecard, tokenizer: str) -> str:
@@ -56,4 +104,8 @@ def figure_box(card: Scorecard, cell: Cell, metric: Metric) -> Box:
 def footnotes(notes: Mapping[str, Sequence[str]]) -> Iterator[Paragraph]:
     """Each warning once, after the names of all that it concerns."""
     for text, names in notes.items():
-        yield Paragraph(f"{WARNING_SIGN} {listed(list(names))}: {text}", "warning")
+        yield Paragraph(f"{WARNING_SIGN} {some_of(names, '; ')}: {text}", "warning")
+
+
+def fact_table(facts: list[tuple[str, str]]) -> ReportTable:
+    return ReportTable((), [[Box(term), Box(text)] for term, text in facts], [0.24, 0.76])

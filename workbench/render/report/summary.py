@@ -1,223 +1,114 @@
-"""The report's first sections: what was found on the corpora, and why."""
+"""The first page: the answer in sentences, the main chart, the chief causes and what to do."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from datetime import date
 
-from workbench.analysis.audit.causes import CAUSES
-from workbench.analysis.audit.cautions import longest_sound, own_cautions, shared_cautions
-from workbench.analysis.audit.examples import TOPICS
-from workbench.analysis.audit.findings import Finding, leading
-from workbench.analysis.audit.metrics import METRICS, Metric, compared_by, metrics_of
-from workbench.analysis.audit.naming import listed
+from workbench.analysis.audit.findings import MINOR
 from workbench.analysis.audit.scorecard import Scorecard
-from workbench.analysis.audit.train_overlap import MEANINGS
-from workbench.analysis.audit.variants import VARIANTS
+from workbench.analysis.audit.verdicts import Verdict
 from workbench.core.paths import APPLICATION
-from workbench.core.unicode.display import WARNING_SIGN
 from workbench.core.version import VERSION
 from workbench.core.wording import counted
 from workbench.project.report import Report
-from workbench.render.causes import draw_cause_legend, draw_causes
-from workbench.render.excerpts import draw_examples, draw_line, place_examples
-from workbench.render.report.blocks import (
-    Block,
-    Box,
-    Heading,
-    Paragraph,
-    Picture,
-    ReportTable,
-    text_room,
-)
-from workbench.render.report.parts import (
-    by_tokenizer,
-    colour_of,
-    figure_box,
-    footnotes,
-)
+from workbench.render.charts.whole import draw_chart
+from workbench.render.report.blocks import Block, Heading, Paragraph, Picture, SummaryEnd, text_room
+from workbench.render.report.main_chart import Captioned, every_corpus, spread
+from workbench.render.report.pages import height_of, page_height
+from workbench.render.report.parts import some_of
 
-_CHARTED = ("premium", "fertility", "characters_per_token", "unknown")
-_KEY = (
-    "In the examples, each tint is one token. Red marks an unknown token or a character in "
-    "pieces, with a dot for each piece; an upright stroke is a token without a letter."
-)
+_MOST_CAUSES, _MOST_VERDICTS = 3, 8
+_MOST_BARS = 36
+_TIGHTEST = 0.82  # of a chart's own height
 
 
-def title(report: Report) -> str:
-    names = list(report.subjects)
-    return f"Audit of {listed(names) if len(names) <= 4 else counted(len(names), 'tokenizer')}"
+def summary(report: Report) -> Iterator[Block]:
+    """It fills at most a page. Verdicts that find no room there follow it."""
+    verdicts = report.diagnosis.verdicts
+    for count in range(min(len(verdicts), _MOST_VERDICTS), 0, -1):
+        before, after = list(_answer(report, verdicts[:count])), list(_causes(report))
+        room = page_height() - height_of([*before, *after])
+        if figure := _figure(report.card, report.card.tokenizers[:count], room):
+            break
+    yield from (*before, *figure, *after, SummaryEnd())
+    if verdicts[count:]:
+        yield Heading("The other tokenizers")
+        yield from map(_verdict, verdicts[count:])
 
 
-def opening(report: Report) -> Iterator[Block]:
+def _answer(report: Report, verdicts: Sequence[Verdict]) -> Iterator[Block]:
     card = report.card
-    yield Heading(title(report), 1)
+    yield Heading(report.title, 1)
     yield Paragraph(f"{report.project} · {date.today()} · {APPLICATION} {VERSION}", "muted")
-    lines = "the held-out lines of " if card.held_only else ""
-    about = f"How well {listed(list(card.tokenizers))} "
-    about += f"serve{'s' if len(card.tokenizers) == 1 else ''} {lines}{listed(list(card.corpora))}."
-    if card.parallel:
-        whole = len(card.parallel) == len(card.corpora)
-        these = "The corpora" if whole else listed(list(card.parallel))
-        about += f" {these} are translations of each other, with {card.parallel[0]} as reference."
-    yield Paragraph(about)
+    yield Paragraph(" ".join(filter(None, [_basis(card), _thriftiest(card)])))
+    yield from map(_verdict, verdicts)
+    if others := len(card.tokenizers) - len(verdicts):
+        yield Paragraph(f"The next page has {counted(others, 'more tokenizer')}.", "muted")
+    seen = dict.fromkeys(
+        cell.tokenizer for cell in card.cells.values() if cell.train_overlap.flatters
+    )
+    if seen:
+        flattered = f"Having been trained on some of this text flatters {some_of(list(seen))}."
+        yield Paragraph(flattered, "warning")
     yield from (Paragraph(note, "warning") for note in card.notes)
 
 
-def findings(report: Report) -> Iterator[Block]:
-    yield Heading("Findings")
-    first = leading(report.findings)
-    if not first:
-        yield Paragraph("Little or nothing is unknown, lost or broken, and few words are shredded.")
-        return
-    others = len(report.findings) - len(first)
-    rest = f" {counted(others, 'more is', 'more are')} under “Further findings”." if others else ""
-    yield Paragraph(f"The worst comes first.{rest} {_KEY}", "muted", introduces=True)
-    for finding in first:
-        yield from _finding(report, finding)
+def _verdict(verdict: Verdict) -> Paragraph:
+    return Paragraph(verdict.reason, lead=verdict.headline)
 
 
-def _finding(report: Report, finding: Finding) -> Iterator[Block]:
-    yield Paragraph(finding.detail, lead=finding.headline, introduces=bool(finding.examples))
-    if finding.examples:
-        tokenizer = report.subjects[finding.cell.tokenizer].tokenizer
-        words = place_examples(tokenizer, finding.examples, not finding.cell.unspaced)
-        yield Picture(draw_examples(tokenizer, words, text_room()), " ".join(finding.examples))
-
-
-def scorecard(report: Report) -> Iterator[Block]:
-    card = report.card
-    yield Heading("Scorecard")
-    kinds = dict.fromkeys(cell.train_overlap.label for cell in card.cells.values())
-    for kind, meaning in MEANINGS.items():
-        if kind in kinds:
-            lead = "Of each tokenizer here:" if card.shared_overlap else f"{kind.capitalize()}:"
-            yield Paragraph(meaning, "muted", lead, introduces=True)
-    said: set[str] = set()
-    for key in _CHARTED:
-        if METRICS[key] in metrics_of(card):
-            yield from _chart(card, METRICS[key])
-            new = [text for text in shared_cautions(card, key) if text not in said]
-            yield from (Paragraph(text, "muted") for text in new)
-            said.update(new)
-
-
-def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
-    names = card.parallel if metric.key == "premium" else card.corpora
-    cells = [cell for cell in card.cells.values() if cell.corpus in names]
-    barred = compared_by(metric)
-    longest = longest_sound(card, barred)
-
-    train_overlaps = {
-        n: {str(card.cells[n, corpus].train_overlap) for corpus in names} for n in card.tokenizers
-    }
-
-    def box(corpus: str | None, name: str) -> Box:
-        if corpus is None:
-            return figure_box(card, card.cells[name, names[0]], METRICS["gini"])
-        if not corpus:
-            return Box(remark=min(train_overlaps[name]) if len(train_overlaps[name]) == 1 else "")
-        cell = card.cells[name, corpus]
-        value = barred.value(card, cell)
-        bar, remark = (
-            min(1.0, value / longest) if value and longest else None,
-            str(cell.train_overlap) if len(train_overlaps[name]) > 1 else "",
+def _basis(card: Scorecard) -> str:
+    count, lines = len(card.corpora), "the held-out lines of " if card.held_only else ""
+    corpora = some_of(card.corpora) if count <= 7 else counted(count, "corpus", "corpora")
+    if len(card.parallel_sets) == 1 and len(card.parallel) == count > 1:
+        return (
+            f"Measured on {lines}the same text in {corpora}, with {card.parallel[0]} as reference."
         )
-        shown = figure_box(card, cell, metric)
-        if barred is not metric:
-            shown = replace(shown, text=f"{barred.text(card, cell)} ({shown.text})")
-        return replace(shown, remark=remark, bar=bar, colour=colour_of(card, name))
-
-    rows: list[tuple[str, str | None]] = [(name, name) for name in names]
-    if not card.shared_overlap and 1 in map(len, train_overlaps.values()):
-        rows.insert(0, ("", ""))  # for a label that holds for a whole column
-    if metric.key == "premium":
-        rows.append(("Gini of its languages", None))
-    heading, meaning = metric.title, metric.meaning
-    if barred is not metric:
-        heading = "Tokens for the same text"
-        meaning = f"In brackets, the premium: {meaning[0].lower()}{meaning[1:]}"
-    yield Heading(heading, 3)
-    yield Paragraph(meaning, "muted", introduces=True)
-    yield from by_tokenizer("Corpus", rows, card.tokenizers, box)
-    notes: dict[str, dict[str, list[str]]] = {}
-    for cell in cells:
-        for text in own_cautions(card, cell, metric.key, brief=True):
-            notes.setdefault(text, {}).setdefault(cell.corpus, []).append(cell.tokenizer)
-    yield from footnotes({text: _concerned(card, where) for text, where in notes.items()})
+    return f"Measured on {lines}{corpora}."
 
 
-def _concerned(card: Scorecard, where: dict[str, list[str]]) -> list[str]:
-    """`where` holds the tokenizers, by corpus."""
-    groups: dict[str, list[str]] = {}
-    for corpus, names in where.items():
-        for name in [""] if len(names) == len(card.tokenizers) else names:
-            groups.setdefault(name, []).append(corpus)
-    return [
-        (f"{name} on " if name else "") + ", ".join(corpora) for name, corpora in groups.items()
-    ]
+def _thriftiest(card: Scorecard) -> str:
+    """Tokens for the same text are what compares one tokenizer with another."""
+    wins = Counter[str]()
+    for corpus in card.corpora:
+        cells = [card.cells[name, corpus] for name in card.tokenizers]
+        readers = sorted(
+            (cell.measured.tokens, cell.tokenizer) for cell in cells if not cell.unread
+        )
+        if len(readers) == 1 or (readers and readers[0][0] < readers[1][0]):
+            wins[readers[0][1]] += 1
+    if len(card.tokenizers) < 2 or not wins:
+        return ""
+    (best, count), *others = wins.most_common(2)
+    told = f"Of the tokenizers that can read a text, {best} needs the fewest tokens"
+    if count == len(card.corpora):
+        return f"{told}{' for every one' if count > 1 else ''}."
+    rest = "".join(f", and {name} for {number:,}" for name, number in others)
+    return f"{told} for {count:,} of the {len(card.corpora):,}{rest}."
 
 
-def causes(report: Report) -> Iterator[Block]:
-    card, room = report.card, text_room()
-    yield Heading("Why words are cut")
-    yield Paragraph(
-        "Every cut inside a word has exactly one cause. Only missing entries, unknown characters "
-        "and bytes can be mended by new entries.",
-        introduces=True,
-    )
-    titles = ", ".join(TOPICS[cause].title for cause in CAUSES)
-    yield Picture(draw_cause_legend(room), titles, introduces=True)
-    for name in card.tokenizers:
-        rows = []
-        for corpus in card.corpora:
-            measured = card.cells[name, corpus].measured
-            told = ", ".join(f"{TOPICS[cause].title} {n:,}" for cause, n in measured.causes if n)
-            bar = Box(told, picture=draw_causes(measured.totals, room * 0.67))
-            rows.append([Box(corpus), bar, Box(f"{measured.totals['cuts']:,}")])
-        yield Heading(name, 3)
-        yield ReportTable(["Corpus", "Share of the cuts", "Cuts"], rows, [0.19, 0.69, 0.12], 1)
+def _causes(report: Report) -> Iterator[Block]:
+    causes = [cause for cause in report.diagnosis.causes if cause.level != MINOR]
+    yield Heading("The chief causes, and what to do" if causes else "What to do", 3)
+    for cause in causes[:_MOST_CAUSES]:
+        yield Paragraph(f"{cause.sentence} {cause.advice}", lead=f"{cause.title}.")
+    if not causes:
+        yield Paragraph("Nothing needs mending for these texts.")
 
 
-def samples(report: Report) -> Iterator[Block]:
-    if not report.samples:
-        return
-    yield Heading("One line, as each cuts it")
-    yield Paragraph("The lines were chosen by their length alone.", "muted", introduces=True)
-    for corpus, line in report.samples.items():
-        rows = [
-            [
-                Box(name),
-                Box(line, picture=draw_line(subject.tokenizer, line, text_room() * 0.64)),
-                Box(counted(len(subject.tokenizer.place(line)), "token")),
-            ]
-            for name, subject in report.subjects.items()
-        ]
-        yield Heading(corpus, 3)
-        yield ReportTable((), rows, [0.22, 0.66, 0.12], 1)
-
-
-def variants(report: Report) -> Iterator[Block]:
-    card = report.card
-
-    def box(row: tuple[str, int], name: str) -> Box:
-        cost = report.variants[name, row[0]][row[1]]
-        doubtful = bool(cost.caution)
-        return Box((f"{WARNING_SIGN} " if doubtful else "") + cost.verdict, doubtful=doubtful)
-
-    yield Heading("Spelling variants")
-    yield Paragraph(
-        "The change in tokens when a corpus is spelled in another way. Corpora that a variant "
-        f"does not touch are left out. {WARNING_SIGN} means that unknown tokens hide the cost.",
-        "muted",
-        introduces=True,
-    )
-    for number, variant in enumerate(VARIANTS):
-        touched = [
-            (corpus, (corpus, number))
-            for corpus in card.corpora
-            if any(report.variants[name, corpus][number].respelled for name in card.tokenizers)
-        ]
-        if touched:
-            yield Heading(variant.title, 3)
-            yield Paragraph(variant.meaning, "muted", introduces=True)
-            yield from by_tokenizer("Corpus", touched, card.tokenizers, box)
+def _figure(card: Scorecard, tokenizers: Sequence[str], room: float) -> list[Block]:
+    """The fullest chart that fits, if any does."""
+    charts: list[Captioned] = [every_corpus(card, tokenizers)]
+    if len(charts[0].chart.groups) > 3:
+        charts.append(spread(card, tokenizers))
+    for chart, text in charts:
+        if len(chart.groups) * len(chart.series) > _MOST_BARS:
+            continue
+        caption, drawing = Paragraph(text, "muted"), draw_chart(chart, text_room())
+        excess = height_of([Picture(drawing, text), caption]) + 1 - room
+        if excess > (1 - _TIGHTEST) * drawing.height:
+            continue
+        if excess > 0:
+            drawing = draw_chart(chart, text_room(), drawing.height - excess)
+        return [Picture(drawing, chart.description), caption]
+    return []

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from workbench.analysis.health.check import Health
 from workbench.analysis.health.classes import CLASSES
 from workbench.analysis.morphology.evaluation import Morphology
 from workbench.analysis.morphology.tables import (
@@ -26,14 +27,12 @@ from workbench.render.report.blocks import (
     ReportTable,
     text_room,
 )
-from workbench.render.report.parts import by_tokenizer, colour_of, footnotes, report_table
+from workbench.render.report.parts import by_tokenizer, colour_of, footnotes, table_blocks
 
 _WORST, _BLAMED, _EXAMPLES, _SCRIPTS = 5, 5, 5, 10
 
 
 def morphology(report: Report) -> Iterator[Block]:
-    if report.morphology:
-        yield Heading("Morphology")
     for gold, results in report.morphology.items():
         standard = next(iter(results.values())).standard
         yield Heading(gold, 3)
@@ -48,7 +47,9 @@ def morphology(report: Report) -> Iterator[Block]:
             for name, each in results.items()
             for line in lines_of(name, None, sheet_of(each, current_progress()))
         ]
-        yield report_table(scores_table([*lines, ScoreLine(CUT_EVERYWHERE, standard.baseline)]))
+        yield from table_blocks(
+            scores_table([*lines, ScoreLine(CUT_EVERYWHERE, standard.baseline)])
+        )
         yield from (Paragraph(text, "warning") for text in standard.warnings)
         notes: dict[str, list[str]] = {}
         for name, each in results.items():
@@ -74,27 +75,26 @@ def _errors(name: str, result: Morphology) -> Iterator[Block]:
 
 
 def health(report: Report) -> Iterator[Block]:
-    names, subjects = list(report.subjects), report.subjects
+    names = list(report.subjects)
 
     def members(key: str, name: str) -> Box:
-        count, size = subjects[name].health.classes[key].count, subjects[name].health.size
+        count, size = report.health[name].classes[key].count, report.health[name].size
         return (
             Box("–") if count is None else Box(f"{count:,}", percent(count / size) if count else "")
         )
 
-    yield Heading("Vocabulary health")
     yield Paragraph("Entries of each class, and their share of all.", "muted", introduces=True)
     rows = [(title, key) for key, (title, _) in CLASSES.items()]
     yield from by_tokenizer("Class", rows, names, members, 1.5)
     yield from _scripts(report)
-    for name, subject in subjects.items():
-        if examples := _examples(subject):
+    for name, subject in report.subjects.items():
+        if examples := _examples(subject, report.health[name]):
             yield Heading(f"Examples from {name}", 3)
             yield ReportTable((), examples, [0.27, 0.73])
 
 
 def _scripts(report: Report) -> Iterator[Block]:
-    shares = {n: {s.script: s for s in each.health.scripts} for n, each in report.subjects.items()}
+    shares = {n: {s.script: s for s in each.scripts} for n, each in report.health.items()}
     written = {s.script: s.character_share or 0 for own in shares.values() for s in own.values()}
     weight = {
         script: max(share, *(own[script].entry_share for own in shares.values() if script in own))
@@ -115,19 +115,17 @@ def _scripts(report: Report) -> Iterator[Block]:
     yield from by_tokenizer("Script", rows, list(shares), box, 1.5)
 
 
-def _examples(subject: Subject) -> list[list[Box]]:
+def _examples(subject: Subject, found: Health) -> list[list[Box]]:
     surface = subject.tokenizer.surface
     return [
         [Box(each.title), Box("    ".join(display_text(surface(k)) for k in ids))]
-        for each in subject.health.classes.values()
+        for each in found.classes.values()
         if each.count and (ids := each.examples[: _EXAMPLES + (each.key == "duplicate")])
     ]
 
 
 def verdicts(report: Report) -> Iterator[Block]:
     marked = {name: subject for name, subject in report.subjects.items() if subject.marked}
-    if marked:
-        yield Heading("Verdicts and notes")
     for name, subject in marked.items():
         yield Heading(name, 3)
         rows, plain = [], dict[str, list[str]]()

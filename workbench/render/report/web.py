@@ -17,6 +17,7 @@ from workbench.render.report.blocks import (
     Paragraph,
     Picture,
     ReportTable,
+    SummaryEnd,
     text_room,
 )
 from workbench.render.themes import LIGHT
@@ -30,6 +31,7 @@ h2 {{ margin: 2em 0 .4em; padding-bottom: .15em; border-bottom: 2px solid {accen
 h3 {{ font-size: 1.08em; margin: 1.5em 0 .2em; }}
 h1, h2, h3, b {{ font-weight: 600; }}
 p {{ margin: .55em 0; overflow-wrap: anywhere; }}
+nav {{ margin-top: 2.5em; break-before: page; }}
 nav a {{ color: {accent}; text-decoration: none; margin-right: .9em; white-space: nowrap; }}
 .muted, th, small {{ color: {muted}; }}
 .warning {{ color: {warning}; }}
@@ -51,7 +53,7 @@ def escape(text: str) -> str:
 
 
 def web_page(blocks: Iterable[Block]) -> str:
-    body, sections, title = [], list[str](), ""
+    body, sections, title, contents_at = list[str](), list[str](), "", 0
     for block in blocks:
         match block:
             case Heading(text, level):
@@ -65,10 +67,12 @@ def web_page(blocks: Iterable[Block]) -> str:
                 body.append(f"<p{_classes(role)}>{bold}{escape(text)}</p>")
             case Picture(drawing, description):
                 body.append(f"<p>{_image(drawing, description)}</p>")
+            case SummaryEnd():
+                contents_at = len(body)
             case ReportTable():
                 body.extend(_table(block))
     links = (f'<a href="#part-{n}">{escape(text)}</a>' for n, text in enumerate(sections, 1))
-    body.insert(2, f"<nav>{' '.join(links)}</nav>")
+    body.insert(contents_at, f"<nav>{' '.join(links)}</nav>")
     return "\n".join(
         [
             '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">',

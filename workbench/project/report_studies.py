@@ -1,0 +1,53 @@
+"""The sections of a report that are the results of other commands."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from workbench.analysis.audit.scope import AuditScope
+from workbench.analysis.compare.tokenizers import compare_tokenizers
+from workbench.analysis.sizes.study import SizeRequest, study_sizes
+from workbench.core.errors import Cancelled, WorkbenchError
+from workbench.core.progress import Progress
+from workbench.core.result import Result
+from workbench.editing.listing import ChangeListing
+from workbench.editing.results import Changes
+
+
+class Study(NamedTuple):
+    heading: str
+    result: Result | str  # or why there is none
+
+
+def _comparisons(scope: AuditScope, progress: Progress) -> Iterator[Study]:
+    first, *others = ((each.name, scope.load(each)) for each in scope.tokenizers)
+    for other in others:
+        for corpus in scope.corpora:
+            held_out = scope.held_only(corpus)
+            result = compare_tokenizers(first, other, corpus, held_out, scope.at_hand, progress)
+            yield Study(f"{other[0]} against {first[0]}, on {corpus.name}", result)
+
+
+def _sizes(scope: AuditScope, progress: Progress) -> Iterator[Study]:
+    request = SizeRequest(tuple(scope.corpora))
+    for each in scope.tokenizers:
+        try:
+            study = study_sizes(scope.load(each), request, None, scope.at_hand, progress)
+        except WorkbenchError as error:  # not every tokenizer has other sizes
+            yield Study(each.name, str(error))
+            continue
+        if study.stopped:
+            raise Cancelled
+        yield Study(each.name, study)
+
+
+def _repairs(scope: AuditScope, progress: Progress) -> Iterator[Study]:
+    for each in scope.tokenizers:
+        if each.origin.edits:
+            yield Study(each.name, Changes(ChangeListing.of(scope.load(each))))
+
+
+STUDIES: dict[str, Callable[[AuditScope, Progress], Iterator[Study]]] = {
+    "comparisons": _comparisons,
+    "sizes": _sizes,
+    "repairs": _repairs,
+}
