@@ -35,6 +35,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.saved import TokenizerSummary
 
 _ALL_DETAILED, _MOST_DETAILED = 10, 8  # corpora
+_USUAL = ReportRequest()
 _CANDIDATES = 200  # lines, among which the sample is sought
 _SAMPLE_LENGTH = 60  # characters
 
@@ -94,7 +95,7 @@ def gather_report(
     gold_sets: Sequence[str],
     progress: Progress,
     known: dict[Key, Measurement] | None = None,
-    request: ReportRequest = ReportRequest(),
+    request: ReportRequest = _USUAL,
 ) -> Report:
     """Without names of gold sets, all of the project's."""
     progress.update("Loading the tokenizers")

@@ -1,6 +1,7 @@
 """The report's sections for looking things up: every figure, and what it means."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from workbench.analysis.audit.causes import CAUSES
@@ -35,7 +36,7 @@ def figures(report: Report) -> Iterator[Block]:
     yield Paragraph(
         f"{WARNING_SIGN} marks a figure that unknown tokens flatter, that counts words in a text "
         "without spaces, that rests on few words, or that is withheld, and a low premium that "
-        "hides more tokens. The baselines need no "
+        "hides more tokens. In brackets are 95% intervals. The baselines need no "
         "training; their unknowns are those in one line in twenty, given the other nineteen.",
         "muted",
         introduces=True,
@@ -51,7 +52,10 @@ def figures(report: Report) -> Iterator[Block]:
 
 def _figure(card: Scorecard, corpus: str, metric: Metric | None, name: str) -> Box:
     cell = card.cells[name, corpus]
-    return figure_box(card, cell, metric) if metric else Box(str(cell.train_overlap))
+    if metric is None:
+        return Box(str(cell.train_overlap))
+    box, bounds = figure_box(card, cell, metric), metric.bounds(card, cell)
+    return replace(box, remark=f"[{bounds.text()}]") if bounds and bounds.low < bounds.high else box
 
 
 def definitions(report: Report) -> Iterator[Block]:

@@ -35,7 +35,7 @@ from workbench.render.report.parts import (
 )
 
 _CHARTED = ("premium", "fertility", "characters_per_token", "unknown")
-_ILLUSTRATED, _LISTED = 3, 8  # findings of each cause
+_ILLUSTRATED, _LISTED = 3, 5  # findings of each cause
 _KEY = (
     "In the examples, each tint is one token. Red marks an unknown token or a character in "
     "pieces, with a dot for each piece; an upright stroke is a token without a letter."

@@ -117,7 +117,7 @@ def _strips(block: Block) -> Iterator[_Strip]:
             drawing = draw_paragraph(text, room, colour, scale, lead=lead)
             yield _Strip(drawing, 0.8 if lead else 0.5, introduces)
         case Picture(drawing, _, introduces):
-            yield _Strip(drawing, 0.3, introduces)
+            yield _Strip(drawing, 0.3 if drawing.height < room / 8 else 1.0, introduces)
         case SummaryEnd():
             yield _Strip(Drawing(), 0, ends_page=True)
         case ReportTable():

@@ -105,7 +105,7 @@ def sources(report: Report) -> Iterator[Block]:
         for c in report.corpora
     ]
     headings = ["Corpus", "Its files, and the SHA-256 of its text", "Lines", "Words"]
-    yield ReportTable(headings, rows, [1.5, 6.5, 1.0, 1.2], (2, 3))
+    yield ReportTable(headings, rows, [1.4, 7.0, 0.95, 1.15], (2, 3))
 
 
 def _files(corpus: Corpus) -> str:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 
 from workbench.analysis.audit.findings import MINOR
@@ -91,7 +92,8 @@ def _causes(report: Report) -> Iterator[Block]:
     causes = [cause for cause in report.diagnosis.causes if cause.level != MINOR]
     yield Heading("The chief causes, and what to do" if causes else "What to do", 3)
     for cause in causes[:_MOST_CAUSES]:
-        yield Paragraph(f"{cause.sentence} {cause.advice}", lead=f"{cause.title}.")
+        where = replace(cause, findings=[each for each in cause.findings if each.level != MINOR])
+        yield Paragraph(f"{where.sentence} {cause.advice}", lead=f"{cause.title}.")
     if not causes:
         yield Paragraph("Nothing needs mending for these texts.")
 
