@@ -125,11 +125,12 @@ def _verdict(card: Scorecard, name: str, own: list[Finding]) -> Verdict:
         parts.append(f"has trouble with {_some([each.cell.corpus for each in faults])}")
     headline = f"{name} {', and '.join(parts) or f'serves {_some(card.corpora)} well'}."
 
+    fair = not unread and worst is not None and (card.premium(worst) or 0) < _FAIR
     causes = [each for each in faults if each.kind not in _SYMPTOMS]
     concerned: Sequence[Cell | None] = unread if unread else [worst]
     chief = next((each for each in causes if each.cell in concerned), None)
     chief = chief or next(iter(causes or faults), None)
-    return Verdict(name, level, headline, _reason(chief, own), chief)
+    return Verdict(name, level, headline, _reason(chief, own, fair), chief)
 
 
 def _price(card: Scorecard, worst: Cell, priced: list[Cell]) -> str:
@@ -143,7 +144,7 @@ def _price(card: Scorecard, worst: Cell, priced: list[Cell]) -> str:
     return price
 
 
-def _reason(chief: Finding | None, own: list[Finding]) -> str:
+def _reason(chief: Finding | None, own: list[Finding], fair: bool) -> str:
     if chief is None:
         rest = f", apart from {counted(len(own), 'minor finding')}" if own else ""
         return f"Nothing is unknown, lost or broken{rest}."
@@ -152,7 +153,8 @@ def _reason(chief: Finding | None, own: list[Finding]) -> str:
     if chief.kind in _SYMPTOMS:
         return "No letter is at fault: it has fewer entries for that language."
     told = chief.headline.removeprefix(chief.cell.tokenizer)
-    return f"Chiefly, its{told[2:]}" if told.startswith("'s") else f"Chiefly, it{told}"
+    opening = "Still" if fair else "Chiefly"
+    return f"{opening}, its{told[2:]}" if told.startswith("'s") else f"{opening}, it{told}"
 
 
 def _some(names: Sequence[str]) -> str:

@@ -55,7 +55,7 @@ def _card(title: str, about: str, action: Callable[[], object]) -> QAbstractButt
     for text in texts:
         text.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     card.setLayout(column(*texts, None, gap=3, margin=12))
-    card.setFixedHeight(card.fontMetrics().height() * 3 + 36)
+    card.setFixedHeight(card.fontMetrics().height() * 3 + 30)
     return card
 
 

@@ -38,7 +38,7 @@ from workbench.gui.shell.pages import Pages
 from workbench.gui.shell.sidebar import Sidebar
 from workbench.gui.shell.status import Banner, WorkBar
 from workbench.gui.shell.welcome import Welcome
-from workbench.gui.widgets.basics import button, column, dropped_paths, holder, split
+from workbench.gui.widgets.basics import button, column, dropped_paths, holder, row, split
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
 from workbench.project import command_line, making_command
@@ -150,7 +150,9 @@ class Window(QMainWindow):
     def _assemble(self) -> None:
         session, self.tabs = self.session, Pages(lambda view: attrgetter(view)(self))
         self.fold = button("", lambda: self.fold_inspector(self.inspector.isVisible()), "quiet")
-        self.tabs.setCornerWidget(self.fold)
+        corner = row(self.fold)
+        corner.setContentsMargins(0, 0, 0, 9)  # level with the tabs' titles
+        self.tabs.setCornerWidget(holder(corner))
         self.sidebar = Sidebar(
             session, self.menus.adding, self.menus.making, self.files.choose_export
         )

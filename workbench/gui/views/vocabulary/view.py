@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.analysis.inspection import (
@@ -32,6 +33,7 @@ class VocabularyView(View):
         self._wanted: int | None = None  # to select once the table is there
         self._restored: int | None = None  # to select once its verdict is back
         self._chosen: int | None = None
+        self._sorted = False
         self._by_count = np.empty(0, np.int64)
         self._queue, self._marking = self.queue(), self.queue()
         self.list, self.as_regex = self.table("", "Search the entries"), QCheckBox("Regex")
@@ -147,6 +149,9 @@ class VocabularyView(View):
     def _show_counts(self, entries: EntryTable, counts: Ints | None, where: str) -> None:
         self._columns = vocabulary_columns(entries, counts, where)
         self.list.show_data(self._data(entries), allowed=self.filters.allowed(self._marks))
+        if counts is not None and not self._sorted:  # once; from then on the order is the user's
+            self._sorted, place = True, [each.title for each in self._columns].index("Count")
+            self.list.view.sortByColumn(place, Qt.SortOrder.DescendingOrder)
         uses = np.zeros(0, np.int64) if counts is None else counts
         order = self._by_count = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)]
         surface = entries.run.tokenizer.surface
