@@ -22,6 +22,7 @@ STEP = np.dtype(
         ("score", "f8"),
         ("tokens", "i8"),
         ("tier", "i4"),
+        ("language", "i4"),  # under parity, whose turn it was, from 1; otherwise 0
     ],
     align=True,
 )

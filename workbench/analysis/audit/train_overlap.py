@@ -15,6 +15,7 @@ from workbench.corpus.corpus import Corpus, Part
 from workbench.tokenizer.batch.normalize import normalize
 from workbench.tokenizer.normalizers import UnicodeForm
 from workbench.training.saved import Provenance
+from workbench.training.steering import steering_lines
 
 HELD_OUT, PARTLY_SEEN, SEEN, MAYBE_SEEN = "held out", "partly seen", "seen", "maybe seen"
 TRAINING_UNKNOWN = "training text unknown"  # what people are shown for the last
@@ -78,8 +79,10 @@ def measure_overlap(
         return TrainOverlap(SEEN, 1.0)
     by_hash = {c.sha256: c for c in at_hand if not c.counts_table}
     sources = [(by_hash[sha256], hold_out) for sha256, hold_out in read if sha256 in by_hash]
-    complete = len(sources) == len(read) and run.origin.made_here
-    if not sources or corpus.counts_table:
+    steered = run.texts_steered_by()
+    steering = [by_hash[sha256] for sha256 in steered if sha256 in by_hash]
+    complete = len(sources) + len(steering) == len(read) + len(steered) and run.origin.made_here
+    if not (sources or steering) or corpus.counts_table:
         return TrainOverlap.measured(0.0, complete and not read)
     prints, held = _lines_of(corpus, progress)
     if part == "held-out" and not corpus.evaluation:
@@ -89,6 +92,8 @@ def measure_overlap(
         lines = _lines_of(source, progress)
         trained = lines.prints[~lines.held] if hold_out else lines.prints
         seen |= trained.searchsorted(prints, "right") > trained.searchsorted(prints)
+    for parallel in steering:
+        seen |= np.isin(prints, _fingerprinted(steering_lines(parallel)).prints)
     return TrainOverlap.measured(float(seen.mean()) if len(seen) else 0.0, complete)
 
 

@@ -194,6 +194,8 @@ alter table merges add column tier integer not null default -1;
 update merges set tier = score, score = 0 where run_id in (
     select id from runs where json_valid(model) and json_extract(model, '$.options.tiered')
 );
+alter table runs add column balanced text not null default '[]';
+alter table merges add column language integer not null default 0;
 drop trigger inherit_guide
 """
 

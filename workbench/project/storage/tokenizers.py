@@ -36,10 +36,12 @@ from workbench.training.history import STEP, Round, TrainingHistory
 from workbench.training.origin import REASONS, CorpusUse, EntryChange, Origin
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
 from workbench.training.settings import Settings
+from workbench.training.steering import LanguageUse
 from workbench.training.trainers import TRAINERS
 
 _ROWS_AT_ONCE = 10_000
-_MERGE_COLUMNS = "left_id, right_id, token_id, tied, twin, count, score, tokens, tier"  # as in STEP
+# As in STEP.
+_MERGE_COLUMNS = "left_id, right_id, token_id, tied, twin, count, score, tokens, tier, language"
 # An import has no preset and no split of these, and its own rewrites instead of `normalize`.
 _CHOSEN = {
     "base": BASES,
@@ -66,7 +68,7 @@ class _ModelColumn:
 def list_tokenizers(db: Database) -> list[TokenizerSummary]:
     # Without the pipeline, whose character map may be large.
     listed = "id, name, algorithm, size, settings, notes, stopped, parent_id, created, origin"
-    rows = list(db.table("runs").rows_where(select=listed, order_by="id"))
+    rows = list(db.table("runs").rows_where(select=f"{listed}, balanced", order_by="id"))
     names, guides = {row["id"]: row["name"] for row in rows}, guide_names(db)
     return [_summary(db, row, names.get(row["parent_id"]), guides.get(row["id"])) for row in rows]
 
@@ -84,6 +86,10 @@ def _summary(
         for name, choices in _CHOSEN.items():
             require(settings[name] in choices, f"its {name} is unknown")
         uses = _rows(db, "name, sha256, weight", "run_corpora", row["id"], "position")
+        balanced: tuple[LanguageUse, ...] = parse(row["balanced"], tuple[LanguageUse, ...])
+        for use in balanced:
+            placed = use.places and all(0 <= place < len(uses) for place in use.places)
+            require(placed and 0 < use.factor <= 1e6, "a language's weight is out of range")
         return TokenizerSummary(
             row["id"],
             row["name"],
@@ -97,6 +103,7 @@ def _summary(
             row["created"],
             Origin.from_json(parse(row["origin"], dict[str, Any])),
             guide,
+            balanced,
         )
 
 
@@ -124,6 +131,7 @@ def save_tokenizer(
         "model": _json(vars(column)),
         "configuration": dump_configuration(tokenizer.configuration),
         "origin": _json(run.origin.to_json()),
+        "balanced": _json(list(map(vars, run.balanced))),
         "notes": _json(run.notes),
         "stopped": run.stopped,
         "words": history.words,
@@ -153,6 +161,8 @@ def read_tokenizer(db: Database, summary: TokenizerSummary) -> SavedTokenizer:
         tokens, counts, scores = _entries(db, summary.id)
         require(len(tokens) == summary.size, "entries are missing")
         history = _history(db, row)
+        turns = history.steps["language"]
+        require((turns >= 0).all(), "a merge names no language")
         column: _ModelColumn = parse(row["model"], _ModelColumn)
         require(all(change.reason in REASONS for change in column.changes), "an edit is unknown")
         vocabulary = Vocabulary(
@@ -180,6 +190,7 @@ def read_tokenizer(db: Database, summary: TokenizerSummary) -> SavedTokenizer:
             summary.origin,
             column.changes,
             read_guide(db, summary.id),
+            summary.balanced,
         )
 
 
