@@ -43,6 +43,8 @@ class TextStore(Protocol):
     def lines(self, blocks: int) -> Iterator[Strings]:
         """All lines in order, that many blocks of about 64 KB at a time."""
 
+    def lines_at(self, first: int, count: int) -> Strings: ...
+
 
 @dataclass(frozen=True)
 class Corpus:
@@ -65,6 +67,10 @@ class Corpus:
         from workbench.corpus.texts import in_part
 
         return (in_part(lines, self._as_split(part)) for lines in self.store.lines(blocks))
+
+    def lines_at(self, first: int, count: int) -> Strings:
+        """Counted from 0, and fewer at its end. The time does not grow with the corpus."""
+        return self.store.lines_at(first, count)
 
     def texts(self, pipeline: Pipeline, part: Part, progress: Progress) -> Texts:
         """Its text in the cheapest form that gives a pipeline the words of its lines.

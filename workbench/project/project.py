@@ -174,7 +174,7 @@ class Project(ProjectFile):
             lambda summary: self.tokenizers.load(summary.name),
             chosen,
             contents.corpora,
-            contents.parallel,
+            [each.ids for each in contents.parallel_sets],
             "held-out" if held_out else "all",
             parallel,
         )

@@ -210,7 +210,7 @@ def _premium(card: Scorecard, cell: Cell) -> Iterator[Finding]:
     premium = premiums[dear.pop()]
     headline = (
         f"{cell.tokenizer} needs {premium:.1f} times as many tokens for {cell.corpus} as for "
-        f"{card.parallel[0]}."
+        f"{card.reference(cell.corpus)}."
     )
     reference = card.translations(cell)[0].measured.tokens
     detail = (
@@ -241,7 +241,7 @@ def _low_premium(card: Scorecard, cell: Cell) -> Iterator[Finding]:
         )
         detail = (
             f"Its premium is lower ({card.premium(cell):.2f} against {card.premium(rival):.2f}) "
-            f"only because it is worse at {card.parallel[0]}. A premium compares languages within "
+            f"only because it is worse at {card.reference(cell.corpus)}. A premium compares languages within "
             "one tokenizer."
         )
         yield _by_cost(card, cell, "low-premium", headline, detail, 0)

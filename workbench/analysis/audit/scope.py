@@ -1,6 +1,6 @@
 """Scoring tokenizers on corpora."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import NamedTuple, TypeVar
@@ -32,7 +32,7 @@ class AuditScope:
     load: Callable[[TokenizerSummary], SavedTokenizer]
     corpora: Sequence[Corpus]
     at_hand: Sequence[Corpus]  # in which the tokenizers' training text is looked for
-    parallel: Collection[int] = ()  # the ids of the corpora that are marked as translations
+    parallel_sets: Sequence[Sequence[int]] = ()  # the ids of each, beginning with its reference
     part: Part = "all"
     all_parallel: bool = False  # whatever is marked
 
@@ -101,19 +101,22 @@ def measure_baselines(
 
 
 def _parallel(scope: AuditScope) -> tuple[list[list[str]], tuple[str, ...]]:
-    chosen = [
-        corpus for corpus in scope.corpora if scope.all_parallel or corpus.id in scope.parallel
-    ]
-    check_parallel(chosen)
-    if len(chosen) < 2 and not scope.all_parallel:
-        return [], ()
-    if any(map(scope.held_only, chosen)):
-        note = (
-            "There is no premium, because each translation holds out other lines. Measure all "
-            "lines, or mark the parallel corpora for evaluation only."
-        )
-        return [], (note,)
-    return [[corpus.name for corpus in chosen]], ()
+    """Where a set's reference is not measured, the next of its corpora takes that place."""
+    if scope.all_parallel:
+        sets = [list(scope.corpora)]
+    else:
+        by_id = {corpus.id: corpus for corpus in scope.corpora}
+        sets = [[by_id[key] for key in ids if key in by_id] for ids in scope.parallel_sets]
+        sets = [chosen for chosen in sets if len(chosen) > 1]
+    for chosen in sets:
+        check_parallel(chosen)
+    whole = [chosen for chosen in sets if not any(map(scope.held_only, chosen))]
+    note = (
+        "There is no premium, because each translation holds out other lines. Measure all "
+        "lines, or mark the parallel corpora for evaluation only."
+    )
+    notes = (note,) if len(whole) < len(sets) else ()
+    return [[corpus.name for corpus in chosen] for chosen in whole], notes
 
 
 def _each(

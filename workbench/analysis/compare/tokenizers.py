@@ -123,7 +123,9 @@ class Comparison(Result):
         text = counted(self.lines, "held-out line" if self.held_out else "line")
         said = f"Measured on {text if self.lines else 'the words'} of {in_quotes(self.corpus)}"
         states = [
-            f"{e} from" if e.label == HELD_OUT else f"{e} in training by"
+            f"{e} from"
+            if e.label == HELD_OUT
+            else f"{e.label if e.share is None else e} in training by"
             for e in self.train_overlaps
         ]
         if states[0] == states[1]:

@@ -52,6 +52,7 @@ class Session(QObject):
     training_requested = Signal(object)  # the corpora for which to fill in the Train form
     written = Signal(object)  # the path of a file that the user can now open
     class_requested = Signal(str)  # a class of the health check, to filter the vocabulary by
+    text_requested = Signal(str)  # files are to be added, in the language of this tag
     work_requested = Signal()
     opening = Signal()  # a project is about to be shown, so every view must exist
     leaving = Signal()  # the last moment to `remember` something in this project

@@ -47,6 +47,13 @@ class _StoredText:
         with self.file.read() as db:
             yield from _read_lines(db, self.corpus_id, blocks)
 
+    def lines_at(self, first: int, count: int) -> Strings:
+        query = "select max(first_line) from blocks where corpus_id = ? and first_line <= ?"
+        with self.file.read() as db:
+            start = db.execute(query, [self.corpus_id, first]).fetchone()[0] or 0
+            lines = Strings.join(list(_read_lines(db, self.corpus_id, 16, start, first + count)))
+        return lines.take(slice(first - start, first - start + count))
+
 
 def list_corpora(file: ProjectFile, db: Database) -> list[Corpus]:
     def files(corpus_id: int) -> tuple[SourceFile, ...]:
@@ -147,9 +154,13 @@ def _read_chunk_rows(db: Database, corpus_id: int) -> ChunkCounts:
     return ChunkCounts(chunks, np.array(held_out, np.int64))
 
 
-def _read_lines(db: Database, corpus_id: int, blocks_at_once: int) -> Iterator[Strings]:
-    query = "select text, inner_breaks from blocks where corpus_id = ? order by first_line"
-    cursor = db.execute(query, [corpus_id])
+def _read_lines(
+    db: Database, corpus_id: int, blocks_at_once: int, first: int = 0, end: int = 1 << 62
+) -> Iterator[Strings]:
+    """Of the blocks that begin at line `first` or later, and before `end`."""
+    query = "select text, inner_breaks from blocks where corpus_id = ?"
+    query += " and first_line >= ? and first_line < ? order by first_line"
+    cursor = db.execute(query, [corpus_id, first, end])
     while blocks := cursor.fetchmany(blocks_at_once):
         data = byte_array(b"".join(text for text, _ in blocks))
         breaks, start = data == ord("\n"), 0

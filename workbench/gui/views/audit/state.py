@@ -99,7 +99,12 @@ class AuditState(QObject):
 
         contents = self.session.state.contents
         return AuditScope(
-            self.tokenizers, kept, self.corpora, contents.corpora, contents.parallel, self.part
+            self.tokenizers,
+            kept,
+            self.corpora,
+            contents.corpora,
+            [each.ids for each in contents.parallel_sets],
+            self.part,
         )
 
     def measure(self) -> None:
@@ -125,7 +130,7 @@ class AuditState(QObject):
     def _review(self) -> None:
         """Forget the result if the project or the choice has outdated it."""
         session = self.session
-        subject = (self.tokenizers, self.corpora, self.part, session.state.contents.parallel)
+        subject = (self.tokenizers, self.corpora, self.part, session.state.contents.parallel_sets)
         if subject != self._subject:
             self._subject, self.result = subject, None
             self.queue.drop()
