@@ -45,7 +45,7 @@ def test_typing_is_text_however_it_is_composed(user):
     )
 
 
-def test_tokenizers_are_charted_by_tokens_and_empty_scores_are_dashes(launch, prepared, cli):
+def test_a_premium_is_charted_with_its_tokens_and_empty_scores_are_dashes(launch, prepared, cli):
     cli.project.write_bytes(prepared.read_bytes())
     for name in ("en", "fa"):
         cli.add("\n".join(sample_lines(name)[:30]), f"news-{name}", "--evaluation")
@@ -63,7 +63,10 @@ def test_tokenizers_are_charted_by_tokens_and_empty_scores_are_dashes(launch, pr
     click_cell(user, shown.matrix, 1, 4)
     assert shown.why.title.text() == "Why unigram cuts news-fa so"
     user.click_tab(shown.forms, "Chart")
-    assert [y for series in shown.chart.series for y in series.y] == tokens
+    rows = cli.json("audit", "bytes", "unigram", "bpe", *corpora)
+    assert [y for each in shown.chart.series for y in each.y] == [row["premium"] for row in rows]
+    assert (shown.chart.level, shown.chart.series[1].low[1]) == (1, rows[3]["premium_low"])
+    assert shown.chart.series[1].remarks[1] == f"({tokens[3]:,} tokens)"
 
     scores = page(user, "Morphology").scores
     assert [column.text(0) for column in scores.model.table.columns[1:4]] == ["–"] * 3

@@ -24,6 +24,7 @@ from workbench.cli import (
     encoding,
     files,
     interrupts,
+    languages,
     methods,
     morphology,
     project,
@@ -128,7 +129,13 @@ TOPICS: dict[str, list[click.Command]] = {
     "Training": [*training.COMMANDS, *methods.COMMANDS],
     "Vocabularies and text": [*vocabulary.COMMANDS, *encoding.COMMANDS],
     "Importing and exporting": [*files.COMMANDS],
-    "Auditing": [*audit.COMMANDS, *morphology.COMMANDS, *comparing.COMMANDS, *report.COMMANDS],
+    "Auditing": [
+        *languages.COMMANDS,
+        *audit.COMMANDS,
+        *morphology.COMMANDS,
+        *comparing.COMMANDS,
+        *report.COMMANDS,
+    ],
     "Mending": [*verdicts.COMMANDS, *editing.COMMANDS],
 }
 for _command in chain.from_iterable(TOPICS.values()):

@@ -10,6 +10,7 @@ from .charts.chart import Chart as Chart
 from .charts.chart import Series as Series
 from .charts.chart import round_ticks as round_ticks
 from .charts.chart import short_number as short_number
+from .charts.curves import draw_left_axis as draw_left_axis
 from .charts.inks import Ink as Ink
 from .charts.whole import draw_chart as draw_chart
 from .chips import draw_chips as draw_chips

@@ -26,7 +26,9 @@ TOPICS = {
         "How does a tokenizer treat my language, and why?",
         (
             Page("Findings", "audit.findings", "audit"),
+            Page("Languages", "languages", "languages"),
             Page("Scorecard", "audit.scorecard", "audit"),
+            Page("Aligned lines", "aligned", "languages"),
             Page("Spelling", "audit.variants", "audit"),
             Page("Morphology", "morphology", "morphology"),
             Page("Compare", "compare.tokenizers", "comparing"),
@@ -50,6 +52,7 @@ TOPICS = {
         "Look into your corpora.",
         (
             Page("Corpus", "corpus", "corpora"),
+            Page("Read", "read", "languages"),
             Page("Shared words", "compare.corpora", "comparing"),
         ),
     ),

@@ -132,6 +132,14 @@ class Window(QMainWindow):
         self.audit = AuditPages(session)
         self.morphology, self.health = MorphologyPage(session), HealthPage(session)
         yield
+        from workbench.gui.views.aligned import AlignedView
+        from workbench.gui.views.languages.view import LanguagesView
+        from workbench.gui.views.read import ReadView
+
+        self.languages = LanguagesView(session)
+        yield
+        self.aligned, self.read = AlignedView(session), ReadView(session)
+        yield
         from workbench.gui.views.compare.view import ComparePages
         from workbench.gui.views.mend.view import MendView
 

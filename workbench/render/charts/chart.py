@@ -1,7 +1,7 @@
 """What a chart shows, apart from how it is drawn."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.unicode.display import NO_FIGURE, WARNING_SIGN
+from workbench.render.drawing import Drawing
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,9 @@ class Chart:
     logarithmic: str = ""  # `x`, `y` or both
     histogram: bool = False  # a bar at each `x`, in place of a curve
     mark: float | None = None  # an `x`
+    body: Callable[[float, float, bool], Drawing] | None = (
+        None  # any other kind: width, height, grey
+    )
 
     @property
     def description(self) -> str:

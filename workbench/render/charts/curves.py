@@ -33,7 +33,7 @@ def draw_curves(chart: Chart, width: float, height: float, grey: bool) -> Drawin
     across = _scale(xs, area.left(), area.right(), "x" in chart.logarithmic, whole[0])
     up = _scale(ys, area.bottom(), area.top(), "y" in chart.logarithmic, whole[1])
     draw_bottom_axis(drawing, across, area, chart.x_label)
-    _draw_left_axis(drawing, chart, up, area)
+    draw_left_axis(drawing, chart, up, area)
     for number, series in enumerate(chart.series):
         ink, kept = Ink.of(series, number, grey), np.flatnonzero(np.isfinite(series.y)).tolist()
         points = [(across.place(np.asarray(series.x)[k]), up.place(series.y[k])) for k in kept]
@@ -70,7 +70,7 @@ def _scale(values: NDArray[Any], start: float, end: float, logarithmic: bool, wh
     )
 
 
-def _draw_left_axis(drawing: Drawing, chart: Chart, scale: Scale, area: QRectF) -> None:
+def draw_left_axis(drawing: Drawing, chart: Chart, scale: Scale, area: QRectF) -> None:
     size, left, label = letter_size(), area.left(), Drawing()
     for tick in scale.ticks(size * 2.2):
         y = scale.place(tick)

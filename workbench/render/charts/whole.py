@@ -1,5 +1,7 @@
 """A whole chart: its title and legend, over its bars or curves."""
 
+from functools import partial
+
 from PySide6.QtCore import QRectF
 
 from workbench.core.unicode.display import WARNING_SIGN
@@ -32,7 +34,8 @@ def draw_chart(
         rest = bars_height(chart) if chart.groups else width * _SHAPE
     else:
         rest = max(height - sum(part.height + gap for part in parts), letter_size() * _LEAST)
-    body = (draw_bars if chart.groups else draw_curves)(chart, width, rest, grey)
+    draw = chart.body or partial(draw_bars if chart.groups else draw_curves, chart)
+    body = draw(width, rest, grey)
     body.width, body.height = width, rest
     return stack([*parts, body], gap)
 

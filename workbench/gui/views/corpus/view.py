@@ -51,6 +51,7 @@ class CorpusView(View):
         self.words = self.table("Word list")
         self.parted = check_box("Part punctuation and digits from words", True)
         self.lines = HitsTable(session.workers, session.jobs, "Concordance")
+        self.lines.follow_tokenizer(session)
         self.query, self.whole_word = (
             field("Find any text, even one character"),
             QCheckBox("Whole word"),

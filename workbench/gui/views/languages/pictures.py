@@ -18,6 +18,7 @@ from workbench.render import (
     Spot,
     bottom_axis_height,
     draw_bottom_axis,
+    draw_left_axis,
     faded,
     font_for,
     letter_size,
@@ -109,8 +110,9 @@ class CostPlot(DrawnPlot):
         drawing, left, top = Drawing(), 4.8 * letter_size(), self.line_height + 4
         area = QRectF(left, top, width - left - 12, height - top - bottom_axis_height())
         across = Scale(10 ** self._x[0], 10 ** self._x[1], area.left(), area.right(), True)
-        _ = Scale(10 ** self._y[0], 10 ** self._y[1], area.bottom(), area.top(), True)
+        up = Scale(10 ** self._y[0], 10 ** self._y[1], area.bottom(), area.top(), True)
         draw_bottom_axis(drawing, across, area, self._labels[0])
+        draw_left_axis(drawing, self.chart(), up, area)
         drawing.include(self.draw(area), 0, 0)
         return drawing
 

@@ -46,6 +46,7 @@ class EntryDetails(QTabWidget):
         self._built.body.addWidget(scrolling(holder(column(self.story, self.figure, None))), 1)
         self.words = TableView(session.workers, session.jobs, "Words")
         self.lines = HitsTable(session.workers, session.jobs, "Lines")
+        self.lines.follow_tokenizer(session)
         self.addTab(split((self._built, 5), (self.words, 3)), "How it was built, and its words")
         self.addTab(self.lines, "Its lines in the corpus")
         self.figure.clicked.connect(session.entry_requested.emit)
