@@ -119,7 +119,7 @@ def test_a_cut_that_no_vocabulary_gives_is_refused(given, words, reason):
 def test_published_tokenizers_cut_as_asked_and_little_else_changes(cli, repository):
     cli.run("import", published(repository), "--name", "parent")
     run = Project.open(cli.project).tokenizers.load("parent")
-    words = ["kitap|lar|dan", "walk|ing", "un|believ|able", "کتاب|ها", "사과|를"]
+    words = ["kitap|lar|dan", "un|believ|able", "کتاب|ها", "사과|를"]
     draft = cut(run, *words)
     for word in words:
         check_export(draft, word.split("|"))

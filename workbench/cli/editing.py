@@ -16,7 +16,16 @@ from workbench.cli.output import (
     tokenizer_argument,
 )
 from workbench.core import MAX_VOCABULARY, WorkbenchError
-from workbench.editing import SCOPES, EditRequest
+from workbench.editing import EXTENSION_BALANCES, SCOPES, EditRequest
+
+_OUTCOME = ("new_name", "only_preview", "limit", "as_json")
+_reuse_option = click.option(
+    "--reuse-ids",
+    multiple=True,
+    metavar="CORPUS",
+    help="Keep the size: new entries replace old ones that neither this corpus nor those learned "
+    "from use. Repeat it for each language that the model must keep.",
+)
 
 
 def _outcome_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -54,7 +63,7 @@ def _edit(
 @tokenizer_argument
 @click.option(
     "--corpus",
-    "corpora",
+    "learn_from",
     multiple=True,
     required=True,
     metavar="NAME",
@@ -63,10 +72,9 @@ def _edit(
 @click.option(
     "--add",
     "budget",
-    required=True,
     metavar="COUNT",
     type=click.IntRange(1, MAX_VOCABULARY),
-    help="How many entries to add.",
+    help="How many entries to add. By default, as many as at the knee of the curve of savings.",
 )
 @click.option(
     "--scope",
@@ -82,26 +90,51 @@ def _edit(
     type=click.IntRange(1),
     help="No entry but a character is learned from fewer occurrences.",
 )
+@click.option("--curve", is_flag=True, help="Show the tokens saved against the entries added.")
+@click.option(
+    "--balance",
+    default="none",
+    show_default=True,
+    type=click.Choice(list(EXTENSION_BALANCES)),
+    help=" ".join(f"{name}: {choice.meaning}" for name, choice in EXTENSION_BALANCES.items()),
+)
+@click.option(
+    "--guide",
+    "guides",
+    multiple=True,
+    metavar="GOLD",
+    help="A gold set whose boundaries new entries respect. By default, the tokenizer's own guide.",
+)
+@click.option(
+    "--affixes",
+    "affix_files",
+    multiple=True,
+    type=output.PATH,
+    metavar="FILE",
+    help="A list of affixes, such as -lar, that new entries respect.",
+)
+@click.option("--no-guide", is_flag=True, help="Do not heed the tokenizer's own guide.")
+@_reuse_option
 @click.option("--skip", multiple=True, metavar="ENTRY", help="An entry not to suggest.")
 @_outcome_options
 def extend(
     path: Path,
     name: str,
-    corpora: tuple[str, ...],
-    budget: int,
-    scope: str,
-    min_count: int,
-    skip: tuple[str, ...],
-    **outcome: Any,
+    budget: int | None,
+    affix_files: tuple[Path, ...],
+    no_guide: bool,
+    **given: Any,
 ) -> None:
     """Add the entries that remove the most unknowns from a corpus, and then the most tokens.
 
     JSON: as for edit. A suggestion also has the `unknowns` and `tokens` that it saves in the
-    training lines.
+    training lines. `curve` (`knee`, and `points` of `entries` and the share `saved`) is null if
+    --add is given without --curve. With several languages and a parallel set, `fairness` has
+    `worst_over_best`, `seen` and `languages` (`language`, `parallel`, `tokens`, `entries`).
     """
-    request = EditRequest(
-        learn_from=corpora, budget=budget, scope=scope, min_count=min_count, skip=skip
-    )
+    outcome = {key: given.pop(key) for key in _OUTCOME}
+    affixes = tuple(affix for file in affix_files for affix in _listed(file))
+    request = EditRequest(budget=budget or 0, affixes=affixes, own_guide=not no_guide, **given)
     _edit(path, name, request, **outcome)
 
 
@@ -138,6 +171,7 @@ def extend(
 @click.option("--prune", multiple=True, metavar="CORPUS", help="Remove what these never use.")
 @click.option("--keep", multiple=True, metavar="ENTRY", help="Neither remove nor prune it.")
 @click.option("--hold-out", is_flag=True, help="--prune and --missing-in read only training lines.")
+@_reuse_option
 @click.option("--renumber", is_flag=True, help="Close the gaps in the ids.")
 @_outcome_options
 def edit(
@@ -149,14 +183,14 @@ def edit(
     Options that name an entry, a merge or a corpus can be repeated.
 
     JSON: `saved`, `parent`, `size` and `notes`, and once it is saved a tokenizer; `edit` (`parent`,
-    `summary`, `added`, `removed`, `merges_added`, `merges_removed`, `renumbered`, `corpora`); the
-    entries `added`, `removed` and `kept` (`id`, `token`, `text`, `action`, `reason`, `merge`);
-    `preview.corpora` (`corpus`, `part`, `exposure`, `seen_share`, `harm`, `tokens`, `unknown`) and
-    `preview.gold` (`gold`, `guided`, `harm`, `boundary_f1`, `morpheme_f1`). Each figure has
-    `before` and `after`, and each row `changed_words` and `words` (`word`, `count`, `before`,
-    `after`, `harm`).
+    `summary`, `added`, `removed`, `merges_added`, `merges_removed`, `renumbered`, `reused`,
+    `corpora`, `steered_by`, `figures`); the entries `added`, `removed` and `kept` (`id`, `token`,
+    `text`, `action`, `reason`, `merge`); `preview.corpora` (`corpus`, `part`, `exposure`,
+    `seen_share`, `harm`, `tokens`, `unknown`) and `preview.gold` (`gold`, `guided`, `held_out`,
+    `rows`, `cost`, `harm`, `boundary_f1`, `morpheme_f1`). Each figure has `before` and `after`, and
+    each row `changed_words` and `words` (`word`, `count`, `before`, `after`, `harm`).
     """
-    outcome = {key: given.pop(key) for key in ("new_name", "only_preview", "limit", "as_json")}
+    outcome = {key: given.pop(key) for key in _OUTCOME}
     given["add"] += _listed(add_from)
     given["remove"] += _listed(remove_from)
     if (request := EditRequest(**given)).is_empty:

@@ -1,9 +1,11 @@
+from .curve import SavingsCurve as SavingsCurve
 from .draft import why_not_editable as why_not_editable
 from .effects import OnCorpus as OnCorpus
 from .effects import OnGold as OnGold
 from .listing import REASON_NAMES as REASON_NAMES
 from .listing import ChangeListing as ChangeListing
 from .removing import Needed as Needed
+from .request import EXTENSION_BALANCES as EXTENSION_BALANCES
 from .request import SCOPES as SCOPES
 from .request import EditRequest as EditRequest
 from .results import Changes as Changes

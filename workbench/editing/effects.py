@@ -14,7 +14,7 @@ from workbench.core.arrays import Flags, Ints, bounds_of
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.rows import Rows
 from workbench.core.packed.strings import Strings
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, cancellable
 from workbench.corpus.corpus import Part
 from workbench.corpus.gold.reading import Analysis
 from workbench.tokenizer.batch.encode import BatchEncoder
@@ -95,13 +95,13 @@ class EditComparison:
     new_ids: Ints  # by the old id
 
     @cached_property
-    def _encoders(self) -> Both[BatchEncoder]:
+    def encoders(self) -> Both[BatchEncoder]:
         return Both(*map(BatchEncoder, self.tokenizers))
 
     def on_text(self, texts: Texts, lines: Iterable[Strings], progress: Progress) -> TextEffect:
         """`lines` are the same text. They are read only if a cut can depend on the words before."""
         words, counts, added = _words(self.tokenizers.before, texts, progress)
-        cuts = Both(*(each.encode_words(words, added, progress) for each in self._encoders))
+        cuts = Both(*(each.encode_words(words, added, progress) for each in self.encoders))
         unknowns = Both(*map(_unknowns, self.tokenizers, cuts))
         tokens = Both(*(int(side.lengths @ counts) for side in cuts))
         unknown = Both(*(int(side @ counts) for side in unknowns))
@@ -144,7 +144,7 @@ class EditComparison:
         tokens, unknown = [0, 0], [0, 0]
         for block in lines:
             progress.check()
-            for side, encoder in enumerate(self._encoders):
+            for side, encoder in enumerate(self.encoders):
                 ids = encoder.line_ids(block).values
                 tokens[side] += len(ids)
                 unknown[side] += int((ids == self.tokenizers[side].vocabulary.unknown_id).sum())
@@ -180,7 +180,8 @@ REMARKS = {
     "harm": "There are more unknowns, or known words take more tokens, or an F1 falls.",
     "all lines": "The corpus has no held-out lines, so all of it was measured.",
     "seen": "Training or an edit has read these lines, which flatters the result.",
-    "guided": "Words of this gold set guided the training, which flatters the result.",
+    "guided": "Every word of this gold set guided training or an edit, which flatters the result.",
+    "held-out words": "Only the words that guided neither training nor an edit were scored.",
 }
 
 
@@ -190,7 +191,13 @@ class OnCorpus:
     part: Part  # all of it, where it has no held-out lines
     train_overlap: TrainOverlap
     effect: TextEffect
-    texts: Strings  # the changed words, as a person reads them
+    tokenizer: Tokenizer
+
+    @cached_property
+    def texts(self) -> Strings:
+        """The changed words, as a person reads them."""
+        surfaces = map(self.tokenizer.word_surface, cancellable(self.effect.words.words))
+        return Strings.of(surface.readable for surface in surfaces)
 
     @property
     def remarks(self) -> list[str]:
@@ -205,7 +212,8 @@ class OnCorpus:
 @dataclass(frozen=True, eq=False)
 class OnGold:
     name: str
-    guided: bool  # its words guided the training
+    guided: bool  # all its words guided the training or an edit
+    held_out: bool  # some did, and only the others were scored
     effect: GoldEffect
 
     @property
@@ -214,5 +222,5 @@ class OnGold:
 
     @property
     def remarks(self) -> list[str]:
-        holds = {"harm": self.effect.harm, "guided": self.guided}
+        holds = {"harm": self.effect.harm, "guided": self.guided, "held-out words": self.held_out}
         return [remark for remark in holds if holds[remark]]

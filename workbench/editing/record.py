@@ -1,18 +1,23 @@
 """From a finished draft to a run that says what was changed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
 from workbench.core.unicode import properties
 from workbench.core.wording import counted
+from workbench.corpus.gold.boundaries import Guide
 from workbench.editing.draft import SIDES, Draft
+from workbench.editing.guiding import both_guides
+from workbench.editing.tables import EffectRow
 from workbench.training.history import TrainingHistory
-from workbench.training.origin import CorpusRead, CorpusUse, Edit
+from workbench.training.origin import CorpusRead, CorpusUse, Edit, EditFigure
 from workbench.training.saved import SavedTokenizer
 
+_MOST_NAMED, _MOST_FIGURES = 3, 24
 _VERBS = {
     "typed": "added {}",
     "cut": "added {} for the cuts",
@@ -31,14 +36,20 @@ _VERBS = {
 }
 
 
-def finish(
-    draft: Draft, parent_name: str, learned: Sequence[CorpusRead], pruned: Sequence[CorpusRead]
-) -> SavedTokenizer:
-    """The corpora are those that new entries came from, and those that it was pruned for."""
-    parent, tokens = draft.parent, draft.vocabulary.tokens
+class Sources(NamedTuple):
+    """What an edit has read."""
+
+    learned: Sequence[CorpusRead] = ()  # new entries came from these
+    spared: Sequence[CorpusRead] = ()  # what these use was not removed
+    steering: Sequence[CorpusRead] = ()
+    guide: Guide | None = None
+
+
+def finish(draft: Draft, parent_name: str, sources: Sources) -> SavedTokenizer:
+    parent, tokens, learned = draft.parent, draft.vocabulary.tokens, sources.learned
     if not draft.changes and len(tokens) == parent.size:
         raise WorkbenchError(" ".join(["That would change nothing.", *draft.notes]))
-    edit = _edit(draft, parent_name, tuple(dict.fromkeys([*learned, *pruned])))
+    edit = _edit(draft, parent_name, sources)
     # Where the training text is known, the new entries' text joins it.
     known = {use.sha256 for use in parent.corpora}
     more = {
@@ -56,11 +67,26 @@ def finish(
         unicode_version=properties.VERSION,
         origin=replace(parent.origin, edits=(*parent.origin.edits, edit)),
         changes=draft.changes,
-        guide=parent.guide,
+        guide=both_guides(parent.guide, sources.guide),
+        balanced=parent.balanced,
     )
 
 
-def _edit(draft: Draft, parent_name: str, corpora: tuple[CorpusRead, ...]) -> Edit:
+def with_figures(run: SavedTokenizer, rows: Sequence[EffectRow]) -> SavedTokenizer:
+    """With the first figures of its preview on record."""
+    figures = [
+        EditFigure(row.owner.name, row.measure, row.before, row.after, row.is_flattered)
+        for row in rows[:_MOST_FIGURES]
+        if row.before is not None and row.after is not None
+    ]
+    *earlier, last = run.origin.edits
+    edits = (*earlier, replace(last, figures=tuple(figures)))
+    return replace(run, origin=replace(run.origin, edits=edits))
+
+
+def _edit(draft: Draft, parent_name: str, sources: Sources) -> Edit:
+    corpora = tuple(dict.fromkeys([*sources.learned, *sources.spared]))
+    gold = [sources.guide.name] if sources.guide else []
     sizes = dict.fromkeys(_VERBS, 0)
     for change in draft.changes:
         sizes[change.reason] += len(change.ids)
@@ -72,9 +98,14 @@ def _edit(draft: Draft, parent_name: str, corpora: tuple[CorpusRead, ...]) -> Ed
         sum(len(change.ids) for change in draft.changes if change.action == action)
         for action in ("added", "removed")
     )
-    if len(draft.vocabulary) < draft.parent.size + added:
+    reused = 0
+    if not moved and len(draft.vocabulary) >= draft.parent.size:
+        reused = sum(token_id < draft.parent.size for token_id in _added_ids(draft))
+    if reused:
+        done.append(f"reused {counted(reused, 'id')}")
+    elif len(draft.vocabulary) < draft.parent.size + added:
         done.append("closed the gaps in its ids")
-    names = ", ".join(dict.fromkeys(f"“{read.name}”" for read in corpora))
+    names = quoted_names([*(read.name for read in corpora), *gold])
     return Edit(
         parent_name,
         ", ".join(done) + (f", going by {names}" if names else ""),
@@ -84,6 +115,8 @@ def _edit(draft: Draft, parent_name: str, corpora: tuple[CorpusRead, ...]) -> Ed
         moved,
         corpora,
         len(draft.parent.corpora),
+        reused,
+        tuple(sources.steering),
     )
 
 
@@ -100,7 +133,11 @@ def _merges_changed(draft: Draft) -> tuple[int, int]:
 def _cautions(draft: Draft, edit: Edit) -> list[str]:
     """What a model that was trained with the parent needs."""
     size, gaps, found = len(draft.vocabulary), draft.vocabulary.gaps, []
-    if edit.added == 1:
+    if edit.reused:
+        grows = size - draft.parent.size
+        kept = f"It grows by only {grows:,}" if grows else "It keeps its size"
+        found.append(f"{kept}, but a model needs trained embeddings for the new entries.")
+    elif edit.added == 1:
         found.append(f"The new id {size - 1} needs a trained embedding before a model can use it.")
     elif edit.added:
         found.append(
@@ -109,11 +146,23 @@ def _cautions(draft: Draft, edit: Edit) -> list[str]:
         )
     if edit.renumbered:
         found.append(
-            f"Renumbering changed {counted(edit.renumbered, 'id')}, so a model's embeddings must "
-            "be reordered to match."
+            f"Closing the gaps changed {counted(edit.renumbered, 'id')}, so a model's embeddings "
+            "must be reordered to match."
         )
     elif edit.removed and gaps:
         found.append(
             f"Every other id stays put, which leaves {counted(gaps, 'gap')} among {size:,} ids."
         )
     return found
+
+
+def _added_ids(draft: Draft) -> list[int]:
+    return [k for change in draft.changes if change.action == "added" for k in change.ids]
+
+
+def quoted_names(names: Iterable[str]) -> str:
+    """The first few, for a sentence."""
+    quoted = [f"“{name}”" for name in dict.fromkeys(names)]
+    if len(quoted) > _MOST_NAMED + 1:
+        return f"{', '.join(quoted[:_MOST_NAMED])} and {len(quoted) - _MOST_NAMED:,} more"
+    return ", ".join(quoted)

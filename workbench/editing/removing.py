@@ -98,8 +98,7 @@ def prune(draft: Draft, counts: Ints, progress: Progress) -> Draft:
     unused[list(draft.vocabulary.gap_ids)] = False
     gone = unused.copy()
     gone[[token_id for token_id, _ in _needed(tokenizer, unused, progress)]] = False
-    while gone[parts := merges[~gone[merges[:, 2]], :2]].any():
-        gone[parts] = False
+    gone = ~with_parts(tokenizer, ~gone)
     spared = counted(int((unused & ~gone).sum()), "unused entry", "unused entries")
     why = "special tokens, the alphabet that other text needs"
     why += " and the parts of used entries" if len(merges) else ""
@@ -236,3 +235,11 @@ def removable(tokenizer: Tokenizer, ids: Sequence[int], progress: Progress) -> l
     """Those that the tokenizer can do without, even if all of them go."""
     needed = {token_id for token_id, _ in _needed(tokenizer, _flags(tokenizer, ids), progress)}
     return [token_id for token_id in ids if token_id not in needed]
+
+
+def with_parts(tokenizer: Tokenizer, entries: Flags) -> Flags:
+    """The entries, and all that they are merged from."""
+    merges, found = tokenizer.model.merges, entries.copy()
+    while not found[parts := merges[found[merges[:, 2]], :2]].all():
+        found[parts] = True
+    return found

@@ -16,6 +16,15 @@ SCOPES = {
 }
 
 
+EXTENSION_BALANCES = {
+    "none": Choice("As they come", "The entries that save most in all the text together."),
+    "equal": Choice("Equal shares", "Each language gets as many entries as any other."),
+    "parity": Choice(
+        "Parity", "Each entry goes to the language that takes the most tokens on a parallel set."
+    ),
+}
+
+
 @dataclass(frozen=True)
 class EditRequest:
     """Carried out from top to bottom. Entries are as typed, and corpora are given by name."""
@@ -39,6 +48,12 @@ class EditRequest:
     scope: str = "own"
     min_count: int = 2
     skip: tuple[str, ...] = ()
+    guides: tuple[str, ...] = ()  # gold sets whose boundaries no new entry may span
+    affixes: tuple[str, ...] = ()  # as in `-lar`
+    own_guide: bool = True  # without those two, the parent's guide is heeded
+    balance: str = "none"
+    curve: bool = False  # draw it even though the budget is given
+    reuse_ids: tuple[str, ...] = ()  # new entries take the ids of those that these never use
     renumber: bool = False
 
     @property

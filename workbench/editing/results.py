@@ -6,12 +6,22 @@ from typing import Any
 
 from workbench.core.result import Result
 from workbench.core.table import Table
+from workbench.editing.curve import SavingsCurve
 from workbench.editing.effects import Both, ChangedWords, OnCorpus, OnGold
+from workbench.editing.headline import harm_done, headline
 from workbench.editing.listing import ChangeListing
-from workbench.editing.tables import EffectRow, change_table, effect_table, figures_of, word_table
+from workbench.editing.sharing import Fairness
+from workbench.editing.tables import (
+    EffectRow,
+    change_table,
+    effect_table,
+    most_changed,
+    word_table,
+)
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
 
 Json = dict[str, Any]
+_WORD_TABLES = 6  # of a parallel set, the others would bury the answer
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +35,9 @@ class EditPreview(Result):
     notes: tuple[str, ...]
     corpora: list[OnCorpus]
     gold_sets: list[OnGold]
+    figures: list[EffectRow]  # the most telling first
+    curve: SavingsCurve | None
+    fairness: Fairness | None
     saved: TokenizerSummary | None = None
 
     @property
@@ -37,28 +50,31 @@ class EditPreview(Result):
 
     @property
     def verdict(self) -> str:
-        if self.harmed:
-            return f"It harms {', '.join(f'“{name}”' for name in self.harmed)}."
-        return "It harms none of this project's texts." if self.measured else ""
+        return harm_done(self.figures)
+
+    @property
+    def gains(self) -> list[str]:
+        return [*headline(self.figures), *([self.fairness.sentence] if self.fairness else [])]
 
     def sentences(self) -> list[str]:
         outcome = f"Saved “{self.saved.name}”," if self.saved else "Nothing was saved. It would be"
-        return [f"{outcome} an edit of “{self.parent.name}”: {self.run.origin.edits[-1].summary}."]
-
-    def effect_rows(self) -> list[EffectRow]:
-        return figures_of(
-            self.measured, {corpus.name for corpus in self.run.origin.edits[-1].corpora}
-        )
+        made = f"{outcome} an edit of “{self.parent.name}”: {self.run.origin.edits[-1].summary}."
+        return [made, *self.gains, self.curve.sentence if self.curve else ""]
 
     def word_table(self, each: OnCorpus | OnGold) -> Table:
         return word_table(Both(self.before.tokenizer, self.run.tokenizer), each)
 
     def tables(self) -> list[Table]:
-        words = map(self.word_table, self.measured)
-        return [change_table(self.listing), effect_table(self.effect_rows()), *words]
+        changed = dict.fromkeys(each.owner for each in self.figures if len(each.owner.effect.words))
+        return [
+            *(each.table() for each in (self.curve, self.fairness) if each),
+            change_table(self.listing),
+            effect_table(self.figures),
+            *map(self.word_table, list(changed)[:_WORD_TABLES]),
+        ]
 
     def to_json(self, limit: int | None = None) -> dict[str, Any]:
-        entries, run = list(_entries(self)), self.run
+        entries, run, cost = list(_entries(self)), self.run, most_changed(self.corpora)
         corpora = [
             {
                 "corpus": each.name,
@@ -75,6 +91,9 @@ class EditPreview(Result):
             {
                 "gold": each.name,
                 "guided": each.guided,
+                "held_out": each.held_out,
+                "rows": each.effect.scores.after.rows,
+                "cost": cost and {"corpus": cost.name, "tokens": cost.effect.tokens._asdict()},
                 "boundary_f1": each.effect.boundaries._asdict(),
                 "morpheme_f1": each.effect.morphemes._asdict(),
                 "harm": each.effect.harm,
@@ -90,6 +109,8 @@ class EditPreview(Result):
             "notes": self.notes,
             **{a: [e for e in entries if e["action"] == a] for a in ("added", "removed", "kept")},
             "preview": {"corpora": corpora, "gold": gold},
+            "curve": self.curve and self.curve.to_json(),
+            "fairness": self.fairness and self.fairness.to_json(),
         }
 
 

@@ -27,7 +27,7 @@ class ScriptScope:
     def of(cls, name: str, corpora: Iterable[Texts]) -> "ScriptScope":
         if name != "own":
             return cls(None, name == "any")
-        scripts = frozenset(script for texts in corpora for script in _own_scripts(texts))
+        scripts = frozenset(script for texts in corpora for script in own_scripts(texts))
         return cls(scripts, LATIN in scripts)
 
     @property
@@ -56,7 +56,7 @@ class ScriptScope:
         return np.fromiter(found, np.bool_, len(tokens))
 
 
-def _own_scripts(texts: Texts) -> list[str]:
+def own_scripts(texts: Texts) -> list[str]:
     counts = script_counts(character_counts(texts.strings, texts.counts))
     letters = {script: count for script, count in counts if script not in NEUTRAL}
     total = sum(letters.values())

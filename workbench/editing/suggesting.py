@@ -8,10 +8,8 @@ import numpy as np
 
 from workbench.core.arrays import Flags, Ints, sum_by
 from workbench.core.packed.rows import Rows
-from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress, cancellable
-from workbench.core.wording import counted
-from workbench.editing.continuing import further_merges, stretches
+from workbench.editing.continuing import further_merges, seams_at, stretches
 from workbench.editing.draft import Addition, Draft
 from workbench.editing.missing import missing_symbols
 from workbench.editing.scope import ScriptScope
@@ -35,33 +33,23 @@ class Suggester:
     progress: Progress
 
     def extend(self, draft: Draft, budget: int) -> Draft:
-        model = draft.tokenizer.model
-        if not model.inner_splits:
-            return self._extend(draft, budget)
-        # An entry that spans two parts of a word would never be used.
-        parts = list(map(model.parts, cancellable(self.words.strings)))
-        strings = Strings.of(part for word in parts for part in word)
-        counts = np.repeat(self.words.counts, np.array(list(map(len, parts)), np.int64))
-        words = replace(self.words, unspelled=strings, respellings=(), counts=counts)
-        return replace(self, words=words)._extend(draft, budget)
+        return draft.extended(self.suggest(draft, budget))
 
-    def _extend(self, draft: Draft, budget: int) -> Draft:
+    def suggest(self, draft: Draft, budget: int) -> list[Addition]:
+        """The best first."""
         cuts = self._cut(draft.tokenizer)
         characters = self._characters(draft, cuts)
         # With byte fallback nothing is unknown, so characters compete with all other entries.
         urgent = [] if draft.vocabulary.byte_fallback else characters[:budget]
-        grown = draft.extended(urgent)
-        if room := budget - len(urgent):
-            rivals = characters[len(urgent) :]
-            grown = grown.extended(self._savers(grown, rivals, room, None if characters else cuts))
-        found = len(grown.vocabulary) - len(draft.vocabulary)
-        short = (
-            f"Only {counted(found, 'entry', 'entries')} of {budget:,} could be suggested: no "
-            f"other candidate occurs {counted(self.min_count, 'time')} in the training lines."
+        if not (room := budget - len(urgent)):
+            return urgent
+        rivals = characters[len(urgent) :]
+        return urgent + self._savers(
+            draft.extended(urgent), rivals, room, None if characters else cuts
         )
-        return grown.noting(
-            *self.words.notes, self.scope.note if found else "", short if found < budget else ""
-        )
+
+    def tokens(self, tokenizer: Tokenizer) -> int:
+        return int(self._cut(tokenizer).lengths @ self.words.counts)
 
     def _cut(self, tokenizer: Tokenizer) -> Rows:
         words = self.words.strings  # respelled already
@@ -106,9 +94,19 @@ class Suggester:
         in_scope, barred = np.zeros((2, len(uses)), np.bool_)
         in_scope[used] = self.scope.admits(tokenizer, tokens, draft.additions)
         barred[used] = [is_reserved(tokenizer, token) for token in tokens]
-        words = stretches(cuts, self.words.counts, in_scope, barred)
+        closed = seams_at(tokenizer, cuts, self._boundaries(tokenizer))
+        words = stretches(cuts, self.words.counts, in_scope, barred, closed)
         limits = (wanted, self.min_count, draft.parent.settings.max_length, self.skipped)
         return further_merges(draft.vocabulary, words, *limits, self.progress)
+
+    def _boundaries(self, tokenizer: Tokenizer) -> list[Rows]:
+        """Where no new entry may span: the guide's, and the model's own splits of a word."""
+        found = [] if self.words.cuts is None else [self.words.cuts]
+        if tokenizer.model.inner_splits:
+            parts = map(tokenizer.model.parts, cancellable(self.words.strings))
+            ends = [np.cumsum(list(map(len, each)), dtype=np.int64) for each in parts]
+            found.append(Rows.join(ends, [np.array(list(map(len, ends)), np.int64)]))
+        return found
 
     def _best(self, draft: Draft, candidates: list[Addition], room: int) -> list[Addition]:
         """Cut the words with the candidates, drop those that save least, and do so again."""

@@ -16,6 +16,7 @@ from workbench.tokenizer.columns import Cuts
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.origin import REASONS
 
+_ALL_SHOWN = 30  # figures that are printed whatever the limit
 _SIGNS = {"added": "+", "removed": "−", "kept": "="}
 _LABELS = [f"{_SIGNS[reason.action]} {reason.label}" for reason in REASONS.values()]
 _STORIES = [reason.story for reason in REASONS.values()]
@@ -60,10 +61,15 @@ class EffectRow(NamedTuple):
     before: float | None
     after: float | None
     harm: bool = False
+    cost: OnCorpus | None = None  # beside an F1: the corpus whose tokens change most
 
     @property
     def is_score(self) -> bool:
         return isinstance(self.owner, OnGold)
+
+    @property
+    def is_flattered(self) -> bool:
+        return not {"seen", "guided"}.isdisjoint(self.owner.remarks)
 
     @property
     def change(self) -> float | None:
@@ -80,24 +86,38 @@ class EffectRow(NamedTuple):
 
 
 def figures_of(measured: Sequence[OnCorpus | OnGold], read: Collection[str]) -> list[EffectRow]:
-    """Harm comes first, then what the edit was made for, and then what changes most."""
+    """What the edit was made for comes first, then harm, and then what changes most."""
 
     def place(each: OnCorpus | OnGold) -> tuple[float, ...]:
-        size = max(abs(figure.change or 0) for figure in _figures(each))
-        harm, gold = each.effect.harm, isinstance(each, OnGold)
-        aimed_at = not (harm or gold) and each.name in read
-        return not harm, not aimed_at, not len(each.effect.words), gold, -size
+        size = max(abs(figure.change or 0) for figure in _figures(each, None))
+        changed, gold = len(each.effect.words) > 0, isinstance(each, OnGold)
+        if isinstance(each, OnGold):
+            aimed_at = changed and (each.held_out or each.guided)
+        else:
+            aimed_at = changed and each.name in read
+        return not aimed_at, not each.effect.harm, not changed, gold, -size
 
-    return [figure for each in sorted(measured, key=place) for figure in _figures(each)]
+    cost = most_changed([each for each in measured if isinstance(each, OnCorpus)])
+    return [figure for each in sorted(measured, key=place) for figure in _figures(each, cost)]
 
 
-def _figures(each: OnCorpus | OnGold) -> list[EffectRow]:
+def most_changed(corpora: Sequence[OnCorpus]) -> OnCorpus | None:
+    """Of those that are new to the tokenizer, if any of those changes."""
+    changed = [each for each in corpora if each.effect.growth]
+    return max(
+        changed,
+        key=lambda each: (not each.train_overlap.flatters, abs(each.effect.growth or 0)),
+        default=None,
+    )
+
+
+def _figures(each: OnCorpus | OnGold, cost: OnCorpus | None) -> list[EffectRow]:
     if isinstance(each, OnGold):
         both = {"boundary F1": each.effect.boundaries, "morpheme F1": each.effect.morphemes}
         return [
             EffectRow(each, name, None, None)
             if old is None or new is None
-            else EffectRow(each, name, 100 * old, 100 * new, each.effect.harm and new < old)
+            else EffectRow(each, name, 100 * old, 100 * new, each.effect.harm and new < old, cost)
             for name, (old, new) in both.items()
         ]
     tokens, unknown = each.effect.tokens, each.effect.unknown
@@ -127,6 +147,12 @@ def effect_table(figures: Sequence[EffectRow]) -> Table:
         unit = "" if figure.is_score else "%"
         return or_dash(figure.change, lambda value: signed(value) + unit if value else "")
 
+    def remark(figure: EffectRow) -> str:
+        if not (figure.cost and figure.change):
+            return ", ".join(figure.remarks)
+        growth = signed(100 * (figure.cost.effect.growth or 0))
+        return ", ".join([f"{growth}% tokens in {figure.cost.name}", *figure.remarks])
+
     changes = list(map(change, figures))
     about = "In per cent, or for an F1 in points."
     columns = [
@@ -138,18 +164,17 @@ def effect_table(figures: Sequence[EffectRow]) -> Table:
         Words(
             "Remark",
             "\n".join(f"{name}: {meaning}" for name, meaning in REMARKS.items()),
-            Strings.of(", ".join(f.remarks) for f in figures),
+            Strings.of(map(remark, figures)),
             tip=lambda row: "\n".join(REMARKS[name] for name in figures[row].remarks),
         ),
     ]
-    return Table(len(figures), columns)
+    return Table(len(figures), columns, ranked=len(figures) > _ALL_SHOWN)
 
 
 def word_table(sides: Both[Tokenizer], each: OnCorpus | OnGold) -> Table:
     changed = each.effect.words
-    texts = each.texts
     columns = [
-        Cuts.of(title, about, texts, cuts, tokenizer)
+        Cuts.of(title, about, each.texts, cuts, tokenizer)
         for title, about, cuts, tokenizer in zip(
             ("Before", "After"),
             ("With the parent.", "With the edit."),

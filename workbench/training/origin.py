@@ -83,6 +83,7 @@ class Edit:
     corpora: tuple[CorpusRead, ...] = ()
     inherited: int = 0  # how many of the run's corpora are the parent's
     reused: int = 0  # added entries that took an id of the parent's
+    steered_by: tuple[CorpusRead, ...] = ()  # parallel corpora, of which it read the first lines
     figures: tuple[EditFigure, ...] = ()  # the most telling ones
 
 

@@ -1,132 +1,19 @@
 """One page of controls for each kind of repair."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import regex
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QComboBox,
-    QFrame,
-    QLineEdit,
-    QSpinBox,
-)
 
-from workbench.core import MAX_VOCABULARY, WorkbenchError, counted, find_named
-from workbench.editing import SCOPES, EditRequest
-from workbench.gui.views.mend.controls import CorpusChoice, CorpusTicks, mark_key
-from workbench.gui.widgets.basics import Item, button, check_box, field, label, row, tip
+from workbench.core import WorkbenchError, counted, find_named
+from workbench.editing import EditRequest
+from workbench.gui.views.mend.controls import CorpusTicks, mark_key
+from workbench.gui.views.mend.page import EditPage
+from workbench.gui.widgets.basics import button, check_box, label, tip
 from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.work.session import Session
 from workbench.tokenizer import SPACE_MARK, split_typed
 
 _TYPING = "Write ▁ for the space before a word, and [ZWNJ] for a joiner."
-
-
-class EditPage(QFrame):
-    changed = Signal()
-    submitted = Signal()
-
-    title = heading = about = ""
-    optional: tuple[str, ...] = ()  # the reasons of the changes that can be left out
-    shows: tuple[str, ...] = ()  # the fields of a request that its controls stand for
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.left_out: dict[int | str, None] = {}  # ids to keep, or spellings not to add
-        self.besides = EditRequest()  # the rest of an edit that another view proposed
-
-    def request(self) -> EditRequest:
-        left, asked = list(self.left_out), self._asked()
-        return replace(
-            self.besides,
-            **{name: getattr(asked, name) for name in self.shows},
-            with_dependents=True,
-            keep_ids=tuple(each for each in left if isinstance(each, int)),
-            skip=tuple(each for each in left if isinstance(each, str)),
-        )
-
-    def suits(self, request: EditRequest) -> bool:
-        return not replace(EditRequest(), **{k: getattr(request, k) for k in self.shows}).is_empty
-
-    def fill(self, request: EditRequest) -> None:
-        """So that the page asks for the request, even for the parts that it has no control for."""
-        self._fill(request)
-        self.left_out = dict.fromkeys([*request.keep_ids, *request.skip])
-        self.besides = replace(request, **{k: getattr(EditRequest(), k) for k in self.shows})
-
-    def _fill(self, request: EditRequest) -> None:
-        raise NotImplementedError
-
-    def _asked(self) -> EditRequest:
-        raise NotImplementedError
-
-    @property
-    def ending(self) -> str:
-        """Of the new tokenizer's name."""
-        return "edited"
-
-    def forget(self) -> None:
-        """Whatever belonged to another tokenizer."""
-        self.left_out.clear()
-        self.besides = EditRequest()
-
-    def _field(self, placeholder: str) -> QLineEdit:
-        made = field(placeholder)
-        made.textChanged.connect(self.changed)
-        made.returnPressed.connect(self.submitted)
-        return made
-
-    def _corpora(self, session: Session) -> CorpusChoice:
-        made = CorpusChoice(session)
-        made.changed.connect(self.changed)
-        return made
-
-    def _lay_out(self, *items: Item, grow: Item = None) -> None:
-        self.setLayout(row(*items, grow=grow, gap=6))
-
-
-class SuggestPage(EditPage):
-    title, heading = "Extend", "Extend it for a language"
-    shows = ("learn_from", "budget", "scope")
-    about = (
-        "Finds the new entries that remove the most unknowns from a corpus, and then the most "
-        "tokens. For BPE this is continued training."
-    )
-    optional = ("suggested", "character")
-
-    def __init__(self, session: Session) -> None:
-        super().__init__()
-        self.budget, self.corpora, self.scope = QSpinBox(), self._corpora(session), QComboBox()
-        self.corpus = self.corpora.first
-        self.budget.setAccessibleName("Entries to add")
-        self.budget.setRange(1, MAX_VOCABULARY)
-        self.budget.setValue(500)
-        self.budget.setSingleStep(100)
-        self.budget.setGroupSeparatorShown(True)
-        self.budget.valueChanged.connect(self.changed)
-        self.budget.lineEdit().returnPressed.connect(self.submitted)
-        self.scope.setAccessibleName("Scope")
-        for index, (name, choice) in enumerate(SCOPES.items()):
-            self.scope.addItem(choice.label, name)
-            self.scope.setItemData(index, tip(choice.meaning), Qt.ItemDataRole.ToolTipRole)
-        self.scope.setToolTip(tip("What a new entry must hold, so that other languages are safe."))
-        self.scope.currentIndexChanged.connect(self.changed)
-        parts = (label("entries for"), self.corpora, label(" Scope"), self.scope, None)
-        self._lay_out(self.budget, *parts)
-
-    def _asked(self) -> EditRequest:
-        corpora, budget = self.corpora.required(), self.budget.value()
-        return EditRequest(learn_from=corpora, budget=budget, scope=self.scope.currentData())
-
-    def _fill(self, request: EditRequest) -> None:
-        self.corpora.choose(request.learn_from)
-        self.budget.setValue(request.budget or 500)
-        self.scope.setCurrentIndex(self.scope.findData(request.scope))
-
-    @property
-    def ending(self) -> str:
-        return self.corpus.currentText() or "extended"
 
 
 class AddPage(EditPage):
@@ -213,7 +100,7 @@ class RemovePage(EditPage):
 
 class KnockOutPage(EditPage):
     title, heading = "Undo a merge", "Undo a merge"
-    shows = ("knock_out",)
+    shows = shows_first = ("knock_out",)
     about = f"Removes a merge, and the entries that cannot be made without it. {_TYPING}"
 
     def __init__(self) -> None:
@@ -229,14 +116,6 @@ class KnockOutPage(EditPage):
         if bool(left) != bool(right):
             raise WorkbenchError("A merge has two parts. Type both.")
         return EditRequest(knock_out=((left, right),) if left else ())
-
-    def request(self) -> EditRequest:
-        asked = super().request()
-        return replace(asked, knock_out=asked.knock_out + self.besides.knock_out)
-
-    def fill(self, request: EditRequest) -> None:
-        super().fill(request)
-        self.besides = replace(self.besides, knock_out=request.knock_out[1:])
 
     def _fill(self, request: EditRequest) -> None:
         left, right = request.knock_out[0]
@@ -299,7 +178,8 @@ class CutPage(EditPage):
 
 class GoldPage(EditPage):
     title, heading = "Fit to gold", "Remove what crosses morpheme boundaries"
-    shows = ("knock_out_against",)
+    shows = shows_first = ("knock_out_against",)
+    optional = ("knocked-out", "crossing", "dependent")
     about = (
         "Removes every merge or entry that joins two morphemes of a gold set in at least half of "
         "its uses. A fifth of the gold words are held out to judge the result."
@@ -312,15 +192,6 @@ class GoldPage(EditPage):
         self.gold.setMinimumContentsLength(14)
         self.gold.changed.connect(self.changed)
         self._lay_out(label("Remove what mostly crosses the boundaries of"), self.gold, None)
-
-    def request(self) -> EditRequest:
-        asked = super().request()
-        names = asked.knock_out_against + self.besides.knock_out_against
-        return replace(asked, knock_out_against=names)
-
-    def fill(self, request: EditRequest) -> None:
-        super().fill(request)
-        self.besides = replace(self.besides, knock_out_against=request.knock_out_against[1:])
 
     def _asked(self) -> EditRequest:
         if self.gold.chosen is None:

@@ -12,16 +12,20 @@ from workbench.editing import (
     EffectRow,
     OnCorpus,
     OnGold,
+    SavingsCurve,
     change_table,
     effect_table,
 )
-from workbench.gui.views.base import text_of_entry, typed_form
+from workbench.gui.views.base import subviews, text_of_entry, typed_form
 from workbench.gui.views.compare.cuts import CutsDelegate
 from workbench.gui.widgets.basics import button, check_box, column, split, tip
+from workbench.gui.widgets.plot import Plot
 from workbench.gui.widgets.table import Index, TableView
 from workbench.gui.work.session import Session
 from workbench.render import theme
 from workbench.training import REASONS
+
+_REACH = 8  # times the knee
 
 
 class _Harm(QStyledItemDelegate):
@@ -39,6 +43,7 @@ class _Harm(QStyledItemDelegate):
 
 class Results(QWidget):
     leaving_out = Signal(object)  # the ids of entries to keep, or the spellings not to add
+    budget_chosen = Signal(int)
 
     def __init__(self, session: Session) -> None:
         super().__init__()
@@ -63,11 +68,20 @@ class Results(QWidget):
         leave.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         leave.triggered.connect(self._leave_out)
         self.entries.view.addAction(leave)
-        self.worse = check_box("Worse", False)
+        self.worse = check_box("Only worse", False)
         self.worse.setToolTip(tip("Only the words that take more tokens, or have more errors."))
         self.words.header.insertWidget(2, self.worse)
         lower = split((self.entries, 4), (self.words, 5))
-        self.setLayout(column(split((self.effects, 4), (lower, 5), vertical=True)))
+        self.curve, self._points = Plot(), list[int]()
+        self.curve.name("Click the curve to choose a number", "Entries added", "Tokens saved, %")
+        self.languages = TableView(session.workers, session.jobs, "On parallel lines")
+        self.upper = subviews(
+            (self.curve, "How many entries"),
+            (self.effects, "Effect on texts"),
+            (self.languages, "Fairness"),
+        )
+        self.setLayout(column(split((self.upper, 1), (lower, 1), vertical=True)))
+        self.curve.point_clicked.connect(lambda at: self.budget_chosen.emit(self._points[at]))
         self.effects.row_selected.connect(self._open)
         self.effects.arranged.connect(self._select_first)
         self.worse.toggled.connect(self._show_words)
@@ -84,11 +98,34 @@ class Results(QWidget):
         self.words.title.setText("Words")
         for table in (self.effects, self.entries, self.words):
             table.show_data(Table())
-        self.figures = preview.effect_rows() if preview else []
+        self.figures = preview.figures if preview else []
         if preview:
             self.entries.show_data(change_table(preview.listing), "Only ids change.")
             data = effect_table(self.figures)
             self.effects.show_data(data, "Add a corpus or a gold set to see the effect on it.")
+        else:
+            self.show_curve(None)
+
+    def show_curve(self, curve: SavingsCurve | None, added: int = 0) -> None:
+        """After `show_preview`. Without a curve, the effect stands alone."""
+        fairness = self._preview.fairness if self._preview else None
+        self.languages.show_data(fairness.table() if fairness else Table())
+        had_curve = self.upper.isTabVisible(0)
+        self.upper.setTabVisible(0, curve is not None)
+        self.upper.setTabVisible(2, fairness is not None)
+        self.upper.tabBar().setVisible(bool(curve or fairness))
+        if curve is None:
+            return
+        if not had_curve:
+            self.upper.setCurrentWidget(self.curve)
+        # Far past the knee the curve is flat, and would leave the part that matters no room.
+        count = int(np.searchsorted(curve.entries, max(_REACH * curve.knee, 2 * added))) + 1
+        self._points = curve.entries[:count].tolist()
+        self.curve.show_curve(curve.entries[:count], 100 * curve.saved[:count], curve.describe)
+        self.curve.mark(curve.knee)
+        self.curve.title.setText(
+            f"The gain levels off at {curve.knee:,} (dashed). Click the curve to try another number"
+        )
 
     def _select_first(self) -> None:
         if self._opened is None and len(self.effects.model.order):
@@ -124,9 +161,11 @@ class Results(QWidget):
             return []
         listing, rows = self._preview.listing, self.entries.selected_rows()
         rows = rows[np.isin(listing.reasons[rows], self._optional)]
-        if len(rows) and REASONS[REASON_NAMES[listing.reasons[rows[0]]]].action == "added":
-            return [listing.tokens[row] for row in rows.tolist()]
-        return list(listing.ids[rows].tolist())
+        actions = (REASONS[REASON_NAMES[reason]].action for reason in listing.reasons[rows])
+        return [
+            listing.tokens[row] if action == "added" else listing.ids.item(row)
+            for row, action in zip(rows.tolist(), actions, strict=True)
+        ]
 
     def _leave_out(self) -> None:
         if left := self._left():

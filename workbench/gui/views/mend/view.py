@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import regex
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from workbench.core import (
@@ -15,9 +17,11 @@ from workbench.core import (
     isolated,
     without_flags,
 )
-from workbench.editing import EditPreview, EditRequest, Needed, why_not_editable
+from workbench.editing import EditPreview, EditRequest, Needed, SavingsCurve, why_not_editable
 from workbench.gui.views.base import View
 from workbench.gui.views.mend import pages
+from workbench.gui.views.mend.extend_page import ExtendPage
+from workbench.gui.views.mend.page import EditPage
 from workbench.gui.views.mend.results import Results
 from workbench.gui.widgets.basics import (
     Empty,
@@ -43,10 +47,12 @@ _RENUMBER = (
 )
 _QUOTED = regex.compile(r"(?<=“)[^”]*[\p{Bidi_Class=R}\p{Bidi_Class=AL}][^”]*")
 _FIRST = "Press Preview to see the effect. Saving makes a new tokenizer; this one stays as it is."
-_NEXT = "It is selected now. Mend it further, compare it with its parent, or export it."
+_NEXT = "It is selected now. Export it, mend it further, or compare it with its parent."
 
 
 class MendView(View):
+    export_requested = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.preview: EditPreview | None = None  # only while it is what the controls ask for
@@ -55,17 +61,18 @@ class MendView(View):
         self._measured_on: object = None
         self._needed: list[int] = []
         self._saving = False
-        self.suggest, self.add = pages.SuggestPage(session), pages.AddPage()
+        self._curve: tuple[EditRequest, SavingsCurve] | None = None  # it holds for any budget
+        self.suggest, self.add = ExtendPage(session), pages.AddPage()
         self.characters, self.remove = pages.CharactersPage(session), pages.RemovePage()
         self.knock_out, self.prune = pages.KnockOutPage(), pages.PrunePage(session)
-        self._pages: list[pages.EditPage] = [self.suggest, self.add, self.characters]
+        self._pages: list[EditPage] = [self.suggest, self.add, self.characters]
         self.cut, self.gold = pages.CutPage(), pages.GoldPage(session)
         self._pages += [self.cut, self.gold, self.remove, self.knock_out, self.prune]
-        self.tabs, self._controls = QTabBar(drawBase=False, expanding=False), QStackedWidget()
+        self.tabs = QTabBar(drawBase=False, expanding=False)
         self.tabs.setProperty("role", "pages")
         for page in self._pages:
             self.tabs.setTabToolTip(self.tabs.addTab(page.title), tip(page.about))
-            self._controls.addWidget(page)
+            page.setVisible(page is self.suggest)
             page.changed.connect(lambda page=page: self._outdate() if page is self.page else None)
             page.submitted.connect(self.start_preview)
         self.start = button("Preview", self.start_preview, "primary")
@@ -74,8 +81,9 @@ class MendView(View):
         about = "The edit that was proposed has more parts than this page shows. Drop them."
         self.besides = button("With further changes  ✕", self._drop_besides, "quiet", about)
         self.title, self.results = ShortLabel(bold=True, right=True), Results(session)
-        self.waiting, self._below = Empty("", "", self.keep_needed), QStackedWidget()
-        self.summary, self.notes = label(wrap=True), label(role="muted", wrap=True)
+        self.export = button("Export…", self.export_requested.emit, "primary")
+        self.waiting, self._below = Empty("", "", self.keep_needed, self.export), QStackedWidget()
+        self.summary, self.notes = label(bold=True, wrap=True), label(role="muted", wrap=True)
         self.name, self.renumber = field("Name"), check_box("Close the gaps in the ids", False)
         self.renumber.setToolTip(tip(_RENUMBER))
         self.save = button("Save", self._save, "primary", "The parent stays as it is.")
@@ -85,22 +93,22 @@ class MendView(View):
         self.renumber.toggled.connect(self._renumber)
         self.name.returnPressed.connect(self._save)
         self.results.leaving_out.connect(self._leave_out)
+        self.results.budget_chosen.connect(self._try_budget)
         session.removal_requested.connect(self._take_removal)
         session.project_changed.connect(self._forget)
-        session.gold_changed.connect(self._outdate)
+        session.gold_changed.connect(self._gold_changed)
         session.jobs.changed.connect(self._jobs_changed)
         for signal in (session.view_changed, session.contents_changed):
             signal.connect(self._follow)
 
     def _lay_out(self) -> None:
-        self._controls.setFixedHeight(self.start.sizeHint().height())
+        controls = column(*self._pages, gap=0)
         self.title.setContentsMargins(0, 0, 2, 11)
-        bar = holder(row(self._controls, self.start, grow=self._controls, margin=9), "panel")
+        bar = holder(row(controls, column(self.start, None), grow=controls, margin=9), "panel")
         top = column(row(self.tabs, self.title, grow=self.title), bar, gap=0)
-        told = column(self.summary, self.notes, gap=1)
-        told.setContentsMargins(2, 0, 2, 0)
+        shown = column(self.summary, self.results, self.notes, grow=self.results, gap=4)
         self._below.addWidget(self.waiting)
-        self._below.addWidget(holder(column(self.results, told, grow=self.results, gap=6)))
+        self._below.addWidget(holder(shown))
         self.name.setMaximumWidth(220)
         ending = row(
             self.renumber,
@@ -116,7 +124,7 @@ class MendView(View):
         self.addWidget(holder(column(top, self._below, ending, grow=self._below, gap=6)))
 
     @property
-    def page(self) -> pages.EditPage:
+    def page(self) -> EditPage:
         return self._pages[self.tabs.currentIndex()]
 
     def refresh(self) -> None:
@@ -143,7 +151,7 @@ class MendView(View):
         self.take_back.setText(f"Take back the {left:,} left out")
         self.take_back.setVisible(bool(left))
         self.besides.setVisible(not replace(self.page.besides, renumber=False).is_empty)
-        set_role(self.start, "" if self.preview else "primary")
+        set_role(self.start, "" if self.preview or self.export.isVisibleTo(self) else "primary")
 
     def propose(self, request: EditRequest) -> None:
         """Fill in the page for an edit of the selected tokenizer, and preview it."""
@@ -172,13 +180,19 @@ class MendView(View):
             self._failed(error)
             return
         project, load = session.state.project, session.state.loader()
+        if self._curve and self._curve[0] != _any_budget(request):
+            self._curve = None
+        known = self._curve[1].knee if self._curve else 0
+        request = replace(request, budget=request.budget or known, curve=not self._curve)
 
         def work(progress: Progress) -> EditPreview:
             if task.dropped:  # while it waited its turn
                 raise Cancelled
             return project.preview_edit(parent, load(parent), request)
 
-        task = self._task = Task(work, self._show, self._failed, title="Previewing")
+        task = self._task = Task(
+            work, partial(self._show, request), self._failed, title="Previewing"
+        )
         if self._below.currentIndex():
             self._summarize("Previewing…", "muted")
         else:
@@ -196,6 +210,7 @@ class MendView(View):
         if not (before and parent and (before.id, before.created) == (parent.id, parent.created)):
             self._forget()
         elif basis != self._measured_on:
+            self._curve = None
             self._outdate()
         self._measured_on = basis
         self.invalidate()
@@ -203,12 +218,14 @@ class MendView(View):
     def _forget(self) -> None:
         for page in self._pages:
             page.forget()
+        self._curve = None
         self.name.clear()
         self._turn()
         self.renumber.setChecked(False)
 
     def _turn(self) -> None:
-        self._controls.setCurrentWidget(self.page)
+        for page in sorted(self._pages, key=lambda page: page is self.page):
+            page.setVisible(page is self.page)
         self._outdate()
         self._introduce()
 
@@ -239,23 +256,35 @@ class MendView(View):
         self.waiting.heading.setText(heading)
         self.waiting.text.setText(text)
         self.keep_needed.setVisible(bool(needed))
+        self.export.hide()
         self._below.setCurrentWidget(self.waiting)
         self.results.show_preview(None)
 
     def _summarize(self, text: str, role: str) -> None:
-        self.summary.setText(_QUOTED.sub(lambda name: isolated(name[0]), text))
+        self.summary.setText(_upright(text))
         set_role(self.summary, role)
 
-    def _show(self, preview: EditPreview) -> None:
+    def _show(self, request: EditRequest, preview: EditPreview) -> None:
         self.preview, self._task = preview, None
+        if preview.curve:
+            self._curve = _any_budget(request), preview.curve
+        edit = preview.run.origin.edits[-1]
         self._below.setCurrentIndex(1)
         self.results.show_preview(preview, self.page.optional)
-        done = preview.run.origin.edits[-1].summary
-        self._summarize(
-            f"{done[0].upper()}{done[1:]}. {preview.verdict}", "warning" if preview.harmed else ""
-        )
-        self.notes.setText(" ".join(preview.notes))
+        self.results.show_curve(self._curve[1] if self._curve else None, edit.added)
+        answer = " ".join([*preview.gains, preview.verdict]).strip()
+        self._summarize(answer, "warning" if preview.harmed and not preview.gains else "")
+        notes = " ".join([f"{edit.summary[0].upper()}{edit.summary[1:]}.", *preview.notes])
+        self.notes.setText(_upright(notes))
         self.invalidate()
+
+    def _try_budget(self, entries: int) -> None:
+        self.suggest.budget.setValue(entries)
+        self.start_preview()
+
+    def _gold_changed(self) -> None:
+        self._curve = None
+        self._outdate()
 
     def _failed(self, error: Exception) -> None:
         self._task = None
@@ -300,6 +329,9 @@ class MendView(View):
                 session.state.tick(preview.parent.id, True)
             session.state.adopt(kept)
             self._say(f"Saved “{name}”", f"{' '.join(kept.run.notes)}\n\n{_NEXT}")
+            self.export.show()
+            self.export.setFocus()
+            self.invalidate()
 
         def work(progress: Progress) -> Kept:
             check_new("tokenizer", name, taken)
@@ -309,3 +341,12 @@ class MendView(View):
         self._saving = True
         self.invalidate()
         session.change(session.jobs, name, work, done, True)
+
+
+def _any_budget(request: EditRequest) -> EditRequest:
+    """Without what leaves the curve of savings as it is."""
+    return replace(request, budget=0, curve=False, reuse_ids=(), keep_ids=(), renumber=False)
+
+
+def _upright(text: str) -> str:
+    return _QUOTED.sub(lambda name: isolated(name[0]), text)
