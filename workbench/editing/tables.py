@@ -86,16 +86,14 @@ class EffectRow(NamedTuple):
 
 
 def figures_of(measured: Sequence[OnCorpus | OnGold], read: Collection[str]) -> list[EffectRow]:
-    """What the edit was made for comes first, then harm, and then what changes most."""
+    """A gold set that was learned from, then harm, what it was made for, and what changes most."""
 
     def place(each: OnCorpus | OnGold) -> tuple[float, ...]:
         size = max(abs(figure.change or 0) for figure in _figures(each, None))
-        changed, gold = len(each.effect.words) > 0, isinstance(each, OnGold)
-        if isinstance(each, OnGold):
-            aimed_at = changed and (each.held_out or each.guided)
-        else:
-            aimed_at = changed and each.name in read
-        return not aimed_at, not each.effect.harm, not changed, gold, -size
+        changed, harm, gold = len(each.effect.words) > 0, each.effect.harm, isinstance(each, OnGold)
+        learned = isinstance(each, OnGold) and changed and (each.held_out or each.guided)
+        aimed_at = not (harm or gold) and each.name in read
+        return not learned, not harm, not aimed_at, not changed, gold, -size
 
     cost = most_changed([each for each in measured if isinstance(each, OnCorpus)])
     return [figure for each in sorted(measured, key=place) for figure in _figures(each, cost)]

@@ -43,7 +43,7 @@ def cut_by_merges(draft: Draft, targets: Sequence[Target], progress: Progress) -
         if (stuck := planner.solve(progress)) is None:
             break
     else:
-        raise Impossible(stuck)
+        raise Impossible(stuck or targets[0])
     planner.drop_needless()
     planner.rescue_entries()
     draft = planner.plan.applied(draft, [p for each in targets for p in each.pieces], progress)

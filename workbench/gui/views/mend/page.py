@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QLineEdit
 
 from workbench.editing import EditRequest
 from workbench.gui.views.mend.controls import CorpusChoice
-from workbench.gui.widgets.basics import column, field, row
+from workbench.gui.widgets.basics import Item, column, field, row
 from workbench.gui.work.session import Session
 
 
