@@ -9,6 +9,7 @@ import logging
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -201,11 +202,14 @@ class Project(ProjectFile):
         self,
         tokenizer: str,
         corpora: Iterable[str],
-        add: int,
+        add: int = 0,
         name: str | None = None,
         **options: Any,
     ) -> EditPreview:
-        """Add the entries that serve some corpora best. Without a name, nothing is saved."""
+        """Add the entries that serve some corpora best, by default until the gain levels off.
+
+        Without a name, nothing is saved.
+        """
         from workbench.editing.request import EditRequest
 
         return self.edit(
@@ -229,11 +233,14 @@ class Project(ProjectFile):
         self, parent: TokenizerSummary, run: SavedTokenizer, request: EditRequest
     ) -> EditPreview:
         """`run` is the parent, loaded."""
-        from workbench.editing.preview import Materials, preview_edit
+        from workbench.editing.materials import Materials
+        from workbench.editing.preview import preview_edit
+        from workbench.project.balancing import languages_in
 
         gold_sets = [self.gold_sets.load(each.name) for each in self.gold_sets]
         marked = self.verdicts.of(run.tokenizer) if request.remove_marked else []
-        materials = Materials(list(self.corpora), gold_sets, marked)
+        contents = self.contents()
+        materials = Materials(contents.corpora, gold_sets, marked, partial(languages_in, contents))
         return preview_edit(parent, run, request, materials, current_progress())
 
     def study_sizes(

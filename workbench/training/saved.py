@@ -44,7 +44,8 @@ class Provenance:
 
     def texts_steered_by(self) -> set[str]:
         """The hashes of the parallel corpora whose first lines it has seen (`steering_count`)."""
-        return {use.sha256 for use in self.balanced if use.sha256}
+        by_edits = {read.sha256 for edit in self.origin.edits for read in edit.steered_by}
+        return {use.sha256 for use in self.balanced if use.sha256} | by_edits
 
     def spares(self, corpus: Corpus) -> bool:
         """Whether it read the corpus, but never its held-out lines."""

@@ -175,6 +175,7 @@ class Window(QMainWindow):
         self.fold_inspector(self.memory.get("inspector", "shown") == "folded")
         self.tabs.turned.connect(self._page_turned)
         self.train.run.export_requested.connect(self.files.choose_export)
+        self.mend.export_requested.connect(self.files.choose_export)
         self.inspector.asked.connect(self.pipeline.follow)
         session.entry_requested.connect(lambda: self.show_view("Vocabulary"))
         session.class_requested.connect(lambda: self.show_view("Vocabulary"))
