@@ -19,7 +19,7 @@ from workbench.render.themes import DARK, LIGHT, theme
 
 @pytest.fixture
 def view(user):
-    user.go("Vocabulary")
+    user.entries_by_id()
     return user.window.vocabulary
 
 

@@ -28,8 +28,9 @@ def test_a_dropped_file_is_asked_about_and_works_in_every_view(user, cli):
     user.type(user.window.inspector.text, "Café unable")
     cuts, _ = user.window.inspector.cards[user.session.state.summary.id]
     assert [token.id for token in cuts.tokens] == [1, 4, 5]
-    for title in ("Steps", "Pipeline", "Train", "Vocabulary"):
+    for title in ("Steps", "Pipeline", "Train"):
         user.go(title)
+    user.entries_by_id()
     assert user.window.train.run.facts.rows["Template"] == "[CLS] … [SEP]"
     assert column_of(user.window.vocabulary.list, "Token") == BERT_LINES.split()
 

@@ -16,7 +16,7 @@ SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 @pytest.fixture
 def view(user):
-    user.go("Vocabulary")
+    user.entries_by_id()
     return user.window.vocabulary
 
 
@@ -79,7 +79,7 @@ def test_a_selection_is_undone_at_once_and_verdicts_show_in_other_tokenizers(use
     user.session.removal_requested.connect(asked.append)
     user.click(view.bar.remove)
     assert asked == [ids]
-    user.go("Vocabulary")
+    user.entries_by_id()
     user.press(table, Key.Key_Z, CONTROL)
     assert saved(cli) == {ids[0]: ("morpheme", None)} and column_of(view.list, "Id") == []
 

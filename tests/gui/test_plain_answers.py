@@ -36,7 +36,7 @@ def test_typing_is_text_however_it_is_composed(user):
     assert {"čaj", "Ġunju"} <= set(column_of(mend.results.entries, "Entry"))
     assert "␣unju" in mend.notes.text()
     user.click_row(user.window.sidebar.runs, 2)
-    user.go("Vocabulary")
+    user.entries_by_id()
     table = user.window.vocabulary.list
     user.type(table.filter, unicodedata.normalize("NFD", "다"))
     found = user.session.state.run.tokenizer.spell(table.model.order.tolist())

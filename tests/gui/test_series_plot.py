@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
-from workbench.gui.widgets.series_plot import Series, SeriesPlot
+from workbench.gui.widgets.series_plot import SeriesPlot
+from workbench.render.charts.chart import Series
 
 
 @pytest.mark.parametrize("bars", [True, False])

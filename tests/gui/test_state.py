@@ -11,7 +11,7 @@ from workbench.project import Project
 def opened(prepared):
     changes, project = [], Project.open(prepared)
     selection = Selection(changes.append)
-    selection.switch(project, project.contents(), {})
+    selection.switch(project, project.contents(), {"ticked": []})
     return selection, changes
 
 

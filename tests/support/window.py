@@ -137,6 +137,12 @@ class User:
         self.settle()
         return tabs.views[title]
 
+    def entries_by_id(self):
+        view = self.go("Vocabulary")
+        view.list.view.sortByColumn(0, Qt.SortOrder.AscendingOrder)
+        self.settle()
+        return view
+
     def click_row(self, view, row):
         index = view.model().index(row, 0)
         view.scrollTo(index)

@@ -241,8 +241,8 @@ def _low_premium(card: Scorecard, cell: Cell) -> Iterator[Finding]:
         )
         detail = (
             f"Its premium is lower ({card.premium(cell):.2f} against {card.premium(rival):.2f}) "
-            f"only because it is worse at {card.reference(cell.corpus)}. A premium compares languages within "
-            "one tokenizer."
+            f"only because it is worse at {card.reference(cell.corpus)}. A premium compares "
+            "languages within one tokenizer."
         )
         yield _by_cost(card, cell, "low-premium", headline, detail, 0)
 

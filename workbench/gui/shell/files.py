@@ -17,7 +17,6 @@ from PySide6.QtWidgets import (
 from workbench.core import APPLICATION_ID, Progress
 from workbench.corpus import PACKED_SUFFIXES, READERS, Given, Source, default_name
 from workbench.formats import among
-from workbench.gui.shell.pages import PAGES
 from workbench.gui.widgets.basics import ask_save_path, confirm
 from workbench.gui.work.session import Session
 from workbench.project import SUFFIX, Project, WorkedExample, add_example, create_sample
@@ -195,9 +194,8 @@ class Files(QObject):
 
     def _show_first_view(self) -> None:
         state = self._session.state
-        usual = "Train" if state.contents.tokenizers else "Corpus"
-        left_at = state.preferences.get("page")
-        self._session.page_requested.emit(left_at if left_at in PAGES else usual)
+        if "page" not in state.preferences and not state.contents.tokenizers:
+            self._session.page_requested.emit("Corpus")
 
     def may_leave(self) -> bool:
         """Work under way is stopped first, if the user agrees. Training keeps what it has."""

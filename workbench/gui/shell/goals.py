@@ -24,7 +24,7 @@ GOALS = (
         "See what GPT-2, BERT or another does to it, and why. You need no text.",
         ("tokenizer",),
         "Findings",
-        "Findings",
+        "Languages",
     ),
     Goal(
         "Build a vocabulary",

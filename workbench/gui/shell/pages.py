@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from workbench.gui.views.base import subviews
@@ -65,8 +64,6 @@ PAGES = {page.title: page for topic in TOPICS.values() for page in topic.pages}
 
 
 class Pages(QTabWidget):
-    turned = Signal()
-
     def __init__(self, find_view: Callable[[str], QWidget]) -> None:
         super().__init__()
         self.tabBar().setAccessibleName("Topics")
@@ -76,10 +73,8 @@ class Pages(QTabWidget):
             row = subviews(*((self.views[page.title], page.title) for page in topic.pages))
             row.setTabBarAutoHide(True)
             row.tabBar().setAccessibleName(f"Pages of {title}")
-            row.currentChanged.connect(self.turned)
             self.rows[title] = row
             self.setTabToolTip(self.addTab(row, title), tip(topic.about))
-        self.currentChanged.connect(self.turned)
 
     @property
     def page(self) -> Page:

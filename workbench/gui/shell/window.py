@@ -34,7 +34,7 @@ from workbench.gui.shell.goals import Pursuit
 from workbench.gui.shell.manual import Manual
 from workbench.gui.shell.memory import Memory
 from workbench.gui.shell.menus import Commands, Menus
-from workbench.gui.shell.pages import Pages
+from workbench.gui.shell.pages import PAGES, Pages
 from workbench.gui.shell.sidebar import Sidebar
 from workbench.gui.shell.status import Banner, WorkBar
 from workbench.gui.shell.welcome import Welcome
@@ -173,7 +173,8 @@ class Window(QMainWindow):
             child.setAcceptDrops(False)
         self._pages.addWidget(panes)
         self.fold_inspector(self.memory.get("inspector", "shown") == "folded")
-        self.tabs.turned.connect(self._page_turned)
+        session.leaving.connect(lambda: session.remember("page", self.tabs.page.title))
+        session.text_requested.connect(self.files.choose_files)
         self.train.run.export_requested.connect(self.files.choose_export)
         self.mend.export_requested.connect(self.files.choose_export)
         self.inspector.asked.connect(self.pipeline.follow)
@@ -206,9 +207,6 @@ class Window(QMainWindow):
 
     def show_view(self, title: str) -> None:
         self.tabs.turn_to(title)
-
-    def _page_turned(self) -> None:
-        self.session.remember("page", self.tabs.page.title)
 
     def _propose(self, request: EditRequest) -> None:
         self.show_view("Mend")
@@ -282,6 +280,8 @@ class Window(QMainWindow):
         session = self.session
         if session.state.is_open:
             self.memory.opened(session.state.project.path)
+            left_at = session.state.preferences.get("page", "")
+            self.show_view(left_at if left_at in PAGES else "Train")  # before any page starts work
         self.welcome.show_recent(self.memory.recent)
         self._pages.setCurrentIndex(session.state.is_open)
         if not session.state.is_open:

@@ -27,10 +27,10 @@ from workbench.gui.widgets.basics import (
     tip,
 )
 from workbench.gui.widgets.figure import Figure
-from workbench.gui.widgets.series_plot import Series, SeriesPlot
+from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
-from workbench.render import draw_entry_line
+from workbench.render import Series, draw_entry_line
 from workbench.tokenizer import Tokenizer
 
 _CHARTED = 4

@@ -6,7 +6,8 @@ import numpy as np
 
 from workbench.analysis.sizes import Curves, along_sizes
 from workbench.core import Floats
-from workbench.gui.widgets.series_plot import Series, SeriesPlot
+from workbench.gui.widgets.series_plot import SeriesPlot
+from workbench.render import Series
 
 
 def plot_curves(curves: Curves, tokens: SeriesPlot, rare: SeriesPlot, f1: SeriesPlot) -> None:

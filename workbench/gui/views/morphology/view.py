@@ -21,8 +21,9 @@ from workbench.gui.widgets.basics import (
     label,
     row,
 )
-from workbench.gui.widgets.series_plot import Series, SeriesPlot
+from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.work.session import Session
+from workbench.render import Series
 
 _GOLD_SUFFIXES = (".tsv", ".csv", ".xlsx", ".conllu")
 _MOST_LINES = 6  # without scrolling
