@@ -62,6 +62,7 @@ def test_scores_worst_words_and_blame(cli, gold):
     (culprit,) = found["blame"]
     assert [culprit[key] for key in ("left", "right", "rank", "share")] == ["n", "k", 1, 0.5]
     assert "un|kind" in cli.run("morphology", "t", "--gold", gold)
+    assert found["tokens_per_word"] > 1 and found["morfessor"]["rows"] == 4
     assert "neither a file nor a gold set" in cli.refused("morphology", "t", "--gold", "none")
     assert "either" in cli.refused("morphology", "t", "--gold", gold, "--predictions", gold)
 

@@ -17,8 +17,9 @@ from workbench.corpus.gold.reading import Analysis, read_gold
 from workbench.training.resolution import resolve
 
 
-def guided(lines, rows, **given):
-    return train_texts(resolve(given), [source_of(lines)], Progress(), guide=Guide("gold", rows))
+def guided(lines, rows, generalises=True, **given):
+    guide = Guide("gold", rows, generalises=generalises)
+    return train_texts(resolve(given), [source_of(lines)], Progress(), guide=guide)
 
 
 def learned(run):
@@ -95,7 +96,7 @@ def test_it_equals_training_on_the_morphemes():
     parts = [part for word in words for part in (rows[word].morphemes if word in rows else [word])]
     for base in ("chars", "bytes"):
         given = {"preset": "plain", "base": base, "merges": 50, "ties": "first-seen"}
-        run = guided(words, list(rows.values()), **given)
+        run = guided(words, list(rows.values()), False, **given)
         assert merges_of(run) == merges_of(train_lines(parts, **given))
 
 
@@ -111,7 +112,7 @@ def test_counts_and_lengths_are_those_of_the_real_encoding_at_every_size():
 
 def test_words_are_found_whole_except_in_scripts_without_spaces():
     rows = [cut_at("unkind", [2]), cut_at("食べた", [2]), cut_at("食べた", [1])]
-    run = guided(["sunkind 私は食べたよ"], rows, preset="plain", merges=30)
+    run = guided(["sunkind 私は食べたよ"], rows, False, preset="plain", merges=30)
     tokens = run.tokenizer.encode("sunkind 私は食べたよ").tokens
     assert tokens == ["sunkind", "私は食", "べ", "たよ"]
     assert not any(
@@ -120,8 +121,8 @@ def test_words_are_found_whole_except_in_scripts_without_spaces():
 
 
 def test_a_guide_that_cannot_work_is_refused_or_noted():
-    canonical = Analysis("tries", ("try", "s"))
+    canonical = Analysis("went", ("go", "ed"))
     with pytest.raises(WorkbenchError, match="surface forms"):
-        guided(["tries"], [canonical], merges=1)
-    notes = " ".join(guided(["tries"], [canonical, cut_at("cats", [3])], merges=1).notes)
+        guided(["went"], [canonical], merges=1)
+    notes = " ".join(guided(["went"], [canonical, cut_at("cats", [3])], merges=1).notes)
     assert "changed nothing" in notes and "1 row whose morphemes do not spell" in notes

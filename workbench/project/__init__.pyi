@@ -12,6 +12,8 @@ from .gold_sets import AddedGold as AddedGold
 from .gold_sets import GoldAnalyses as GoldAnalyses
 from .gold_sets import cuts_of as cuts_of
 from .gold_sets import gold_from as gold_from
+from .guides import GuideRequest as GuideRequest
+from .guides import analysed_so_far as analysed_so_far
 from .importing import Opened as Opened
 from .importing import open_tokenizer as open_tokenizer
 from .importing import suggested_name as suggested_name

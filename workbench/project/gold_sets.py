@@ -46,7 +46,9 @@ class GoldSets(NamedItems[GoldSet]):
         """Its rows, in order."""
         with self._file.read() as db:
             found = find_named("gold set", name, self.listed(db))
-            return Guide(found.name, gold.read_analyses(db, found))
+            rows = gold.read_analyses(db, found)
+        corrected = frozenset(row.word for row in rows) if found.corrections else frozenset()
+        return Guide(found.name, rows, corrected, sources=(found.name,))
 
     def export(self, name: str, out: Path) -> int:
         """Returns the number of rows."""
@@ -95,8 +97,11 @@ class GoldSets(NamedItems[GoldSet]):
                 settled = end
         return offsets
 
-    def correct(self, morphemes: Sequence[str]) -> GoldSet:
-        """Record the user's own cut of a word, in place of any earlier one."""
+    def correct(self, morphemes: Sequence[str], name: str | None = None) -> GoldSet:
+        """Record the user's own cut of a word, in place of any earlier one.
+
+        It goes among the corrections, or into the named gold set, which is made if need be.
+        """
         word = "".join(morphemes)
         if not word or not all(morphemes):
             raise WorkbenchError("Every morpheme needs at least one character.")
@@ -107,22 +112,31 @@ class GoldSets(NamedItems[GoldSet]):
             )
         with self._file.write() as db:
             sets = gold.list_gold(db)
-            own = next((each for each in sets if each.corrections), None)
-            name = free_name(CORRECTIONS, {each.name for each in sets})
-            own = own or gold.create_gold(db, name, "", corrections=True)
+            usual = free_name(CORRECTIONS, {each.name for each in sets})
+            own = _own(sets, name) or gold.create_gold(
+                db, usual if name is None else name, "", corrections=name is None
+            )
             gold.remove_word(db, own, word)
             gold.append_analyses(db, own, [Analysis(word, tuple(morphemes))], Progress())
             return find_named("gold set", own.name, self.listed(db))
 
-    def take_back(self, word: str) -> None:
+    def take_back(self, word: str, name: str | None = None) -> None:
         """Forget the correction of a word. The last one takes its gold set with it."""
         word = printable(word)
         with self._file.write() as db:
-            own = next((each for each in gold.list_gold(db) if each.corrections), None)
+            own = _own(gold.list_gold(db), name)
             if own is None or not gold.remove_word(db, own, word):
                 raise WorkbenchError(f"“{word}” has not been corrected, so nothing was taken back.")
             if own.rows == 1:
                 remove_row(db, self.table, own.id)
+
+
+def _own(sets: Sequence[GoldSet], name: str | None) -> GoldSet | None:
+    """The one of that name, or without a name the corrections."""
+    if name is None:
+        return next((each for each in sets if each.corrections), None)
+    name = as_stored(name, [each.name for each in sets])
+    return next((each for each in sets if each.name == name), None)
 
 
 def _spellings(word: str) -> list[str]:
@@ -132,7 +146,8 @@ def _spellings(word: str) -> list[str]:
 
 def cuts_of(word: str, found: GoldAnalyses) -> list[int] | None:
     """The boundaries of the first analysis that spells the word. The user's own comes first."""
-    rows = (row for _, row in sorted(found, key=lambda pair: not pair[0].corrections))
+    ranked = sorted(found, key=lambda pair: not pair[0].corrections)
+    rows = (each for _, row in ranked for each in row.readings)
     fitting = (boundaries_as_spelled(row, word) for row in rows)
     return next((cuts for cuts in fitting if cuts is not None), None)
 
@@ -143,7 +158,9 @@ def gold_from(
     """The rows of a file, or failing that of a gold set, with notes on how they were read."""
     if sets is None or os.path.isfile(source):  # noqa: PTH113 (it takes any name)
         read = read_gold(Path(source), current_progress(), separator, encoding)
-        return Guide(default_name([Path(source)]), read.analyses), read.notes
+        return Guide(
+            default_name([Path(source)]), read.analyses, sources=(printable(source),)
+        ), read.notes
     names = [each.name for each in sets]
     if (source := as_stored(source, names)) not in names:
         known = f" The gold sets are: {', '.join(names)}." if names else ""

@@ -1,3 +1,5 @@
+from .annotation import LearningCurve as LearningCurve
+from .annotation import Suggestions as Suggestions
 from .blame import Culprit as Culprit
 from .cuts import Attempt as Attempt
 from .cuts import cut_everywhere as cut_everywhere
@@ -5,6 +7,7 @@ from .evaluation import Standard as Standard
 from .evaluation import audit_morphology as audit_morphology
 from .evaluation import audit_predictions as audit_predictions
 from .evaluation import standard_of as standard_of
+from .evaluation import with_morfessor as with_morfessor
 from .results import GoldRows as GoldRows
 from .results import MorphologyScores as MorphologyScores
 from .scores import mean_distance as mean_distance

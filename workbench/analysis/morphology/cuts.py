@@ -1,10 +1,12 @@
 """A tokenizer's cuts of gold words, as offsets into those words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from typing import NamedTuple, TypeVar
+
+from rapidfuzz.distance import LCSseq
 
 from workbench.analysis.audit.counting.layout import BLANK, Layout, lay_out
 from workbench.core.arrays import bounds_of
@@ -68,13 +70,16 @@ def paced(rows: Sequence[T], progress: Progress, phase: str = "Scoring") -> Iter
 
 
 def cut_everywhere(row: Analysis) -> Attempt:
-    return _attempt(row, range(1, len(row.word)), list(row.word.replace(" ", "")))
+    places, pieces = range(1, len(row.word)), list(row.word.replace(" ", ""))
+    return _best(row, lambda each: _attempt(each, places, pieces))
 
 
 def as_written(row: Analysis, guess: Analysis) -> Attempt:
     """Another program's prediction, empty pieces and all."""
     cuts, pieces = boundaries(Analysis(row.word, guess.morphemes)), between_spaces(guess.morphemes)
-    return Attempt(row, None, (), pieces) if cuts is None else _attempt(row, cuts, pieces)
+    if cuts is None:
+        return _best(row, lambda each: Attempt(each, None, (), pieces))
+    return _best(row, lambda each: _attempt(each, cuts, pieces))
 
 
 def cut_words(
@@ -92,8 +97,26 @@ def cut_words(
             ids = [token.id for token in tokens]
             pieces = list(map(bare, ids))
             pieces = between_spaces(pieces) if " " in row.word and pieces else pieces
-            attempts.append(_attempt(row, _ends(row, tokens), pieces, ids, unknown in ids))
+            attempts.append(_best(row, partial(_placed, tokens, pieces, ids, unknown in ids)))
     return attempts
+
+
+def _placed(
+    tokens: list[TokenSpan], pieces: list[str], ids: list[int], unknown: bool, row: Analysis
+) -> Attempt:
+    return _attempt(row, _ends(row, tokens), pieces, ids, unknown)
+
+
+def _best(row: Analysis, attempt: Callable[[Analysis], Attempt]) -> Attempt:
+    """Against the alternative with the fewest wrong and missed cuts; of equals, the most right."""
+    if not row.alternatives:
+        return attempt(row)
+
+    def distance(each: Attempt) -> tuple[bool, int, int, int]:
+        same = LCSseq.similarity(between_spaces(each.analysis.morphemes), each.pieces)
+        return each.gold is None, each.errors, -each.right, -same
+
+    return min(map(attempt, row.readings), key=distance)
 
 
 def _solid_tokens(layout: Layout) -> Iterator[list[TokenSpan]]:

@@ -1,17 +1,26 @@
 """Auditing a tokenizer, or another program's predictions, against gold morphology."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from workbench.analysis.morphology import scores as morphology
 from workbench.analysis.morphology.blame import Culprit, blame
-from workbench.analysis.morphology.cuts import Attempt, cut_words
+from workbench.analysis.morphology.cuts import Attempt, as_written, cut_words, paced
 from workbench.analysis.morphology.scores import Scores, out_of_100
 from workbench.core.progress import Progress
 from workbench.core.wording import counted
-from workbench.corpus.gold.boundaries import caseless
+from workbench.corpus.corpus import Corpus
+from workbench.corpus.gold.boundaries import caseless, cut_at
 from workbench.corpus.gold.reading import Analysis
+from workbench.tokenizer.batch.encode import BatchEncoder
+from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.guiding.suggesting import common_words
+from workbench.training.guiding.unsupervised import Morfessor
 from workbench.training.saved import SavedTokenizer
+
+# Morfessor is slow, so of a large gold set it gets an even sample.
+MORFESSOR_ROWS, _MOST_TAUGHT, _LEAST_TAUGHT = 15_000, 5000, 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +31,7 @@ class Standard:
     baseline: Scores  # of a cut between all characters
     left_out: dict[str, int]  # rows without boundaries to score, by reason
     warnings: list[str]
+    morfessor: Scores | None = None
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,7 @@ class Guided:
     words: frozenset[str]
     rows: int
     others: Scores | None  # on the remaining rows, if there are any
+    held_out: bool = False  # whether those are the rows that the guide kept for scoring
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +55,7 @@ class Morphology:
     worst: list[Attempt]  # every word with a wrong or a missed cut, the most first
     blame: list[Culprit] = field(default_factory=list)
     guided: Guided | None = None
+    tokens_per_word: float | None = None  # in running text
 
 
 def standard_of(analyses: Sequence[Analysis], progress: Progress) -> Standard:
@@ -52,11 +64,30 @@ def standard_of(analyses: Sequence[Analysis], progress: Progress) -> Standard:
     return Standard(analyses, baseline, reasons, morphology.gold_warnings(baseline, reasons))
 
 
+def with_morfessor(standard: Standard, corpus: Corpus | None, progress: Progress) -> Standard:
+    """It learns from the gold's bare words, and if they are few from those of `corpus` too."""
+    rows = standard.analyses[:: len(standard.analyses) // (MORFESSOR_ROWS + 1) + 1]
+    words = dict.fromkeys(part for row in rows for part in caseless(row.word).split())
+    taught = list(words)[:: len(words) // (_MOST_TAUGHT + 1) + 1]
+    if corpus and len(taught) < _LEAST_TAUGHT:
+        taught += map(caseless, common_words(corpus, _LEAST_TAUGHT - len(taught), progress))
+    model = Morfessor(taught, progress)
+
+    def guess(word: str) -> Analysis:
+        parts = re.finditer(r"\S+", caseless(word))
+        return cut_at(word, [part.start() + at for part in parts for at in model.cut(part[0])])
+
+    attempts = [as_written(row, guess(row.word)) for row in paced(rows, progress)]
+    return replace(standard, morfessor=morphology.score(attempts, progress))
+
+
 def audit_morphology(
     run: SavedTokenizer,
     standard: Standard,
     progress: Progress,
+    corpus: Corpus | None = None,
 ) -> Morphology:
+    """The cost in tokens is measured on `corpus`."""
     tokenizer = run.tokenizer
     attempts = cut_words(tokenizer, standard.analyses, progress)
     scores = morphology.score(attempts, progress)
@@ -65,8 +96,9 @@ def audit_morphology(
     warnings += morphology.warnings(scores, standard.baseline)
     warnings += morphology.zwnj_warnings(attempts, scores)
     worst, culprits = morphology.worst_words(attempts), blame(tokenizer, attempts, progress)
+    cost = _tokens_per_word(tokenizer, corpus, progress) if corpus and corpus.words() else None
     return Morphology(
-        standard, attempts, scores, standard.left_out, warnings, worst, culprits, guided
+        standard, attempts, scores, standard.left_out, warnings, worst, culprits, guided, cost
     )
 
 
@@ -95,7 +127,9 @@ def _guided(run: SavedTokenizer, attempts: Sequence[Attempt], progress: Progress
         return None
     rest = [attempt for attempt in attempts if attempt.analysis.word not in words]
     others = morphology.score(rest, progress) if rest else None
-    return Guided(guide.name, words, len(attempts) - len(rest), others)
+    held_out = {row.word for row in guide.held_out}
+    kept = bool(rest) and all(attempt.analysis.word in held_out for attempt in rest if attempt.gold)
+    return Guided(guide.name, words, len(attempts) - len(rest), others, kept and bool(held_out))
 
 
 def _guided_warning(guided: Guided, scores: Scores) -> str:
@@ -112,3 +146,8 @@ def _guided_warning(guided: Guided, scores: Scores) -> str:
         f"It was guided by {guided.rows:,} of these {scores.rows:,} words (“{guided.name}”), "
         f"which flatters it. On the other {rest.rows:,}, {' and '.join(figures)}."
     )
+
+
+def _tokens_per_word(tokenizer: Tokenizer, corpus: Corpus, progress: Progress) -> float:
+    texts = corpus.texts(tokenizer.pipeline, "all", progress)
+    return int(BatchEncoder(tokenizer).entry_counts(texts, progress).sum()) / corpus.words()

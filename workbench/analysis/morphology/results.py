@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from workbench.analysis.morphology.blame import Culprit
@@ -9,18 +10,19 @@ from workbench.analysis.morphology.cuts import Attempt
 from workbench.analysis.morphology.evaluation import Morphology, standard_of
 from workbench.analysis.morphology.scores import Scores
 from workbench.analysis.morphology.tables import (
-    CUT_EVERYWHERE,
-    ScoreLine,
+    Sheet,
+    baseline_lines,
     gold_table,
     lines_of,
     scores_table,
     sheet_of,
+    verdict,
 )
 from workbench.core.progress import current_progress
 from workbench.core.result import Result
 from workbench.core.table import Table
 from workbench.core.wording import counted
-from workbench.corpus.gold.boundaries import analysis_json, boundaries, why_unplaced
+from workbench.corpus.gold.boundaries import analysis_json, why_left_out
 from workbench.corpus.gold.reading import Analysis
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -35,20 +37,22 @@ class MorphologyScores(Result):
     found: Morphology
     tokenizer: Tokenizer | None  # none for another program's predictions
     distance: float
+    corpus: str = ""  # where its tokens were counted
+
+    @cached_property
+    def _sheet(self) -> Sheet:
+        return sheet_of(self.found, current_progress())
 
     def sentences(self) -> list[str]:
         return [
-            f"{counted(self.found.scores.rows, 'row')}; mean edit distance {self.distance:.2f}."
+            verdict(lines_of(self.name, None, self._sheet)[0], self.found.standard, self.corpus),
+            f"{counted(self.found.scores.rows, 'row')}; mean edit distance {self.distance:.2f}.",
         ]
 
     def tables(self) -> list[Table]:
-        sheet = sheet_of(self.found, current_progress())
-        baseline = ScoreLine(CUT_EVERYWHERE, self.found.standard.baseline)
-        return [
-            scores_table([*lines_of(self.name, None, sheet), baseline]),
-            sheet.words,
-            sheet.blame,
-        ]
+        sheet = self._sheet
+        lines = [*lines_of(self.name, None, sheet), *baseline_lines(self.found.standard)]
+        return [scores_table(lines), sheet.words, sheet.blame]
 
     def cautions(self) -> list[str]:
         return [*self.found.standard.warnings, *self.found.warnings]
@@ -62,6 +66,8 @@ class MorphologyScores(Result):
         ]
         return _scores_json(found.scores) | {
             "baseline": _scores_json(found.standard.baseline),
+            "morfessor": found.standard.morfessor and _scores_json(found.standard.morfessor),
+            "tokens_per_word": found.tokens_per_word,
             "distance": self.distance,
             "left_out_reasons": found.left_out,
             "warnings": self.cautions(),
@@ -69,6 +75,7 @@ class MorphologyScores(Result):
             and {
                 "guide": guided.name,
                 "rows": guided.rows,
+                "held_out": guided.held_out,
                 "others": guided.others and _scores_json(guided.others),
             },
             "worst": worst,
@@ -85,11 +92,7 @@ class GoldRows(Result):
         return [gold_table(standard_of(self.analyses, progress), progress)]
 
     def to_json(self, limit: int | None = None) -> list[dict[str, Any]]:
-        return [
-            analysis_json(row)
-            | {"left_out": why_unplaced(row) if boundaries(row) is None else None}
-            for row in self.analyses
-        ]
+        return [analysis_json(row) | {"left_out": why_left_out(row)} for row in self.analyses]
 
 
 def _scores_json(scores: Scores) -> dict[str, Any]:

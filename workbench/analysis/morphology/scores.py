@@ -11,7 +11,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.unicode.display import or_dash
 from workbench.core.wording import counted, percent
-from workbench.corpus.gold.boundaries import between_spaces, boundaries, why_unplaced
+from workbench.corpus.gold.boundaries import between_spaces, why_left_out
 from workbench.corpus.gold.reading import Analysis
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -113,7 +113,7 @@ def score(attempts: Sequence[Attempt], progress: Progress) -> Scores:
 def left_out_reasons(analyses: Sequence[Analysis], progress: Progress) -> dict[str, int]:
     """Why rows have no boundaries to score, the commonest reason first."""
     rows = paced(analyses, progress)
-    return dict(Counter(why_unplaced(r) for r in rows if boundaries(r) is None).most_common())
+    return dict(Counter(filter(None, map(why_left_out, rows))).most_common())
 
 
 def worst_words(attempts: Sequence[Attempt]) -> list[Attempt]:

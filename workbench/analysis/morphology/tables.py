@@ -8,16 +8,17 @@ import numpy as np
 from workbench.analysis.morphology.blame import Culprit
 from workbench.analysis.morphology.cuts import Attempt, paced
 from workbench.analysis.morphology.evaluation import Morphology, Standard
-from workbench.analysis.morphology.scores import Scores
+from workbench.analysis.morphology.scores import Scores, out_of_100
 from workbench.core.arrays import Floats
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.table import Column, Numbers, Table, Words
 from workbench.core.unicode.display import display_text, isolated, plain_text
-from workbench.corpus.gold.boundaries import boundaries, why_unplaced
+from workbench.core.wording import counted
+from workbench.corpus.gold.boundaries import why_left_out
 from workbench.corpus.gold.reading import Analysis
 
-CUT_EVERYWHERE = "cut everywhere"
+CUT_EVERYWHERE, MORFESSOR = "cut everywhere", "Morfessor"
 FIGURES = {
     "Boundary precision": "Of its cuts inside words, the share that are at a gold boundary.",
     "Boundary recall": "Of the gold boundaries, the share at which it cuts.",
@@ -26,7 +27,10 @@ FIGURES = {
     "Morpheme recall": "Of the gold morphemes, the share that are among its pieces.",
     "Morpheme F1": "The harmonic mean of those two: the measure of SIGMORPHON 2022.",
 }
-_BASELINE_ABOUT = "A cut between all characters. A tokenizer should do better than this."
+_BASELINES = {
+    CUT_EVERYWHERE: "A cut between all characters. A tokenizer should do better than this.",
+    MORFESSOR: "Morfessor Baseline, which learns morphemes from these words without any analysis.",
+}
 _EXAMPLES = 8
 
 
@@ -65,11 +69,33 @@ class ScoreLine:
 
 
 def lines_of(name: str, run_id: int | None, sheet: Sheet) -> list[ScoreLine]:
+    """The words that did not guide it come first."""
     guided = sheet.found.guided
     lines = [ScoreLine(f"{name} (guided)" if guided else name, sheet.found.scores, sheet, run_id)]
     if guided and guided.others:
-        lines.append(ScoreLine(f"{name}, other words", guided.others, sheet, run_id, unguided=True))
+        title = f"{name}, {'held-out' if guided.held_out else 'other'} words"
+        lines.insert(0, ScoreLine(title, guided.others, sheet, run_id, unguided=True))
     return lines
+
+
+def baseline_lines(standard: Standard) -> list[ScoreLine]:
+    lines = [ScoreLine(MORFESSOR, standard.morfessor)] if standard.morfessor else []
+    return [*lines, ScoreLine(CUT_EVERYWHERE, standard.baseline)]
+
+
+def verdict(line: ScoreLine, standard: Standard, corpus: str = "") -> str:
+    """Its boundary F1 beside the baselines', and its cost in tokens on that corpus."""
+    if not line.sheet or line.scores.boundaries.f1 is None:
+        return ""
+    others = ", ".join(
+        f"{each.name} {out_of_100(each.scores.boundaries.f1)}" for each in baseline_lines(standard)
+    )
+    said = (
+        f"{line.name}: a boundary F1 of {out_of_100(line.scores.boundaries.f1)} on "
+        f"{counted(line.scores.rows - line.scores.left_out, 'word')} ({others})"
+    )
+    cost = line.sheet.found.tokens_per_word
+    return f"{said}, at {cost:.2f} tokens per word of “{corpus}”." if cost else f"{said}."
 
 
 def scores_table(lines: Sequence[ScoreLine]) -> Table:
@@ -78,7 +104,7 @@ def scores_table(lines: Sequence[ScoreLine]) -> Table:
 
     def about(row: int) -> str:
         line = lines[row]
-        return "\n\n".join([line.name, *line.warnings]) if line.sheet else _BASELINE_ABOUT
+        return "\n\n".join([line.name, *line.warnings]) if line.sheet else _BASELINES[line.name]
 
     names = Strings.of(line.name for line in lines)
     figures = np.array([line.figures for line in lines]).T
@@ -87,6 +113,10 @@ def scores_table(lines: Sequence[ScoreLine]) -> Table:
         Numbers(title.replace(" ", "\n"), meaning, values, "{:.1f}")
         for (title, meaning), values in zip(FIGURES.items(), figures, strict=True)
     ]
+    costs = np.array([line.sheet and line.sheet.found.tokens_per_word for line in lines], float)
+    if not np.isnan(costs).all():
+        meaning = "In running text. Better boundaries usually cost more tokens."
+        columns.append(Numbers("Tokens\nper word", meaning, costs, "{:.2f}"))
     return Table(len(lines), columns)
 
 
@@ -116,10 +146,10 @@ def _words_table(found: Morphology, progress: Progress) -> Table:
 
 
 def _both_ways(attempt: Attempt) -> str:
-    return f"Gold: {_parted(attempt.analysis.morphemes)}\nOurs: {_parted(attempt.pieces)}"
+    return f"Gold: {parted(attempt.analysis.morphemes)}\nOurs: {parted(attempt.pieces)}"
 
 
-def _parted(parts: Sequence[str]) -> str:
+def parted(parts: Sequence[str]) -> str:
     return isolated(" | ".join(map(display_text, parts)))
 
 
@@ -152,7 +182,7 @@ def _blame_table(culprits: Sequence[Culprit]) -> Table:
 def gold_table(standard: Standard, progress: Progress) -> Table:
     rows = paced(standard.analyses, progress, "Listing the words")
     reasons = ["", *standard.left_out]
-    codes = [0 if boundaries(row) is not None else reasons.index(why_unplaced(row)) for row in rows]
+    codes = [reasons.index(why_left_out(row) or "") for row in rows]
     about = "Why the row is not in the boundary scores: its morphemes do not spell its word."
     left_out = Words("Left out", about, Strings.of(reasons), np.array(codes, np.int64))
     return Table(len(codes), [*analysis_columns(standard.analyses), left_out])
@@ -168,8 +198,10 @@ def analysis_columns(rows: Sequence[Analysis]) -> list[Column]:
         ),
         Words(
             "Morphemes",
-            "The gold's analysis.",
-            lambda: Strings.of("|".join(row.morphemes) for row in rows),
-            shown=lambda row: _parted(rows[row].morphemes),
+            "The gold's analysis, and any alternatives.",
+            lambda: Strings.of(
+                ", ".join("|".join(each.morphemes) for each in row.readings) for row in rows
+            ),
+            shown=lambda row: ",  ".join(parted(each.morphemes) for each in rows[row].readings),
         ),
     ]

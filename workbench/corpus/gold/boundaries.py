@@ -2,9 +2,9 @@
 
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import regex
 
@@ -19,18 +19,69 @@ _IRREGULAR = str.maketrans("İıΣς", "iiσσ")
 
 @dataclass(frozen=True)
 class Guide:
-    """The gold set that a run is to respect."""
+    """The analyses that a run is to respect. A gold set that is loaded is the simplest one."""
 
     name: str
     analyses: Sequence[Analysis]
+    corrected: frozenset[str] = frozenset()  # the words among them that the user cut
+    affixes: tuple[str, ...] = ()  # as in `-lar` and `un-`
+    held_out: Sequence[Analysis] = ()  # kept for scoring: they guide nothing
+    generalises: bool = True  # whether words that it lacks are cut too
+    sources: tuple[str, ...] = ()  # the files and gold sets that it was made of
+
+    def kept(self) -> "Guide":
+        """A run's own copy, without the rows that take no part."""
+        return replace(self, analyses=[row for row in self.analyses if known_cuts(row)])
+
+
+class KnownCuts(NamedTuple):
+    """What an analysis tells of the places between a word's letters. Other places are not cut."""
+
+    cuts: Sequence[int]
+    unsure: Sequence[int] = ()
 
 
 def boundaries(analysis: Analysis) -> list[int] | None:
     """Offsets inside the word, in order; None if the morphemes do not spell it."""
-    word, morphemes = analysis
+    word, morphemes = analysis.word, analysis.morphemes
     if "".join(morphemes) != word:
         return None
     return list(accumulate(map(len, filter(None, morphemes))))[:-1]
+
+
+def known_cuts(row: Analysis) -> KnownCuts | None:
+    """Those of its first analysis that tells any. Where an alternative differs, it is unsure."""
+    if not row.alternatives:
+        return _aligned(row)
+    found = sorted(filter(None, map(_aligned, row.readings)), key=lambda each: bool(each.unsure))
+    if not found:
+        return None
+    first = found[0]
+    others = {at for each in found for at in each.cuts}.difference(first.cuts)
+    return KnownCuts(first.cuts, sorted(others.union(first.unsure)))
+
+
+def _aligned(row: Analysis) -> KnownCuts | None:
+    """Morphemes are matched from both ends of the word, for as long as they spell it.
+
+    `happy` and `ness` give `happi|ness`. Where two or more are left over, the middle is unsure.
+    """
+    if (cuts := boundaries(row)) is not None:
+        return KnownCuts(cuts)
+    form: Literal["NFC", "NFD"] = "NFC" if unicodedata.is_normalized("NFC", row.word) else "NFD"
+    word = caseless(row.word)
+    left = [caseless(unicodedata.normalize(form, part)) for part in row.morphemes if part]
+    if left == [word]:
+        return KnownCuts([])
+    start, end, cuts = 0, len(word), []
+    while len(left) > 1 and word.endswith(left[-1], 1, end):
+        end -= len(left.pop())
+        cuts.append(end)
+    while len(left) > 1 and word.startswith(left[0], start, end - 1):
+        start += len(left.pop(0))
+        cuts.append(start)
+    unsure = range(start + 1, end) if len(left) > 1 else ()
+    return KnownCuts(sorted(cuts), tuple(unsure)) if cuts else None
 
 
 def boundaries_as_spelled(analysis: Analysis, word: str) -> list[int] | None:
@@ -97,8 +148,15 @@ def why_unplaced(analysis: Analysis) -> str:
     return "capitals differ" if word.casefold() == joined.casefold() else "underlying forms"
 
 
+def why_left_out(row: Analysis) -> str | None:
+    """Of the boundary scores. None if one of its analyses spells the word."""
+    readings = row.readings if row.alternatives else [row]
+    return None if any(boundaries(each) is not None for each in readings) else why_unplaced(row)
+
+
 def analysis_json(row: Analysis) -> dict[str, Any]:
-    return {"word": row.word, "morphemes": row.morphemes, "boundaries": boundaries(row)}
+    told = {"word": row.word, "morphemes": row.morphemes, "boundaries": boundaries(row)}
+    return told | {"alternatives": row.alternatives} if row.alternatives else told
 
 
 def with_bars(parts: Iterable[str]) -> str:

@@ -1,8 +1,9 @@
 """Gold morphology: words with their morphemes, from SIGMORPHON files, tables and CoNLL-U."""
 
 import csv
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
@@ -14,24 +15,31 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.limits import MAX_LINE_BYTES
 from workbench.core.progress import Progress
 from workbench.core.wording import counted, printable
-from workbench.corpus.decoding import TextStream, open_file
+from workbench.corpus.decoding import TextStream, UnsureEncoding, open_file
 from workbench.corpus.encodings import detection_note
+from workbench.corpus.gold.notation import SIGMORPHON_SEPARATOR, Notation, recognise
 from workbench.corpus.gold.tables import IN_COLUMNS, gold_rows
 from workbench.corpus.readers.conllu import Token, looks_like_conllu, sentences
 from workbench.corpus.readers.office import is_office
 
 T = TypeVar("T")
-SIGMORPHON_SEPARATOR = " @@"
-_SEPARATORS = ("@@ ", " ##", " + ", " - ", " | ", "+", "|", "-", "·", "/", "=", "_", ".", " ")
 # Under this heading a table is one that the workbench wrote, and nothing in it needs guessing.
 OWN_HEADING = ("word", "morphemes (parted by @@)")
+ALTERNATIVES_HEADING = "other analyses"  # of its third column, and those after it
 MAX_GOLD_ROWS, MAX_GOLD_BYTES = 2_000_000, MAX_LINE_BYTES
+_LABELLED_LINE = re.compile(rb"\t\S+:\S+ \S+:\+")  # `talon`, a tab, `talo:talo_N n:+GEN`
 _TOP_LINES = 1000  # a treebank's first word is among them
 
 
 class Analysis(NamedTuple):
     word: str
     morphemes: tuple[str, ...]  # as written: they need not spell the word, and may be empty
+    alternatives: tuple[tuple[str, ...], ...] = ()  # other analyses that are as right
+
+    @property
+    def readings(self) -> list["Analysis"]:
+        """Each of its analyses alone."""
+        return [Analysis(self.word, each) for each in (self.morphemes, *self.alternatives)]
 
 
 @dataclass(frozen=True)
@@ -44,6 +52,22 @@ def read_gold(
     path: Path, progress: Progress, separator: str | None = None, encoding: str | None = None
 ) -> Gold:
     """Without a `separator` between morphemes, it is recognised from the file."""
+    try:
+        return _read(path, progress, separator, encoding)
+    except UnsureEncoding as unsure:
+        if unsure.likeliest != "cp1252" or not _is_morpho_challenge(path):
+            raise
+    # Those files are published in Latin-1, and their labels leave little language to recognise.
+    gold = _read(path, progress, separator, "cp1252")
+    return Gold(gold.analyses, (detection_note(printable(str(path)), "cp1252"), *gold.notes))
+
+
+def _is_morpho_challenge(path: Path) -> bool:
+    with open_file(path) as file:
+        return bool(_LABELLED_LINE.search(TextStream(file, path.name).head))
+
+
+def _read(path: Path, progress: Progress, separator: str | None, encoding: str | None) -> Gold:
     name = printable(str(path))
     with open_file(path) as file:
         tick = partial(progress.update, "Reading the gold file")
@@ -84,17 +108,20 @@ def _ticking(items: Iterable[T], stream: TextStream) -> Iterator[T]:
 
 
 def _own_table(stream: TextStream, lines: list[str]) -> Gold | None:
-    if lines[:1] == ["\t".join(OWN_HEADING)]:
+    headings, first = (OWN_HEADING, (*OWN_HEADING, ALTERNATIVES_HEADING)), "".join(lines[:1])
+    if tuple(first.split("\t")) in headings:
         rows = [line.split("\t") for line in lines]
-    elif lines and lines[0].replace('"', "") == ",".join(OWN_HEADING):
+    elif tuple(first.replace('"', "").split(",")) in headings:
         csv.field_size_limit(MAX_LINE_BYTES)
         rows = [list(map(from_cell, *csv.reader([line]))) for line in _ticking(lines, stream)]
     else:
         return None
-    analyses = []
+    analyses, has_others = [], ALTERNATIVES_HEADING in first
     for number, cells in enumerate(rows[1:], 2):
         if len(cells) >= 2 and cells[0]:
-            analyses.append(Analysis(cells[0], tuple(cells[1].split(SIGMORPHON_SEPARATOR))))
+            written = [cells[1], *filter(None, cells[2:] if has_others else ())]
+            morphemes, *others = (tuple(text.split(SIGMORPHON_SEPARATOR)) for text in written)
+            analyses.append(Analysis(cells[0], morphemes, tuple(others)))
         elif any(cells):
             raise stream.error(number, "expected a word and its morphemes.")
     return Gold(analyses)
@@ -103,27 +130,15 @@ def _own_table(stream: TextStream, lines: list[str]) -> Gold | None:
 def _table(stream: TextStream, lines: list[str], separator: str | None) -> Gold:
     rows = list(_ticking(gold_rows(stream, lines), stream))
     if any(IN_COLUMNS in cut for _, cut in rows):
-        mark, told = IN_COLUMNS, ["Each morpheme has a column of its own."]
+        notation, told = Notation(IN_COLUMNS), ["Each morpheme has a column of its own."]
     else:
-        mark = separator or _recognise_separator(rows)
-        told = (
-            [f"“{mark}” parts the morphemes."]
-            if mark not in (separator, SIGMORPHON_SEPARATOR)
-            else []
-        )
-    analyses = [Analysis(word, tuple(cut.split(mark))) for word, cut in _ticking(rows, stream)]
+        notation = recognise(rows, separator)
+        told = notation.notes(separator)
+    analyses = []
+    for word, written in _ticking(rows, stream):
+        morphemes, *others = notation.read(word, written)
+        analyses.append(Analysis(word, morphemes, tuple(others)))
     return Gold(analyses, tuple(told))
-
-
-def _recognise_separator(rows: Sequence[tuple[str, str]]) -> str:
-    """The mark that analyses have more of than their words."""
-    if any(SIGMORPHON_SEPARATOR in cut for _, cut in rows):
-        return SIGMORPHON_SEPARATOR
-    some = rows[:: len(rows) // 20_000 + 1]
-    return max(
-        (SIGMORPHON_SEPARATOR, *_SEPARATORS),
-        key=lambda mark: sum(cut.count(mark) > word.count(mark) for word, cut in some),
-    )
 
 
 def _treebank(lines: Iterable[str], name: str) -> Gold:

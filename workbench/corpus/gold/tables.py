@@ -1,19 +1,19 @@
 """Finding the words and their analyses in a table, whatever its delimiter and column order."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import permutations
 
+from workbench.core.errors import WorkbenchError
 from workbench.corpus.decoding import TextStream
+from workbench.corpus.gold.notation import count_marks, letters
 from workbench.corpus.readers.grids import TOP_ROWS, Grid, Row, grids, heading_of
 
 IN_COLUMNS = "\0"  # joins morphemes that each had a column
 _EXPECTED = "expected a word, a tab and its morphemes"
 _JUDGED_ROWS, _JUDGED_COLUMNS = 200, 8
-_MARKS = re.compile(r"[\W_]+")
+_FEATURES = re.compile(r"[A-Z][A-Z0-9.]*(?:[;|][A-Z0-9][^\s;|]*)+")
 _WORD_HEADING = re.compile(
     r"words?|(?:word ?|surface ?)?forms?|surface|token|wort|mot|واژه|کلمه|단어|어절|単語|词语?"
 )
@@ -56,11 +56,17 @@ def gold_rows(stream: TextStream, lines: list[str]) -> Iterator[tuple[str, str]]
         return
     tabbed = found[0] if found[0].sheet or found[0].delimiter == "\t" else None
     if tabbed and tabbed.width == 1 and not tabbed.sheet:
-        found += [_spaced(tabbed, word_first) for word_first in (True, False)]
+        spaced = [_spaced(tabbed, word_first) for word_first in (True, False)]
+        found += _at_colons(tabbed) or spaced
     elif tabbed and not tabbed.sheet:
         found = [tabbed]
     layouts = [layout for grid in found for layout in _layouts(grid)]
     layout = max(layouts, key=_Layout.fit, default=_Layout(found[0], 0, 1))
+    if _is_paradigm(layout):
+        raise WorkbenchError(
+            f"{stream.name} is a table of paradigms, as in UniMorph: it gives lemmas, forms and "
+            "features, but holds no segmentation. Gold needs each word cut up, as in ev-ler."
+        )
     layout, start = _heading(layout)
     if not start and not layout.is_plausible():
         first = layout.grid.sample[0]
@@ -86,18 +92,13 @@ def gold_rows(stream: TextStream, lines: list[str]) -> Iterator[tuple[str, str]]
         yield word, cut
 
 
-@lru_cache(4096)
-def _letters(text: str) -> str:
-    return _MARKS.sub("", unicodedata.normalize("NFKD", text[:200].casefold()))
-
-
 def _likeness(word: str, cut: str) -> int:
     """An analysis has the word's letters, or most of them, and marks that the word lacks."""
     if not word or not cut:
         return 0
-    ours, theirs = _letters(word), _letters(cut)
+    ours, theirs = letters(word), letters(cut)
     alike = 2 if ours == theirs else int(bool(ours) and ours[:2] == theirs[:2])
-    marks = len(_MARKS.findall(cut[:200])) - len(_MARKS.findall(word[:200]))
+    marks = count_marks(cut) - count_marks(word)
     return (2 * alike + (marks > 0) - (marks < 0)) * bool(alike) or 2 * (" @@" in cut)
 
 
@@ -113,7 +114,7 @@ def _is_spread(layout: _Layout) -> bool:
     """The further columns help to spell the word, as a column of categories would not."""
     pairs = [layout.pair(row) for row in layout.grid.sample[:_JUDGED_ROWS]]
     several = [(word, cut) for word, cut in pairs if IN_COLUMNS in cut]
-    return sum(_letters(word) == _letters(cut) for word, cut in several) > len(several) / 3
+    return sum(letters(word) == letters(cut) for word, cut in several) > len(several) / 3
 
 
 def _spaced(lines: Grid, word_first: bool) -> Grid:
@@ -124,13 +125,40 @@ def _spaced(lines: Grid, word_first: bool) -> Grid:
         places = [space.start() for space in re.finditer(" ", text[:400])]
         if not places:
             return row
-        even = (at for at in places if _letters(text[:at]) == _letters(text[at:]))
+        even = (at for at in places if letters(text[:at]) == letters(text[at:]))
         at = next(even, places[0] if word_first else text.rindex(" "))
         return Row(row.number, [text[:at], text[at:].lstrip(" ")])
 
     return Grid(
         lines.stream, list(map(parted, lines.sample)), lambda: map(parted, lines.rows()), " "
     )
+
+
+def _at_colons(lines: Grid) -> list[Grid]:
+    """`unkind:un-kind`, if most lines are so."""
+
+    def parted(row: Row) -> Row:
+        return Row(row.number, " ".join(row.cells).split(":", 1))
+
+    sample = list(map(parted, lines.sample))
+    fitting = sum(len(row.cells) == 2 and " " not in row.cells[0].strip() for row in sample)
+    if fitting <= len(sample) / 2:
+        return []
+    return [Grid(lines.stream, sample, lambda: map(parted, lines.rows()), ":")]
+
+
+def _is_paradigm(layout: _Layout) -> bool:
+    """Its rows have features such as `N;NOM;PL`, and hardly any has a word that is cut up."""
+    rows = layout.grid.sample[:_JUDGED_ROWS]
+    featured = sum(
+        any(map(_FEATURES.fullmatch, [*row.cells[2:], ";".join(row.cells[2:])])) for row in rows
+    )
+    pairs = map(layout.pair, rows)
+    cut_up = sum(count_marks(cut.replace(" ", "")) > count_marks(word) for word, cut in pairs)
+    spelled = sum(
+        " " in cut and letters(word) == letters(cut) for word, cut in map(layout.pair, rows)
+    )
+    return featured > len(rows) / 2 and not layout.spread and cut_up + spelled < len(rows) / 10
 
 
 def _heading(layout: _Layout) -> tuple[_Layout, int]:
@@ -150,7 +178,7 @@ def _start(layout: _Layout) -> int:
 
     def is_odd(row: Row) -> bool:
         word, cut = layout.pair(row)
-        cut_up = len(_MARKS.findall(cut.replace(" ", ""))) > len(_MARKS.findall(word))
+        cut_up = count_marks(cut.replace(" ", "")) > count_marks(word)
         return not _likeness(word, cut) and not cut_up
 
     start = next((index for index, row in enumerate(sample[:TOP_ROWS]) if not is_odd(row)), 0)
