@@ -10,6 +10,7 @@ import regex
 from workbench.core.arrays import Ints
 from workbench.core.latex import LatexWriter
 from workbench.core.progress import cancellable
+from workbench.core.result import Result
 from workbench.core.table import Arrangement, Numbers, Table
 from workbench.core.unicode.display import WARNING_SIGN, is_right_to_left, with_controls_named
 from workbench.core.wording import contained
@@ -120,6 +121,16 @@ TABLE_STYLES: dict[str, Callable[[Grid], str]] = {
     "latex": as_latex,
     "html": as_html,
 }
+
+
+def styled_tables(result: Result, style: str, limit: int | None = None) -> str:
+    """`limit` cuts the ranked ones short."""
+    texts = []
+    for table in result.tables():
+        rows = table.arranged(Arrangement(allowed=table.shown))[: limit if table.ranked else None]
+        if len(rows):
+            texts.append(TABLE_STYLES[style](Grid.of(table, rows)))
+    return "\n\n".join(texts)
 
 
 def _printed(text: str) -> str:
