@@ -20,6 +20,7 @@ _ISOLATES = re.compile("([\u2066-\u2069])")
 _ISOLATED = regex.compile(r"[\u2066-\u2068](?:[^\u2066-\u2069]|(?R))*\u2069")
 _RTL = r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]"
 _PHRASE = regex.compile(rf"{_RTL}(?:[^\p{{Bidi_Class=L}}\u2066-\u2069]*{_RTL})?\p{{M}}*")
+_NAME = regex.compile(r"‹[0-9A-F ]+›|\[[0-9A-Z+]+\]")  # of bytes, or of what is invisible
 _LEFT_TO_RIGHT = regex.compile(r"\p{Bidi_Class=L}")
 _MARKDOWN = re.compile(r"([\\`*_\[\]<>|#~$&])")
 _NOTE = f"{WARNING_SIGN} marks a figure that may mislead."
@@ -138,17 +139,22 @@ def _printed(text: str) -> str:
         return text
     parts = _ISOLATES.split(contained(text).replace("\u200e", ""))
     parts[::2] = map(with_controls_named, parts[::2])
-    text = "".join(parts)
     if not is_right_to_left(text):
-        return _ISOLATES.sub("", text)
+        return "".join(parts[::2])
+    text = _isolating(_NAME, _LRI, "".join(parts))
     # A word's tokens, or a sentence, read from the right as a whole.
     if not _ISOLATED.fullmatch(text) and not _LEFT_TO_RIGHT.search(_ISOLATED.sub("", text)):
         return f"{_RLI}{text}{_PDI}"
-    depth = 0
+    return _isolating(_PHRASE, _RLI, text)
+
+
+def _isolating(pattern: regex.Pattern[str], opening: str, text: str) -> str:
+    """Each match that is not inside an isolate yet."""
+    parts, depth = _ISOLATES.split(text), 0
     for at, part in enumerate(parts):
         depth += (part in (_LRI, _RLI, _FSI)) - (part == _PDI)
         if not depth:
-            parts[at] = _PHRASE.sub(rf"{_RLI}\g<0>{_PDI}", part)
+            parts[at] = pattern.sub(rf"{opening}\g<0>{_PDI}", part)
     return "".join(parts)
 
 

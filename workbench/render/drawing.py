@@ -67,7 +67,14 @@ class Drawing:
         def step(painter: QPainter) -> None:
             painter.setPen(QColor(colour))
             painter.setFont(font)
-            painter.drawText(origin, text)
+            # As text, a token's letters would lose the forms that they have in the word.
+            if _is_svg(painter) and "\u200d" in text:
+                outlines = QPainterPath()
+                outlines.setFillRule(Qt.FillRule.WindingFill)
+                outlines.addText(origin, font, text)
+                painter.fillPath(outlines, QColor(colour))
+            else:
+                painter.drawText(origin, text)
 
         self.texts.append(text)
         self._add(step, area)
@@ -76,7 +83,7 @@ class Drawing:
         def step(painter: QPainter) -> None:
             painter.setPen(QColor(colour))
             # As text, it would be set in the reader's fonts, and slip from the cuts behind it.
-            if painter.paintEngine().type() == QPaintEngine.Type.SVG:
+            if _is_svg(painter):
                 painter.fillPath(_outlines(layout).translated(origin), QColor(colour))
             else:
                 layout.draw(painter, origin)
@@ -143,6 +150,10 @@ class Drawing:
         self._steps.append(step)
         self.left = min(self.left, area.left())
         self.width, self.height = max(self.width, area.right()), max(self.height, area.bottom())
+
+
+def _is_svg(painter: QPainter) -> bool:
+    return painter.paintEngine().type() == QPaintEngine.Type.SVG
 
 
 def _outlines(layout: QTextLayout) -> QPainterPath:

@@ -64,6 +64,10 @@ def findings(report: Report) -> Iterator[Block]:
 
 def _finding(report: Report, finding: Finding) -> Iterator[Block]:
     yield Paragraph(finding.detail, lead=finding.headline, introduces=bool(finding.examples))
+    yield from examples(report, finding)
+
+
+def examples(report: Report, finding: Finding) -> Iterator[Picture]:
     if finding.examples:
         tokenizer = report.subjects[finding.cell.tokenizer].tokenizer
         words = place_examples(tokenizer, finding.examples, not finding.cell.unspaced)

@@ -10,7 +10,7 @@ from workbench.analysis.audit.metrics import METRICS, Metric
 from workbench.analysis.audit.scorecard import Cell, Scorecard
 from workbench.render.charts.chart import Chart, Series
 
-_SPREAD = {"Lowest": 0.0, "Median": 0.5, "Highest": 1.0}
+_SPREAD = {"Lowest": 0.0, "Middle": 0.5, "Highest": 1.0}
 
 
 class Captioned(NamedTuple):

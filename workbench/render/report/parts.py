@@ -1,7 +1,10 @@
 """Tables and pictures that several sections of the report use."""
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeVar
+
+import numpy as np
 
 from workbench.analysis.audit.cautions import own_cautions
 from workbench.analysis.audit.metrics import Metric
@@ -16,7 +19,8 @@ from workbench.render.report.blocks import Block, Box, Paragraph, ReportTable
 from workbench.render.themes import series_colour
 
 R = TypeVar("R")
-_COLUMNS = 6  # in one table, beside its first
+_COLUMNS = 6  # of tokenizers, in one table
+_WIDEST = 8  # columns of a result's table, beside its first
 _RANKED_ROWS, _MOST_ROWS = 8, 150
 _NAMED = 6
 
@@ -39,7 +43,7 @@ def by_tokenizer(
 
 def result_blocks(result: Result) -> Iterator[Block]:
     """Any result: its sentences, its tables and its cautions."""
-    yield from (Paragraph(text) for text in result.sentences() if text)
+    yield from (Paragraph(text, introduces=True) for text in result.sentences() if text)
     for table in result.tables():
         yield from table_blocks(table)
     yield from (Paragraph(f"{WARNING_SIGN} {text}", "warning") for text in result.cautions())
@@ -53,9 +57,9 @@ def table_blocks(table: Table) -> Iterator[Block]:
         return
     if grid.title:
         yield Paragraph(grid.title, "muted", introduces=True)
-    count = len(grid.headings)
-    for first in range(1, max(2, count), _COLUMNS):
-        some = [0, *range(first, min(count, first + _COLUMNS))]
+    others = np.arange(1, len(grid.headings))
+    for part in np.array_split(others, max(1, math.ceil(len(others) / _WIDEST))):
+        some = [0, *part.tolist()]
         cells = [[row[k] for k in some] for row in grid.rows]
         headings = [grid.headings[k] for k in some]
         yield ReportTable(

@@ -14,8 +14,9 @@ from workbench.render.report.blocks import Block, Box, Heading, Paragraph, Pictu
 from workbench.render.report.main_chart import at_quantile
 from workbench.render.report.parts import by_tokenizer, figure_box, only_detailed, result_blocks
 
-_RANKS = {"Lowest premium": 0.0, "Median premium": 0.5, "Highest premium": 1.0}
+_RANKS = {"Lowest premium": 0.0, "Middle premium": 0.5, "Highest premium": 1.0}
 _DEAR = 2
+_ENOUGH_FOR_MIDDLE = 6  # languages
 
 
 def studies(key: str, report: Report) -> Iterator[Block]:
@@ -73,6 +74,8 @@ def _evenness(card: Scorecard, tokenizer: str, reference: str) -> dict[str, Box]
     priced = sorted(filter(card.premium, cells[1:]), key=lambda cell: card.premium(cell) or 0)
     figures, unread = {}, sum(cell.unread for cell in cells)
     for title, share in _RANKS.items():
+        if 0 < share < 1 and len(cells) < _ENOUGH_FOR_MIDDLE:
+            continue
         cell = at_quantile(priced, share)
         figures[title] = Box(METRICS["premium"].text(card, cell), cell.corpus) if cell else Box("–")
     dear = sum((card.premium(cell) or 0) > _DEAR for cell in priced)

@@ -13,6 +13,7 @@ from workbench.core.version import VERSION
 from workbench.core.wording import counted
 from workbench.project.report import Report
 from workbench.render.charts.whole import draw_chart
+from workbench.render.report.audit import examples
 from workbench.render.report.blocks import Block, Heading, Paragraph, Picture, SummaryEnd, text_room
 from workbench.render.report.main_chart import Captioned, every_corpus, spread
 from workbench.render.report.pages import height_of, page_height
@@ -20,7 +21,8 @@ from workbench.render.report.parts import some_of
 
 _MOST_CAUSES, _MOST_VERDICTS = 3, 8
 _MOST_BARS = 36
-_TIGHTEST = 0.82  # of a chart's own height
+_SPARE = 12  # pixels
+_TIGHTEST, _LOOSEST = 0.82, 1.15  # of a chart's own height
 
 
 def summary(report: Report) -> Iterator[Block]:
@@ -31,6 +33,9 @@ def summary(report: Report) -> Iterator[Block]:
         room = page_height() - height_of([*before, *after])
         if figure := _figure(report.card, report.card.tokenizers[:count], room):
             break
+    illustrated = list(_causes(report, illustrated=True))
+    if height_of([*before, *figure, *illustrated]) <= page_height():
+        after = illustrated
     yield from (*before, *figure, *after, SummaryEnd())
     if verdicts[count:]:
         yield Heading("The other tokenizers")
@@ -88,12 +93,17 @@ def _thriftiest(card: Scorecard) -> str:
     return f"{told} for {count:,} of the {len(card.corpora):,}{rest}."
 
 
-def _causes(report: Report) -> Iterator[Block]:
+def _causes(report: Report, illustrated: bool = False) -> Iterator[Block]:
     causes = [cause for cause in report.diagnosis.causes if cause.level != MINOR]
     yield Heading("The chief causes, and what to do" if causes else "What to do", 3)
     for cause in causes[:_MOST_CAUSES]:
         where = replace(cause, findings=[each for each in cause.findings if each.level != MINOR])
         yield Paragraph(f"{where.sentence} {cause.advice}", lead=f"{cause.title}.")
+        if illustrated and (worst := cause.findings[0]).examples:
+            yield Paragraph(
+                f"{worst.headline} Each tint is a token; a dot is a piece of a letter.", "muted"
+            )
+            yield from examples(report, worst)
     if not causes:
         yield Paragraph("Nothing needs mending for these texts.")
 
@@ -107,10 +117,9 @@ def _figure(card: Scorecard, tokenizers: Sequence[str], room: float) -> list[Blo
         if len(chart.groups) * len(chart.series) > _MOST_BARS:
             continue
         caption, drawing = Paragraph(text, "muted"), draw_chart(chart, text_room())
-        excess = height_of([Picture(drawing, text), caption]) + 1 - room
+        excess = height_of([Picture(drawing, text), caption]) + _SPARE - room
         if excess > (1 - _TIGHTEST) * drawing.height:
             continue
-        if excess > 0:
-            drawing = draw_chart(chart, text_room(), drawing.height - excess)
-        return [Picture(drawing, chart.description), caption]
+        height = min(drawing.height * _LOOSEST, drawing.height - excess)
+        return [Picture(draw_chart(chart, text_room(), height), chart.description), caption]
     return []

@@ -30,7 +30,7 @@ from workbench.project import (
     usual_title,
 )
 
-_ALWAYS = "It opens with a one-page summary, and ends with the methods, sources and hashes."
+_ALWAYS = "It opens with a one-page summary, and ends with methods and sources."
 
 
 def ask_for_report(parent: QWidget, state: AuditState) -> None:
@@ -67,7 +67,7 @@ class ReportDialog(QDialog):
         subject = f"{counted(len(state.tokenizers), 'tokenizer')} on "
         subject += counted(len(state.corpora), "corpus", "corpora")
         parts = (
-            label(f"A report on {subject}", scale=1.2, bold=True),
+            label(f"Report: {subject}", scale=1.2, bold=True),
             label(_ALWAYS, "muted", wrap=True),
             row(label("Title"), self.title, grow=self.title),
             row(label("Sections", bold=True), None, self.none, everything),
