@@ -82,7 +82,7 @@ def test_more_corpora_bring_no_more_pictures(cli):
     for numbers in (range(9), range(9, 18)):
         for number in numbers:
             cli.add("\n".join(sample_lines("fa")[number : number + 2]), f"more{number}")
-        page = written(cli, "english")
+        page = written(cli, "english", "--section", "causes", "--section", "samples")
         pictures.append(page.count("<img"))
     assert pictures[1] <= pictures[0] and "8 of the 21 corpora" in page and "more17" in page
 
