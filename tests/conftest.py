@@ -1,8 +1,8 @@
 """What every test needs: no screen, and a command line that works in a folder of its own."""
 
 import gc
+import importlib.util
 import os
-import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +10,10 @@ import pytest
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # transformers would spend seconds on loading it. Tests that run a model do so in a child process.
-sys.modules["torch"] = None
+_find_spec = importlib.util.find_spec
+importlib.util.find_spec = lambda name, package=None: (
+    None if name == "torch" else _find_spec(name, package)
+)
 _STATE = TemporaryDirectory()  # for the records of what was exported
 Path(_STATE.name).chmod(0o755)  # some tests give up being root
 os.environ["XDG_STATE_HOME"] = _STATE.name

@@ -25,8 +25,10 @@ def test_other_words_without_boundaries_have_no_boundary_score(cli):
     cli.train("t", "--merges", 3, "--guide", "g")
     others = cli.json("morphology", "t", "--gold", "g")["guided"]["others"]
     assert shares(others["boundaries"]) == NOTHING and others["morphemes"]["f1"] == 0
-    (row,) = (line for line in cli.lines("morphology", "t", "--gold", "g") if "other words" in line)
-    assert row.split()[3:] == ["–", "–", "–", "0.0", "0.0", "0.0"]
+    (row,) = (
+        line for line in cli.lines("morphology", "t", "--gold", "g") if "other words " in line
+    )
+    assert row.split()[3:9] == ["–", "–", "–", "0.0", "0.0", "0.0"]
 
 
 def test_a_tokenizer_that_makes_no_cut_has_no_precision(small):

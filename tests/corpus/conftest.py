@@ -33,6 +33,6 @@ def gold(tmp_path):
         (tmp_path / "gold").write_bytes(_bytes(content))
         found = read_gold(tmp_path / "gold", Progress(), separator)
         rows.notes = " ".join(found.notes)
-        return [(word, "|".join(morphemes)) for word, morphemes in found.analyses]
+        return [(row.word, "|".join(row.morphemes)) for row in found.analyses]
 
     return rows

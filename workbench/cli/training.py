@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from workbench.cli import output
+from workbench.cli.guide_options import guide_options, take_guide
 from workbench.cli.output import (
     json_option,
     name_option,
@@ -34,12 +35,7 @@ if TYPE_CHECKING:
     help="A corpus to train on; by default every training corpus. Repeat it for each.",
 )
 @click.option("--like", metavar="TOKENIZER", help="Start from that run's settings and corpora.")
-@click.option(
-    "--guide",
-    "source",
-    metavar="GOLD",
-    help="A gold file, or a gold set's name. No entry is learned across its boundaries.",
-)
+@guide_options
 @click.option("--no-guide", is_flag=True, help="With --like: leave out that run's guide.")
 @json_option
 def train(
@@ -47,7 +43,6 @@ def train(
     new_name: str,
     corpora: tuple[str, ...],
     like: str | None,
-    source: str | None,
     no_guide: bool,
     as_json: bool,
     **options: Any,
@@ -57,12 +52,13 @@ def train(
     JSON: a tokenizer, with `merges`, their number, and `seconds`.
     """
     project = open_project(path)
-    if source is not None and no_guide:
+    guide = take_guide(options)
+    if no_guide and (guide.sources or guide.affixes):
         raise WorkbenchError("Give either --guide or --no-guide, not both.")
     weights, given = parse_weights(project, corpora), given_settings(options)
     with progress_bar():
         kept = project.train(
-            new_name, weights, like=like, guide=False if no_guide else source, **given
+            new_name, weights, like=like, guide=False if no_guide else guide, **given
         )
     output.print_result(
         as_json, kept.to_json(), f"Trained “{new_name}”: {kept.run.size:,} entries."

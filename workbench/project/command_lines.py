@@ -9,6 +9,7 @@ from typing import Any
 from workbench.core.errors import WorkbenchError
 from workbench.core.names import free_name
 from workbench.core.unicode.properties import escape
+from workbench.project.guides import guide_flags
 from workbench.project.project import Project
 from workbench.training.resolution import given_in
 from workbench.training.saved import TokenizerSummary
@@ -50,7 +51,8 @@ def making_command(project: Project, run: TokenizerSummary) -> list[str]:
         words += ["--corpus", corpus.name if weight == 1 else f"{corpus.name}:{weight!r}"]
     words += [word for key, value in given.items() for word in _flags(key, value)]
     if run.guide:
-        words += ["--guide", run.guide]
+        guide = project.tokenizers.load(run.name).guide
+        words += guide_flags(guide) if guide else ()
     return words
 
 

@@ -26,7 +26,8 @@ from workbench.formats.own_files import claim
 from workbench.formats.registry import FORMATS
 from workbench.project.contents import Contents
 from workbench.project.corpora import Corpora
-from workbench.project.gold_sets import GoldSets, gold_from
+from workbench.project.gold_sets import GoldSets
+from workbench.project.guides import GuideLike, as_request, guide_from
 from workbench.project.overwriting import sparing
 from workbench.project.storage.file import ProjectFile
 from workbench.project.tokenizers import Kept, Tokenizers
@@ -80,7 +81,7 @@ class Project(ProjectFile):
         corpora: Mapping[str, float] | Iterable[str] = (),
         *,
         like: str | None = None,
-        guide: PathLike | Literal[False] | None = None,
+        guide: GuideLike | Literal[False] | None = None,
         **given: Any,
     ) -> Kept:
         """`corpora` may have weights. `guide=False` leaves out the guide of `like`."""
@@ -99,14 +100,13 @@ class Project(ProjectFile):
                 raise WorkbenchError(f"“{like}” was imported, so its training is not known.")
             settings = resolve_like(model.settings, given)
             weights = weights or {c.name: w for c, w in model.weighted_corpora(list(self.corpora))}
-            if model.guide and guide is None:
+            if model.guide and guide is not False:
                 rows = self.tokenizers.load(like).guide
         usual = PRESETS[settings.preset].algorithm
         if "preset" in given and "algorithm" not in given and settings.algorithm != usual:
             _tell([f"The algorithm is {settings.algorithm}, to fit the settings given."])
-        if guide is not None and guide is not False:
-            rows, notes = gold_from(os.fspath(guide), self.gold_sets)
-            _tell(notes)
+        if guide is not False:
+            rows = guide_from(as_request(guide), self.gold_sets, rows)
         kept = self.train_with(name, settings, weights, rows)
         _tell(kept.run.notes)
         return kept
@@ -126,7 +126,12 @@ class Project(ProjectFile):
         progress = current_progress()
         check_target(settings)
         self.tokenizers.check_name(name)
-        run = train(settings, self.corpora.weighted(weights), progress, observe, guide)
+        corpora = self.corpora.weighted(weights)
+        run = train(settings, corpora, progress, observe, guide)
+        if guide:
+            from workbench.analysis.morphology.gain import with_gain
+
+            run = with_gain(run, lambda part: train(settings, corpora, part), progress)
         progress.resume()  # a Stop that comes this late must not lose the finished run
         progress.update("Saving")
         facts = {"merges": len(run.history.steps), "seconds": run.seconds}

@@ -8,7 +8,7 @@ from workbench.core.errors import Cancelled
 from workbench.core.progress import Progress
 from workbench.core.unicode import properties
 from workbench.core.wording import counted
-from workbench.corpus.gold.boundaries import Guide, united
+from workbench.corpus.gold.boundaries import Guide
 from workbench.tokenizer.batch.encode import BatchEncoder
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.history import Snapshot
@@ -36,7 +36,7 @@ def train(
     check_target(settings)
     learned = learn(prepare_corpora(settings, corpora, progress, guide, like), progress, observe)
     uses = tuple(CorpusUse(corpus.name, corpus.sha256, weight) for corpus, weight in corpora)
-    kept_guide = Guide(guide.name, united(guide.analyses)) if guide else None
+    kept_guide = guide.kept() if guide else None
     return replace(learned, corpora=uses, guide=kept_guide)
 
 

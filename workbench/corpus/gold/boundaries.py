@@ -116,15 +116,6 @@ def cut_at(word: str, cuts: Iterable[int]) -> Analysis:
     return Analysis(word, tuple(word[start:end] for start, end in pairwise(edges)))
 
 
-def united(analyses: Iterable[Analysis]) -> list[Analysis]:
-    """Each word once, cut wherever any row cuts it. Rows that do not spell their word are gone."""
-    cuts: dict[str, list[int]] = {}
-    for row in analyses:
-        if (found := boundaries(row)) is not None:
-            cuts.setdefault(row.word, []).extend(found)
-    return [cut_at(word, found) for word, found in cuts.items()]
-
-
 def caseless(word: str) -> str:
     """In small letters, each in the place of its capital. Turkish and Greek pairs fall together."""
     return word.translate(_IRREGULAR).lower()

@@ -8,11 +8,13 @@ from typing import Any
 from sqlite_utils import Database
 
 from workbench.core.progress import Progress
+from workbench.core.validation import parse, require
 from workbench.corpus.gold.boundaries import Guide
 from workbench.corpus.gold.reading import Analysis
 from workbench.project.storage.file import check_name, insert_columns, insert_row, now
 
 _ROWS_AT_ONCE = 2000
+_ANALYSIS = "word, morphemes, alternatives"
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,16 @@ class GoldSet:
 
     def to_json(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "id"}
+
+
+@dataclass(frozen=True)
+class _GuideDetails:
+    """The JSON in `guides.details`."""
+
+    corrected: tuple[str, ...]
+    affixes: tuple[str, ...]
+    generalises: bool
+    sources: tuple[str, ...]
 
 
 def list_gold(db: Database) -> list[GoldSet]:
@@ -44,9 +56,9 @@ def append_analyses(
 ) -> None:
     query = "select coalesce(max(position) + 1, 0) from gold_words where gold_id = ?"
     first = db.execute(query, [gold.id]).fetchone()[0]
-    for words, morphemes in _in_columns(analyses, progress):
-        insert_columns(db, "gold_words", gold.id, [words, morphemes], first)
-        first += len(words)
+    for columns in _in_columns(analyses, progress):
+        insert_columns(db, "gold_words", gold.id, columns, first)
+        first += len(columns[0])
 
 
 def remove_word(db: Database, gold: GoldSet, word: str) -> bool:
@@ -56,27 +68,32 @@ def remove_word(db: Database, gold: GoldSet, word: str) -> bool:
 
 
 def read_analyses(db: Database, gold: GoldSet) -> list[Analysis]:
-    query = "select word, morphemes from gold_words where gold_id = ? order by position"
+    query = f"select {_ANALYSIS} from gold_words where gold_id = ? order by position"
     return [_analysis(*row) for row in db.execute(query, [gold.id])]
 
 
 def look_up(db: Database, words: Iterable[str]) -> dict[str, list[tuple[GoldSet, Analysis]]]:
     """Each different analysis that each gold set has of each word."""
-    query = (
-        "select distinct gold_id, word, morphemes from gold_words where word = ? order by gold_id"
-    )
+    query = f"select distinct gold_id, {_ANALYSIS} from gold_words where word = ? order by gold_id"
     found = {word: db.execute(query, [word]).fetchall() for word in words}
     sets = {gold.id: gold for gold in list_gold(db)} if any(found.values()) else {}
     return {
-        word: [(sets[at], _analysis(word, morphemes)) for at, _, morphemes in rows if at in sets]
+        word: [(sets[at], _analysis(*row)) for at, *row in rows if at in sets]
         for word, rows in found.items()
     }
 
 
-def save_guide(db: Database, run_id: int, name: str, analyses: Sequence[Analysis]) -> None:
-    insert_row(db, "guides", {"run_id": run_id, "name": name})
-    for words, morphemes in _in_columns(analyses, Progress()):
-        insert_columns(db, "guide_words", run_id, [words, morphemes])
+def save_guide(db: Database, run_id: int, guide: Guide) -> None:
+    corrected = tuple(sorted(guide.corrected))
+    details = _GuideDetails(corrected, guide.affixes, guide.generalises, guide.sources)
+    told = json.dumps(vars(details), ensure_ascii=False)
+    insert_row(db, "guides", {"run_id": run_id, "name": guide.name, "details": told})
+    first = 0
+    for held_out, analyses in enumerate((guide.analyses, guide.held_out)):
+        for columns in _in_columns(analyses, Progress()):
+            rows = len(columns[0])
+            insert_columns(db, "guide_words", run_id, [*columns, [held_out] * rows], first)
+            first += rows
 
 
 def guide_names(db: Database) -> dict[int, str]:
@@ -85,20 +102,35 @@ def guide_names(db: Database) -> dict[int, str]:
 
 
 def read_guide(db: Database, run_id: int) -> Guide | None:
-    name = db.execute("select name from guides where run_id = ?", [run_id]).fetchone()
-    query = "select word, morphemes from guide_words where run_id = ?"
-    return name and Guide(name[0], [_analysis(*row) for row in db.execute(query, [run_id])])
+    found = db.execute("select name, details from guides where run_id = ?", [run_id]).fetchone()
+    if found is None:
+        return None
+    name, told = found
+    # Before format 3, a guide was one gold set that cut only its own words.
+    details = parse(told, _GuideDetails) if told else _GuideDetails((), (), False, (name,))
+    query = (
+        f"select {_ANALYSIS} from guide_words where run_id = ? and held_out = ? order by position"
+    )
+    used, held_out = ([_analysis(*row) for row in db.execute(query, [run_id, k])] for k in (0, 1))
+    corrected = frozenset(details.corrected)
+    return Guide(
+        name, used, corrected, details.affixes, held_out, details.generalises, details.sources
+    )
 
 
-def _analysis(word: str, morphemes: str) -> Analysis:
-    return Analysis(word, tuple(json.loads(morphemes)))
+def _analysis(word: str, morphemes: str, alternatives: object) -> Analysis:
+    require(isinstance(alternatives, str | None), "a large table holds a value of the wrong kind")
+    others = parse(str(alternatives), tuple[tuple[str, ...], ...]) if alternatives else ()
+    return Analysis(word, tuple(json.loads(morphemes)), others)
 
 
-def _in_columns(
-    analyses: Sequence[Analysis], progress: Progress
-) -> Iterator[tuple[list[str], list[Any]]]:
+def _in_columns(analyses: Sequence[Analysis], progress: Progress) -> Iterator[list[list[Any]]]:
     spell = json.JSONEncoder(ensure_ascii=False).encode
     for start in range(0, len(analyses), _ROWS_AT_ONCE):
         progress.update("Saving", start / len(analyses))
         rows = analyses[start : start + _ROWS_AT_ONCE]
-        yield [row.word for row in rows], [spell(row.morphemes) for row in rows]
+        yield [
+            [row.word for row in rows],
+            [spell(row.morphemes) for row in rows],
+            [spell(row.alternatives) if row.alternatives else None for row in rows],
+        ]

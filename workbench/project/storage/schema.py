@@ -196,7 +196,23 @@ update merges set tier = score, score = 0 where run_id in (
 );
 alter table runs add column balanced text not null default '[]';
 alter table merges add column language integer not null default 0;
-drop trigger inherit_guide
+drop trigger inherit_guide;
+alter table gold_words add column alternatives text;
+alter table guides add column details text;
+alter table guide_words rename to guide_words_2;
+create table guide_words (
+    run_id integer not null references runs (id) on delete cascade,
+    position integer not null,
+    word text not null,
+    morphemes text not null,
+    alternatives text,
+    held_out integer not null,
+    primary key (run_id, position)
+) without rowid;
+insert into guide_words
+    select run_id, row_number() over (partition by run_id) - 1, word, morphemes, null, 0
+    from guide_words_2;
+drop table guide_words_2
 """
 
 

@@ -151,7 +151,7 @@ def save_tokenizer(
     _insert(db, "run_corpora", run_id, 0, list(zip(*uses, strict=True)))
     _insert(db, "rounds", run_id, 1, list(zip(*rounds, strict=True)))
     if run.guide:
-        save_guide(db, run_id, run.guide.name, run.guide.analyses)
+        save_guide(db, run_id, run.guide)
     return find_named("tokenizer", name, list_tokenizers(db))
 
 
