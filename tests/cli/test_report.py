@@ -9,6 +9,7 @@ import subprocess
 
 import pytest
 
+from tests.support.cli import invoke
 from tests.support.texts import sample_lines
 from workbench.core.table import Table, name_column, number_column
 from workbench.project.project import Project
@@ -98,3 +99,9 @@ def test_the_summary_keeps_to_its_page_with_many_tokenizers(cli):
     first, second, *_ = text.split("\f")
     assert "as a multiple of en" in first and "Add entries" in first
     assert second.startswith("The other tokenizers") and names[-1] in second
+
+
+def test_any_commands_tables_can_be_printed_for_a_paper(cli):
+    printed = invoke("--tables", "latex", "audit", cli.project, "all").stdout
+    assert printed.startswith("% Needs") and printed.rstrip().endswith(r"\end{table}")
+    assert all(f"& {row['tokens']:,} &" in printed for row in cli.json("audit", "all"))

@@ -8,6 +8,7 @@ from tests.support.texts import sample_lines
 from tests.support.window import Key, column_of, names_in, wait_until
 from workbench.gui.views.audit import state
 from workbench.gui.views.audit.parallel_dialog import ParallelDialog
+from workbench.gui.views.audit.report_dialog import ReportDialog
 
 
 def page(user, title):
@@ -125,5 +126,6 @@ def test_the_report_is_written_from_the_window(user):
     shown = page(user, "Findings")
     user.will_choose(user.folder / "audit.html")
     user.click(shown.bar.report)
+    user.click(user.dialog(ReportDialog).web)
     assert "Audit of bytes, unigram and bpe" in (user.folder / "audit.html").read_text("utf-8")
     assert user.banner.startswith("Wrote")

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QComboBox, QTabBar
 
 from workbench.core.table import Table, name_column, number_column
 from workbench.gui.shell.style import use_theme
+from workbench.gui.views.audit.report_dialog import ReportDialog
 from workbench.gui.widgets.basics import holder, pass_wheel_on, row
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.plot import Plot
@@ -167,3 +168,19 @@ def test_the_wheel_turns_neither_tabs_nor_lists(qtbot):
         turn = QWheelEvent(QPointF(3, 3), QPointF(), QPoint(), QPoint(0, -120), *keys, False)
         QApplication.sendEvent(control, turn)
         assert control.currentIndex() == 0
+
+
+def test_the_report_has_the_chosen_title_and_sections_and_they_are_remembered(user, qtbot):
+    user.press(user.window, Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)
+    dialog = user.dialog(ReportDialog)
+    user.type(dialog.title, "فارسی")
+    user.click(dialog.none)
+    user.click(dialog.boxes["scorecard"])
+    user.will_choose(out := user.folder / "r.html")
+    with qtbot.waitSignal(user.session.written):
+        user.click(dialog.web)
+    page = out.read_text("utf-8")
+    assert "<h1>فارسی" in page and ">Scorecard</h2>" in page and ">Findings</h2>" not in page
+    user.press(user.window, Qt.Key.Key_R, Qt.KeyboardModifier.ControlModifier)
+    boxes = user.dialog(ReportDialog).boxes
+    assert [key for key, box in boxes.items() if box.isChecked()] == ["scorecard"]

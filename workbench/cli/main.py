@@ -97,9 +97,15 @@ class _Group(click.Group):
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="Subword Workbench")
+@click.option(
+    "--tables",
+    type=click.Choice(["markdown", "latex", "html"]),
+    help="Print only the command's tables, in this form.",
+)
 @click.pass_context
-def workbench(context: click.Context) -> None:
+def workbench(context: click.Context, tables: str | None) -> None:
     """Build and inspect subword vocabularies. Without a command, open the window."""
+    context.meta["tables"] = tables
     if context.invoked_subcommand is None:
         context.invoke(open_window)
 

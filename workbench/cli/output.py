@@ -83,12 +83,15 @@ def print_result(as_json: bool, value: Any, sentence: str) -> None:
 
 def show(result: Result, as_json: bool, limit: int | None = None, **more: Any) -> None:
     """`more` goes into the JSON too."""
-    from workbench.core import without_isolates
+    from workbench.core import styled_tables, without_isolates
 
     if as_json:
         print_json(result.to_json(limit) | more if more else result.to_json(limit))
         return
-    if text := result.as_text(limit):
+    if style := click.get_current_context().meta.get("tables"):
+        write_data(styled_tables(result, style, limit))
+        print_notes(map(without_isolates, filter(None, result.sentences())))
+    elif text := result.as_text(limit):
         sys.stdout.writelines(contained(line) + "\n" for line in text.split("\n"))
     print_notes(map(without_isolates, result.cautions()))
 

@@ -37,6 +37,7 @@ from .table import name_column as name_column
 from .table_styles import TABLE_STYLES as TABLE_STYLES
 from .table_styles import Grid as Grid
 from .table_styles import as_tabs as as_tabs
+from .table_styles import styled_tables as styled_tables
 from .unicode.direction import levels as levels
 from .unicode.direction import starts_right_to_left as starts_right_to_left
 from .unicode.display import WARNING_SIGN as WARNING_SIGN

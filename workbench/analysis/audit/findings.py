@@ -1,8 +1,7 @@
 """Findings in plain sentences, worst first. No rule knows a language or a tokenizer."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -14,7 +13,7 @@ from workbench.core.wording import counted, percent
 
 LEVELS = ("serious", "notable", "minor")
 SERIOUS, NOTABLE, MINOR = LEVELS
-_GROUPS, _EXAMPLES, _EXCERPT, _ALIKE = 3, 3, 6, 3
+_GROUPS, _EXAMPLES, _EXCERPT = 3, 3, 6
 _OF_A_WORD = regex.compile(r"[\p{L}\p{M}\u200C\u200D]")
 
 
@@ -44,16 +43,6 @@ def find_faults(card: Scorecard) -> list[Finding]:
         for finding in rule(card, cell)
     ]
     return sorted(found, key=lambda finding: (LEVELS.index(finding.level), -finding.weight))
-
-
-def leading(found: Sequence[Finding]) -> list[Finding]:
-    """Those to tell first: all that are serious, and a few notable ones of each fault."""
-    told, chosen = Counter[tuple[str, str]](), []
-    for finding in found:
-        told[fault := (finding.cell.tokenizer, finding.kind)] += 1
-        if finding.level == SERIOUS or (finding.level == NOTABLE and told[fault] <= _ALIKE):
-            chosen.append(finding)
-    return chosen
 
 
 def _illusion(card: Scorecard, cell: Cell) -> Iterator[Finding]:

@@ -149,7 +149,7 @@ def _reason(chief: Finding | None, own: list[Finding], fair: bool) -> str:
         rest = f", apart from {counted(len(own), 'minor finding')}" if own else ""
         return f"Nothing is unknown, lost or broken{rest}."
     if chief.kind == "illusion":
-        return chief.detail
+        return f"In {chief.cell.corpus}, {chief.detail}"
     if chief.kind in _SYMPTOMS:
         return "No letter is at fault: it has fewer entries for that language."
     told = chief.headline.removeprefix(chief.cell.tokenizer)

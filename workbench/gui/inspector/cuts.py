@@ -92,6 +92,7 @@ class CutsCard(Card):
         self.verdicts = VerdictLine(session)
         self.header.addWidget(self._about, 1)
         self.header.addWidget(self.count)
+        self.header.addWidget(self.segmented.menu())
         for widget in (self.segmented, self.chips, self.verdicts, self.notice):
             self.body.addWidget(widget)
         self.body.addStretch(1)

@@ -41,6 +41,7 @@ class ReasonsCard(Card):
         self.tabs.setVisible(len(self.offered) > 1)
         self.header.addStretch(1)
         self.header.addWidget(self.tabs)
+        self.header.addWidget(self.figure.menu())
         for widget in (self._controls, self.figure, self.notice):
             self.body.addWidget(widget)
         self.body.addStretch(1)

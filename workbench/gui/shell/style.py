@@ -68,6 +68,8 @@ QTabBar[role="pages"]::tab:selected {{ background: {selection}; }}
 QTabBar::tab:hover {{ color: {text}; }}
 QTabBar::tab:selected {{ color: {text}; border-bottom-color: {accent}; }}
 QTableView, QTreeView, QTextBrowser {{ border: none; background: {panel}; }}
+QTableView, QScrollArea {{ border: 1px solid transparent; border-radius: 3px; }}
+QTableView:focus, QScrollArea:focus, QToolButton[role="button"]:focus {{ border-color: {accent}; }}
 QTableView::item {{ padding: 0 4px; }}
 QTableView::item:selected {{ background: {selection}; color: {text}; }}
 QTreeView {{ background: {window}; outline: none; }}

@@ -38,7 +38,15 @@ from workbench.gui.shell.pages import PAGES, Pages
 from workbench.gui.shell.sidebar import Sidebar
 from workbench.gui.shell.status import Banner, WorkBar
 from workbench.gui.shell.welcome import Welcome
-from workbench.gui.widgets.basics import button, column, dropped_paths, holder, row, split
+from workbench.gui.widgets.basics import (
+    button,
+    column,
+    dropped_paths,
+    holder,
+    pass_wheel_on,
+    row,
+    split,
+)
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
 from workbench.project import command_line, making_command
@@ -171,6 +179,7 @@ class Window(QMainWindow):
             splitter.splitterMoved.connect(lambda *_, s=splitter: s.setProperty("moved", True))
         for child in panes.findChildren(QLineEdit):  # or a dropped file's name would be typed in
             child.setAcceptDrops(False)
+        pass_wheel_on(panes)
         self._pages.addWidget(panes)
         self.fold_inspector(self.memory.get("inspector", "shown") == "folded")
         session.leaving.connect(lambda: session.remember("page", self.tabs.page.title))

@@ -35,6 +35,7 @@ class PipelineView(View):
         self._about.setText("Stage by stage. What is changed or lost is marked.")
         self.verdict, self.losses = label(bold=True, wrap=True), label(role="muted", wrap=True)
         self._panel.header.addWidget(self._about, 1)
+        self._panel.header.addWidget(self.figure.menu())
         self._panel.body.addWidget(self.text)
         self._panel.body.addSpacing(4)
         told = column(self.verdict, self.losses, gap=2)

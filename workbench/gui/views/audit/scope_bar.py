@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox, QMenu, QToolButton, QWidget
 
-from workbench.core import Progress, counted
+from workbench.core import counted
 from workbench.gui.views.audit.parallel_dialog import ParallelDialog, likely_parallel
+from workbench.gui.views.audit.report_dialog import ask_for_report
 from workbench.gui.views.audit.state import AuditState
-from workbench.gui.widgets.basics import ask_save_path, button, row, tip
+from workbench.gui.widgets.basics import button, row, tip
 from workbench.gui.widgets.choosers import Named
-from workbench.gui.work.tasks import Task
-from workbench.project import REPORT_KINDS, gather_report, report_destination
 
 
 class _Menu(QMenu):
@@ -95,25 +94,3 @@ class ScopeBar(QWidget):
         )
         self.parallel.setEnabled(len(contents.corpora) > 1)
         self.report.setEnabled(bool(state.tokenizers and state.corpora))
-
-
-def ask_for_report(parent: QWidget, state: AuditState) -> None:
-    session, scope, known = state.session, state.scope(), state.known.measurements
-    if not (scope.tokenizers and scope.corpora):
-        session.told.emit("Tick a tokenizer and a corpus first.", True)
-        return
-    project = session.state.project
-    suggestion = project.path.with_name(f"{project.path.stem} report.pdf")
-    if not (out := ask_save_path(parent, "Write a report", suggestion, REPORT_KINDS)):
-        return
-
-    def work(progress: Progress) -> None:
-        from workbench.render import write_report
-
-        with report_destination(project, out):
-            write_report(gather_report(project, scope, (), progress, known), out, progress)
-
-    session.work_requested.emit()
-    session.jobs.add(
-        Task(work, lambda _: session.told.emit(f"Wrote {out}.", False), title=out.name)
-    )

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from workbench.gui.views.audit.findings import FindingsPage
-from workbench.gui.views.audit.scope_bar import ask_for_report
+from workbench.gui.views.audit.report_dialog import ask_for_report
 from workbench.gui.views.audit.scorecard import ScorecardPage
 from workbench.gui.views.audit.state import AuditState
 from workbench.gui.views.audit.variants import VariantsPage
