@@ -15,12 +15,12 @@ from workbench.editing.carrying_out import carry_out
 from workbench.editing.draft import Draft
 from workbench.editing.effects import Both, EditComparison, OnCorpus, OnGold
 from workbench.editing.extending import Extension
+from workbench.editing.fairness import Fairness
 from workbench.editing.guiding import guide_for
 from workbench.editing.listing import ChangeListing
 from workbench.editing.materials import Materials
 from workbench.editing.request import EditRequest
 from workbench.editing.results import EditPreview
-from workbench.editing.sharing import Fairness
 from workbench.editing.tables import figures_of
 from workbench.training.origin import CorpusRead
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
@@ -49,7 +49,7 @@ def preview_edit(
     if made.languages:
         read = {sha256 for sha256, _ in edited.texts_read()}
         seen = any(each.parallel and each.parallel.sha256 in read for each in made.languages)
-        fairness = Fairness.measure(comparison.encoders, made.languages, made.shares, seen)
+        fairness = Fairness.measure(comparison, made.languages, made.shares, seen)
     notes = (*draft.notes, *edited.notes[1:])
     read_names = {corpus.name for corpus in edited.origin.edits[-1].corpora}
     rows = figures_of([*corpora, *gold_sets], read_names)

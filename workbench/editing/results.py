@@ -8,14 +8,14 @@ from workbench.core.result import Result
 from workbench.core.table import Table
 from workbench.editing.curve import SavingsCurve
 from workbench.editing.effects import Both, ChangedWords, OnCorpus, OnGold
+from workbench.editing.fairness import Fairness
 from workbench.editing.headline import harm_done, headline
 from workbench.editing.listing import ChangeListing
-from workbench.editing.sharing import Fairness
 from workbench.editing.tables import (
     EffectRow,
     change_table,
+    cost_of,
     effect_table,
-    most_changed,
     word_table,
 )
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
@@ -74,7 +74,7 @@ class EditPreview(Result):
         ]
 
     def to_json(self, limit: int | None = None) -> dict[str, Any]:
-        entries, run, cost = list(_entries(self)), self.run, most_changed(self.corpora)
+        entries, run = list(_entries(self)), self.run
         corpora = [
             {
                 "corpus": each.name,
@@ -93,7 +93,7 @@ class EditPreview(Result):
                 "guided": each.guided,
                 "held_out": each.held_out,
                 "rows": each.effect.scores.after.rows,
-                "cost": cost and {"corpus": cost.name, "tokens": cost.effect.tokens._asdict()},
+                "cost": _cost(cost_of(each, self.corpora)),
                 "boundary_f1": each.effect.boundaries._asdict(),
                 "morpheme_f1": each.effect.morphemes._asdict(),
                 "harm": each.effect.harm,
@@ -119,6 +119,10 @@ def _entries(preview: EditPreview) -> Iterator[Json]:
     for at, row in enumerate(listing.rows()):
         gains = {"unknowns": listing.unknowns.item(at), "tokens": listing.saved.item(at)}
         yield row | gains if any(gains.values()) else row
+
+
+def _cost(corpus: OnCorpus | None) -> Json | None:
+    return corpus and {"corpus": corpus.name, "tokens": corpus.effect.tokens._asdict()}
 
 
 def _words(preview: EditPreview, changed: ChangedWords, limit: int | None) -> Json:

@@ -1,22 +1,17 @@
 """Sharing out an extension's entries among languages, and how fair the result is."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from workbench.core.packed.strings import Strings
-from workbench.core.table import Column, Table, name_column, number_column
 from workbench.editing.draft import Addition, Draft
-from workbench.editing.effects import Both
 from workbench.editing.suggesting import Suggester
 from workbench.tokenizer.batch.encode import BatchEncoder
-from workbench.training.steering import Language, scoring_lines, worst_over_best
 
-# The share of the budget that is spent before the languages are measured again. The first round
-# only removes unknowns, since those make a language look cheap.
-ROUNDS = (0.0, 0.5, 0.75, 0.9, 1.0)
+# The share of the budget that is spent before the languages are measured again.
+ROUNDS = (0.15, 0.45, 0.8, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +20,6 @@ class Claimant:
 
     suggester: Suggester
     steering: Strings | None
-
-    def cost(self, encoder: BatchEncoder) -> float:
-        return 0 if self.steering is None else len(encoder.line_ids(self.steering).values)
 
     @cached_property
     def scale(self) -> float:
@@ -44,84 +36,69 @@ def share_out(
 
     Returns how many each language got, too.
     """
-    given, queues = [0] * len(claimants), list[deque[Addition]]()
-    changed = False
-    for share in rounds:
-        # Merges build on each other, so they are learned again on top of the other languages'.
-        if not queues or (changed and draft.tokenizer.model.by_merges and sum(given) < budget):
-            queues = [deque(c.suggester.suggest(draft, budget - sum(given))) for c in claimants]
-        encoder, picked = BatchEncoder(draft.tokenizer), dict[tuple[str, ...], Addition]()
-        costs, new = [each.cost(encoder) for each in claimants], set[str]()
-        while sum(given) < budget and (waiting := [k for k, queue in enumerate(queues) if queue]):
-            if urgent := [k for k in waiting if not queues[k][0].tokens]:
-                turn = max(urgent, key=lambda k: queues[k][0].unknowns * claimants[k].scale)
-            elif sum(given) < share * budget:
-                turn = max(waiting, key=lambda k: (costs[k], -given[k]))
-            else:
-                break
-            addition = queues[turn].popleft()
-            if claimants[turn].steering is not None:
-                costs[turn] -= addition.tokens * claimants[turn].scale
-            if addition.token not in new and addition.token not in draft.vocabulary.ids:
-                new.add(addition.token)
-                given[turn] += 1
-            if addition.token in new:
-                picked.setdefault((addition.token, *addition.parts), addition)
-        draft, changed = draft.extended(list(picked.values())), bool(picked)
-    return draft, given
+    claims = [_Claim(each, deque(each.suggester.suggest(draft, budget))) for each in claimants]
+    # Unknowns go first, since they make a language look cheap.
+    draft = _deal(draft, claims, budget, _most_unknowns)
+    first = sum(claim.given for claim in claims)
+    for number, share in enumerate(rounds):
+        if not (left := budget - sum(claim.given for claim in claims)):
+            break
+        encoder = BatchEncoder(draft.tokenizer)
+        for claim in claims:
+            claim.measure(encoder)
+            # Merges build on each other, so they are learned again on top of the other languages'.
+            if number and draft.tokenizer.model.by_merges:
+                claim.queue = deque(claim.claimant.suggester.suggest(draft, left))
+        draft = _deal(draft, claims, first + round(share * (budget - first)), _worst_served)
+    return draft, [claim.given for claim in claims]
 
 
-@dataclass(frozen=True)
-class Fairness:
-    """The tokens of each language on the parallel lines that never steer."""
-
-    languages: Sequence[Language]
-    tokens: Both[list[int]]
-    entries: Sequence[int]  # by language, if the budget was shared out
-    seen: bool  # new entries were learned from those very lines
-
-    @classmethod
-    def measure(
-        cls,
-        encoders: Both[BatchEncoder],
-        languages: Sequence[Language],
-        entries: Sequence[int],
-        seen: bool,
-    ) -> "Fairness":
-        lines = [scoring_lines(each.parallel) for each in languages if each.parallel]
-        tokens = ([len(side.line_ids(each).values) for each in lines] for side in encoders)
-        return cls(languages, Both(*tokens), entries, seen)
+@dataclass(eq=False)
+class _Claim:
+    claimant: Claimant
+    queue: deque[Addition]  # its suggestions, the best first
+    given: int = 0
+    measured: int = 0  # tokens in its steering lines
+    promised: float = 0.0  # the tokens that its entries since then are to save in those
+    trust: float = 1.0  # how far the last promise was kept
 
     @property
-    def ratios(self) -> Both[float]:
-        return Both(*map(worst_over_best, self.tokens))
+    def cost(self) -> float:
+        return self.measured - self.trust * self.promised
 
-    @property
-    def sentence(self) -> str:
-        lines = "that it has learned from" if self.seen else "that it has not seen"
-        return (
-            f"On parallel lines {lines}, the worst-served of these languages takes "
-            f"{self.ratios.after:.2f}× the tokens of the best; it was {self.ratios.before:.2f}×."
-        )
+    def measure(self, encoder: BatchEncoder) -> None:
+        if (lines := self.claimant.steering) is not None:
+            before, self.measured = self.measured, len(encoder.line_ids(lines).values)
+            if self.promised and before > self.measured:
+                self.trust = (before - self.measured) / self.promised
+            self.promised = 0.0
 
-    def table(self) -> Table:
-        columns: list[Column] = [
-            name_column("Language", [each.name for each in self.languages]),
-            number_column("Tokens before", "On parallel lines that did not steer.", self.tokens[0]),
-            number_column("Tokens after", "On the same lines.", self.tokens[1]),
-        ]
-        if self.entries:
-            columns.append(number_column("New entries", "Its share of them.", self.entries))
-        return Table(len(self.languages), columns)
+    def take(self) -> Addition:
+        addition = self.queue.popleft()
+        if self.claimant.steering is not None:
+            self.promised += addition.tokens * self.claimant.scale
+        return addition
 
-    def to_json(self) -> dict[str, Any]:
-        languages = [
-            {
-                "language": each.name,
-                "parallel": each.parallel and each.parallel.name,
-                "tokens": Both(*(side[k] for side in self.tokens))._asdict(),
-                "entries": self.entries[k] if self.entries else None,
-            }
-            for k, each in enumerate(self.languages)
-        ]
-        return {"worst_over_best": self.ratios._asdict(), "seen": self.seen, "languages": languages}
+
+def _most_unknowns(waiting: list[_Claim]) -> _Claim | None:
+    urgent = (claim for claim in waiting if not claim.queue[0].tokens)
+    return max(urgent, key=lambda c: c.queue[0].unknowns * c.claimant.scale, default=None)
+
+
+def _worst_served(waiting: list[_Claim]) -> _Claim | None:
+    return max(waiting, key=lambda claim: (claim.cost, -claim.given), default=None)
+
+
+def _deal(
+    draft: Draft, claims: list[_Claim], until: int, choose: Callable[[list[_Claim]], _Claim | None]
+) -> Draft:
+    """An entry that two languages want counts for the first."""
+    picked, new = dict[tuple[str, ...], Addition](), set[str]()
+    room = until - sum(claim.given for claim in claims)
+    while len(new) < room and (claim := choose([each for each in claims if each.queue])):
+        addition = claim.take()
+        if addition.token not in draft.vocabulary.ids:
+            claim.given += addition.token not in new
+            new.add(addition.token)
+            picked.setdefault((addition.token, *addition.parts), addition)
+    return draft.extended(list(picked.values()))

@@ -61,7 +61,7 @@ class EffectRow(NamedTuple):
     before: float | None
     after: float | None
     harm: bool = False
-    cost: OnCorpus | None = None  # beside an F1: the corpus whose tokens change most
+    cost: OnCorpus | None = None  # beside an F1: the corpus that shows its price in tokens
 
     @property
     def is_score(self) -> bool:
@@ -89,28 +89,32 @@ def figures_of(measured: Sequence[OnCorpus | OnGold], read: Collection[str]) -> 
     """A gold set that was learned from, then harm, what it was made for, and what changes most."""
 
     def place(each: OnCorpus | OnGold) -> tuple[float, ...]:
-        size = max(abs(figure.change or 0) for figure in _figures(each, None))
+        size = max(abs(figure.change or 0) for figure in _figures(each, ()))
         changed, harm, gold = len(each.effect.words) > 0, each.effect.harm, isinstance(each, OnGold)
         learned = isinstance(each, OnGold) and changed and (each.held_out or each.guided)
         aimed_at = not (harm or gold) and each.name in read
         return not learned, not harm, not aimed_at, not changed, gold, -size
 
-    cost = most_changed([each for each in measured if isinstance(each, OnCorpus)])
-    return [figure for each in sorted(measured, key=place) for figure in _figures(each, cost)]
+    corpora = [each for each in measured if isinstance(each, OnCorpus)]
+    return [figure for each in sorted(measured, key=place) for figure in _figures(each, corpora)]
 
 
-def most_changed(corpora: Sequence[OnCorpus]) -> OnCorpus | None:
-    """Of those that are new to the tokenizer, if any of those changes."""
-    changed = [each for each in corpora if each.effect.growth]
-    return max(
-        changed,
-        key=lambda each: (not each.train_overlap.flatters, abs(each.effect.growth or 0)),
-        default=None,
-    )
+def cost_of(gold: OnGold, corpora: Sequence[OnCorpus]) -> OnCorpus | None:
+    """The corpus of the gold set's language: its changed words share the most entries with it."""
+    entries = np.unique(gold.effect.words.cuts.after.values)
+
+    def shared(corpus: OnCorpus) -> int:
+        return int(np.isin(entries, corpus.effect.words.cuts.after.values).sum())
+
+    found = {each: shared(each) for each in corpora if each.effect.growth}
+    most = max(found.values(), default=0)
+    alike = [each for each, count in found.items() if 2 * count > most]
+    return max(alike, key=lambda c: (not c.train_overlap.flatters, found[c]), default=None)
 
 
-def _figures(each: OnCorpus | OnGold, cost: OnCorpus | None) -> list[EffectRow]:
+def _figures(each: OnCorpus | OnGold, corpora: Sequence[OnCorpus]) -> list[EffectRow]:
     if isinstance(each, OnGold):
+        cost = cost_of(each, corpora)
         both = {"boundary F1": each.effect.boundaries, "morpheme F1": each.effect.morphemes}
         return [
             EffectRow(each, name, None, None)
