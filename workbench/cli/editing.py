@@ -103,7 +103,7 @@ def _edit(
     "guides",
     multiple=True,
     metavar="GOLD",
-    help="A gold set whose boundaries new entries respect. By default, the tokenizer's own guide.",
+    help="A gold set or file whose boundaries new entries respect. By default, its own guide.",
 )
 @click.option(
     "--affixes",
@@ -132,8 +132,10 @@ def extend(
     --add is given without --curve. With several languages and a parallel set, `fairness` has
     `worst_over_best`, `seen` and `languages` (`language`, `parallel`, `tokens`, `entries`).
     """
+    from workbench.training import read_affixes
+
     outcome = {key: given.pop(key) for key in _OUTCOME}
-    affixes = tuple(affix for file in affix_files for affix in _listed(file))
+    affixes = tuple(affix for file in affix_files for affix in read_affixes(file))
     request = EditRequest(budget=budget or 0, affixes=affixes, own_guide=not no_guide, **given)
     _edit(path, name, request, **outcome)
 
@@ -165,7 +167,7 @@ def extend(
     "--knock-out-against",
     multiple=True,
     metavar="GOLD",
-    help="Remove the merges or entries that mostly cross the boundaries of this gold set.",
+    help="Remove the merges or entries that mostly cross the boundaries of this gold set or file.",
 )
 @click.option("--with-dependents", is_flag=True, help="Also remove what is built on those.")
 @click.option("--prune", multiple=True, metavar="CORPUS", help="Remove what these never use.")

@@ -55,8 +55,8 @@ class Fairness:
         lines = "that it learned from" if self.seen else "that are new to it"
         earlier = "" if before is None else f" (before: {before:.2f}×)"
         return (
-            f"On parallel lines {lines}, the worst-served of these languages takes {after:.2f}× the "
-            f"tokens of the best{earlier}."
+            f"On parallel lines {lines}, the worst-served of these languages takes {after:.2f}× "
+            f"the tokens of the best{earlier}."
         )
 
     def table(self) -> Table:

@@ -57,6 +57,11 @@ class EditRequest:
     renumber: bool = False
 
     @property
+    def gold_sources(self) -> tuple[str, ...]:
+        """The gold sets, or gold files, that it goes by."""
+        return tuple(dict.fromkeys([*self.knock_out_against, *self.guides]))
+
+    @property
     def is_empty(self) -> bool:
         removes = self.remove or self.remove_ids or self.remove_marked or self.knock_out
         adds = self.characters or self.missing_in or self.add or self.learn_from

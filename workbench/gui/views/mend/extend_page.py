@@ -112,7 +112,7 @@ class ExtendPage(EditPage):
             scope=self.scope.currentData(),
             balance=self.balance.currentData() if len(corpora) > 1 else "none",
             guides=(guide[1:],) if guide.startswith(":") else (),
-            affixes=tuple(self.affixes.text().replace(",", " ").split()),
+            affixes=tuple(self.affixes.text().split()),
             own_guide=guide == "own",
             reuse_ids=(self.spared.names or corpora) if self.keep_size.isChecked() else (),
         )

@@ -182,7 +182,7 @@ class GoldPage(EditPage):
     optional = ("knocked-out", "crossing", "dependent")
     about = (
         "Removes every merge or entry that joins two morphemes of a gold set in at least half of "
-        "its uses. A fifth of the gold words are held out to judge the result."
+        "its uses. A tenth of the gold words are held out to judge the result."
     )
 
     def __init__(self, session: Session) -> None:
