@@ -26,7 +26,7 @@ from workbench.formats.own_files import claim
 from workbench.formats.registry import FORMATS
 from workbench.project.contents import Contents
 from workbench.project.corpora import Corpora
-from workbench.project.gold_sets import GoldSets
+from workbench.project.gold_sets import GoldSets, gold_from
 from workbench.project.guides import GuideLike, as_request, guide_from
 from workbench.project.overwriting import sparing
 from workbench.project.storage.file import ProjectFile
@@ -243,6 +243,11 @@ class Project(ProjectFile):
         from workbench.project.balancing import languages_in
 
         gold_sets = [self.gold_sets.load(each.name) for each in self.gold_sets]
+        for source in request.gold_sources:
+            if source not in {each.name for each in gold_sets}:
+                gold, notes = gold_from(source, self.gold_sets)
+                gold_sets.append(gold)
+                _tell(notes)
         marked = self.verdicts.of(run.tokenizer) if request.remove_marked else []
         contents = self.contents()
         materials = Materials(contents.corpora, gold_sets, marked, partial(languages_in, contents))
