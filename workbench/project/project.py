@@ -277,16 +277,23 @@ class Project(ProjectFile):
         out: PathLike,
         format: str = "tokenizer-json",
         force: bool = False,
+        model: PathLike | None = None,
     ) -> Export:
-        """It is checked in the library that reads it. `force` writes it even if that differs."""
-        from workbench.formats.exporting import export_tokenizer
+        """It is checked in the library that reads it. `force` writes it even if that differs.
 
+        The format `model` takes a tokenizer's name, and `model` if its weights are elsewhere.
+        """
+        from workbench.formats.exporting import export_tokenizer
+        from workbench.project.exporting import export_saved
+
+        if isinstance(tokenizer, str):
+            run, folder = self.tokenizers.load(tokenizer), Path(model) if model else None
+            return export_saved(self, tokenizer, run, Path(out), format, force, folder)
         if format not in FORMATS:
             raise unknown_name("format", format, FORMATS)
-        loaded = self.tokenizer(tokenizer) if isinstance(tokenizer, str) else tokenizer
         with sparing(self, Path(out)):
             return export_tokenizer(
-                loaded, FORMATS[format], Path(out), list(self.corpora), current_progress(), force
+                tokenizer, FORMATS[format], Path(out), list(self.corpora), current_progress(), force
             )
 
     def export_table(self, run: SavedTokenizer, merges: bool, out: Path) -> int:

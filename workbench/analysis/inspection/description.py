@@ -14,6 +14,7 @@ from workbench.tokenizer import pre_tokenizers as splitting
 from workbench.tokenizer.charsmap import CharsMap
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.origin import Origin
+from workbench.training.published import import_facts
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
 
 _SPLITS: dict[splitting.PreTokenizer, str] = {
@@ -149,7 +150,8 @@ class Description(Result):
             run.notes[1:] if run.origin.edits else run.notes
         )  # an edit's first note follows below
         yield " ".join([f"{summary.name}: {run.size:,} entries, from {source}.", *notes])
-        yield from (f"{title}: {text}" for title, text in lineage(run.origin, summary.parent))
+        facts = [*lineage(run.origin, summary.parent), *import_facts(run.origin)]
+        yield from (f"{title}: {text}" for title, text in facts)
 
     def tables(self) -> list[Table]:
         run = self.run

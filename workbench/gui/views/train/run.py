@@ -34,7 +34,14 @@ from workbench.gui.widgets.plot import Plot
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
 from workbench.tokenizer import Tokenizer
-from workbench.training import TRAINERS, SavedTokenizer, Settings, Snapshot, TrainingHistory
+from workbench.training import (
+    TRAINERS,
+    SavedTokenizer,
+    Settings,
+    Snapshot,
+    TrainingHistory,
+    import_facts,
+)
 
 
 class RunView(View):
@@ -162,7 +169,13 @@ class RunView(View):
         self.stages.setVisible(imported or edited)
         self.stages.title.setText("How it was made" if edited else "What it does to text")
         if run and (imported or edited):
-            self.facts.show_facts([*lineage(run.origin, self._parent_name), *describe(tokenizer)])
+            self.facts.show_facts(
+                [
+                    *lineage(run.origin, self._parent_name),
+                    *describe(tokenizer),
+                    *import_facts(run.origin),
+                ]
+            )
         self._plots.setVisible(bool(history.words))
         if run and edited:
             self._show_changes(run)
