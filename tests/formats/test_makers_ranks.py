@@ -1,15 +1,19 @@
 """Published ranks files get their makers' splits and special tokens; others are asked about."""
 
+import __future__
+
 import ast
 import base64
+import enum
 import json
 
 import pytest
 import tiktoken
+from sentencepiece import SentencePieceProcessor
 from tiktoken_ext import openai_public
 
 from tests.support import files
-from tests.support.data import WHISPER, published
+from tests.support.data import WHISPER, compared_lines, published
 from tests.support.makers import from_wheel
 from tests.support.runs import batch_ids, train_lines
 from tests.support.texts import sample_lines
@@ -40,7 +44,78 @@ def test_metas_ids(version, tmp_path):
     ours, theirs = files.read(path, specials=("<mine>",)), metas_tokenizer(version, path)
     ids = {text: ours.vocabulary.ids[text] for text in ours.added}
     assert ids == theirs.special_tokens | {"<mine>": theirs.n_words}
-    assert batch_ids(ours, LINES) == theirs.model.encode_ordinary_batch(LINES)
+    lines = [*LINES, *compared_lines(), "".join(theirs.special_tokens) + " a<|image|>b"]
+    assert batch_ids(ours, lines) == [theirs.model.encode(k, allowed_special="all") for k in lines]
+
+
+def makers_code(requirement, member, **given):
+    """A module of a maker's package, less its imports of the rest and its last assignments."""
+    source, package = ast.parse(from_wheel(requirement, member)), member.partition("/")[0]
+    source.body = [
+        node
+        for node in source.body
+        if not getattr(node, "module", "").startswith(package) and "__file__" not in ast.dump(node)
+    ]
+    flags = __future__.annotations.compiler_flag
+    exec(compile(source, member, "exec", flags), names := {"__name__": package, **given})
+    return names
+
+
+@pytest.mark.slow
+def test_qwens_ids(tmp_path):
+    wheel, path = "qwen-agent==0.0.34", tmp_path / "qwen.tiktoken"
+    path.write_bytes(from_wheel(wheel, "qwen_agent/utils/qwen.tiktoken"))
+    theirs = makers_code(wheel, "qwen_agent/utils/tokenization_qwen.py")["QWenTokenizer"](path)
+    lines = [*compared_lines(), " a".join(theirs.special_tokens)]
+    assert batch_ids(files.read(path), lines) == list(map(theirs.encode, lines))
+
+
+@pytest.mark.slow
+def test_mistrals_ids(tmp_path):
+    wheel, code = "mistral-common==1.13.1", "mistral_common/tokens/tokenizers"
+    for name in ("tokenizer.model.v1", "tekken_240911.json"):
+        (tmp_path / name).write_bytes(from_wheel(wheel, f"mistral_common/data/{name}"))
+    lines, path = compared_lines(), tmp_path / "tokenizer.model.v1"
+    ours, theirs = files.read(path), SentencePieceProcessor(model_file=str(path))
+    assert batch_ids(ours, lines) == theirs.encode(lines)
+    assert ours.template_ids == ([theirs.bos_id()], [theirs.eos_id()])
+
+    base, enums = ast.parse(from_wheel(wheel, f"{code}/base.py")), dict(vars(enum))
+    wanted = ("SpecialTokens", "SpecialTokenPolicy", "TokenizerVersion")
+    base.body = [node for node in base.body if getattr(node, "name", "") in wanted]
+    exec(compile(base, "base", "exec", __future__.annotations.compiler_flag), enums)
+    tekken = makers_code(
+        wheel,
+        f"{code}/tekken.py",
+        Tokenizer=object,
+        ImageConfig=dict,
+        **{name: enums[name] for name in wanted},
+    )
+    path = tmp_path / "tekken_240911.json"
+    ours, theirs = files.read(path), tekken["Tekkenizer"].from_file(path)
+    assert batch_ids(ours, lines) == [theirs.encode(line, False, False) for line in lines]
+    assert ours.encode("a", template=True).ids == theirs.encode("a", True, False)
+    assert ours.encode("".join(theirs.vocab()[:1000])).ids == list(range(1000))
+    assert len(ours.vocabulary) == theirs.n_words
+
+
+def test_a_small_tekken_file_and_its_faults(cli):
+    entries = [*(bytes([b]) for b in range(256)), b"ab", b"abc", b"cd"]
+    vocab = [
+        {"rank": k, "token_bytes": base64.b64encode(e).decode()} for k, e in enumerate(entries)
+    ]
+    config = {"pattern": r"\S+|\s+", "default_vocab_size": 261, "default_num_special_tokens": 3}
+    specials = [{"rank": 0, "token_str": "<s>"}, {"rank": 1, "token_str": "[GO]"}]
+    whole = {"config": config | {"version": "v11"}, "vocab": vocab, "special_tokens": specials}
+    cli.run("import", cli.write("a/tekken.json", json.dumps(whole)).parent)
+    found = cli.json("encode", "a", "--template", stdin="abc cd[GO]<SPECIAL_2>\n")["ids"]
+    assert found == [0, 260, 35, 102, 103, 1, 2]  # cd lies past the size
+    for change, cause in (
+        ({"vocab": vocab[:200]}, "258 entries are expected"),
+        ({"vocab": vocab[::-1]}, "the rank 0 is expected"),
+        ({"special_tokens": None}, "special_tokens"),
+    ):
+        assert cause in cli.refused("import", cli.write("t.json", json.dumps(whole | change)))
 
 
 @pytest.mark.parametrize("name", ["r50k_base", "p50k_base", "cl100k_base", "o200k_base"])

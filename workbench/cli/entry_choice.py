@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -81,12 +82,15 @@ class Filters:
         return found
 
 
-def health_in(project: Project, run: SavedTokenizer, names: Sequence[str]) -> Health:
+def health_in(
+    project: Project, run: SavedTokenizer, names: Sequence[str], model: Path | None = None
+) -> Health:
     from workbench.analysis.health import check_health
 
     corpora = [project.corpora[name] for name in dict.fromkeys(names)]
     with progress_bar() as progress:
-        return check_health(run, corpora or run.usual_corpora(list(project.corpora)), progress)
+        chosen = corpora or run.usual_corpora(list(project.corpora))
+        return check_health(run, chosen, progress, model=model)
 
 
 def chosen_ids(tokenizer: Tokenizer, name: str, given: Sequence[str], by_id: bool) -> list[int]:

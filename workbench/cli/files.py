@@ -12,7 +12,6 @@ from workbench.cli import output
 from workbench.cli.output import (
     PATH,
     json_option,
-    name_option,
     open_project,
     progress_bar,
     project_argument,
@@ -20,7 +19,7 @@ from workbench.cli.output import (
 )
 from workbench.cli.settings import PIPELINE, WithSettings, given_settings
 from workbench.core import WorkbenchError, counted
-from workbench.formats import FORMATS, TABLES
+from workbench.formats import FORMATS, MODEL_FORMAT, TABLES, WRITTEN
 
 if TYPE_CHECKING:
     from workbench.formats import ExportCheck
@@ -32,7 +31,12 @@ _MOST_SHOWN = 20
 @click.command("import", cls=WithSettings, settings=PIPELINE)
 @project_argument
 @click.argument("file", metavar="PATH", type=output.PATH)
-@name_option
+@click.option(
+    "--name", "new_name", help="Its name in the project. By default, the model's or the file's."
+)
+@click.option(
+    "--download", is_flag=True, help="PATH is a model's name: fetch its tokenizer's files first."
+)
 @click.option(
     "--format",
     "kind",
@@ -46,7 +50,13 @@ _MOST_SHOWN = 20
 )
 @json_option
 def import_tokenizer(
-    path: Path, file: Path, new_name: str, kind: str | None, as_json: bool, **options: Any
+    path: Path,
+    file: Path,
+    new_name: str | None,
+    download: bool,
+    kind: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Import a tokenizer's file or folder, creating the project if it is missing.
 
@@ -55,12 +65,16 @@ def import_tokenizer(
     --special '<end>=50256'. Other settings are for typed lists.
 
     JSON: a tokenizer, with `chosen`: the `split`, `specials` or `lowercase` used where the format
-    leaves them open.
+    leaves them open. Its `origin` has `repository`, `revision` and the hashes of its `files`.
     """
-    from workbench.project import Project
+    from workbench.formats import download_tokenizer
+    from workbench.project import Project, suggested_name
 
-    with Project.opened_or_created(path) as project, progress_bar():
-        kept = project.import_tokenizer(file, new_name, kind, **given_settings(options))
+    with Project.opened_or_created(path) as project, progress_bar() as progress:
+        if download:
+            file = download_tokenizer(file.as_posix(), progress)
+        name = suggested_name(file) if new_name is None else new_name
+        kept = project.import_tokenizer(file, name, kind, **given_settings(options))
     output.show(kept, as_json)
 
 
@@ -110,15 +124,34 @@ def formats(path: Path, name: str, as_json: bool) -> None:
     "kind",
     default="tokenizer-json",
     show_default=True,
-    type=click.Choice([*FORMATS, *TABLES]),
+    type=click.Choice([*WRITTEN, MODEL_FORMAT, *TABLES]),
     help="The command formats says which can hold the tokenizer.",
 )
 @click.option(
-    "--out", required=True, type=PATH, help="A folder for transformers, gpt2 and bert; else a file."
+    "--out",
+    required=True,
+    type=PATH,
+    help="A folder for transformers, gpt2 and bert; a new folder for model; else a file.",
 )
+@click.option(
+    "--model",
+    type=PATH,
+    metavar="FOLDER",
+    help="For the format model: the parent's folder, if it is not where it was imported from.",
+)
+@click.option("--download", is_flag=True, help="For the format model: fetch the weights first.")
 @click.option("--force", is_flag=True, help="Write it although the check finds differences.")
 @json_option
-def export(path: Path, name: str, kind: str, out: Path, force: bool, as_json: bool) -> None:
+def export(
+    path: Path,
+    name: str,
+    kind: str,
+    out: Path,
+    model: Path | None,
+    download: bool,
+    force: bool,
+    as_json: bool,
+) -> None:
     """Write a tokenizer's files, and check them in the library that reads them.
 
     JSON: `files`, `format`, `snippet`, `notes`, `checked_with`, `checked_lines`, `differences`
@@ -126,7 +159,12 @@ def export(path: Path, name: str, kind: str, out: Path, force: bool, as_json: bo
     export gives `rows`.
     """
     from workbench.formats import Mismatch
+    from workbench.project import export_saved, fetch_weights
 
+    if (model or download) and kind != MODEL_FORMAT:
+        raise WorkbenchError(f"--model and --download go only with --format {MODEL_FORMAT}.")
+    if model and download:
+        raise WorkbenchError("Give --model or --download, not both.")
     project = open_project(path)
     if kind in TABLES:
         with progress_bar():
@@ -136,8 +174,10 @@ def export(path: Path, name: str, kind: str, out: Path, force: bool, as_json: bo
         output.print_result(as_json, table | {"checked_lines": 0, "mismatches": 0}, sentence)
         return
     try:
-        with progress_bar():
-            done = project.export(name, out, kind, force)
+        with progress_bar() as progress:
+            run = project.tokenizers.load(name)
+            model = fetch_weights(run.origin, progress) if download else model
+            done = export_saved(project, name, run, out, kind, force, model)
     except Mismatch as mismatch:
         _print_differences(mismatch.check, as_json)
         if as_json:

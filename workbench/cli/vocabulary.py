@@ -47,15 +47,23 @@ def vocab(path: Path, name: str, as_json: bool, **filters: Any) -> None:
 @project_argument
 @tokenizer_argument
 @corpora_option
+@click.option(
+    "--model",
+    type=output.PATH,
+    metavar="FOLDER",
+    help="The model's weights, if they are not where the tokenizer was imported from.",
+)
 @json_option
-def health(path: Path, name: str, corpora: tuple[str, ...], as_json: bool) -> None:
+def health(
+    path: Path, name: str, corpora: tuple[str, ...], model: Path | None, as_json: bool
+) -> None:
     """Count the classes of entries, and set the vocabulary's scripts against a corpus's.
 
     JSON: `size`, `corpora`, `classes` (`class`, `count`, `meaning`, `examples`, `why_unknown`) and
     the shares of the `scripts`.
     """
     project = open_project(path)
-    output.show(health_in(project, project.tokenizers.load(name), corpora), as_json)
+    output.show(health_in(project, project.tokenizers.load(name), corpora, model), as_json)
 
 
 @click.command()

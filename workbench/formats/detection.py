@@ -24,8 +24,8 @@ def recognise(path: Path) -> Found:
         return found
     if path.is_dir():
         raise WorkbenchError(
-            f"{path} holds no tokenizer.json, vocab.json with merges.txt, vocab.txt, .model or "
-            ".tiktoken file, or several that could be meant. Name the file."
+            f"{path} holds no tokenizer.json, vocab.json with merges.txt, vocab.txt, .model, "
+            ".tiktoken, tekken.json or .gguf file, or several that could be meant. Name the file."
         )
     lines = _head_lines(read_bytes(path)[:_HEAD_BYTES])
     endings = {ending: name for name in FORMATS for ending in FORMATS[name].endings}
@@ -59,7 +59,7 @@ def among(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
     """The tokenizers, each once, and the other files."""
     tokenizers, others = dict[object, Path](), []
     for path in paths:
-        named = path.name == "tokenizer.json" or path.suffix in (".model", ".tiktoken")
+        named = path.name == "tokenizer.json" or path.suffix in (".model", ".tiktoken", ".gguf")
         if surely(path) or named:
             tokenizers.setdefault(pair_at(path) or path, path)
         elif not any(path == settings_path(other) for other in paths):
@@ -86,9 +86,10 @@ def _in_folder(folder: Path) -> Found | None:
         )
     if pair_at(folder):
         return "gpt2", folder
-    named = ("vocab.txt", "*.model", "*.tiktoken", "*codes")
-    found = [kind for name in named for file in folder.glob(name) if (kind := surely(file))]
-    return found[0] if len(found) == 1 else None
+    for named in (("vocab.txt", "*.model", "*.tiktoken", "*codes"), ("tekken*.json", "*.gguf")):
+        if found := [kind for name in named for f in folder.glob(name) if (kind := surely(f))]:
+            return found[0] if len(found) == 1 else None
+    return None
 
 
 def _head_lines(head: bytes) -> list[str]:

@@ -1,7 +1,7 @@
 """Writing a tokenizer to files that another library loads, and checking them there."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -16,10 +16,10 @@ from workbench.core.scratch import scratch_folder
 from workbench.core.table import Table, name_column
 from workbench.corpus.corpus import Corpus
 from workbench.formats import own_files
-from workbench.formats.interface import FileFormat, Unsupported, settings_path
+from workbench.formats.interface import FileFormat, Unsupported, Written, settings_path
 from workbench.formats.model_folder import writer
 from workbench.formats.model_folder.writer import PLAIN_LISTS, VOCABULARIES
-from workbench.formats.registry import FORMATS
+from workbench.formats.registry import FORMATS, WRITTEN
 from workbench.formats.verification import ExportCheck, check_export
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -27,8 +27,10 @@ _CHECKED_LINES = 2000
 _CHECKED_BYTES = 300_000
 _CHECKED_CHARACTERS = 1000  # of a line; Hugging Face's WordPiece is very slow on long words
 _NO_FORMAT = "No format can hold it, but it can write a corpus as segmented text."
+NEW_IDS, CARD, SECOND_CARD = "new_ids.json", "README.md", "tokenizer_card.md"
 # All that an export to a folder can write.
 _EXPORTED = (writer.NAME, writer.TOKENIZER, *writer.KEPT_FILES, *PLAIN_LISTS)
+_DESCRIBING = (NEW_IDS, CARD, SECOND_CARD)
 
 
 class Mismatch(WorkbenchError):
@@ -98,7 +100,7 @@ class Offers(Result):
 
 def offers(tokenizer: Tokenizer, progress: Progress) -> Iterator[Offer]:
     nearest = ""
-    for kind in FORMATS.values():
+    for kind in (FORMATS[name] for name in WRITTEN):
         try:
             written = kind.written(tokenizer, progress)
             yield Offer(kind, "", written.notes, tuple(written.files))
@@ -108,13 +110,23 @@ def offers(tokenizer: Tokenizer, progress: Progress) -> Iterator[Offer]:
 
 
 def _nearest(tokenizer: Tokenizer, progress: Progress) -> str:
-    for kind in FORMATS.values():
+    for kind in (FORMATS[name] for name in WRITTEN):
         try:
             kind.written(tokenizer, progress)
         except Unsupported:
             continue
         return f"The nearest format that can hold it is {kind.label} (--format {kind.name})."
     return _NO_FORMAT
+
+
+def written_as(kind: FileFormat, tokenizer: Tokenizer, progress: Progress) -> Written:
+    try:
+        return kind.written(tokenizer, progress)
+    except Unsupported as unsupported:
+        advice = _nearest(tokenizer, progress)
+        raise WorkbenchError(
+            f"{kind.label} cannot hold this tokenizer. {unsupported} {advice}"
+        ) from None
 
 
 def export_tokenizer(
@@ -124,18 +136,18 @@ def export_tokenizer(
     corpora: Sequence[Corpus],
     progress: Progress,
     force: bool = False,
+    beside: Mapping[str, bytes] | None = None,
 ) -> Export:
-    """It is checked on the corpora. With `force`, it is written although it then differs."""
+    """It is checked on the corpora. With `force`, it is written although it then differs.
+
+    `beside` holds further files for a folder.
+    """
     progress.update("Exporting")
-    try:
-        written = kind.written(tokenizer, progress)
-    except Unsupported as unsupported:
-        advice = _nearest(tokenizer, progress)
-        raise WorkbenchError(
-            f"{kind.label} cannot hold this tokenizer. {unsupported} {advice}"
-        ) from None
+    written = written_as(kind, tokenizer, progress)
+    written = replace(written, files=written.files | dict(beside or {}))
     paths = [_path_of(kind, out, name) for name in written.files]
-    companions = [out / name for name in _EXPORTED] if kind.is_folder else [settings_path(out)]
+    in_folder = (*_EXPORTED, *_DESCRIBING)
+    companions = [out / name for name in in_folder] if kind.is_folder else [settings_path(out)]
     stale = [path for path in companions if path not in paths and own_files.is_ours(path, out)]
     with staging(out, kind.is_folder) as staged:
         for name, content in written.files.items():
@@ -145,7 +157,7 @@ def export_tokenizer(
         }
         own_files.guard(new)
         with _as_loaded(kind, staged, out, stale) as (loaded, leftovers):
-            check = check_export(kind, loaded, tokenizer, _sample_lines(corpora), progress)
+            check = check_export(kind, loaded, tokenizer, sample_lines(corpora), progress)
         check = replace(check, others=(*check.others, *leftovers))
         if check.mismatches and not force:
             raise Mismatch(check, out)
@@ -190,7 +202,7 @@ def _as_loaded(
         yield loaded, leftovers
 
 
-def _sample_lines(corpora: Sequence[Corpus]) -> list[str]:
+def sample_lines(corpora: Sequence[Corpus]) -> list[str]:
     """The first lines of every corpus, in equal shares."""
     sample, with_lines = [], [corpus for corpus in corpora if not corpus.counts_table]
     for corpus in with_lines:

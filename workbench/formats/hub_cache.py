@@ -39,3 +39,16 @@ def _snapshots(model: Path) -> list[Path]:
         main = (model / "refs" / "main").read_text("ascii").strip()
     snapshots = filter(Path.is_dir, model.glob("snapshots/*"))
     return sorted(snapshots, key=lambda path: (path.name != main, -path.stat().st_mtime))
+
+
+def snapshot_folder(repository: str, revision: str) -> Path:
+    return hub_folder() / f"{_PREFIX}{repository.replace('/', '--')}" / "snapshots" / revision
+
+
+def published_as(path: Path) -> tuple[str, str]:
+    """The repository and the revision of a place in any such cache; else two empty strings."""
+    for folder in (path, path.parent):
+        model = folder.parent.parent.name
+        if folder.parent.name == "snapshots" and model.startswith(_PREFIX):
+            return model.removeprefix(_PREFIX).replace("--", "/"), folder.name
+    return "", ""

@@ -18,8 +18,13 @@ FORMATS = Registry["FileFormat"](
         "bert": "bert_vocab",
         "tiktoken": "tiktoken_ranks",
         "subword-nmt": "nmt_codes",
+        "tekken": "tekken",
+        "gguf": "gguf",
     },
 )
+# Named here, as asking the formats would load them for `--help`.
+WRITTEN = [name for name in FORMATS if name not in ("tekken", "gguf")]
+MODEL_FORMAT = "model"  # a transformers folder with the model's weights
 
 
 # What else a tokenizer can write, with a label and a meaning.

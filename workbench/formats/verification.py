@@ -86,7 +86,9 @@ def check_export(
     tokenizer: Tokenizer,
     corpus_lines: Sequence[str],
     progress: Progress,
+    whole: bool = False,
 ) -> ExportCheck:
+    """`whole` says that a config.json in the folder is the export's own."""
     lines, wanted = [*AWKWARD_LINES, *corpus_lines], kind.consumer.library if kind.consumer else ""
     library = installed(wanted) if wanted else None
     if library is None:
@@ -107,7 +109,7 @@ def check_export(
     compared = zip(lines, ours, theirs, strict=True)
     differences = tuple(Difference(*both) for both in compared if both[1] != both[2])
     others = list(_differing(_facts(kind, tokenizer), found))
-    if library is None and (path / writer.MODEL).is_file():
+    if library is None and not whole and (path / writer.MODEL).is_file():
         others.append(
             f"The folder's {writer.MODEL} can make transformers cut text in another way, "
             "and only transformers can show whether it does."

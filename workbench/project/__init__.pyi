@@ -8,6 +8,10 @@ from .corpora import Added as Added
 from .examples import WorkedExample as WorkedExample
 from .examples import add_example as add_example
 from .examples import worked_examples as worked_examples
+from .exporting import export_saved as export_saved
+from .exporting import fetch_weights as fetch_weights
+from .exporting import model_for as model_for
+from .exporting import why_no_model as why_no_model
 from .gold_sets import AddedGold as AddedGold
 from .gold_sets import GoldAnalyses as GoldAnalyses
 from .gold_sets import cuts_of as cuts_of

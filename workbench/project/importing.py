@@ -11,8 +11,9 @@ from workbench.core.unicode import properties
 from workbench.core.validation import Invalid
 from workbench.core.wording import printable
 from workbench.corpus.corpus import Corpus
+from workbench.formats.common.reading import hashing
 from workbench.formats.detection import find_in_folder, recognise
-from workbench.formats.hub_cache import list_cached
+from workbench.formats.hub_cache import list_cached, published_as
 from workbench.formats.interface import Choices, FileFormat, ReadRequest
 from workbench.formats.registry import FORMATS
 from workbench.tokenizer.tokenizer import Tokenizer
@@ -49,7 +50,15 @@ def suggested_name(path: Path) -> str:
     for parent in path.parents:
         if parent.name == "snapshots" and parent.parent.name.startswith("models--"):
             return printable(parent.parent.name.rpartition("--")[2])
-    standard = path.stem in ("tokenizer", "tokenizer_config", "vocab", "merges", "spiece", "codes")
+    standard = path.stem in (
+        "tokenizer",
+        "tokenizer_config",
+        "vocab",
+        "merges",
+        "spiece",
+        "codes",
+        "tekken",
+    )
     name = path.name if path.is_dir() else path.parent.name if standard else path.stem
     return printable(name) or "imported"
 
@@ -73,7 +82,8 @@ def open_tokenizer(
         FORMATS[kind_name],
         ReadRequest(path, choices, progress, lambda: _characters(corpora)),
     )
-    imported = kind.read(request)
+    with hashing() as hashes:
+        imported = kind.read(request)
     for name, meaning in _CHOICE_NAMES.items():
         if getattr(choices, name) is not None and getattr(imported.chosen, name) is None:
             raise WorkbenchError(f"{kind.label} fixes its own {meaning}, so leave that out.")
@@ -82,6 +92,7 @@ def open_tokenizer(
         validate_tokenizer(tokenizer)
     except Invalid as error:
         raise WorkbenchError(f"{path} cannot be used: {error}.") from None
+    repository, revision = published_as(path.absolute())
     run = SavedTokenizer(
         with_own_defaults(_nearest_settings(tokenizer)),
         tokenizer,
@@ -94,7 +105,13 @@ def open_tokenizer(
         counts=None,
         notes=imported.notes,
         unicode_version=properties.VERSION,
-        origin=Imported(printable(str(path.absolute())), kind.name),
+        origin=Imported(
+            printable(str(path.absolute())),
+            kind.name,
+            printable(repository),
+            printable(revision),
+            files=dict(sorted(hashes.items())),
+        ),
     )
     return Opened(run, kind, imported.chosen, imported.maker)
 

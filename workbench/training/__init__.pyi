@@ -15,6 +15,9 @@ from .options import Option as Option
 from .origin import REASONS as REASONS
 from .origin import Typed as Typed
 from .origin import story_of as story_of
+from .published import import_facts as import_facts
+from .published import published_name as published_name
+from .published import weights_at_hand as weights_at_hand
 from .replay import Replay as Replay
 from .replay import replay_run as replay_run
 from .replay import why_no_replay as why_no_replay

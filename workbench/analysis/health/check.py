@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,8 +12,9 @@ from workbench.analysis.health import classes as rules
 from workbench.analysis.health.classes import CLASSES
 from workbench.analysis.health.reach import unreachable
 from workbench.analysis.health.scripts import ScriptShare, script_columns, script_shares
+from workbench.analysis.health.suspects import suspects, suspicion
 from workbench.analysis.inspection.entries import PARTIAL, EntryTable, entry_table
-from workbench.core.arrays import Flags, Ints
+from workbench.core.arrays import Flags, Floats, Ints
 from workbench.core.errors import WorkbenchError, unknown_name
 from workbench.core.progress import Progress
 from workbench.core.result import Result
@@ -24,12 +26,15 @@ from workbench.core.wording import counted, percent
 from workbench.corpus.corpus import Corpus
 from workbench.tokenizer.batch.encode import BatchEncoder
 from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.published import weights_at_hand
 from workbench.training.saved import SavedTokenizer
 
 EXAMPLES = 12
 _BEYOND_CHANCE = 10  # uses as a part, in a text that the merges were not learned from
 _NO_CORPUS = "It takes a corpus to tell. Add one to the project."
-_SCAFFOLD_HERE = "A step to longer entries that this corpus hardly uses on its own. Another might."
+_SCAFFOLD_HERE = "This corpus uses it inside longer entries, but hardly on its own. Another might."
+_NO_MODEL = "It takes a model's weights to tell, and this tokenizer was made here."
+_NO_WEIGHTS = "It takes the model's weights to tell, and they are not on this computer."
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +82,7 @@ class Health(Result):
             yield f"{each.key}: " + (
                 "not checked" if count is None else f"{count:,} ({percent(count / self.size)})"
             )
-            yield f"  {each.why_unknown or each.meaning}"
+            yield f"  {each.title}. {each.why_unknown or each.meaning}"
             if each.examples:
                 yield "  " + "  ".join(plain_text(self.tokenizer.surface(k)) for k in each.examples)
 
@@ -114,6 +119,7 @@ class _Spelling:
 
 
 _spellings = WeakKeyDictionary[Tokenizer, _Spelling]()
+_suspicions = WeakKeyDictionary[Tokenizer, dict[Path, Floats]]()
 
 
 def check_class(key: str) -> str:
@@ -127,8 +133,12 @@ def check_health(
     corpora: Sequence[Corpus],
     progress: Progress,
     table: EntryTable | None = None,
+    model: Path | None = None,
 ) -> Health:
-    """The corpora, if any, are pooled, with their held-out lines. The run's `table` saves time."""
+    """The corpora, if any, are pooled, with their held-out lines. The run's `table` saves time.
+
+    `model` is the folder of its model's weights, if they are not where it was imported from.
+    """
     progress.update("Reading the entries")
     tokenizer, encoder = run.tokenizer, BatchEncoder(run.tokenizer)
     if tokenizer not in _spellings:
@@ -145,6 +155,7 @@ def check_health(
         characters if corpora else None,
     )
     classes = _classes(run, spelling, uses, bool(corpora))
+    classes["under-trained"] = _under_trained(run, spelling, model, progress)
     return Health(
         tokenizer, run.entries, tuple(corpus.name for corpus in corpora), classes, scripts, spelling
     )
@@ -196,7 +207,7 @@ def _classes(
     }
     unknown = {} if measured else {"unused": _NO_CORPUS}
     if not spelling.ranks.any():
-        unknown["scaffold"] = "Only merges leave scaffolding, and this tokenizer has none."
+        unknown["scaffold"] = "Only merges are built in steps, and this tokenizer has none."
     elif own is uses and not measured:
         unknown["scaffold"] = _NO_CORPUS
     weights = {"scaffold": as_part, "unused": own}
@@ -213,7 +224,33 @@ def _classes(
     return {
         key: Members(key, *kinds[key], flags[key], examples(key), unknown.get(key, ""))
         for key in CLASSES
+        if key in flags
     }
+
+
+def _under_trained(
+    run: SavedTokenizer, spelling: _Spelling, model: Path | None, progress: Progress
+) -> Members:
+    key, tokenizer, ids, unknown = "under-trained", run.tokenizer, list[int](), ""
+    if folder := model or weights_at_hand(run.origin):
+        try:
+            known = _suspicions.setdefault(tokenizer, {})
+            if folder not in known:
+                known[folder] = suspicion(run, folder, progress)
+            # What no text produces is untrained too, but no text suffers by it.
+            harmless = spelling.flags["partial"] | spelling.flags["unreachable"]
+            ids = suspects(known[folder], spelling.listed & ~harmless)
+        except WorkbenchError as error:
+            if model:
+                raise
+            unknown = str(error)
+    else:
+        unknown = _NO_MODEL if run.origin.made_here else _NO_WEIGHTS
+    flags = np.zeros(run.size, np.bool_)
+    flags[ids] = True
+    # Control characters come first in most models, and tell little.
+    examples = sorted(ids, key=lambda k: not spelling.wordlike[k])[:EXAMPLES]
+    return Members(key, *CLASSES[key], flags, examples, unknown)
 
 
 def _most_telling(ids: Ints, weights: Ints) -> list[int]:

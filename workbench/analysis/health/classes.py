@@ -21,15 +21,16 @@ class EntryClass(NamedTuple):
 
 CLASSES = {
     "partial": EntryClass(
-        "Partial character",
+        "Part of a character",
         "Its bytes begin or end in the middle of a character, so it cannot be read on its own.",
     ),
     "unreachable": EntryClass(
-        "Unreachable",
+        "Never produced",
         "No text produces it: the normalizer, the split or another entry always gets there first.",
     ),
     "scaffold": EntryClass(
-        "Scaffold", "A merge made it as a step to longer entries, and it is hardly used on its own."
+        "Only a step to longer entries",
+        "A merge made it on the way to longer ones. It is hardly used on its own.",
     ),
     "unused": EntryClass(
         "Unused", "The corpus never needs it, although a larger or a different one might."
@@ -39,7 +40,7 @@ CLASSES = {
         "It has letters of two scripts. Han with kana or Hangul is usual, and does not count.",
     ),
     "glued": EntryClass(
-        "Glued to punctuation or digits",
+        "Joined to punctuation or digits",
         "A letter touches punctuation or a digit, so one word is learned in several forms.",
     ),
     "mark-first": EntryClass(
@@ -48,6 +49,10 @@ CLASSES = {
     ),
     "duplicate": EntryClass(
         "Duplicate", "Another entry differs from it only in case or in Unicode form (NFKC)."
+    ),
+    "under-trained": EntryClass(
+        "Perhaps under-trained",
+        "Its embedding is among the 2% that look least trained. Only a test can confirm that.",
     ),
 }
 # The combinations that Unicode's standard on confusable text (UTS 39) counts as one script.

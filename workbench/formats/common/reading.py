@@ -1,9 +1,12 @@
 """Reading tokenizer files within limits, with errors that name the file, place and cause."""
 
 import codecs
+import hashlib
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -15,6 +18,7 @@ from workbench.core.arrays import bounds_of
 from workbench.core.errors import WorkbenchError
 from workbench.core.limits import MAX_FILE_BYTES, MAX_VOCABULARY
 from workbench.core.unicode.display import plain_text
+from workbench.core.wording import printable
 from workbench.corpus.decoding import open_file
 
 T = TypeVar("T")
@@ -33,6 +37,7 @@ _TYPE_NAMES = {
     list: "a list",
     dict: "an object",
 }
+_hashes: ContextVar[dict[str, str] | None] = ContextVar("hashes", default=None)
 
 
 def quoted(token: str) -> str:
@@ -50,6 +55,22 @@ def check_size(path: Path, entries: int) -> None:
         )
 
 
+@contextmanager
+def hashing() -> Iterator[dict[str, str]]:
+    """The SHA-256 of every file that is read in the block, by name."""
+    hashes = dict[str, str]()
+    token = _hashes.set(hashes)
+    try:
+        yield hashes
+    finally:
+        _hashes.reset(token)
+
+
+def record_hash(name: str, sha256: str) -> None:
+    if (hashes := _hashes.get()) is not None:
+        hashes[printable(name)] = sha256
+
+
 def read_bytes(path: Path) -> bytes:
     with open_file(path) as file:
         # `read` reserves all that it is asked for. A pipe has no size.
@@ -61,6 +82,7 @@ def read_bytes(path: Path) -> bytes:
         raise WorkbenchError(f"{path} is empty.")
     if data.startswith(b"version https://git-lfs"):
         raise WorkbenchError(f"{path} is only a Git LFS pointer. Fetch the file with git lfs pull.")
+    record_hash(path.name, hashlib.sha256(data).hexdigest())
     return data
 
 

@@ -10,6 +10,7 @@ from google.protobuf.message import DecodeError
 from sentencepiece import sentencepiece_model_pb2 as schema
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.progress import Progress
 from workbench.formats.common import any_split
 from workbench.formats.common.entries import merge_rows
 from workbench.formats.common.reading import check_size, quoted, read_bytes
@@ -23,7 +24,7 @@ from workbench.tokenizer.models.unigram import Unigram
 from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.normalizers import Normalizer, Prepend, Replace, Strip, TidySpaces
 from workbench.tokenizer.pipeline import Pipeline
-from workbench.tokenizer.pre_tokenizers import AT_MARKS
+from workbench.tokenizer.pre_tokenizers import AT_MARKS, PreTokenizer
 from workbench.tokenizer.spelling import BYTE_TOKENS, ESCAPED_MARK, SPACE_MARK
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -107,15 +108,17 @@ def _tokenizer(proto: Any, request: ReadRequest) -> Tokenizer:
         added += [AddedToken(text, special=False, normalized=True, verbatim=True) for text in own]
     else:
         raise _unsupported(f"the model type {spec.ModelType.Name(spec.model_type).lower()}")
-    # It never splits. But where no piece can span a ▁, splitting there changes only the speed.
-    findable = vocabulary.findable
-    apart = SPACE_MARK in findable and not any(token.rfind(SPACE_MARK) > 0 for token in findable)
-    pipeline = Pipeline(
-        tuple(normalizers), (AT_MARKS,) if apart else (), "", tuple(added), start, end
-    )
+    pipeline = Pipeline(tuple(normalizers), mark_splits(vocabulary), "", tuple(added), start, end)
     strips = proto.normalizer_spec.add_dummy_prefix
     decoder = Decoder(False, True, _escapes_marks(proto), strips, strip_later=False)
     return Tokenizer(pipeline, model, decoder)
+
+
+def mark_splits(vocabulary: Vocabulary) -> tuple[PreTokenizer, ...]:
+    """It never splits. But where no piece can span a ▁, splitting there changes only the speed."""
+    findable = vocabulary.findable
+    apart = SPACE_MARK in findable and not any(token.rfind(SPACE_MARK) > 0 for token in findable)
+    return (AT_MARKS,) if apart else ()
 
 
 def _vocabulary(pieces: list[tuple[str, float, int]], byte_fallback: bool) -> Vocabulary:
@@ -180,9 +183,13 @@ def _bpe(pieces: list[tuple[str, float, int]], vocabulary: Vocabulary, request: 
     if any(kind == Piece.UNUSED for _, _, kind in pieces):
         raise _unsupported("unused pieces in a BPE model")
     scores = {text: score for text, score, kind in pieces if kind == Piece.NORMAL}
+    return scored_bpe(scores, vocabulary, request.progress)
+
+
+def scored_bpe(scores: dict[str, float], vocabulary: Vocabulary, progress: Progress) -> Bpe:
     tiers = {score: tier for tier, score in enumerate(sorted({*scores.values()}, reverse=True))}
     priorities, ids = {text: tiers[score] for text, score in scores.items()}, vocabulary.findable
-    pairs = list(any_split.pairs_of(priorities, request.progress))
+    pairs = list(any_split.pairs_of(priorities, progress))
     for pair in pairs:
         if not all(part in ids for part in pair):
             raise _unsupported(f"a piece, {quoted(''.join(pair))}, whose letters are not pieces")

@@ -16,7 +16,8 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from workbench.core import Cancelled, Progress, left_to_right, without_flags
-from workbench.formats import FORMATS, TABLES, Offer, offers
+from workbench.formats import FORMATS, TABLES, WRITTEN, Offer, offers
+from workbench.gui.dialogs.export_model import ModelPage
 from workbench.gui.dialogs.export_pages import (
     ExportOutcome,
     ExportPage,
@@ -44,9 +45,11 @@ class ExportDialog(QDialog):
             None  # the last export, if it failed its check
         )
         self._stem = re.sub(r'[\\/:*?"<>|\s]+', "-", name).strip(".-") or "tokenizer"
-        self.formats = {name: FormatPage(session, run, kind) for name, kind in FORMATS.items()}
+        self.formats = {key: FormatPage(session, name, run, FORMATS[key]) for key in WRITTEN}
+        self.model = ModelPage(session, name, run)
         others = [*(TablePage(session, run, name) for name in TABLES), SegmentedPage(session, run)]
         self.pages: list[ExportPage] = [*self.formats.values(), *others]
+        self.pages.insert(WRITTEN.index("transformers") + 1, self.model)
         self.list, self._stack = plain_list("Formats"), QStackedWidget()
         self.list.setFixedWidth(self.fontMetrics().height() * 12)
         for page in self.pages:
@@ -62,7 +65,12 @@ class ExportDialog(QDialog):
         self.setLayout(column(both, closing, grow=both, gap=12, margin=16))
         self.list.currentItemChanged.connect(self._turn)
         self.out.textChanged.connect(self._refresh)
-        self.list.setCurrentIndex(self.list.model().index(0, 0))
+        self.model.changed.connect(self._refresh)
+        self.finished.connect(self.model.queue.drop)
+        # Whoever has edited a model's tokenizer most likely wants the model.
+        for_model = run.origin.edits and not self.model.refusal
+        first = self.pages.index(self.model) if for_model else 0
+        self.list.setCurrentIndex(self.list.model().index(first, 0))
         session.project_changed.connect(self.reject)
         self._find_offers(run)
 
@@ -103,6 +111,7 @@ class ExportDialog(QDialog):
         )
         self._where.setText("File" if page.suffix else "Folder")
         self.out.setText(str(self._folder / f"{self._stem}{ending}"))
+        page.opened()
         self._refresh()
 
     def _refresh(self) -> None:
@@ -122,6 +131,7 @@ class ExportDialog(QDialog):
             name, _ = QFileDialog.getSaveFileName(self, "Export", str(self._path), "", "", asks)
         else:
             name = QFileDialog.getExistingDirectory(self, "Export into", str(self._path.parent))
+            name = name and str(self.page.chosen(Path(name), self._path))
         if name:
             self.out.setText(name)
 
@@ -140,6 +150,11 @@ class ExportDialog(QDialog):
             else:
                 session.told.emit(outcome.text, problem)
 
+        def done(outcome: ExportOutcome) -> None:
+            tell(outcome)
+            if not outcome.withheld:
+                session.written.emit(out)
+
         def failed(error: Exception) -> None:
             stopped = isinstance(error, Cancelled)
             tell(
@@ -152,4 +167,4 @@ class ExportDialog(QDialog):
         self._refresh()
         session.work_requested.emit()
         work = page.work(out, force) if isinstance(page, FormatPage) else page.work(out)
-        session.jobs.add(Task(work, tell, failed, title=out.name, kernels=page.kernels))
+        session.jobs.add(Task(work, done, failed, title=out.name, kernels=page.kernels))

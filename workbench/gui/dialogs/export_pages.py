@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication
 from PySide6.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QPlainTextEdit, QSpinBox
 
@@ -35,6 +36,7 @@ from workbench.formats import (
 from workbench.gui.widgets.basics import Panel, button, label, row, set_role
 from workbench.gui.widgets.table import TableView
 from workbench.gui.work.session import Session
+from workbench.project import export_saved
 from workbench.tokenizer import Randomness
 from workbench.training import SavedTokenizer
 
@@ -57,6 +59,7 @@ class ExportOutcome:
 class ExportPage(Panel):
     suffix = ""  # of the name to suggest; a folder has none
     kernels = False
+    changed = Signal()  # whether it can export, or what
 
     def __init__(self, session: Session, run: SavedTokenizer, title: str, about: str) -> None:
         super().__init__(title)
@@ -77,8 +80,15 @@ class ExportPage(Panel):
         self.notes.setVisible(bool(text))
         set_role(self.notes, role)
 
+    def opened(self) -> None:
+        """The user has turned to this page."""
+
     def aim_at(self, out: Path) -> None:
         """The destination has changed."""
+
+    def chosen(self, folder: Path, suggestion: Path) -> Path:
+        """The destination, if the user picks this folder."""
+        return folder
 
     def replaced(self, out: Path) -> list[Path]:
         """The files to ask about first. One that the workbench did not write is refused later."""
@@ -94,9 +104,11 @@ class ExportPage(Panel):
 
 
 class FormatPage(ExportPage):
-    def __init__(self, session: Session, run: SavedTokenizer, kind: FileFormat) -> None:
+    def __init__(self, session: Session, name: str, run: SavedTokenizer, kind: FileFormat) -> None:
         super().__init__(session, run, kind.label, f"Read by {kind.readers}")
         self.kind, self.suffix, self.refusal = kind, kind.suffix, None
+        self._name, self.kernels = name, bool(run.origin.edits)  # for the model card's figures
+        self.model: Path | None = None  # the folder of the weights
         self._offer, self._lines = Offer(kind), Strings.of([])
         self.snippet = QPlainTextEdit(readOnly=True)
         self.snippet.setAccessibleName("Python that loads it")
@@ -121,10 +133,13 @@ class FormatPage(ExportPage):
     def _copy_snippet(self) -> None:
         QGuiApplication.clipboard().setText(self.snippet.toPlainText())
 
+    def show_snippet(self, shown: bool) -> None:
+        for widget in (self._loading, self._copy, self.snippet):
+            widget.setVisible(shown)
+
     def take(self, offer: Offer) -> None:
         self._offer, self.refusal = offer, offer.refusal
-        for widget in (self._loading, self._copy, self.snippet):
-            widget.setVisible(not offer.refusal and self.kind.consumer is not None)
+        self.show_snippet(not offer.refusal and self.kind.consumer is not None)
         check, consumer = "The workbench checks the export by reading it back.", self.kind.consumer
         if consumer and (library := installed(consumer.library)):
             check = f"The export is checked in {library}."
@@ -144,15 +159,19 @@ class FormatPage(ExportPage):
         return list(filter(may_be_ours, self._offer.paths(out)))
 
     def work(self, out: Path, force: bool = False) -> Callable[[Progress], ExportOutcome]:
-        project, tokenizer, name = self.session.state.project, self.run.tokenizer, self.kind.name
+        given = (self.session.state.project, self._name, self.run, out, self.kind.name)
+        model = self.model
 
         def export(progress: Progress) -> ExportOutcome:
             try:
-                done = project.export(tokenizer, out, name, force)
+                done = export_saved(*given, force, model)
             except Mismatch as mismatch:
                 return ExportOutcome.of(str(mismatch), mismatch.check, withheld=True)
             names = ", ".join(file.name for file in done.files)
-            return ExportOutcome.of(f"Wrote {names}. {done.check}", done.check)
+            if model:
+                names = f"the model to {out.name}, with a model card that says how it was made"
+            more = [note for note in done.notes if note not in self._offer.notes]
+            return ExportOutcome.of(" ".join([f"Wrote {names}. {done.check}", *more]), done.check)
 
         return export
 

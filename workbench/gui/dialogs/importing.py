@@ -1,9 +1,10 @@
 """Importing a published tokenizer: choose it, see what it does, and settle what it leaves open."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -11,13 +12,16 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QFormLayout,
+    QStackedWidget,
     QTreeWidgetItem,
     QWidget,
 )
+from shiboken6 import isValid
 
 from workbench.analysis.inspection import describe
 from workbench.core import Progress, free_name, printable, without_flags
 from workbench.formats import FORMATS, NAMED, Cached, Choices, Unsettled, list_cached
+from workbench.gui.dialogs.import_models import ModelsPage
 from workbench.gui.widgets.basics import (
     Panel,
     ShortLabel,
@@ -41,21 +45,21 @@ from workbench.project import Opened, open_tokenizer, suggested_name
 from workbench.render import cut_text, draw_chips
 from workbench.tokenizer import REGEX_PREFIX, TokenSpan
 
-_INVITATION = (
-    "Choose a tokenizer on the left, or drop its file or folder here. The workbench reads "
-    "tokenizer.json, vocab.json with merges.txt, BERT's vocab.txt, SentencePiece's .model, "
-    "tiktoken ranks and subword-nmt codes.\n\nIt downloads nothing. For a published model, save "
-    "the file tokenizer.json from the model's page with your web browser."
+_FILES = (
+    "Or drop it here: tokenizer.json, vocab.json, vocab.txt, .model, tekken.json, GGUF, tiktoken "
+    "ranks or subword-nmt codes."
 )
 _ASKING = "The file does not store these. Correct them if the model does otherwise."
 
 
 class ImportDialog(QDialog):
+    imported = Signal(list)  # the names of the new tokenizers, once they are in the project
+
     def __init__(self, parent: QWidget, session: Session, path: Path | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Import a tokenizer")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(900, 560)
+        self.resize(980, 580)
         self.setAcceptDrops(True)
         self._session, self._path, self._choices = session, path, Choices()
         self._filled = False  # whether the questions show what the file gave
@@ -66,16 +70,58 @@ class ImportDialog(QDialog):
         self.opened: Opened | None = None
         self.name, self.status = field("Name", False), label(wrap=True)
         self.save = button("Import", self._save, "primary")
-        self.save.setProperty("default", True)
         cancel = button("Cancel", self.reject)
-        closing = row(label("Name"), self.name, cancel, self.save, grow=self.name)
-        both = row(self._sources(), details := self._details(), grow=details, gap=12)
+        self.models, self._pages = ModelsPage(session), QStackedWidget()
+        self.download = button("Download and Import", self.models.download, "primary")
+        self._naming = holder(row(label("Name"), self.name, grow=self.name))
+        room = row(self._naming, None, grow=self._naming)
+        closing = row(room, cancel, self.save, self.download, grow=room)
+        self._pages.addWidget(self.models)
+        self._pages.addWidget(self._details())
+        both = row(self._sources(), self._pages, grow=self._pages, gap=12)
         self.setLayout(column(both, closing, grow=both, gap=12, margin=16))
         self._reading.reported.connect(lambda status: self._say(status, "muted"))
         session.project_changed.connect(self.reject)
         self.finished.connect(self._reading.drop)
         self._aside.add(Task(lambda _: list_cached(), self._list, kernels=False))
-        self.choose(path) if path else self._refuse(_INVITATION, "muted")
+        self.finished.connect(self.models.queue.drop)
+        self.models.changed.connect(lambda: self.download.setEnabled(self.models.ready))
+        self.models.fetched.connect(self._finish)
+        if path:
+            self.choose(path)
+        else:
+            self.show_models()
+
+    def show_models(self, ticked: Sequence[str] = ()) -> None:
+        """Turn to the well-known models. `ticked` are names such as `openai-community/gpt2`."""
+        self._reading.drop()
+        self.cached.clearSelection()
+        self._refuse("")
+        self._turn(to_models=True)
+        self.models.tick(ticked)
+        self.download.setEnabled(self.models.ready)
+
+    def _turn(self, to_models: bool) -> None:
+        self._pages.setCurrentWidget(self.models if to_models else self._panel)
+        self._naming.setVisible(not to_models)
+        self.save.setVisible(not to_models)
+        self.download.setVisible(to_models)
+        (self.download if to_models else self.save).setProperty("default", True)
+
+    def _finish(self, names: list[str], complete: bool = True) -> None:
+        """The jobs run in order, so this one ends once the tokenizers are saved."""
+
+        def saved(_: None) -> None:
+            if not isValid(self):
+                return
+            if kept := [name for name in names if name in self._taken()]:
+                self.imported.emit(kept)
+            if complete:
+                self.accept()
+
+        if complete:
+            self.hide()
+        self._session.jobs.add(Task(lambda _: None, saved, title="Importing", kernels=False))
 
     def _sources(self) -> QWidget:
         self.cached = plain_list("On this computer")
@@ -84,7 +130,11 @@ class ImportDialog(QDialog):
         self._cache_note = label("Looking…", "muted", 0.92, wrap=True)
         buttons = row(button("File…", self._choose_file), button("Folder…", self._choose_folder))
         parts = (label("On this computer", bold=True), self._cache_note, self.cached)
-        side = holder(column(buttons, column(*parts, gap=2), gap=14))
+        self.by_name = button("Well-Known Models", lambda: self.show_models(self.models.names))
+        own = column(
+            label("From a file", bold=True), buttons, label(_FILES, "muted", 0.92, wrap=True), gap=4
+        )
+        side = holder(column(self.by_name, own, column(*parts, gap=2), gap=14))
         side.setFixedWidth(self.fontMetrics().height() * 15)
         return side
 
@@ -150,6 +200,7 @@ class ImportDialog(QDialog):
 
     def choose(self, path: Path) -> None:
         self._path, self._choices, self._filled = path, Choices(), False
+        self._turn(to_models=False)
         self.name.setText(free_name(suggested_name(path), self._taken()))
         self._panel.title.setText("")
         self._source.setText(printable(path.name))
@@ -259,4 +310,4 @@ class ImportDialog(QDialog):
             self._say("Give it a name that no other tokenizer in the project has.")
         elif self.opened:
             self._session.save_run(name, self.opened.run)
-            self.accept()
+            self._finish([name])

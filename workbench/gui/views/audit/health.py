@@ -30,8 +30,10 @@ from workbench.gui.widgets.figure import Figure
 from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
+from workbench.project import fetch_weights
 from workbench.render import Series, draw_entry_line
 from workbench.tokenizer import Tokenizer
+from workbench.training import published_name, weights_at_hand
 
 _CHARTED = 4
 _SHORT_NAMES = {"Punctuation": "Punct.", PARTIAL: "Partial"}
@@ -83,6 +85,8 @@ class HealthPage(View):
         self.classes, self.status = Panel(), ShortLabel("muted", right=True)
         self.rows = {key: ClassRow(session, key) for key in CLASSES}
         self.scripts, self.chart = self.table("Scripts"), SeriesPlot()
+        about = "They show which entries may be under-trained, and can take gigabytes."
+        self.download = button("Download the Weights", self._download, "quiet", about)
         self._lay_out()
         self._queue.reported.connect(lambda status: self.status.setText(f"{status}…"))
         self.scripts.view.clicked.connect(self._open_current_script)
@@ -102,6 +106,7 @@ class HealthPage(View):
             grid.setRowMinimumHeight(3 * number + 2, 3 if number + 1 < len(self.rows) else 0)
         self.classes.header.addWidget(self.status, 1)
         self.classes.body.addLayout(grid)
+        self.classes.header.addWidget(self.download)
         lower = split((self.scripts, 11), (self.chart, 9))
         lower.setMinimumHeight(self.fontMetrics().height() * 9)
         advice = "Train or import a tokenizer, and its entries are checked here."
@@ -123,6 +128,9 @@ class HealthPage(View):
         self.setCurrentIndex(summary is not None)
         self.classes.title.setText(summary.name if summary else "")
         self.status.setText("Checking…")
+        self.download.setVisible(
+            bool(run and published_name(run.origin)[0] and not weights_at_hand(run.origin))
+        )
         for each in self.rows.values():
             each.wait()
         self.scripts.show_data(Table())
@@ -131,6 +139,14 @@ class HealthPage(View):
             given = (run, [corpus] if corpus else [])
             show = partial(self._show, run.tokenizer)
             self._queue.add(Task(lambda progress: check_health(*given, progress), show))
+
+    def _download(self) -> None:
+        if run := self.session.state.viewed:
+            work = partial(fetch_weights, run.origin)
+            self.session.work_requested.emit()
+            self.session.jobs.add(
+                Task(work, lambda _: self.invalidate(), title="Weights", kernels=False)
+            )
 
     def _show(self, tokenizer: Tokenizer, health: Health) -> None:
         size = counted(health.size, "entry", "entries")

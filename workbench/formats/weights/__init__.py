@@ -1,0 +1,1 @@
+"""A model's safetensors weights, read and rewritten as streams, without torch."""
