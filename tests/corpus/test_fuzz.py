@@ -15,7 +15,7 @@ from tests.support.texts import sample_lines
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.corpus.check import check_lines
-from workbench.corpus.files import corpus_files
+from workbench.corpus.files import CorpusFiles, listed_files, reading_notes, survey
 from workbench.corpus.gold.reading import read_gold
 from workbench.corpus.readers import READERS
 from workbench.corpus.readers.detection import Reading
@@ -89,9 +89,10 @@ def test_corpus_readers(tmp_path):
             reading = Reading(
                 rng.choice(list(READERS)), field, rng.choice([None, "utf-16", "big5"])
             )
-        with corpus_files([path], reading, Progress()) as files:
+        with listed_files([path], reading, Progress()) as listing:
+            files = CorpusFiles(survey(listing, reading, Progress()), reading, Progress())
             batches = [texts.strings for _, texts in files.batches()]
-            "".join(files.notes()).encode()
+            "".join(reading_notes(files.read, listing.passed_over)).encode()
         check_lines(lambda: iter(batches), 1, "line", 2, Progress())
 
     fuzz(CORPORA, 630, tmp_path, read)

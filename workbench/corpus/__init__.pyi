@@ -1,5 +1,6 @@
 from .check import CorpusFault as CorpusFault
 from .check import check_corpus as check_corpus
+from .cleaning import Cleaning as Cleaning
 from .concordance import DEFAULT_LIMIT as DEFAULT_LIMIT
 from .concordance import Concordance as Concordance
 from .concordance import Hit as Hit
@@ -12,8 +13,6 @@ from .decoding import TextStream as TextStream
 from .decoding import open_file as open_file
 from .encodings import TITLES as TITLES
 from .encodings import encoding_title as encoding_title
-from .files import FilePreview as FilePreview
-from .files import preview_file as preview_file
 from .gold.boundaries import Guide as Guide
 from .gold.boundaries import analysis_json as analysis_json
 from .gold.boundaries import caseless as caseless
@@ -23,7 +22,10 @@ from .gold.boundaries import word_spans as word_spans
 from .gold.reading import Analysis as Analysis
 from .gold.reading import Gold as Gold
 from .gold.reading import read_gold as read_gold
+from .languages import language_name as language_name
 from .languages import same_language as same_language
+from .preview import FilePreview as FilePreview
+from .preview import preview_file as preview_file
 from .readers import READERS as READERS
 from .readers.base import DEFAULT_FIELD as DEFAULT_FIELD
 from .readers.base import CorpusReader as CorpusReader

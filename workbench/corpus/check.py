@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -25,8 +25,8 @@ Lines = Callable[[], Iterator[Strings]]
 _CONTEXT = 24
 _ARABIC_SCRIPT = re.compile("[ء-ي]")
 # Yeh before a hamza is how ئ decomposes, in Persian too.
-_ARABIC_LETTERS = re.compile("[\u064a\u0643](?![\u064b-\u0652]*\u0654)")
-_PERSIAN_LETTERS = re.compile("[پچژگ\u06a9\u06cc]")
+ARABIC_LETTERS = re.compile("[\u064a\u0643](?![\u064b-\u0652]*\u0654)")
+PERSIAN_LETTERS = re.compile("[پچژگ\u06a9\u06cc]")
 # Pashto, Uyghur, Sindhi and Jawi have ي.
 _OTHER_LANGUAGES = re.compile("[ټډړږښڼېۍۆۇۈۋڭٻڀٺٽڄڃڏڪڠڽݢڬ]")
 # Where no space does, the zero-width space parts words and the word joiner holds one together.
@@ -35,8 +35,8 @@ _UNSPACED = (
     rf"[{SPACELESS}\p{{Line_Break=SA}}\p{{Javanese}}\p{{Balinese}}\p{{Buginese}}\p{{Batak}}"
     r"\p{Yi}\p{Mongolian}\p{Phags_Pa}]"
 )
-_BETWEEN_WORDS = regex.compile(rf"[{_WORD_CONTROLS}](?:(?<={_UNSPACED}.)|(?={_UNSPACED}))")
-_OTHER_CONTROLS = re.compile(f"(?![{_WORD_CONTROLS}]){CONTROLS.pattern}")
+BETWEEN_WORDS = regex.compile(rf"[{_WORD_CONTROLS}](?:(?<={_UNSPACED}.)|(?={_UNSPACED}))")
+OTHER_CONTROLS = re.compile(f"(?![{_WORD_CONTROLS}]){CONTROLS.pattern}")
 _WORD = re.compile(r"\S{1,40}")
 
 
@@ -96,7 +96,7 @@ class _Checker:
             if not unicodedata.is_normalized("NFC", whole):
                 tests.append(self._form)
             if _ARABIC_SCRIPT.search(whole):
-                tests.append(self._letters)
+                tests.append(self.letters)
             if find_garbled(whole):
                 tests.append(self._mojibake)
         for test in tests:
@@ -109,15 +109,15 @@ class _Checker:
             word = next(words, None)
             self._forms.show(number, line, *(word.span() if word else (0, 1)), _change(word))
 
-    def _letters(self, number: int | None, line: str) -> None:
+    def letters(self, number: int | None, line: str) -> None:
         if not _ARABIC_SCRIPT.search(line):
             return
         other = bool(_OTHER_LANGUAGES.search(line))
-        persian = bool(_PERSIAN_LETTERS.search(line)) and not other
+        persian = bool(PERSIAN_LETTERS.search(line)) and not other
         self._other_lines += other
         self._script_lines += 1
         self._persian_lines += persian
-        if found := _ARABIC_LETTERS.search(line):
+        if found := ARABIC_LETTERS.search(line):
             remark = "Arabic yeh" if found[0] == "\u064a" else "Arabic kaf"
             for tally in [self._arabic, self._arabic_in_persian][: 1 + persian]:
                 if tally.add():
@@ -125,8 +125,8 @@ class _Checker:
 
     def _control(self, number: int | None, line: str) -> None:
         self._characters.update(CONTROLS.findall(line))
-        self._parts_words = self._parts_words or bool(_BETWEEN_WORDS.search(line))
-        for tally, pattern in ((self._controls, CONTROLS), (self._other_controls, _OTHER_CONTROLS)):
+        self._parts_words = self._parts_words or bool(BETWEEN_WORDS.search(line))
+        for tally, pattern in ((self._controls, CONTROLS), (self._other_controls, OTHER_CONTROLS)):
             if (found := pattern.search(line)) and tally.add():
                 name = unicodedata.name(found[0], "control character").lower()
                 tally.show(number, line, *found.span(), name)
@@ -135,10 +135,13 @@ class _Checker:
         if (found := find_garbled(line)) and self._garbled.add():
             self._garbled.show(number, line, *found)
 
+    @property
+    def mostly_persian(self) -> bool:
+        return self._persian_lines > self._script_lines * (0.5 if self._unit == "line" else 0.15)
+
     def findings(self, repeats: _Tally) -> list[CorpusFault]:
         # Among lines that are mostly Arabic, only those that have Persian letters too are at fault.
-        persian = self._persian_lines > self._script_lines * (0.5 if self._unit == "line" else 0.15)
-        arabic = self._arabic if persian else self._arabic_in_persian
+        arabic = self._arabic if self.mostly_persian else self._arabic_in_persian
         if self._other_lines > self._persian_lines:  # the rest only happen to lack its letters
             arabic = _Tally(0)
         # A replacement would take them all, so if any parts words, none is a fault.
@@ -228,6 +231,14 @@ def check_lines(
             hashes.append(np.array([hash(text) if text.strip() else 0 for text in texts], np.int64))
         done += len(texts)
     return checker.findings(_repeats(np.concatenate(hashes), lines, limit, progress))
+
+
+def letters_are_persian(lines: Iterable[str], are_words: bool) -> bool:
+    """Whether the text in the Arabic script is mostly Persian."""
+    checker = _Checker("word" if are_words else "line", 0)
+    for line in lines:
+        checker.letters(None, line)
+    return checker.mostly_persian
 
 
 def _repeats(hashes: Ints, lines: Lines, limit: int, progress: Progress) -> _Tally:

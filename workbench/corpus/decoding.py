@@ -24,6 +24,7 @@ from workbench.corpus.encodings import encoding_title
 
 PACKED_SUFFIXES = (".gz", ".xz", ".bz2")
 ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+PARQUET_MAGIC = b"PAR1"
 DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, BadZipFile)
 _READ_SIZE = 1 << 20
 _PLACES_NAMED = 5
@@ -38,6 +39,8 @@ _BINARY_KINDS = {
     rb"%PDF-": ("a PDF document", _SAVE),
     rb"PK\x03\x04": ("a zip archive or an office document", _SAVE),
     rb"\x89PNG|\xff\xd8\xff": ("an image", _SAVE),
+    rb"PAR1\x15": ("a Parquet table", "Read it as one (--format parquet)."),
+    rb"ooBinaryFile": ("a Praat object", "In Praat, save it as a text file."),
     rb"SQLite format 3": ("a database", _SAVE),
     rb"\{\\rtf1": ("an RTF document", "Save it as .docx or as plain text first."),
     rb"\xd0\xcf\x11\xe0\xa1": (
@@ -92,6 +95,8 @@ class TextStream:
         self.encoding = encodings.codec_name(encoding) if encoding else ""
         self.notes: list[str] = []
         self.detected = False  # an old encoding was not named, but recognised
+        self.language: str | None = None  # a reader sets it, if the file states it
+        self.limit: int | None = None  # on the unpacked bytes, for a reader that keeps them
         self._detect, self._replace = detect, replace
         self._bad = re.compile(f"[{_MARKS}]" if allow_nul else f"[\0{_MARKS}]")
         self._allow_nul = allow_nul
@@ -105,7 +110,15 @@ class TextStream:
 
     def pieces(self) -> Iterator[bytes]:
         """All the bytes, unpacked."""
-        return chain([self.head], self._rest)
+        size = 0
+        for piece in chain([self.head], self._rest):
+            size += len(piece)
+            if self.limit and size > self.limit:
+                raise WorkbenchError(
+                    f"{self.name} is over the limit of {self.limit >> 20} MB for its format. "
+                    "Split it, or save its text as plain text."
+                )
+            yield piece
 
     def __iter__(self) -> Iterator[bytes]:
         unfinished: list[bytes] = []

@@ -4,171 +4,24 @@ import re
 from collections.abc import Sequence
 
 from workbench.corpus.languages import tag_named, tag_or_none
+from workbench.corpus.readers.paragraphs import tag_names
 
 _CODE = re.compile(r"([a-z]{2,3})((?:[-_][A-Z][a-z]{3})?(?:[-_](?:[A-Z]{2}|419))?)")
 _WITH_SCRIPT = re.compile(r"([a-z]{3}_[A-Z][a-z]{3})(?:_\w+)?")  # a Glottocode may follow
 # Codes that are likelier to be a word, a person or an abbreviation, if they stand first or alone.
-_WORDS = frozenset(
-    [
-        "aa",
-        "ab",
-        "am",
-        "an",
-        "as",
-        "be",
-        "ch",
-        "co",
-        "cv",
-        "ie",
-        "ii",
-        "io",
-        "is",
-        "li",
-        "lo",
-        "mr",
-        "ms",
-        "my",
-        "na",
-        "oh",
-        "or",
-        "os",
-        "ps",
-        "rm",
-        "sh",
-        "so",
-        "st",
-        "to",
-        "ts",
-        "aka",
-        "arg",
-        "arm",
-        "ava",
-        "ave",
-        "bam",
-        "ben",
-        "bis",
-        "bod",
-        "bos",
-        "bur",
-        "cat",
-        "cha",
-        "che",
-        "chi",
-        "cor",
-        "cos",
-        "dan",
-        "div",
-        "est",
-        "ewe",
-        "fao",
-        "fry",
-        "geo",
-        "gre",
-        "hat",
-        "her",
-        "ice",
-        "ido",
-        "ina",
-        "ind",
-        "jav",
-        "kan",
-        "kat",
-        "kin",
-        "kit",
-        "lat",
-        "lav",
-        "lim",
-        "lin",
-        "lit",
-        "lug",
-        "mac",
-        "mal",
-        "mar",
-        "may",
-        "mon",
-        "nav",
-        "nob",
-        "nor",
-        "oss",
-        "pan",
-        "per",
-        "pol",
-        "pus",
-        "que",
-        "ron",
-        "rum",
-        "run",
-        "sag",
-        "san",
-        "sin",
-        "sme",
-        "sot",
-        "sun",
-        "tam",
-        "tat",
-        "tel",
-        "ter",
-        "tib",
-        "ton",
-        "ven",
-        "vie",
-        "vol",
-        "wel",
-    ]
+_WORDS = tag_names(
+    "aa ab am an as be ch co cv ie ii io is li lo mr ms my na oh or os ps rm sh so st to ts aka "
+    "arg arm ava ave bam ben bis bod bos bur cat cha che chi cor cos dan div est ewe fao fry geo "
+    "gre hat her ice ido ina ind jav kan kat kin kit lat lav lim lin lit lug mac mal mar may mon "
+    "nav nob nor oss pan per pol pus que ron rum run sag san sin sme sot sun tam tat tel ter tib "
+    "ton ven vie vol wel"
 )
-_ARTICLES = frozenset(
-    ["af", "av", "da", "de", "el", "en", "es", "et", "eu", "id", "it", "la", "na", "no", "se", "si"]
-)
-_ENDINGS = frozenset(["bak", "bin", "gz", "rm", "sh", "xz"])
+_ARTICLES = tag_names("af av da de el en es et eu id it la na no se si")
+_ENDINGS = tag_names("bak bin gz rm sh xz")
 # Languages without a code of two letters, whose code is nothing else.
-_PLAIN_CODES = frozenset(
-    [
-        "apc",
-        "arb",
-        "arz",
-        "ary",
-        "azb",
-        "azj",
-        "bho",
-        "cak",
-        "ceb",
-        "chr",
-        "ckb",
-        "cmn",
-        "fil",
-        "grc",
-        "gsw",
-        "haw",
-        "hmn",
-        "hsb",
-        "ilo",
-        "kab",
-        "kek",
-        "khk",
-        "kmr",
-        "lkt",
-        "myv",
-        "nds",
-        "nso",
-        "pcm",
-        "pes",
-        "prs",
-        "quc",
-        "quy",
-        "quz",
-        "sah",
-        "scn",
-        "shn",
-        "swh",
-        "szl",
-        "tpi",
-        "tzm",
-        "tzo",
-        "uzn",
-        "yua",
-        "yue",
-        "zsm",
-    ]
+_PLAIN_CODES = tag_names(
+    "apc arb arz ary azb azj bho cak ceb chr ckb cmn fil grc gsw haw hmn hsb ilo kab kek khk kmr "
+    "lkt myv nds nso pcm pes prs quc quy quz sah scn shn swh szl tpi tzm tzo uzn yua yue zsm"
 )
 
 
@@ -218,7 +71,7 @@ def language_pair(name: str) -> tuple[str, str] | None:
 
 
 def language_of_heading(heading: str) -> str | None:
-    """Of a column or a field: `fa`, `pes_Arab`, `sentence_pes_Arab`, `translation.fa`, `Persian`."""
+    """Of a column: `fa`, `pes_Arab`, `sentence_pes_Arab`, `translation.fa`, `Persian`."""
     word = re.sub(r"(?i)^(sentence|text|translation)[._ ]", "", heading.strip())
     word = word.lower() if word.isupper() else word
     return None if word in ("id", "no", "nr") else _sure_tag(word) or language_called(word)

@@ -23,8 +23,8 @@ _WHOLES = {"nb": "no", "pbt": "ps", "Hang": "Kore"}
 
 
 def language_tag(typed: str) -> str:
-    """In its standard form: `tur` is `tr`."""
-    if tag := tag_or_none(typed):
+    """In its standard form: `tur` and `Turkish` are `tr`."""
+    if tag := tag_or_none(typed) or tag_named(typed):
         return tag
     raise WorkbenchError(f"“{typed}” is not a language tag. Try one such as tr, quc or sr-Latn.")
 
@@ -39,7 +39,7 @@ def tag_or_none(text: str) -> str | None:
         tag = langcodes.standardize_tag(text) if langcodes.tag_is_valid(text) else "und"
     except ValueError:
         return None
-    return None if tag.startswith("und") else tag
+    return None if re.match(r"(und|mul|zxx)\b", tag) else tag
 
 
 @cache

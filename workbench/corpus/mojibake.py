@@ -1,7 +1,7 @@
 """Text that was once decoded in the wrong encoding, and then saved that way."""
 
 import re
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 # By the encoding that was wrongly used: the lead bytes that betray it in a single character, the
@@ -54,3 +54,21 @@ def find_garbled(text: str) -> Garbled | None:
         if len(set(found[0])) > 4:
             return Garbled(*found.span(), "probably another script")
     return None
+
+
+def repaired(text: str) -> str:
+    """With the misread stretches decoded again. What was lost stays lost."""
+    if not find_garbled(text):
+        return text
+    for encoding in _MISREADINGS:
+        table = _bytes_of(encoding)
+        if _pattern(encoding).search(text):
+            text = re.sub(f"[{''.join(table)}]+", partial(_decoded, table), text)
+    return text
+
+
+def _decoded(table: dict[str, int], run: re.Match[str]) -> str:
+    try:
+        return bytes(map(table.__getitem__, run[0])).decode()
+    except UnicodeDecodeError:
+        return run[0]

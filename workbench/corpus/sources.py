@@ -7,7 +7,7 @@ import stat
 import struct
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path, PurePath, PurePosixPath
 from typing import IO, TypeVar, cast
@@ -22,7 +22,7 @@ P = TypeVar("P", bound=PurePath)
 _ZIP_DAMAGE = (*DAMAGE, ValueError, NotImplementedError, OverflowError, struct.error)
 _HIDDEN = re.compile(r"\.(?!\.?$).*|~\$.*|__MACOSX|Thumbs\.db|desktop\.ini", re.DOTALL)
 _ENCRYPTED, _NAMED_IN_UTF8 = 0x1, 0x800
-_OFFICE_PARTS = {"[Content_Types].xml", "content.xml"}
+_OFFICE_PARTS = {"[Content_Types].xml", "content.xml", "META-INF/container.xml"}
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Source:
     size: int
     open: Callable[[], io.BufferedReader]
     path: Path | None = None  # of the file, or of its archive
+    folder: str = ""  # the name of the one that it was found in, unless it was named itself
 
     @property
     def file_name(self) -> str:
@@ -120,7 +121,7 @@ class _Lister:
             elif path.suffix.lower() == ".zip" and self._is_archive(path):
                 self._add_archive(path)
             else:
-                self._offer(_file(path), path.name)
+                self._offer(replace(_file(path), folder=printable(path.parent.name)), path.name)
 
     def _is_archive(self, path: Path) -> bool:
         if not os.path.isfile(path):  # noqa: PTH113 (a pipe can be read only once)
@@ -128,7 +129,7 @@ class _Lister:
         with open_file(path) as file:
             if not file.read(4).startswith(ZIP_MAGIC):
                 return False
-        office = path.suffix.lower() in (".docx", ".xlsx")
+        office = path.suffix.lower() in (".docx", ".xlsx", ".odt", ".epub")
         return not office and _OFFICE_PARTS.isdisjoint(self._archive(path).namelist())
 
     def _add_archive(self, path: Path) -> None:
@@ -142,9 +143,9 @@ class _Lister:
                 continue
             name, place = (printable(f"{outer}/{inner}") for outer in (path, path.absolute()))
             opener = partial(self._open_member, path, info, name)
-            self._offer(
-                Source(name, place, _suffix(inner), info.file_size, opener, path), inner.name
-            )
+            folder = printable(inner.parent.name or path.stem)
+            source = Source(name, place, _suffix(inner), info.file_size, opener, path, folder)
+            self._offer(source, inner.name)
 
     def _offer(self, source: Source, name: str) -> None:
         self._tick()

@@ -7,6 +7,7 @@ from typing import Any
 from workbench.core.result import Result
 from workbench.core.table import Table, name_column, number_column
 from workbench.corpus.corpus import Corpus
+from workbench.corpus.languages import language_name
 from workbench.project.storage.corpora import ParallelSet, list_corpora, list_parallel
 from workbench.project.storage.file import ProjectFile
 from workbench.project.storage.gold import GoldSet, list_gold
@@ -48,6 +49,10 @@ class Contents(Result):
         corpora, runs, gold = self.corpora, self.tokenizers, self.gold_sets
         of_corpora = [
             name_column("Corpus", [each.name for each in corpora]),
+            name_column(
+                "Language",
+                [language_name(each.language) if each.language else "" for each in corpora],
+            ),
             name_column(
                 "Use", ["evaluation" if each.evaluation else "training" for each in corpora]
             ),

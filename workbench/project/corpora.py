@@ -1,36 +1,24 @@
-"""A project's corpora. Adding one reads, stores and counts in one pass and one transaction."""
+"""A project's corpora, their languages, and the sets of translations among them."""
 
-import shutil
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import chain, islice
-from pathlib import Path
 
 from sqlite_utils import Database
 
-from workbench.core.errors import WorkbenchError
-from workbench.core.names import find_named
-from workbench.core.progress import Progress
-from workbench.core.threads import ordered_map
-from workbench.core.wording import file_size
-from workbench.corpus.corpus import Corpus, SourceFile, check_parallel
-from workbench.corpus.file_languages import languages_of_files
-from workbench.corpus.files import corpus_files, first_few
+from workbench.core.errors import Cancelled, WorkbenchError
+from workbench.core.names import find_named, free_name
+from workbench.core.progress import Progress, current_progress
+from workbench.corpus.cleaning import Cleaning
+from workbench.corpus.corpus import Corpus, check_parallel
+from workbench.corpus.files import listed_files, survey
+from workbench.corpus.grouping import Plan, Planned, plan_corpora
 from workbench.corpus.languages import language_tag
 from workbench.corpus.readers.detection import Reading
-from workbench.corpus.sources import Given
-from workbench.project.collection import NamedItems
-from workbench.project.storage.corpora import CorpusWriter, list_corpora, set_parallel
-from workbench.project.storage.file import ProjectFile
+from workbench.corpus.sources import Given, default_name
+from workbench.project.adding import Added, add_planned
+from workbench.project.collection import NamedItems, Undoable
+from workbench.project.storage.corpora import list_corpora, list_parallel, set_parallel
+from workbench.project.storage.file import name_of
 from workbench.training.saved import Weighted
-
-_SPARE_DISK_BYTES = 20_000_000
-
-
-@dataclass(frozen=True)
-class Added:
-    corpus: Corpus
-    notes: tuple[str, ...]
 
 
 class Corpora(NamedItems[Corpus]):
@@ -42,65 +30,99 @@ class Corpora(NamedItems[Corpus]):
     def add(
         self,
         paths: Sequence[Given],
-        name: str,
+        name: str | None,
         reading: Reading,
         evaluation: bool,
         progress: Progress,
+        each: bool = False,
+        parallel: bool = False,
+        rename: bool = False,
     ) -> Added:
-        from workbench.corpus.indexing import Indexer, cut_batch
+        """One corpus for each language, or for `each` file; under a `name`, one for all files.
 
-        language = language_tag(reading.language) if reading.language else None
-        with corpus_files(paths, reading, progress) as files, self._file.write() as db:
-            for source in files.sources:
-                if source.path and source.path.samefile(self._file.path):
-                    raise WorkbenchError(f"{source.name} is the project itself, not a text file.")
-            named = set(languages_of_files([source.file_name for source in files.sources]))
-            language = language or (named.pop() if len(named) == 1 else None)
-            others, batches = self.listed(db), files.batches()
-            batches = chain(list(islice(batches, 1)), batches)
-            indexer = Indexer(files.are_counts)
-            writer = CorpusWriter(db, name, evaluation, indexer.counts_table, language)
-            # This thread reads and stores, while any others cut and one counts.
-            for lines in ordered_map(indexer.add, ordered_map(cut_batch, batches), in_turn=True):
-                _check_space(self._file)
-                if not indexer.counts_table:
-                    writer.add_lines(lines)
-            if not indexer.sizes.words:
-                raise files.empty()
-            read = [
-                SourceFile(
-                    each.source.place,
-                    each.format,
-                    each.encoding,
-                    each.lines,
-                    indexer.hash_of(at),
-                    each.treebank_words,
-                    each.held_out_treebank_words,
+        With `rename`, a default name that is taken gets a number instead of being refused.
+        """
+        with listed_files(paths, reading, progress) as listing:
+            portions = survey(listing, reading, progress)
+            with self._file.write() as db:
+                taken = {corpus.name for corpus in self.listed(db)}
+                plan = plan_corpora(portions, name, default_name(paths), taken, each, parallel)
+                if rename and name is None and len(plan.corpora) == 1:
+                    plan.corpora[0].name = free_name(plan.corpora[0].name, taken)
+                apart = evaluation or parallel
+                return add_planned(
+                    self._file, db, plan, reading, apart, progress, listing.passed_over
                 )
-                for at, each in enumerate(files.read)
-            ]
-            writer.finish(
-                indexer.counter.result(), indexer.sizes, indexer.digest.hexdigest(), read, progress
+
+    def add_cleaned(self, cleaning: Cleaning, name: str, progress: Progress) -> Added:
+        """The copy takes the original's place in training, which would otherwise count both."""
+        original, plan = cleaning.corpus, Plan([Planned([cleaning.portion(progress)], name)])
+        if not original.evaluation:
+            plan.notes.append(
+                f"“{original.name}” is now for evaluation only, so training takes the copy."
             )
+        with self._file.write() as db:
+            name_of(db, self.table, original.id)  # says so if it was removed meanwhile
+            db.table(self.table).update(original.id, {"evaluation": True})
+            return add_planned(self._file, db, plan, Reading(), original.evaluation, progress)
+
+    def set_language(self, name: str, language: str | None) -> None:
+        """By its tag or its English name."""
+        tag = language_tag(language) if language else None
+        with self._file.write() as db:
             corpus = find_named("corpus", name, self.listed(db))
-        return Added(corpus, (*files.notes(), *_repeats(corpus, others)))
+            db.table(self.table).update(corpus.id, {"language": tag})
 
     def mark(self, name: str, evaluation: bool) -> None:
         with self._file.write() as db:
             corpus = find_named("corpus", name, self.listed(db))
             db.table(self.table).update(corpus.id, {"evaluation": evaluation})
 
-    def mark_parallel(self, names: Sequence[str]) -> None:
-        """The first is the reference. They replace those marked before; none clears them."""
+    def mark_parallel(self, names: Sequence[str], replaced: str | None = None) -> None:
+        """The first is the reference. They replace the set `replaced`, and any set that holds one.
+
+        With neither, no corpus is parallel any more.
+        """
         if len(names) != len(set(names)) or len(names) == 1:
             raise WorkbenchError(
                 "Name two or more different corpora, the reference language first."
             )
         with self._file.write() as db:
-            listed = self.listed(db)
+            listed, sets = self.listed(db), list_parallel(db)
             chosen = [find_named("corpus", name, listed) for name in names]
             check_parallel(chosen)
-            set_parallel(db, [corpus.id for corpus in chosen])
+            ids = [corpus.id for corpus in chosen]
+            gone = [each.name for each in sets if each.name == replaced or set(ids) & set(each.ids)]
+            if not names and replaced is None:
+                db.execute("delete from parallel_corpora")
+            for name in gone:
+                set_parallel(db, name, [])
+            fresh = free_name("Translations", {each.name for each in sets})
+            set_parallel(db, gone[0] if gone else fresh, ids)
+
+    def remove_all_for_now(self, ids: Sequence[int], name: str) -> Undoable:
+        """A set of translations, with one undo for all. If it is stopped, they come back."""
+        changes: list[Undoable] = []
+
+        def restore() -> Undoable:
+            while changes:
+                changes[-1].reverse()
+                changes.pop()
+            return Undoable(f"“{name}” is back.", lambda: self.remove_all_for_now(ids, name))
+
+        def discard() -> None:
+            for change in changes:
+                change.discard()
+
+        try:
+            for corpus_id in ids:
+                current_progress().update("Removing", len(changes) / len(ids))
+                changes.append(self.remove_for_now(corpus_id))
+        except (Cancelled, WorkbenchError):
+            current_progress().resume()
+            restore()
+            raise
+        return Undoable(f"Removed the {len(ids):,} corpora of “{name}”.", restore, discard)
 
     def weighted(self, weights: Mapping[str, float]) -> Weighted:
         """Those to train on, by name. Without any, every training corpus."""
@@ -118,40 +140,3 @@ class Corpora(NamedItems[Corpus]):
             )
             raise WorkbenchError(f"The project has no training corpus. {remedy}")
         return chosen
-
-
-def _repeats(corpus: Corpus, others: Sequence[Corpus]) -> list[str]:
-    """Texts are compared as they were read, whatever their names, packing and encodings."""
-    if same := next((other for other in others if other.sha256 == corpus.sha256), None):
-        return [
-            f"This is the same text as the corpus “{same.name}”. Training on both counts it twice."
-        ]
-    known = {file.sha256: f"{_short(file)} in “{c.name}”" for c in others for file in c.files}
-    known |= {other.sha256: f"the corpus “{other.name}”" for other in others}
-    notes = []
-    for file in (file for file in corpus.files if file.lines):
-        if file.sha256 in known:
-            notes.append(
-                f"{_short(file)} has the same text as {known[file.sha256]}, so it is there twice."
-            )
-        known.setdefault(file.sha256, _short(file))
-    return first_few(notes)
-
-
-def _short(file: SourceFile) -> str:
-    return Path(file.path).name
-
-
-def _check_space(project: ProjectFile) -> None:
-    free = shutil.disk_usage(project.path.parent).free
-    if free < _SPARE_DISK_BYTES + _log_size(project):
-        raise WorkbenchError(
-            f"The disk is nearly full ({file_size(free)} left), so the corpus was not added. "
-            "Adding needs free space of about four times the text's size."
-        )
-
-
-def _log_size(project: ProjectFile) -> int:
-    """What is in the write-ahead log is copied into the file at the end, and needs room there."""
-    log = project.path.with_name(project.path.name + "-wal")
-    return log.stat().st_size if log.exists() else 0

@@ -1,10 +1,11 @@
 """What every corpus reader offers."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
+import regex
 
 from workbench.core.arrays import Ints
 from workbench.core.errors import WorkbenchError
@@ -23,6 +24,24 @@ class Opening(NamedTuple):
     lines: list[str]  # the first few that are not blank
 
 
+Analysed = tuple[str, tuple[str, ...]]  # a word and its morphemes
+
+
+@dataclass(eq=False)
+class Tier:
+    name: str
+    language: str | None = None
+    lines: dict[int, str] = field(default_factory=dict)  # by the number of their unit
+    analyses: list[Analysed] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Tiers:
+    all: list[Tier]
+    usual: list[Tier]  # what is read if no tier is named
+    in_step: bool = False  # they are translations: lines of one number are the same sentence
+
+
 @dataclass(frozen=True)
 class CorpusReader:
     label: str
@@ -35,6 +54,9 @@ class CorpusReader:
     wanted: Callable[[Source], bool] = lambda _: True
     field_hint: str = ""  # what is read if no field is named; nothing for a format without fields
     gives_counts: bool = False  # words with their counts, rather than lines
+    # For a file that holds several texts, such as a transcription and its glosses.
+    tiers: Callable[[TextStream], Tiers] | None = None
+    interlinear: bool = False  # its tiers may have analyses
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +74,8 @@ class NoSuchField(WorkbenchError):
 
 DEFAULT_FIELD = "text"
 
+_SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal}།…][\p{Quotation_Mark})]*$")
+
 
 def in_batches(rows: Iterable[tuple[str, int]]) -> Iterator[Texts]:
     lines, counts, size = list[str](), list[int](), 0
@@ -68,3 +92,8 @@ def in_batches(rows: Iterable[tuple[str, int]]) -> Iterator[Texts]:
 
 def as_lines(lines: Iterable[str]) -> Iterator[Texts]:
     return in_batches((line, 1) for line in lines)
+
+
+def is_sentence(text: str) -> bool:
+    """Rather than a word, a name or a label."""
+    return len(text.split(None, 3)) > 3 or bool(_SENTENCE_END.search(text.rstrip()[-4:]))

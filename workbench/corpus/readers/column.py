@@ -1,7 +1,7 @@
 """One chosen column of a table or a spreadsheet."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from workbench.core.wording import counted
 from workbench.corpus.decoding import TextStream
@@ -40,6 +40,17 @@ def column_texts(stream: TextStream, field: str | None) -> Iterator[str]:
     )
 
 
+def headed_rows(
+    stream: TextStream, is_heading: Callable[[list[str]], bool]
+) -> tuple[list[str], Iterator[Row]] | None:
+    """The heading, below any titles, and the rows under it."""
+    for grid in grids(stream, ["\t", ",", ";"], words=False):
+        for index, top in enumerate(grid.sample[:TOP_ROWS]):
+            if is_heading(top.cells):
+                return top.cells, even_rows(grid, top, grid.body(index + 1, heading=True))
+    return None
+
+
 def has_text_column(head: bytes) -> bool:
     """Whether the file has a heading, below any titles, that names the default field."""
     lines = head[: 1 << 14].replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff").splitlines()
@@ -76,6 +87,10 @@ def _regularity(grid: Grid) -> tuple[bool, int]:
 
 
 def _column(grid: Grid, top: Row, column: int, rows: Iterator[Row]) -> Iterator[str]:
+    return (row.cell(column) for row in even_rows(grid, top, rows))
+
+
+def even_rows(grid: Grid, top: Row, rows: Iterator[Row]) -> Iterator[Row]:
     named = max(at for at, cell in enumerate(top.cells, 1) if cell.strip())
     widths = {len(top.cells), named}
     for number, row in enumerate(rows):
@@ -86,7 +101,7 @@ def _column(grid: Grid, top: Row, column: int, rows: Iterator[Row]) -> Iterator[
                 f"the row has {counted(len(row.cells), 'cell')}, but the heading {len(top.cells)}."
             )
             raise grid.error(row, f"{cause} Put quotes around a cell that holds the delimiter.")
-        yield row.cell(column)
+        yield row
 
 
 READER = CorpusReader(

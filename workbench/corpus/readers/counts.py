@@ -284,8 +284,20 @@ _COUNTED = re.compile(
 )
 
 
+def _are_ranked(lines: list[str]) -> bool:
+    """AntConc's and Leipzig's word lists have a rank, and perhaps more, beside word and count."""
+    rows = [line.strip().split("\t") for line in lines if not line.startswith("#")][1:]
+    words = [[cell for cell in row if not re.fullmatch(r"[\d.,]+|", cell)] for row in rows]
+    shaped = all(len(row) > 2 and len(own) < 2 for row, own in zip(rows, words, strict=True))
+    single = [own[0] for own in words if own and " " not in own[0]]
+    titled = bool(lines) and lines[0].startswith("#Word Types:")
+    return titled or (shaped and len(set(single)) > max(1, len(rows) / 2))
+
+
 def _are_counts(opening: Opening) -> bool:
     """Numbered lines such as `Chapter 1` repeat their word, or count upwards."""
+    if _are_ranked(opening.lines):
+        return True
     lines = opening.lines[1:]
     rows = [_COUNTED.fullmatch(line) for line in lines]
     words = {row["word"] or row["last"] for row in rows if row}

@@ -61,16 +61,32 @@ def is_office(stream: TextStream) -> bool:
     return stream.head.startswith(ZIP_MAGIC)
 
 
-def in_memory(stream: TextStream) -> io.BytesIO:
-    whole = _Ticking(stream)
+def in_memory(stream: TextStream, limit: int | None = None) -> io.BytesIO:
+    whole, limit = _Ticking(stream), limit or MAX_OFFICE_BYTES
     for piece in stream.pieces():
         whole.write(piece)
-        if whole.tell() > MAX_OFFICE_BYTES:
+        if whole.tell() > limit:
             raise WorkbenchError(
-                f"{stream.name} is over the limit of {MAX_OFFICE_BYTES >> 20} MB for Word and "
-                "Excel files. Save it as plain text or CSV."
+                f"{stream.name} is over the limit of {limit >> 20:,} MB for its format. Save it "
+                "as plain text or CSV."
             )
     return whole
+
+
+def document_archive(stream: TextStream, needed: str, kind: str) -> ZipFile:
+    if is_office(stream):
+        archive = open_archive(in_memory(stream), stream.name)
+        if needed in archive.namelist():
+            return archive
+    raise WorkbenchError(f"{stream.name} is not {kind}. Choose another format (--format).")
+
+
+def refuse_locked(stream: TextStream, archive: ZipFile, index: str, sign: bytes) -> None:
+    """`index` is the part that lists what is encrypted."""
+    if index in archive.namelist() and sign in next(part(stream, archive, index), b""):
+        raise WorkbenchError(
+            f"{stream.name} is protected by a password or against copying. Add a copy that is not."
+        )
 
 
 def part(stream: TextStream, archive: ZipFile, name: str) -> Iterator[bytes]:

@@ -59,13 +59,19 @@ class Paragraphs:
 def parse_paragraphs(
     parser: XMLParserType, pieces: Iterable[bytes], out: Paragraphs, name: str
 ) -> Iterator[str]:
-    fed = 0
+    for _ in fed(parser, pieces, name):
+        yield from out.drain()
+
+
+def fed(parser: XMLParserType, pieces: Iterable[bytes], name: str) -> Iterator[None]:
+    """Pauses after each piece that the parser has taken."""
+    size = 0
     for piece in chain(pieces, [b""]):
         office.feed(parser, piece, name)
-        fed += len(piece)
-        if fed - parser.CurrentByteIndex > MAX_LINE_BYTES:  # the parser keeps what is unfinished
+        size += len(piece)
+        if size - parser.CurrentByteIndex > MAX_LINE_BYTES:  # the parser keeps what is unfinished
             raise WorkbenchError(
                 f"{name}, line {parser.CurrentLineNumber:,}: a tag or a comment may hold at most "
                 f"{MAX_LINE_BYTES >> 20} MB. Look for one that is never closed."
             )
-        yield from out.drain()
+        yield

@@ -7,6 +7,7 @@ from itertools import chain
 
 from workbench.core.errors import WorkbenchError
 from workbench.corpus.decoding import TextStream
+from workbench.corpus.languages import tag_or_none
 from workbench.corpus.readers import office
 from workbench.corpus.readers.base import CorpusReader, as_lines
 from workbench.corpus.readers.paragraphs import JOIN, Paragraphs, parse_paragraphs, tag_names
@@ -19,10 +20,12 @@ _TEI_BLOCKS = tag_names(
 )
 _TEI_ASIDES = tag_names("del desc figDesc fw note rdg rt")
 _TEI_EDITED = tag_names("corr expan reg")  # in a <choice>, beside what the source has
+_XML_LANG = "http://www.w3.org/XML/1998/namespace lang"
 _TEI_ROOTS = ("TEI", "TEI.2", "teiCorpus", "teiCorpus.2")
 
 
-_TEI_ROOT = re.compile(rb"<(\w+:)?(TEI|teiCorpus)\b")
+# Other formats that are saved as `.xml` count too.
+_TEI_ROOT = re.compile(rb"<(\w+:)?(TEI|teiCorpus|interlinear-text|tmx|xliff|ANNOTATION_DOCUMENT)\b")
 
 
 _OPENING = re.compile(r"(?is)\s*(?:<\?xml[^>]*>\s*)?<tei[\s>]")
@@ -34,6 +37,8 @@ class _Edition:
         self._name = name
         self._open: list[tuple[str, bool]] = []  # each element, and whether its text is read
         self._in_text = 0
+        self._joins: list[bool] = []  # for each open element, whether it joins what follows
+        self.language: str | None = None
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         tag = tag.rpartition(" ")[2]
@@ -45,13 +50,18 @@ class _Edition:
         parent, read = self._open[-1] if self._open else ("", False)
         if tag == "text" and not self._in_text:
             read = True
+            self.language = tag_or_none(attributes.get(_XML_LANG, ""))
         elif read and (tag in _TEI_ASIDES or (parent == "choice" and tag in _TEI_EDITED)):
             self.left_out[tag] += 1
             read = False
         self._in_text += tag == "text"
         self._open.append((tag, read))
         self.out.check_depth(len(self._open))
-        if read and tag in _TEI_BLOCKS:
+        join = attributes.get("join") if read and tag in ("w", "pc") else None
+        self._joins.append(join in ("right", "both"))
+        if join in ("left", "both"):
+            self.out.write(JOIN)
+        elif read and tag in _TEI_BLOCKS:
             self.out.end()
         elif read and tag in ("lb", "pb", "cb"):
             self.out.write(
@@ -61,6 +71,8 @@ class _Edition:
     def end(self, _: str) -> None:
         tag, read = self._open.pop()
         self._in_text -= tag == "text"
+        if self._joins.pop():
+            self.out.write(JOIN)
         if read and tag in _TEI_BLOCKS:
             self.out.end()
 
@@ -77,6 +89,7 @@ def tei_lines(stream: TextStream) -> Iterator[str]:
     blocks = iter(stream)
     pieces = chain([next(blocks, b"").lstrip() or b" "], blocks)
     yield from parse_paragraphs(parser, pieces, edition.out, stream.name)
+    stream.language = edition.language
     if edition.left_out:
         kinds = ", ".join(f"{count:,} “{tag}”" for tag, count in edition.left_out.most_common())
         stream.notes.append(f"{stream.name}: left out what is not running text: {kinds}.")

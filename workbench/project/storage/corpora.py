@@ -1,6 +1,7 @@
 """Corpora in the project file: their sizes, their text in blocks, and their chunk counts."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, fields
 
@@ -81,12 +82,10 @@ def list_corpora(file: ProjectFile, db: Database) -> list[Corpus]:
 class CorpusWriter:
     """Writes one new corpus inside the caller's transaction."""
 
-    def __init__(
-        self, db: Database, name: str, evaluation: bool, counts_table: bool, language: str | None
-    ) -> None:
+    def __init__(self, db: Database, name: str, evaluation: bool, counts_table: bool) -> None:
         check_name(db, "corpora", name)
         row = {"name": name, "evaluation": evaluation, "counts_table": counts_table}
-        self._id = insert_row(db, "corpora", row | {"language": language, "created": now()})
+        self._id = insert_row(db, "corpora", row | {"created": now()})
         self._db = db
         self._lines = 0
 
@@ -109,6 +108,7 @@ class CorpusWriter:
         sizes: Sizes,
         sha256: str,
         files: Sequence[SourceFile],
+        language: str | None,
         progress: Progress,
     ) -> None:
         db, total = self._db, len(counts.chunks)
@@ -116,7 +116,9 @@ class CorpusWriter:
             progress.update("Saving the word counts", first / total)
             rows = slice(first, first + _ROWS_AT_ONCE)
             self._add_chunks(first, counts.chunks.take(rows), counts.held_out[rows])
-        db.table("corpora").update(self._id, asdict(sizes) | {"sha256": sha256})
+        db.table("corpora").update(
+            self._id, asdict(sizes) | {"sha256": sha256, "language": language}
+        )
         db.table("sources").insert_all(
             {"corpus_id": self._id, "position": at, **asdict(file)} for at, file in enumerate(files)
         )
@@ -173,11 +175,17 @@ def _read_lines(
 
 
 def list_parallel(db: Database) -> list[ParallelSet]:
-    rows = db.execute("select corpus_id from parallel_corpora order by position").fetchall()
-    return [ParallelSet("Translations", tuple(row[0] for row in rows))] if len(rows) > 1 else []
+    """In the order of their oldest corpora. One corpus that is left alone is no set."""
+    members = defaultdict[str, list[int]](list)
+    query = "select set_name, corpus_id from parallel_corpora order by position"
+    for name, corpus_id in db.execute(query).fetchall():
+        members[str(name)].append(corpus_id)
+    sets = [ParallelSet(name, tuple(ids)) for name, ids in members.items() if len(ids) > 1]
+    return sorted(sets, key=lambda each: min(each.ids))
 
 
-def set_parallel(db: Database, corpus_ids: Sequence[int]) -> None:
-    db.execute("delete from parallel_corpora")
-    rows = [(corpus_id, position) for position, corpus_id in enumerate(corpus_ids)]
-    db.conn.executemany("insert into parallel_corpora (corpus_id, position) values (?, ?)", rows)
+def set_parallel(db: Database, name: str, corpus_ids: Sequence[int]) -> None:
+    """In place of the set of that name."""
+    db.execute("delete from parallel_corpora where set_name = ?", [name])
+    rows = [(corpus_id, position, name) for position, corpus_id in enumerate(corpus_ids)]
+    db.conn.executemany("insert or replace into parallel_corpora values (?, ?, ?)", rows)

@@ -48,9 +48,13 @@ def restore(db: Database, table: str, row_id: int, file: Path) -> None:
 
 
 def _rejoin_parallel(db: Database, corpus_id: int) -> None:
-    """Unless another set was chosen meanwhile."""
-    before = db.execute("select * from kept.parallel_corpora").fetchall()
-    now = db.execute("select * from main.parallel_corpora").fetchall()
+    """Unless its set was changed meanwhile."""
+    own = f"from kept.parallel_corpora where corpus_id = {corpus_id}"
+    before, now = (
+        db.execute(
+            f"select * from {file}.parallel_corpora where set_name in (select set_name {own})"
+        ).fetchall()
+        for file in ("kept", "main")
+    )
     if set(now) <= set(before):
-        own = f"select * from kept.parallel_corpora where corpus_id = {corpus_id}"
-        db.execute(f"insert into main.parallel_corpora {own}")
+        db.execute(f"insert into main.parallel_corpora select * {own}")

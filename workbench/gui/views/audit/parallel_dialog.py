@@ -9,6 +9,7 @@ from workbench.core import WorkbenchError, counted
 from workbench.corpus import Corpus, check_parallel
 from workbench.gui.widgets.basics import button, column, label, plain_list, row
 from workbench.gui.work.session import Session
+from workbench.project import ParallelSet
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -24,13 +25,13 @@ class ParallelDialog(QDialog):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.header().setStretchLastSection(False)
         self.reference.setAccessibleName("Reference")
-        marked = session.state.contents.parallel or likely_parallel(self._corpora)
+        self._sets, self.set = session.state.contents.parallel_sets, QComboBox()
+        self.set.setAccessibleName("Set")
+        self.set.addItems([*(each.name for each in self._sets), "A new set"])
         self._items = [
             QTreeWidgetItem(self.list, [corpus.name, counted(corpus.sizes.lines, "line")])
             for corpus in self._corpora
         ]
-        for corpus, item in zip(self._corpora, self._items, strict=True):
-            item.setCheckState(0, _CHECKED if corpus.id in marked else _UNCHECKED)
         self.problem = label(role="warning", wrap=True)
         self.mark = button("Mark", self._mark, "primary")
         self.mark.setProperty("default", True)
@@ -42,6 +43,7 @@ class ParallelDialog(QDialog):
         self.setLayout(
             column(
                 about,
+                self.set,
                 self.list,
                 row(label("Reference"), self.reference, grow=self.reference),
                 self.problem,
@@ -52,7 +54,26 @@ class ParallelDialog(QDialog):
         )
         self.resize(400, 440)
         self.list.itemChanged.connect(self._check)
+        self.set.setVisible(bool(self._sets))
+        self.set.currentIndexChanged.connect(self._show_set)
         session.leaving.connect(self.reject)
+        self._show_set()
+
+    def _edited(self) -> ParallelSet | None:
+        return dict(enumerate(self._sets)).get(self.set.currentIndex())
+
+    def _show_set(self) -> None:
+        """The corpora of other sets are not offered."""
+        edited = self._edited()
+        others = {key for each in self._sets if each != edited for key in each.ids}
+        free = [corpus for corpus in self._corpora if corpus.id not in others]
+        marked = edited.ids if edited else likely_parallel(free)
+        self.list.blockSignals(True)
+        for corpus, item in zip(self._corpora, self._items, strict=True):
+            item.setCheckState(0, _CHECKED if corpus.id in marked else _UNCHECKED)
+            item.setHidden(corpus.id in others)
+        self.list.blockSignals(False)
+        self.reference.clear()
         self._check()
 
     def _ticked(self) -> list[Corpus]:
@@ -76,7 +97,8 @@ class ParallelDialog(QDialog):
     def _mark(self) -> None:
         names, first = [corpus.name for corpus in self._ticked()], self.reference.currentText()
         mark = self._session.state.project.corpora.mark_parallel
-        self._session.edit(mark, sorted(names, key=lambda name: name != first))
+        replaced = edited.name if (edited := self._edited()) else ""
+        self._session.edit(mark, sorted(names, key=lambda name: name != first), replaced)
         self.accept()
 
 

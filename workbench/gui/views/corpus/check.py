@@ -20,6 +20,7 @@ from workbench.gui.widgets.basics import Empty, Panel, button, column, holder, l
 from workbench.gui.widgets.table import TableView
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
+from workbench.gui.views.corpus.cleaning import CleaningDialog
 
 _TITLE = "Corpus check"
 _EXAMPLES = 200
@@ -47,6 +48,9 @@ class CheckPage(QStackedWidget):
         self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.examples = TableView(session.workers, session.jobs, "Examples")
         found = Panel("Findings")
+        self.clean = button("Make a cleaned copy…", self._offer_copy)
+        found.header.addStretch(1)
+        found.header.addWidget(self.clean)
         found.body.addWidget(self.list)
         found.body.addWidget(self.advice)
         self.addWidget(self.empty)
@@ -136,6 +140,11 @@ class CheckPage(QStackedWidget):
             columns.insert(1, Words("Found", "", matches, None, found.__getitem__, sample=widest))
         self.advice.setText(finding.advice)
         self.examples.show_data(Table(len(examples), columns[finding.unit != "line" :]))
+
+    def _offer_copy(self) -> None:
+        if self._corpus:
+            chosen = self._findings[self.list.currentIndex().row()]
+            CleaningDialog(self, self._session, self._corpus, self._findings, chosen).show()
 
     def _inspect(self, row: int) -> None:
         finding = self._findings[self.list.currentIndex().row()]

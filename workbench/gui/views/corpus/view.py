@@ -28,6 +28,7 @@ from workbench.gui.widgets.plot import Plot
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
 from workbench.render import draw_shares, scripts_without_font
+from workbench.corpus import language_name
 
 _FIGURES = {
     "Lines": "Lines of text, or rows of a table.",
@@ -87,7 +88,7 @@ class CorpusView(View):
             self.lines.header.insertWidget(place, widget, 9 if widget is self.query else 0)
         lower = split((split((self.words, 1), (self.plot, 1)), 6), (self.lines, 5), vertical=True)
         self.pages = subviews((lower, "Words"), (self.check, "Corpus check"))
-        advice = "Drop text files, documents or a folder anywhere in this window, or choose them."
+        advice = "Drop texts, ELAN or FLEx files, or a folder anywhere in this window, or choose them."
         advice += " File ▸ Paste Text adds what you have copied."
         self._empty = Empty("", advice, button("Add text files…", add_files, "primary"))
         self.session.jobs.changed.connect(self._tell_work)
@@ -109,9 +110,10 @@ class CorpusView(View):
             return
         sizes, parted = corpus.sizes, self.parted.isChecked()
         use = "for evaluation only" if corpus.evaluation else "for training"
+        spoken = f"{language_name(corpus.language)} · " if corpus.language else ""
         self.summary.title.setText(corpus.name)
         self._about.setText(
-            f"{counted(len(corpus.files), 'file')} · {file_size(sizes.bytes)} · {use}"
+            f"{spoken}{counted(len(corpus.files), 'file')} · {file_size(sizes.bytes)} · {use}"
         )
         self._about.setToolTip(
             tip("\n".join(f"{f.path} ({f.encoding or f.format})" for f in corpus.files[:20]))
