@@ -113,8 +113,8 @@ def clean(
 ) -> None:
     """Preview or save a copy of a corpus without the faults that “check” finds.
 
-    JSON: `unit`, `changed`, `left_out`, `examples` (`line`, `before`, `after`), and `saved`, which
-    is a corpus or null.
+    JSON: `unit`, `changed`, `left_out`, `examples` (`line`, `before`, `after`, `change`), and
+    `saved`, which is a corpus or null.
     """
     from workbench.corpus import Cleaning, check_corpus
 

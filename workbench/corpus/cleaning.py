@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from rapidfuzz.distance import Prefix
+from rapidfuzz.distance import Indel, Prefix
 
 from workbench.core.errors import unknown_name
 from workbench.core.progress import Progress, cancellable
@@ -43,6 +43,7 @@ class Change(NamedTuple):
     line: int
     before: str  # around the first difference, with what cannot be seen named
     after: str | None  # none, if the line is left out
+    change: str  # in code points, since it can seldom be seen
 
 
 @dataclass(frozen=True)
@@ -63,9 +64,9 @@ class CleaningPreview(Result):
 
     def sentences(self) -> Iterator[str]:
         yield self.summary
-        for line, before, after in self.examples:
+        for line, before, after, change in self.examples:
             yield f"  {self.unit} {line:,}: {before}"
-            yield f"    → {'(left out)' if after is None else after}"
+            yield "    left out" if after is None else f"    becomes: {after}  ({change})"
 
     def to_json(self, limit: int | None = None) -> dict[str, Any]:
         return vars(self) | {"examples": [example._asdict() for example in self.examples]}
@@ -147,4 +148,10 @@ def _change(number: int, before: str, after: str | None) -> Change:
         shown = with_controls_named(text[start:end])
         return ("…" if start else "") + shown + ("…" if end < len(text) else "")
 
-    return Change(number, excerpt(before), None if after is None else excerpt(after))
+    if after is None:
+        return Change(number, excerpt(before), None, "")
+    old, new = before[first : first + _CONTEXT], after[first : first + _CONTEXT]
+    alike = next((b for b in Indel.opcodes(old, new) if b.tag == "equal"), None)
+    parts = (old[: alike.src_start], new[: alike.dest_start]) if alike else (old, new)
+    codes = (" ".join(f"{ord(c):04X}" for c in part[:4]) or "nothing" for part in parts)
+    return Change(number, excerpt(before), excerpt(after), " to ".join(codes))

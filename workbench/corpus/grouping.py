@@ -1,6 +1,6 @@
 """Which corpora some files become, what they are called, and which are translations."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -67,7 +67,9 @@ def plan_corpora(
             )
         plan.corpora.append(Planned(list(portions), usual_name if name is None else name))
         return plan
-    label, by_file = name or usual_name, each or (parallel and not several and not sided)
+    # Translations may come in chapters. A second file in just one language is another version.
+    in_chapters = several and len(set(Counter(p.language for p in portions).values())) == 1
+    label, by_file = name or usual_name, each or (parallel and not sided and not in_chapters)
     plan.corpora = _grouped(portions, label, by_file, parallel)
     if len(plan.corpora) > MAX_CORPORA_AT_ONCE:
         raise WorkbenchError(

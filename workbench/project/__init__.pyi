@@ -1,10 +1,10 @@
+from .adding import Added as Added
 from .collection import NamedItems as NamedItems
 from .collection import Undoable as Undoable
 from .command_lines import command_line as command_line
 from .command_lines import making_command as making_command
 from .command_lines import measuring_command as measuring_command
 from .contents import Contents as Contents
-from .corpora import Added as Added
 from .examples import WorkedExample as WorkedExample
 from .examples import add_example as add_example
 from .examples import worked_examples as worked_examples
@@ -36,6 +36,7 @@ from .sample import LANGUAGES as LANGUAGES
 from .sample import create_sample as create_sample
 from .storage.connection import Replaced as Replaced
 from .storage.connection import Unusable as Unusable
+from .storage.corpora import ParallelSet as ParallelSet
 from .storage.file import SUFFIX as SUFFIX
 from .storage.gold import GoldSet as GoldSet
 from .tokenizers import Kept as Kept

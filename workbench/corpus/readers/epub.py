@@ -1,8 +1,8 @@
 """The paragraphs of an EPUB book, in reading order."""
 
 import posixpath
+import re
 from collections.abc import Iterator
-from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 from zipfile import ZipFile
 
@@ -30,9 +30,18 @@ def _lines(stream: TextStream) -> Iterator[str]:
     for key in dict.fromkeys(each.get("idref") for each in found if each.tag == "itemref"):
         item = items.get(key, Element("item"))
         if "html" in item.get("media-type", "") and "nav" not in item.get("properties", "").split():
-            path = posixpath.join(posixpath.dirname(package), unquote(item.get("href", "")))
+            path = posixpath.join(posixpath.dirname(package), _unescaped(item.get("href", "")))
             office.refuse_locked(stream, archive, _LOCKS, item.get("href", "").encode())
             yield from html_lines(_member(stream, archive, posixpath.normpath(path)))
+
+
+def _unescaped(address: str) -> str:
+    """`a%20b` is the file `a b`."""
+
+    def spelled(run: re.Match[str]) -> str:
+        return bytes.fromhex(run[0].replace("%", "")).decode(errors="replace")
+
+    return re.sub("(?:%[0-9A-Fa-f]{2})+", spelled, address)
 
 
 def _listed(

@@ -2,6 +2,9 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -11,9 +14,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QFormLayout, QWidge
 from workbench.core import (
     Column,
     Numbers,
+    Progress,
     Strings,
     Table,
     Words,
+    counted,
     free_name,
     isolated,
     look_alike,
@@ -30,10 +35,14 @@ from workbench.corpus import (
     Given,
     NoSuchField,
     Reading,
+    are_several_languages,
     default_name,
     encoding_title,
+    one_language,
     preview_file,
 )
+from workbench.gui.dialogs.language import UNKNOWN, language_field, spelled, typed_language
+from workbench.gui.dialogs.tier_list import TierList
 from workbench.gui.widgets.basics import (
     ShortLabel,
     button,
@@ -45,16 +54,9 @@ from workbench.gui.widgets.basics import (
     tip,
 )
 from workbench.gui.widgets.table import TableView
+from workbench.gui.work.added import besides_tiers, tell_added
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from dataclasses import replace
-from functools import partial
-from itertools import islice
-from workbench.core import Progress, counted
-from workbench.corpus.portions import TIER_NOTE
-from workbench.corpus.grouping import are_several_languages, one_language
-from workbench.gui.dialogs.language import UNKNOWN, language_field, spelled, typed_language
-from workbench.gui.dialogs.tier_list import TierList
 from workbench.project import Added
 
 _RECOGNISED = "Recognised from the file"
@@ -76,7 +78,9 @@ def _choice(options: Mapping[str, str]) -> QComboBox:
 
 
 def _text_column(title: str, lines: list[str]) -> Words:
-    return Words(title, "", Strings.of(lines), None, lambda k: isolated(with_controls_named(lines[k])))
+    return Words(
+        title, "", Strings.of(lines), None, lambda k: isolated(with_controls_named(lines[k]))
+    )
 
 
 class AddDialog(QDialog):
@@ -219,7 +223,9 @@ class AddDialog(QDialog):
     def _reading(self) -> Reading:
         chosen = self.text_field.text().strip() or None
         encoding, replaces = self.encoding.currentData(), self.replace.isChecked()
-        return Reading(self.format.currentData(), chosen, encoding, replaces, None, self.tiers.named)
+        return Reading(
+            self.format.currentData(), chosen, encoding, replaces, None, self.tiers.named
+        )
 
     def _preview(self) -> None:
         given = (self._paths, self._reading(), max(0, self.file.currentIndex()))
@@ -232,7 +238,7 @@ class AddDialog(QDialog):
         how = [reader.label if reader else "", shown.encoding and encoding_title(shown.encoding)]
         self.read_as.setText(" · ".join(filter(None, how)))
         notes = [str(shown.problem)] if shown.problem else shown.notes
-        notes = _besides_tiers(notes)
+        notes = besides_tiers(notes)
         told = without_flags("\n".join([*notes[:4], *self._already(shown)]))
         for folder in {path.parent for path in self._paths if isinstance(path, Path)}:
             told = told.replace(f"{folder}{os.sep}", "") if folder.name else told
@@ -296,25 +302,13 @@ class AddDialog(QDialog):
             if grouping == _BY_ITEM:
                 name = free_name(usual, {corpus.name for corpus in corpora})
             each = grouping == _BY_FILE
-            return corpora.add(paths, name, reading, evaluation, progress, each, parallel, rename=True)
+            return corpora.add(
+                paths, name, reading, evaluation, progress, each, parallel, rename=True
+            )
 
-        session.change(session.jobs, f"Adding {typed or usual}", work, partial(tell_added, session), True)
-
-
-def tell_added(session: Session, added: Added) -> None:
-    session.state.select_corpus(added.corpus)
-    said = added.sentences() if len(added.corpora) > 1 or added.gold_sets else []
-    if added.gold_sets:
-        session.gold_changed.emit()
-        said.append("Train a tokenizer, and the Morphology view scores it against these words.")
-    notes = _besides_tiers(added.notes)
-    if said or notes:
-        session.told.emit(" ".join([*said, *notes]), False)
-
-
-def _besides_tiers(notes: Sequence[str]) -> list[str]:
-    """The dialog's list shows which are read."""
-    return [note for note in notes if TIER_NOTE not in note]
+        session.change(
+            session.jobs, f"Adding {typed or usual}", work, partial(tell_added, session), True
+        )
 
 
 def _outcome(shown: FilePreview, grouping: str, parallel: bool) -> str:

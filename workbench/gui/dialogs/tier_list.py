@@ -18,7 +18,7 @@ class TierList(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         self.named: tuple[str, ...] = ()  # none until the user has ticked
-        self._names: list[str] = []
+        self._names, self._items = list[str](), list[QTreeWidgetItem]()
         self.setAccessibleName("Tiers")
         self.setColumnCount(3)
         self.setHeaderHidden(True)
@@ -33,10 +33,9 @@ class TierList(QTreeWidget):
         if self._names != (names := [tier.name for tier in tiers]):
             self._names = names
             self.clear()
-            self.addTopLevelItems([QTreeWidgetItem() for _ in tiers])
-        for at, tier in enumerate(tiers):
-            item = self.invisibleRootItem().child(at)
-            beginning = " ".join(line[:80] for line in islice(tier.lines.values(), 8))[:80]
+            self._items = [QTreeWidgetItem(self) for _ in tiers]
+        for item, tier in zip(self._items, tiers, strict=True):
+            beginning = " ".join(line[:80] for line in islice(tier.lines.values(), 8))[:160]
             shown = isolated(with_controls_named(beginning))
             for place, text in enumerate((tier.name[:40], counted(len(tier.lines), "line"), shown)):
                 item.setText(place, text)
@@ -45,9 +44,8 @@ class TierList(QTreeWidget):
         self.setFixedHeight(self.sizeHintForRow(0) * min(len(tiers), _MOST_ROWS) + 6)
 
     def ticked(self) -> tuple[str, ...]:
-        root = self.invisibleRootItem()
-        names = enumerate(self._names)
-        return tuple(name for at, name in names if root.child(at).checkState(0) == _CHECKED)
+        rows = zip(self._names, self._items, strict=True)
+        return tuple(name for name, item in rows if item.checkState(0) == _CHECKED)
 
     def _ticked(self) -> None:
         self.named = self.ticked()

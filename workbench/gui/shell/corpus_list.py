@@ -53,7 +53,7 @@ class CorpusList(NameList):
         self._items: dict[int, QTreeWidgetItem] = {}  # by the id of the corpus
         self._shown: Corpus | None = None
         self._unfolded: dict[str, bool] = {}  # the user's choices, by title
-        self.filter = field("Find a corpus or language")
+        self.filter = field("Find a corpus")
         self.filter.hide()
         self._rename = self.offer("Rename", self.rename, "F2")
         self.language = self.offer("Language…", self._choose_language)
@@ -106,8 +106,9 @@ class CorpusList(NameList):
                 parent.setExpanded(self._is_unfolded(group))
 
     def _tops(self) -> Iterator[tuple[Group, QTreeWidgetItem]]:
-        root = self.invisibleRootItem()
-        return ((group, root.child(at)) for at, group in enumerate(self._groups))
+        for group in self._groups:
+            first = self._items[group.corpora[0].id]
+            yield group, first.parent() or first
 
     def _is_unfolded(self, group: Group) -> bool:
         return self._unfolded.get(group.title, len(group.corpora) <= _MOST_UNFOLDED)
@@ -121,7 +122,9 @@ class CorpusList(NameList):
         for group, top in self._tops():
             found = False
             for corpus in group.corpora:
-                names = f"{corpus.name}\n{_language(corpus)}\n{corpus.language or ''}\n{group.title}"
+                names = (
+                    f"{corpus.name}\n{_language(corpus)}\n{corpus.language or ''}\n{group.title}"
+                )
                 self._items[corpus.id].setHidden(wanted not in names.casefold())
                 found = found or wanted in names.casefold()
             top.setHidden(not found)

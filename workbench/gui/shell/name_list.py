@@ -11,7 +11,6 @@ from workbench.render import theme
 
 
 class NameList(QTreeWidget):
-
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -37,7 +36,6 @@ class NameList(QTreeWidget):
     def rename(self, _: QModelIndex | None = None) -> None:
         if (item := self.currentItem()) and item.flags() & Qt.ItemFlag.ItemIsEditable:
             self.editItem(item, 0)
-
 
 
 def describe(item: QTreeWidgetItem, name: str, figure: str, about: str) -> None:

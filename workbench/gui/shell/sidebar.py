@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QModelIndex, Qt
-from PySide6.QtGui import QAction, QColor, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QTreeWidgetItem, QWidget
 
-from workbench.core import counted, file_size
+from workbench.gui.shell.corpus_list import CorpusList
+from workbench.gui.shell.name_list import NameList, describe
 from workbench.gui.widgets.basics import (
     column,
     confirm,
@@ -15,16 +16,10 @@ from workbench.gui.widgets.basics import (
     menu_button,
     row,
     split,
-    tip,
 )
 from workbench.gui.work.session import Session
-from workbench.render import theme
-from workbench.gui.shell.corpus_list import CorpusList
-from workbench.gui.shell.name_list import NameList, describe
 
 _Check = Qt.CheckState
-
-
 
 
 class _TickList(NameList):
@@ -71,7 +66,10 @@ class Sidebar(QWidget):
         )
         for heading in (upper, lower):
             heading.setContentsMargins(3, 3, 0, 0)
-        parts = (column(upper, self.corpora.filter, self.corpora, gap=4), column(lower, self.runs, self._hint, gap=4))
+        parts = (
+            column(upper, self.corpora.filter, self.corpora, gap=4),
+            column(lower, self.runs, self._hint, gap=4),
+        )
         self.setLayout(column(split(*((holder(part), 1) for part in parts), vertical=True)))
         self.setFocusProxy(self.corpora)
         self.runs.currentItemChanged.connect(self._run_chosen)
@@ -105,13 +103,11 @@ class Sidebar(QWidget):
             "Tick tokenizers to compare them in the inspector." if len(runs) > 1 else ""
         )
 
-
     def _run_chosen(self, item: QTreeWidgetItem | None) -> None:
         if item:
             self._session.state.select_run(
                 self._session.state.contents.tokenizers[self.runs.indexOfTopLevelItem(item)]
             )
-
 
     def _run_edited(self, item: QTreeWidgetItem) -> None:
         run = self._session.state.contents.tokenizers[self.runs.indexOfTopLevelItem(item)]
@@ -119,8 +115,6 @@ class Sidebar(QWidget):
             self._session.rename(self._session.state.project.tokenizers, run.id, item.text(0))
         else:
             self._session.state.tick(run.id, item.checkState(0) == _Check.Checked)
-
-
 
     def _remove_run(self) -> None:
         run = self._session.state.summary

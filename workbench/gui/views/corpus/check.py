@@ -16,11 +16,11 @@ from workbench.core import (
     isolated,
 )
 from workbench.corpus import Corpus, CorpusFault, check_corpus
+from workbench.gui.views.corpus.cleaning import CleaningDialog
 from workbench.gui.widgets.basics import Empty, Panel, button, column, holder, label, plain_list
 from workbench.gui.widgets.table import TableView
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
-from workbench.gui.views.corpus.cleaning import CleaningDialog
 
 _TITLE = "Corpus check"
 _EXAMPLES = 200

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from workbench.core import Numbers, Strings, Table, Words, free_name, isolated, look_alike
 from workbench.corpus import REMEDIES, Cleaning, CleaningPreview, Corpus, CorpusFault
-from workbench.gui.dialogs.adding import tell_added
-from workbench.gui.widgets.basics import button, check_box, column, field, label, row
+from workbench.gui.widgets.basics import Item, button, check_box, column, field, label, row
 from workbench.gui.widgets.table import TableView
+from workbench.gui.work.added import tell_added
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
 
@@ -41,7 +41,7 @@ class CleaningDialog(QDialog):
         self.save = button("Save the copy", self.accept, "primary")
         self.save.setProperty("default", True)
         kept = "The original stays as it is. Training will take the copy in its place."
-        parts = (
+        parts: tuple[Item, ...] = (
             self.summary,
             *self.remedies.values(),
             self.examples,
@@ -74,8 +74,13 @@ class CleaningDialog(QDialog):
 
     def _show(self, preview: CleaningPreview) -> None:
         rows = preview.examples
+        changes = [each.change for each in rows]
+        widest = max(changes, key=len, default="")[:24]
         columns = [
-            Numbers(preview.unit.capitalize(), "", np.array([each.line for each in rows], np.int64)),
+            Numbers(
+                preview.unit.capitalize(), "", np.array([each.line for each in rows], np.int64)
+            ),
+            Words("Change", "The first in the line.", Strings.of(changes), sample=widest),
             _texts("Before", [each.before for each in rows]),
             _texts("After", ["(left out)" if each.after is None else each.after for each in rows]),
         ]

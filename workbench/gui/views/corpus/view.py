@@ -5,7 +5,14 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.core import Table, counted, display_text, file_size
-from workbench.corpus import DEFAULT_LIMIT, Concordance, CorpusStats, corpus_stats, find_in_context
+from workbench.corpus import (
+    DEFAULT_LIMIT,
+    Concordance,
+    CorpusStats,
+    corpus_stats,
+    find_in_context,
+    language_name,
+)
 from workbench.gui.views.base import View, show_rank_frequency, subviews
 from workbench.gui.views.corpus.check import CheckPage
 from workbench.gui.views.hits import HitsTable
@@ -28,7 +35,6 @@ from workbench.gui.widgets.plot import Plot
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
 from workbench.render import draw_shares, scripts_without_font
-from workbench.corpus import language_name
 
 _FIGURES = {
     "Lines": "Lines of text, or rows of a table.",
@@ -88,7 +94,9 @@ class CorpusView(View):
             self.lines.header.insertWidget(place, widget, 9 if widget is self.query else 0)
         lower = split((split((self.words, 1), (self.plot, 1)), 6), (self.lines, 5), vertical=True)
         self.pages = subviews((lower, "Words"), (self.check, "Corpus check"))
-        advice = "Drop texts, ELAN or FLEx files, or a folder anywhere in this window, or choose them."
+        advice = (
+            "Drop texts, ELAN or FLEx files, or a folder anywhere in this window, or choose them."
+        )
         advice += " File ▸ Paste Text adds what you have copied."
         self._empty = Empty("", advice, button("Add text files…", add_files, "primary"))
         self.session.jobs.changed.connect(self._tell_work)
