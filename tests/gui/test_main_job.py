@@ -14,6 +14,7 @@ def test_from_a_text_file_to_a_tokenizer_that_hugging_face_loads(newcomer, cli):
     user.click(window.welcome.new)
     user.will_choose(resource("sample", "fa.txt"), resource("sample", "en.txt"))
     user.press(window, Key.Key_D, CONTROL)
+    user.pick(user.add_dialog.grouping, "One corpus")
     user.type(user.add_dialog.name, "both")
     user.click(user.add_dialog.add)
     lines = sample_lines("fa", "en")

@@ -42,7 +42,7 @@ def test_files_can_be_dropped_on_plots_and_fields_too(user, cli):
 def test_each_file_becomes_a_corpus_and_every_failure_is_told(user, cli):
     files = {"fa.txt": "text", "empty.txt": "", "binary.txt": b"\0\1\2" * 99, "last.txt": "text"}
     user.drop(*(cli.write(name, content) for name, content in files.items()))
-    user.click(user.add_dialog.separately)
+    user.pick(user.add_dialog.grouping, "A corpus for each file")
     user.click(user.add_dialog.evaluation)
     user.click(user.add_dialog.add)
     assert [c.name for c in user.session.state.contents.corpora if c.evaluation] == ["fa-2", "last"]

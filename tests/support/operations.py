@@ -15,6 +15,9 @@ PROJECT = "test.workbench"
 OPERATIONS = {
     "create": "add new.workbench text.txt",
     "add": f"add {PROJECT} text.txt gold.tsv --format text",
+    "add each": f"add {PROJECT} text.txt pieces.txt --each",
+    "clean": f"clean {PROJECT} stories --fix repeats --name new",
+    "set language": f"set-language {PROJECT} stories tr",
     "train": f"train {PROJECT} --name new --merges 40",
     "guide": f"train {PROJECT} --name new --merges 20 --guide gold",
     "import": f"import {PROJECT} pieces.txt --format pieces --name new",

@@ -21,7 +21,6 @@ from workbench.core.progress import current_progress
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.gold.boundaries import Guide
 from workbench.corpus.readers.detection import Reading
-from workbench.corpus.sources import default_name
 from workbench.formats.own_files import claim
 from workbench.formats.registry import FORMATS
 from workbench.project.contents import Contents
@@ -64,14 +63,19 @@ class Project(ProjectFile):
         return self.tokenizers.load(name).tokenizer
 
     def add(
-        self, *paths: PathLike, name: str | None = None, evaluation: bool = False, **reading: Any
+        self,
+        *paths: PathLike,
+        name: str | None = None,
+        evaluation: bool = False,
+        each: bool = False,
+        parallel: bool = False,
+        **reading: Any,
     ) -> Corpus:
-        """Add files, folders and archives as one corpus. The keywords are those of `Reading`."""
-        given = list(map(Path, paths))
-        if not given:
+        """A corpus for each language; returns the first. Other keywords are those of `Reading`."""
+        if not paths:
             raise WorkbenchError("Name a file to add.")
-        name = default_name(given) if name is None else name
-        added = self.corpora.add(given, name, Reading(**reading), evaluation, current_progress())
+        given, how = list(map(Path, paths)), Reading(**reading)
+        added = self.corpora.add(given, name, how, evaluation, current_progress(), each, parallel)
         _tell(added.notes)
         return added.corpus
 

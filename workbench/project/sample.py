@@ -22,7 +22,7 @@ INSPECTED = "دوستانمان کتاب\u200cهایشان را نمی\u200cخو
 def create_sample(path: Path) -> Project:
     with Project.opened_or_created(path) as project:
         for code, name in LANGUAGES.items():
-            project.add(resource("sample", f"{code}.txt"), name=name)
+            project.add(resource("sample", f"{code}.txt"), name=name, language=code)
         project.corpora.mark_parallel(list(LANGUAGES.values()))
         project.set_preference("size", SIZE)
         project.set_preference("watched", WATCHED)

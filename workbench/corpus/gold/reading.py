@@ -20,6 +20,7 @@ from workbench.corpus.encodings import detection_note
 from workbench.corpus.gold.notation import SIGMORPHON_SEPARATOR, Notation, recognise
 from workbench.corpus.gold.tables import IN_COLUMNS, gold_rows
 from workbench.corpus.readers.conllu import Token, looks_like_conllu, sentences
+from workbench.corpus.readers.detection import interlinear_analyses
 from workbench.corpus.readers.office import is_office
 
 T = TypeVar("T")
@@ -72,6 +73,10 @@ def _read(path: Path, progress: Progress, separator: str | None, encoding: str |
     with open_file(path) as file:
         tick = partial(progress.update, "Reading the gold file")
         stream = TextStream(file, name, encoding, detect=True, tick=tick)
+        if (glossed := interlinear_analyses(stream)) is not None:
+            if not glossed:
+                raise WorkbenchError(f"{name} is an interlinear text without analysed words.")
+            return Gold([Analysis(*row) for row in glossed], tuple(stream.notes))
         rest = iter(()) if is_office(stream) else stream.lines()
         top = list(_limited(islice(rest, _TOP_LINES), name))
         if looks_like_conllu(top):

@@ -1,23 +1,23 @@
 """The work that changes the window's state, and the signals through which views observe it."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.core import Cancelled, Progress, WorkbenchError, check_new, free_name
-from workbench.corpus import Corpus, Given, Guide, Reading, default_name
+from workbench.core import Cancelled, Progress, WorkbenchError, check_new
+from workbench.corpus import Corpus, Guide
 from workbench.gui.state.selection import Changed, Selection
 from workbench.gui.state.undo import UndoStack
 from workbench.gui.work.sharing import Claim, Watcher
 from workbench.gui.work.tasks import Task, TaskQueue, Workers
 from workbench.project import (
-    Added,
     Contents,
     Kept,
     NamedItems,
+    ParallelSet,
     Project,
     Undoable,
     Unusable,
@@ -235,12 +235,19 @@ class Session(QObject):
         )
 
     def remove(self, items: NamedItems[Any], row_id: int, name: str) -> None:
+        self._remove(items, name, lambda: items.remove_for_now(row_id))
+
+    def remove_set(self, parallel: ParallelSet) -> None:
+        corpora, name = self.state.project.corpora, parallel.name
+        self._remove(corpora, name, lambda: corpora.remove_all_for_now(parallel.ids, name))
+
+    def _remove(self, items: NamedItems[Any], name: str, work: Callable[[], Undoable]) -> None:
         def done(change: Undoable) -> None:
             self._record(items, change)
             self.told.emit(change.said, False)
             self.undo_offered.emit()
 
-        self.change(self.jobs, f"Removing {name}", lambda _: items.remove_for_now(row_id), done)
+        self.change(self.jobs, f"Removing {name}", lambda _: work(), done)
 
     def undo(self) -> None:
         self._reverse("Undoing", self._undoable.done, self._undoable.undone)
@@ -275,23 +282,6 @@ class Session(QObject):
             self.told.emit(reverse.said, False)
 
         self.change(self.jobs, title, work, done)
-
-    def add_corpus(
-        self, paths: Sequence[Given], name: str, reading: Reading, evaluation: bool
-    ) -> None:
-        project = self.state.project
-
-        def work(progress: Progress) -> Added:
-            taken = {corpus.name for corpus in project.corpora}
-            chosen = name or free_name(default_name(paths), taken)
-            return project.corpora.add(paths, chosen, reading, evaluation, progress)
-
-        def done(added: Added) -> None:
-            self.state.select_corpus(added.corpus)
-            if added.notes:
-                self.told.emit(" ".join(added.notes), False)
-
-        self.change(self.jobs, f"Adding {name or default_name(paths)}", work, done, True)
 
     def train(
         self,
