@@ -1,5 +1,6 @@
 """Whether this computer's fonts can show a text."""
 
+import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -30,7 +31,9 @@ def font_warning(text: str) -> str:
     """Names the scripts of a text that would show as boxes. Nothing, if there is none."""
     letters: dict[str, str] = {}
     for character, script in sorted(classify(text).items()):
+        if script == OTHER:  # a letter's name begins with its script's
+            script = unicodedata.name(character, "").partition(" ")[0].title() or "a rare script"
         if script not in NEUTRAL and len(letters.setdefault(script, "")) < _TRIED:
             letters[script] += character
-    missing = [s.replace(OTHER, "this script") for s in scripts_without_font(letters)]
-    return f"No font is installed for {', '.join(missing)}." if missing else ""
+    missing = ", ".join(scripts_without_font(letters))
+    return f"No font is installed for {missing}, so it shows as boxes." if missing else ""

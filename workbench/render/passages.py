@@ -39,13 +39,13 @@ def draw_passages(text: str, cuts: Sequence[Cut], width: float) -> Iterator[Draw
         starts_right_to_left(text),
     )
     for start, end in _passages(text, starts):
-        whole = Drawing()
+        whole, shown = Drawing(), start + 1 if start and text[start] == " " else start
         for place, (cut, own) in enumerate(zip(cuts, starts, strict=True)):
             last = len(own) if end == len(text) else bisect_left(own, end)
             tokens = cut.tokens[bisect_left(own, start) : last]
-            part = cut_part(cut.tokenizer, text, tokens, start, end, mirrored)
+            part = cut_part(cut.tokenizer, text, tokens, shown, end, mirrored)
             drawing = draw_segmented(part, room, _SCALE)
-            _mark(drawing, text, start, differing)
+            _mark(drawing, text, shown, differing)
             whole.include(drawing, place * (room + _COLUMN_GAP), 0)
         whole.height += 2
         yield whole
@@ -71,7 +71,7 @@ def cut_part(
     """A stretch of a line. It runs in the line's direction, whatever its own first letter."""
     lead = _RIGHT_TO_LEFT if mirrored else _LEFT_TO_RIGHT
     shift, size = 1 - start, 1 + end - start
-    moved = [TokenSpan(k, max(1, a + shift), min(size, b + shift)) for k, a, b in tokens]
+    moved = [TokenSpan(k, max(1, a + shift), max(1, min(size, b + shift))) for k, a, b in tokens]
     return cut_text(tokenizer, lead + text[start:end], moved)
 
 

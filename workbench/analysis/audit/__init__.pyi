@@ -24,6 +24,7 @@ from .scope import Key as Key
 from .scope import measure_baselines as measure_baselines
 from .scope import measure_scorecard as measure_scorecard
 from .scope import measure_variants as measure_variants
+from .scorecard import UNREADABLE as UNREADABLE
 from .scorecard import Cell as Cell
 from .scorecard import Scorecard as Scorecard
 from .tables import NAME_COLUMNS as NAME_COLUMNS

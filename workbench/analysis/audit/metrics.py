@@ -234,7 +234,7 @@ _METRICS = (
 METRICS = {metric.key: metric for metric in _METRICS}
 QUESTIONS = {
     "Is it fair between languages?": ("premium", "gini"),
-    "How many tokens does the text take?": (
+    "What does the text cost?": (
         "tokens",
         "fertility",
         "characters_per_token",

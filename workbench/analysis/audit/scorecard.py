@@ -14,6 +14,7 @@ from workbench.core.unicode.properties import CODE_POINTS
 from workbench.core.unicode.scripts import lacks_spaces
 
 MOSTLY_UNREAD = 0.1  # with more of the characters unknown, a count of tokens means nothing
+UNREADABLE = "unreadable"
 RENYI_ORDER = 2.5
 
 

@@ -10,7 +10,7 @@ from workbench.analysis.audit.cautions import longest_sound, own_cautions
 from workbench.analysis.audit.examples import TOPICS, Evidence
 from workbench.analysis.audit.intervals import Bounds
 from workbench.analysis.audit.metrics import COUNT, PARALLEL_ONLY, Metric, compared_by, metrics_of
-from workbench.analysis.audit.scorecard import Cell, Scorecard
+from workbench.analysis.audit.scorecard import UNREADABLE, Cell, Scorecard
 from workbench.analysis.audit.train_overlap import TRAINING_UNKNOWN
 from workbench.analysis.audit.variants import VARIANTS, Cost
 from workbench.core.packed.strings import Strings
@@ -46,6 +46,8 @@ def figure_cell(card: Scorecard, cell: Cell, metric: Metric, tagged: bool = True
         metric.text(card, cell),
         metric.bounds(card, cell),
     )
+    if value is None and cell.unread:
+        figure = UNREADABLE
     if bounds and bounds.low == bounds.high:  # as for the reference itself
         bounds = None
     text, seen = f"{figure} [{bounds.text()}]" if bounds else figure, cell.train_overlap
@@ -60,7 +62,10 @@ def figure_cell(card: Scorecard, cell: Cell, metric: Metric, tagged: bool = True
 def figure_heading(card: Scorecard, metric: Metric) -> str:
     shared = "" if card.shared_overlap == TRAINING_UNKNOWN else card.shared_overlap
     link = "from" if shared == "held out" else "in"
-    return metric.title + (f", on text {shared} {link} training" if shared else "")
+    title = metric.title
+    if metric.key == "premium" and len(card.parallel_sets) == 1:
+        title += f" against {card.parallel[0]}"
+    return title + (f", on text {shared} {link} training" if shared else "")
 
 
 def one_figure(card: Scorecard, metric: Metric) -> Table:

@@ -28,7 +28,6 @@ from .survey import Survey as Survey
 from .survey import Surveys as Surveys
 from .survey import survey_languages as survey_languages
 from .wording import SHORT_SAMPLES as SHORT_SAMPLES
-from .wording import UNREADABLE as UNREADABLE
 from .wording import describe_language as describe_language
 from .wording import reasons as reasons
 from .wording import status as status

@@ -14,6 +14,7 @@ CONTINENTS = ("Africa", "Americas", "Asia", "Europe", "Oceania")
 _SPECIMENS = ("specimen_36", "specimen_32", "specimen_21", "specimen_16")
 # Large languages for which the package has none.
 _OWN_NAMES = {"ko_Kore": "한국어", "pa_Arab": "پنجابی", "arz_Arab": "مصرى", "ckb_Arab": "کوردی"}
+_USUAL_CODES = {"zlm": "ms"}
 _SHORTEST_SAMPLE = 50  # characters
 _RANGE = regex.compile(r"(.)-(.)")
 _OWN_MARK = regex.compile(r"[\p{M}--\p{Script=Inherited}]", regex.V1)
@@ -89,10 +90,11 @@ def all_languages() -> tuple[Language, ...]:
     for entry in gflanguages.LoadLanguages().values():
         countries = [regions[code] for code in entry.region if code in regions]
         places = [name for each in countries for name in (*each.region_group, each.name)]
+        code = entry.language.partition("_")[0]
         found.append(
             Language(
                 entry.id,
-                f"{entry.language.partition('_')[0]}-{entry.script}",
+                f"{_USUAL_CODES.get(code, code)}-{entry.script}",
                 entry.name,
                 entry.preferred_name,
                 entry.autonym or _OWN_NAMES.get(entry.id, ""),
@@ -138,13 +140,17 @@ def _sample(texts: Any) -> tuple[str, ...]:
 
 
 @cache
-def language_of(tag: str | None) -> Language | None:
-    """The entry for a corpus's tag. One of the same code comes before its macrolanguage."""
-    if not tag or not (standard := tag_or_none(tag)):
-        return None
+def languages_of(tag: str | None) -> tuple[Language, ...]:
+    """The entries for a corpus's tag. One of the same code comes before its macrolanguage."""
+    if not (standard := tag_or_none(tag or "")):
+        return ()
+    found = [each for each in all_languages() if same_language(each.tag, standard)]
     code = standard.partition("-")[0]
-    own = [language for language in all_languages() if language.tag.startswith(f"{code}-")]
-    return next((each for each in (*own, *all_languages()) if same_language(each.tag, tag)), None)
+    return tuple(sorted(found, key=lambda each: not each.tag.startswith(f"{code}-")))
+
+
+def language_of(tag: str | None) -> Language | None:
+    return next(iter(languages_of(tag)), None)
 
 
 def find_language(query: str) -> Language:

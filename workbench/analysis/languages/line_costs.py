@@ -10,7 +10,7 @@ import numpy as np
 from workbench.analysis.audit.counting.layout import lay_out
 from workbench.analysis.audit.intervals import Bounds, ratio_bounds, resample
 from workbench.analysis.audit.scorecard import MOSTLY_UNREAD
-from workbench.analysis.languages.catalogue import Language, language_of
+from workbench.analysis.languages.catalogue import Language, languages_of
 from workbench.core.arrays import Ints
 from workbench.core.errors import WorkbenchError
 from workbench.core.packed.chunks import Texts
@@ -102,7 +102,7 @@ def measure_premiums(
     chosen: dict[str, tuple[Corpus, Corpus]] = {}
     pairs = [(corpus, members[0]) for members in sets for corpus in members]
     for corpus, reference in sorted(pairs, key=_precedence):
-        if (language := language_of(corpus.language)) and language in languages:
+        for language in filter(languages.__contains__, languages_of(corpus.language)):
             chosen.setdefault(language.code, (corpus, reference))
     premiums = {}
     for done, (code, (corpus, reference)) in enumerate(chosen.items()):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from workbench.analysis.audit.scorecard import UNREADABLE
 from workbench.analysis.languages.catalogue import Language
 from workbench.analysis.languages.coverage import CHANGED, DELETED, SPLIT, UNKNOWN, Coverage
 from workbench.analysis.languages.line_costs import Premium
@@ -9,10 +10,9 @@ from workbench.core.unicode.display import display_text, in_quotes
 from workbench.core.wording import counted, percent
 
 SHORT_SAMPLES = (
-    "The samples are a few sentences each, and are not translations of each other, so they give "
-    "no premium. Compare tokens per character only within one script."
+    "The samples are short, and not translations, so they give no premium. "
+    "Compare them within a script."
 )
-UNREADABLE = "unreadable"
 _NAMED = 8
 _DOES = {
     UNKNOWN: "lacks {}",
@@ -35,7 +35,9 @@ def status(coverage: Coverage) -> str:
         return "letters changed"
     if letters[SPLIT]:
         return "letters in bytes"
-    return "letters whole" if coverage.language.letters else "no alphabet listed"
+    if coverage.language.letters:
+        return "letters whole"
+    return "no alphabet listed" if coverage.sample else "no data"
 
 
 def reasons(coverage: Coverage, premium: Premium | None, names_letters: bool = True) -> list[str]:

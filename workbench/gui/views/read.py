@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from PySide6.QtCore import QRectF, QSignalBlocker
+from PySide6.QtCore import QRectF, QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QSpinBox
 
 from workbench.analysis.languages import ReadLine, read_lines
@@ -74,8 +74,11 @@ class ReadView(ComparedView):
         elif corpus.counts_table:
             self.say(f"{corpus.name} is a table of word counts", "It has no lines to read.")
         elif selected := self.needs_tokenizer():
+            name = self.fontMetrics().elidedText(
+                other.name if other else "", Qt.TextElideMode.ElideMiddle, 140
+            )
             self.beside.setVisible(other is not None)
-            self.beside.setText(f"Beside {other.name[:24]}".replace("&", "&&") if other else "")
+            self.beside.setText(f"Beside {name}".replace("&", "&&"))
             self._show(
                 corpus, [selected, other] if other and self.beside.isChecked() else [selected], top
             )

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from workbench.analysis.audit import Estimate
+from workbench.analysis.audit import UNREADABLE, Estimate
 from workbench.core import WARNING_SIGN, FigureCell, Figures, Table
 from workbench.gui.widgets.basics import tip
 from workbench.gui.widgets.table import Index, TableView
@@ -92,7 +92,8 @@ class _Painter(QStyledItemDelegate):
             drawing.box(area.adjusted(-0.5, -0.5, 0.5, 0.5), "transparent", colours.accent)
         font, small, inner = font_for(), font_for(scale=0.78), area.adjusted(5, 0, -6, 0)
         text = cell.figure if isinstance(cell, Estimate) else cell.text
-        text = f"{WARNING_SIGN} {text}" if cell.warnings else text
+        if cell.warnings and text != UNREADABLE:
+            text = f"{WARNING_SIGN} {text}"
         before = inner.adjusted(0, 0, -text_width(text, font) - 4, 0)
         fitting = (each for each in _remarks(cell) if text_width(each, small) < before.width())
         drawing.text(before, next(fitting, ""), small, colours.muted, RIGHT)

@@ -12,6 +12,7 @@ from workbench.analysis.audit import (
     METRICS,
     NAME_COLUMNS,
     PARALLEL_ONLY,
+    UNREADABLE,
     Cell,
     Estimate,
     Metric,
@@ -33,7 +34,7 @@ from workbench.gui.views.audit.figures import FigureTable
 from workbench.gui.views.audit.page import AuditPage
 from workbench.gui.views.audit.state import AuditResult, AuditState
 from workbench.gui.views.audit.why import Why
-from workbench.gui.widgets.basics import column, holder, label, row, split, tip
+from workbench.gui.widgets.basics import check_box, column, holder, label, row, split, tip
 from workbench.gui.widgets.dot_plot import DotPlot
 from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.widgets.working import Working
@@ -51,8 +52,9 @@ class ScorecardPage(AuditPage):
     def __init__(self, state: AuditState) -> None:
         super().__init__(state)
         self._place = ("", "")  # the selected tokenizer and corpus
+        self._many = False  # corpora
         self._chosen = ""  # the metric, once the user has picked one
-        self.figure, self.forms = QComboBox(maxVisibleItems=32), QTabBar(drawBase=False)
+        self.figure, self.forms = QComboBox(maxVisibleItems=20), QTabBar(drawBase=False)
         self.figure.setAccessibleName("Figure")
         self.forms.setAccessibleName("Form")
         self.forms.setProperty("role", "pages")
@@ -64,18 +66,26 @@ class ScorecardPage(AuditPage):
         self.baselines, self._counting = self.table("Baselines"), self.queue()
         self._counted = Working(self._counting, self._show)
         self.baselines.body.insertWidget(1, self._counted)
-        self.meaning, self.warnings = label("", "muted", wrap=True), label("", "warning", wrap=True)
+        self.meaning, self.warnings = (
+            label("", "muted", 0.9, wrap=True),
+            label("", "warning", 0.9, wrap=True),
+        )
         self.why, self._stack = Why(self), QStackedWidget()
         shown = (self.matrix, self._charts, self.everything, self.baselines)
         for title, form in zip(_FORMS, shown, strict=True):
             self.forms.addTab(title)
             self._stack.addWidget(form)
-        self.baselines.filter.hide()
-        choice = row(self.figure, None, self.forms)
+        for table in (self.matrix, self.baselines):
+            table.filter.hide()
+        self.causes = check_box("Causes", True)
+        self.causes.setToolTip(tip("Show why the selected tokenizer cuts the selected corpus so."))
+        choice = row(self.figure, self.causes, None, self.forms)
         top = column(choice, self._stack, self.meaning, self.warnings, grow=self._stack, gap=3)
         self.build(split((holder(top), 3), (self.why, 2), vertical=True), state.queue)
         self.follow_measuring()
         self.figure.activated.connect(lambda: self._choose(key=self.figure.currentData()))
+        self.causes.toggled.connect(self.why.setVisible)
+        self.matrix.view.activated.connect(lambda: self.causes.setChecked(True))
         self.forms.currentChanged.connect(self._show)
         self.matrix.cell_selected.connect(self._cell_selected)
         self.chart.series_clicked.connect(self._point)
@@ -89,9 +99,11 @@ class ScorecardPage(AuditPage):
         self.say("")
         card = result.card
         self._list_figures(card)
-        if len(card.corpora) <= _MOST_GROUPS:
+        if (many := len(card.corpora) > _MOST_GROUPS) != self._many:
+            self._many = many
             self.matrix.filter.clear()
-        self.matrix.filter.setVisible(len(card.corpora) > _MOST_GROUPS)
+            self.matrix.filter.setVisible(many)
+            self.causes.setChecked(not many)  # a long table needs the room
         if self._place not in card.cells:
             worst = next((finding.cell for finding in result.diagnosis.findings), None)
             self._place = (worst.tokenizer, worst.corpus) if worst else next(iter(card.cells))
@@ -118,7 +130,9 @@ class ScorecardPage(AuditPage):
         card = result.card
         unspaced = all(cell.unspaced for cell in card.cells.values())
         by_text = "characters_per_token" if unspaced else "fertility"
-        return METRICS["tokens" if len(card.parallel) == len(card.corpora) else by_text]
+        if len(card.parallel) < len(card.corpora):
+            return METRICS[by_text]
+        return METRICS["tokens" if len(card.tokenizers) > 1 else "premium"]
 
     def _show(self) -> None:
         self._stack.setCurrentIndex(self.forms.currentIndex())
@@ -163,10 +177,12 @@ class ScorecardPage(AuditPage):
 
         title, level = figure_heading(card, metric), 1.0 if metric.key == "premium" else None
         if any(each.bounds for row in rows for each in row):
-            title += ", with 95% intervals"
+            title += ", 95% intervals"
         if any(each.warnings and each.value is not None for row in rows for each in row):
             title += " (hollow ones mislead)"
-        if len(card.corpora) <= _MOST_GROUPS:
+        if any(each.figure == UNREADABLE for row in rows for each in row):
+            title += " (none where unreadable)"
+        if not self._many:
             self._charts.setCurrentWidget(self.chart)
             self.chart.name(title, "", metric.title)
             self.chart.show_bars(card.corpora, series, describe, level, metric.pattern)
@@ -231,4 +247,4 @@ def _series(name: str, row: Sequence[Estimate]) -> Series:
 
 def _tokens(card: Scorecard, tokenizer: str) -> list[str]:
     cells = (card.cells[tokenizer, corpus] for corpus in card.corpora)
-    return ["unreadable" if c.unread else f"({counted(c.measured.tokens, 'token')})" for c in cells]
+    return [UNREADABLE if c.unread else f"({counted(c.measured.tokens, 'token')})" for c in cells]

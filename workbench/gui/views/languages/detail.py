@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox
 
 from workbench.analysis.languages import (
@@ -29,7 +30,7 @@ class _Entry(NamedTuple):
     place: int
     standing: Standing
     lines: list[tuple[str, Cut]]
-    no_font: str
+    no_font: bool
 
 
 class LanguageDetail(Panel):
@@ -64,9 +65,8 @@ class LanguageDetail(Panel):
         self.add_letters.setVisible(needy is not None)
         if needy:
             kind = "missing" if needy.coverage.letters[UNKNOWN] else "split"
-            self.add_letters.setText(
-                f"Add the {kind} letters to {needy.tokenizer[:18]}".replace("&", "&&")
-            )
+            name = self.fontMetrics().elidedText(needy.tokenizer, Qt.TextElideMode.ElideMiddle, 110)
+            self.add_letters.setText(f"Add the {kind} letters to {name}".replace("&", "&&"))
         self._show_rows()
 
     def _needy(self) -> Standing | None:
@@ -105,7 +105,7 @@ class LanguageDetail(Panel):
         def entry(place: int) -> _Entry:
             standing = standings[place]
             counter = compared[standing.tokenizer].counter
-            no_font = font_warning("".join(texts) or "".join(language.letters[:20]))
+            no_font = bool(font_warning("".join(texts) or "".join(language.letters[:20])))
             cuts = token_spans(counter.placer, Strings.of(texts)) if texts and not no_font else []
             lines = [
                 (text, Cut(counter.tokenizer, own)) for text, own in zip(texts, cuts, strict=False)
@@ -130,12 +130,13 @@ def _opening(line: str) -> str:
 
 def _draw(entry: _Entry, width: float) -> Iterator[Drawing]:
     standing, colours = entry.standing, theme()
+    if entry.no_font and entry.place == 1:
+        script = standing.coverage.language.script
+        missing = f"No font is installed for the {script} script, so its letters are not shown."
+        yield draw_paragraph(missing, width, colours.warning)
     said = " ".join(reasons(standing.coverage, standing.premium, names_letters=not entry.no_font))
     yield draw_paragraph(said, width, colours.text, lead=f"{entry.place}. {standing.tokenizer}")
-    if entry.no_font:
-        yield draw_paragraph(
-            f"{entry.no_font} Install a Noto font to see its letters.", width, colours.warning, 0.92
-        )
+
     for text, cut in entry.lines:
         yield from draw_passages(text, [cut], width)
     yield Drawing(0, 4)

@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QFontMetricsF
 
-from workbench.analysis.languages import UNREADABLE, Coverage, Survey, status
+from workbench.analysis.audit import UNREADABLE
+from workbench.analysis.languages import Coverage, Survey, status
 from workbench.core import WARNING_SIGN, counted, percent
 from workbench.gui.widgets.drawn_plot import DrawnPlot, RowsPlot
 from workbench.render import (
@@ -27,7 +28,8 @@ from workbench.render import (
 )
 
 _SCRIPTS = 4  # that get a colour of their own
-_MOST_NAMED, _MOST_TRIED = 28, 150
+_MOST_NAMED = 30
+_FEWEST = 2  # a language with under a hundred speakers is drawn at that power of ten
 _BAND = 0.16  # of the height, for the languages that cannot be read
 _CHEAP, _DEAR = 0.2, 3.0  # tokens per character at the ends of the colour scale
 
@@ -66,7 +68,7 @@ class CostPlot(DrawnPlot):
         low, high = y.min() - 0.06, y.max() + 0.06
         if any(each.unreadable for each in self.shown):
             high += (high - low) * _BAND / (1 - _BAND)
-        self._x, self._y = (x.min() - 0.3, x.max() + 0.6), (low, high)
+        self._x, self._y = (max(x.min(), _FEWEST) - 0.3, max(x.max(), _FEWEST) + 0.8), (low, high)
         self.span(self._x, self._y)
         self.saver.setEnabled(bool(self.shown))
         self.redraw()
@@ -77,10 +79,18 @@ class CostPlot(DrawnPlot):
 
     def draw(self, area: QRectF) -> Drawing:
         drawing, colours = Drawing(), theme()
+        if not self.shown:
+            nothing = "None of these has both a sample and a number of speakers."
+            drawing.text(area, nothing, font_for(), colours.muted)
         common = Counter(each.language.script for each in self.shown).most_common(_SCRIPTS + 1)
         scripts = [script for script, _ in common[:_SCRIPTS]]
         key = [*scripts, "Other scripts"] if len(common) > _SCRIPTS else scripts
         self.draw_key(drawing, key, area)
+        if any(each.loses_text and each.cost for each in self.shown) and not self.grey:
+            corner = QRectF(area.left() + 6, area.bottom() - 18, 1, 16)
+            drawing.text(
+                corner, "Hollow: some text is lost", font_for(scale=0.82), colours.muted, LEFT
+            )
         taken = []
         if any(each.unreadable for each in self.shown):
             # It covers the axis too, whose numbers do not apply here.
@@ -118,7 +128,9 @@ class CostPlot(DrawnPlot):
 
     def _place(self, coverage: Coverage, area: QRectF) -> tuple[float, float]:
         x = np.interp(
-            math.log10(coverage.language.speakers or 1), self._x, (area.left(), area.right())
+            max(math.log10(coverage.language.speakers or 1), _FEWEST),
+            self._x,
+            (area.left(), area.right()),
         )
         if not coverage.cost:
             return float(x), area.top() + area.height() * _BAND - 7
@@ -129,26 +141,37 @@ class CostPlot(DrawnPlot):
     def _name_some(
         self, drawing: Drawing, dots: Mapping[Coverage, QRectF], area: QRectF, taken: list[QRectF]
     ) -> None:
-        """The marked language, and then the largest whose names cover no other name."""
-        for each in sorted(self.shown, key=lambda c: c.language.code != self._marked)[:_MOST_TRIED]:
+        """The marked language, and then the largest whose names cover no dot and no other name."""
+        x, y = np.array([dot.center().toTuple() for dot in dots.values()]).reshape(-1, 2).T
+        fonts = {marked: font_for(scale=0.82, bold=marked) for marked in (False, True)}
+        height = QFontMetricsF(fonts[False]).height() - 4
+
+        def is_free(room: QRectF) -> bool:
+            if not area.contains(room) or any(map(room.intersects, taken)):
+                return False
+            across = (x > room.left() - 1) & (x < room.right() + 1)
+            return not (across & (y > room.top()) & (y < room.bottom())).any()
+
+        for each in sorted(self.shown, key=lambda c: c.language.code != self._marked):
             marked, dot, name = each.language.code == self._marked, dots[each], each.language.name
-            font = font_for(scale=0.82, bold=marked)
-            width, height = text_width(name, font) + 4, QFontMetricsF(font).height() - 3
-            if each.unreadable:
-                room = QRectF(dot.center().x() - width / 2, dot.top() - height - 2, width, height)
-            else:
-                room = QRectF(dot.right() + 2, dot.center().y() - height / 2, width, height)
-            if room.right() > area.right():
-                room.moveRight(dot.left() - 2)
-            crowded = any(room.intersects(other) for other in taken)
+            size = QSizeF(text_width(name, fonts[marked]) + 4, height)
+            right, left, above = (
+                QRectF(QPointF(0, dot.center().y() - height / 2), size) for _ in range(3)
+            )
+            right.moveLeft(dot.right() + 2)
+            left.moveRight(dot.left() - 2)
+            above.moveCenter(dot.center() - QPointF(0, height / 2 + 4))
+            rooms = [above] if each.unreadable else [right, left]
+            room = next(filter(is_free, rooms), None)
             if marked:
+                room = room or next(filter(area.contains, rooms), left)
+                drawing.box(room, faded(theme().panel, 0.85), radius=2)
                 drawing.box(dot.adjusted(-3, -3, 3, 3), "transparent", theme().text, 6)
-            elif crowded or len(taken) >= 2 * _MOST_NAMED:
-                continue
-            if not each.unreadable:
-                drawing.box(room, faded(theme().panel, 0.75), radius=2)
-            drawing.text(room, name, font, theme().text)
-            taken += [room, dot]
+            if room:
+                drawing.text(room, name, fonts[marked], theme().text)
+                taken.append(room)
+            if len(taken) >= _MOST_NAMED:
+                break
 
 
 class HeatMap(RowsPlot):

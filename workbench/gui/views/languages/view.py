@@ -1,5 +1,6 @@
 """The Languages view: how the chosen tokenizers treat each language, with no corpus."""
 
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import Qt
@@ -46,7 +47,7 @@ class LanguagesView(ComparedView):
         self._surveys: dict[Compared, Survey] = {}  # of all languages
         self._rows: list[int] = []  # those that pass the filter
         self._language: Language | None = None
-        self._wanted, self._filtering = "", self.queue()
+        self._wanted, self._filtering, self._pricing = "", self.queue(), self.queue()
         self.headline = label(bold=True, wrap=True)
         self.search = field("Find a language by name or code")
         self.script, self.region = _choice("Script", "Any script"), _choice("Region", "Any region")
@@ -89,6 +90,7 @@ class LanguagesView(ComparedView):
     def refresh(self) -> None:
         self.work.drop()
         self._filtering.drop()
+        self._pricing.drop()
         if not (selected := self.needs_tokenizer()):
             self._surveys = {}
             return
@@ -178,12 +180,29 @@ class LanguagesView(ComparedView):
 
     def _choose(self, language: Language | None) -> None:
         self._language = language
+        self._pricing.drop()
         self.detail.setVisible(language is not None)
         self.chart.mark_language(language.code if language else "")
         if language and self._surveys:
             ranking = Ranking.of(self._surveys.values(), all_languages().index(language))
             self.detail.show_ranking(ranking, list(self._surveys))
             self.session.remember("language", language.code)
+            self._price(language)
+
+    def _price(self, language: Language) -> None:
+        """Its premium, ahead of those of all the other languages."""
+        surveys, sets = dict(self._surveys), self.parallel_sets()
+        if not sets or any(survey.premiums for survey in surveys.values()):
+            return
+
+        def work(progress: Progress) -> Ranking:
+            priced = (
+                replace(survey, premiums=measure_premiums(each.counter, sets, [language], progress))
+                for each, survey in surveys.items()
+            )
+            return Ranking.of(priced, all_languages().index(language))
+
+        self._pricing.add(Task(work, lambda found: self.detail.show_ranking(found, list(surveys))))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = event.size().width() >= _WIDE
