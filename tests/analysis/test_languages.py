@@ -9,6 +9,7 @@ from workbench.analysis.languages.catalogue import LanguageFilter, all_languages
 from workbench.analysis.languages.coverage import measure_coverage
 from workbench.analysis.languages.survey import Ranking, Survey
 from workbench.core.progress import Progress
+from workbench.core.unicode.properties import characters
 from workbench.project.project import open_project
 from workbench.tokenizer.batch.places import Placer
 
@@ -37,6 +38,12 @@ def fault_of(library, letter):
     return "split" if any("\ufffd" in library.decode([k]) for k in encoding.ids) else None
 
 
+def new_punctuation(library):
+    """The library's table for BERT's split is older than ours, so these get spaces around them."""
+    split = library.pre_tokenizer.pre_tokenize_str
+    return {ord(mark): f" {mark} " for mark in characters(r"\p{P}") if len(split(f"a{mark}a")) == 1}
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_letters_and_tokens_equal_those_of_the_library(surveys, name):
@@ -44,13 +51,20 @@ def test_letters_and_tokens_equal_those_of_the_library(surveys, name):
     letters = {letter for language in all_languages() for letter in language.letters}
     faults = {letter: fault_of(library, letter) for letter in letters}
     unknown = library.token_to_id("[UNK]") or library.token_to_id("<unk>")
+    spaced = new_punctuation(library) if name == "mbert" else {}
     for coverage in surveys[name].coverages:
         language = coverage.language
         ours = {letter: fault for fault, own in coverage.letters.items() for letter in own}
         assert ours == {x: faults[x] for x in language.letters if faults[x]}, language.code
-        ids = [k for x in language.sample for k in library.encode(x, add_special_tokens=False).ids]
+        lines = [line.translate(spaced) for line in language.sample]
+        ids = [k for line in lines for k in library.encode(line, add_special_tokens=False).ids]
         expected = (sum(map(len, language.sample)), len(ids), ids.count(unknown))
         assert (coverage.sample[:3] if coverage.sample else (0, 0, 0)) == expected, language.code
+    # Only the samples of a few rare scripts needed that help.
+    helped = [
+        x for x in all_languages() if not spaced.keys().isdisjoint(map(ord, "".join(x.sample)))
+    ]
+    assert len(helped) <= 11
 
 
 @pytest.mark.slow

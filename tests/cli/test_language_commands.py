@@ -1,8 +1,13 @@
 """The commands `languages` and `aligned`, and premiums with several parallel sets."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.support.texts import sample_lines
+from workbench.analysis.audit.results import Audit
+from workbench.analysis.audit.scope import measure_scorecard
+from workbench.core.progress import Progress
 from workbench.project.project import Project
 
 LINES = {name: sample_lines(name)[:40] for name in ("en", "fa", "ko")}
@@ -14,7 +19,7 @@ def parallel(cli):
         cli.add("\n".join(lines), name, "--language", name)
     cli.run("parallel", *LINES)
     cli.train("bytes", "--preset", "gpt2", "--size", 400, "--corpus", "en")
-    cli.train("latin", "--size", 200, "--corpus", "en")
+    cli.train("latin", "--size", 200, "--no-byte-fallback", "--corpus", "en")
     return Project.open(cli.project)
 
 
@@ -37,13 +42,13 @@ def test_a_tokenizer_that_cannot_read_a_language_is_never_cheap(cli, parallel):
     assert worst["premium"] is None and "ی" in worst["missing_letters"]
     said = cli.lines("languages", "latin", "bytes", "--language", "fa")
     assert said[0] == "bytes serves Persian best, as latin cannot read it."
-    row = cli.lines("languages", "latin", "--search", "fa_Arab")[-1].split()
+    row = cli.lines("languages", "latin", "--search", "fa_Arab", "--limit", 1)[-1].split()
     assert row[:4] == ["Persian", "unreadable", "–", "withheld"]
 
 
 def test_letters_that_are_deleted_or_changed(cli):
     cli.add("abcdefghijklmnopqrstuvwxyz कख", "letters")
-    cli.train("t", "--merges", 0, "--lowercase", "--strip-accents")
+    cli.train("t", "--merges", 0, "--no-byte-fallback", "--normalize", "lowercase,strip-accents")
     (turkish,), (hindi,) = (cli.json("languages", "t", "--language", tag) for tag in ("tr", "hi"))
     assert set("çğöşü") <= set(turkish["changed_letters"]) and "A" not in turkish["changed_letters"]
     assert "ı" in turkish["missing_letters"] and "ु" in hindi["deleted_letters"]
@@ -85,10 +90,11 @@ def test_lines_are_read_by_number_across_blocks(cli):
 def test_each_set_has_its_own_reference(cli, parallel):
     for name in ("de", "tr"):
         cli.add("\n".join(sample_lines(name)[:20]), name)
-    cli.run("parallel", "tr", "de")
-    rows = {row["corpus"]: row for row in cli.json("audit", "bytes")}
+    sets = [[parallel.corpora[name].id for name in own] for own in (LINES, ("tr", "de"))]
+    card = measure_scorecard(replace(parallel.scope(["bytes"]), parallel_sets=sets), Progress())
+    rows = {row["corpus"]: row for row in Audit(card).to_json()}
     for name, reference in {"fa": "en", "ko": "en", "de": "tr", "tr": "tr"}.items():
         assert rows[name]["reference"] == reference
         assert rows[name]["premium"] == rows[name]["tokens"] / rows[reference]["tokens"]
     assert rows["de"]["gini"] == rows["tr"]["gini"] != rows["fa"]["gini"]
-    assert cli.json("audit", "bytes", "--corpus", "de", "--corpus", "tr")[0]["reference"] == "tr"
+    assert cli.json("audit", "bytes", "--corpus", "fa", "--corpus", "en")[0]["reference"] == "en"

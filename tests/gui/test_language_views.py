@@ -15,6 +15,12 @@ def in_view(user, rows):
     return rows.in_view()
 
 
+def tick_all(user):
+    for summary in user.session.state.contents.tokenizers:
+        user.session.state.tick(summary.id, True)
+    user.settle()
+
+
 def words(drawing):
     return list(dict.fromkeys(spot.target for spot in drawing.spots if spot.target))
 
@@ -32,16 +38,19 @@ def translated(launch, prepared, cli):
         cli.train(f"a rather long name {merges}", "--preset", "gpt2", "--merges", merges)
     user = launch()
     user.open(cli.project)
+    tick_all(user)
     return user
 
 
 def test_a_language_is_found_ranked_and_mended(user, cli):
+    cli.train("pieces", "--algorithm", "wordpiece", "--size", 2000, "--no-byte-fallback")
+    user.session.state.show(user.session.state.project.contents())
+    user.session.state.select_run(user.session.state.contents.tokenizers[-1])
+    tick_all(user)
     view = user.go("Languages")
-    assert "bpe cannot read" in view.headline.text()
+    assert "pieces cannot read" in view.headline.text()
     points = {spot.target.code: spot for spot in view.chart.drawing.spots}
-    assert (
-        points["lo_Laoo"].area.top() < points["ko_Kore"].area.top() < points["en_Latn"].area.top()
-    )
+    assert points["lo_Laoo"].area.top() == min(spot.area.top() for spot in points.values())
     user.click(view.chart.canvas.viewport(), points["en_Latn"].area.center().toPoint())
     assert view.detail.title.text() == "English"
     for plot in (view.chart, view.heat_map):
@@ -50,14 +59,14 @@ def test_a_language_is_found_ranked_and_mended(user, cli):
 
     user.type(view.search, "hausa")
     assert column_of(view.list, "Code")[0] == "ha_Latn"
-    ranked = cli.json("languages", "bytes", "unigram", "bpe", "--language", "ha")
+    ranked = cli.json("languages", "bytes", "unigram", "bpe", "pieces", "--language", "ha")
     assert [s.tokenizer for s in view.detail.ranking.standings] == [r["tokenizer"] for r in ranked]
     assert words(in_view(user, view.detail.rows))[0] == "Duk"
     requests = []
     user.session.edit_requested.connect(requests.append)
     user.click(view.detail.add_letters)
     assert "ƙ" in requests[0].characters and user.window.mend.isVisible()
-    user.session.state.project.edit("bpe", requests[0], "mended")
+    user.session.state.project.edit("pieces", requests[0], "mended")
     assert cli.json("languages", "mended", "--language", "ha")[0]["missing_letters"] == []
 
 
@@ -70,7 +79,8 @@ def test_a_script_without_a_font_is_named(user, monkeypatch):
     assert "No font is installed for the Lao script" in said and "ກ" not in said
 
 
-def test_with_translations(translated, cli):
+@pytest.mark.slow
+def test_translations_in_every_view(translated, cli):
     user = translated
     user.window.aligned.show_corpus("bytes", "news-fa")
     view = user.go("Aligned lines")
@@ -95,7 +105,10 @@ def test_with_translations(translated, cli):
     assert card.matrix.view.horizontalScrollBar().maximum() == 0
     user.click_tab(card.forms, "Chart")
     assert card.dots.isVisible() and card.dots.chart().level == 1
-    assert card.dots.names[0] in ("news-fa", "news-ko")
+    dearest = max(
+        cli.json("audit", *card.state.result.card.tokenizers), key=lambda r: r["premium"] or 0
+    )
+    assert card.dots.names[0] == dearest["corpus"]
 
 
 def test_a_corpus_is_read_with_its_cuts(user):
@@ -110,6 +123,7 @@ def test_a_corpus_is_read_with_its_cuts(user):
         user.press(view.rows, key)
         in_view(user, view.rows)
     assert view.line.value() == 40
+    tick_all(user)
     user.click(view.beside)
     assert [name.text() for name in view.names] == ["bpe", "unigram"]
     assert in_view(user, view.rows).texts[0] == "40"

@@ -31,8 +31,9 @@ class ReadView(ComparedView):
         super().__init__(session)
         self._shown: Corpus | None = None
         self.panel, self.rows = Panel(), DrawnRows(self.queue(), "Text")
-        self.beside, self.line = QCheckBox(), QSpinBox(prefix="Line ", keyboardTracking=False)
+        self.beside, self.line = QCheckBox(), QSpinBox(prefix="Line ")
         self.beside.setToolTip(tip("The tokenizer that was last ticked in the sidebar."))
+        self.line.setKeyboardTracking(False)
         self.line.setAccessibleName("Line")
         self.names = [ShortLabel(bold=True), ShortLabel(bold=True)]
         self._headings = row(*self.names, gap=22)

@@ -51,7 +51,7 @@ class CostPlot(DrawnPlot):
     def __init__(self) -> None:
         super().__init__()
         self.shown: list[Coverage] = []
-        self._survey, self._marked = Survey("", ()), ""
+        self._survey, self._chosen = Survey("", ()), ""
         self._x = self._y = (0.0, 1.0)
 
     def show_survey(self, survey: Survey) -> None:
@@ -63,7 +63,7 @@ class CostPlot(DrawnPlot):
             "Tokens per character",
             "xy",
         )
-        x = np.log10([c.language.speakers or 1 for c in self.shown] or [1e3, 1e9])
+        x = np.log10([c.language.speakers or 1 for c in self.shown] or [10**3, 10**9])
         y = np.log10([c.cost for c in self.shown if c.cost] or [_CHEAP, _DEAR])
         low, high = y.min() - 0.06, y.max() + 0.06
         if any(each.unreadable for each in self.shown):
@@ -74,7 +74,7 @@ class CostPlot(DrawnPlot):
         self.redraw()
 
     def mark_language(self, code: str) -> None:
-        self._marked = code
+        self._chosen = code
         self.redraw()
 
     def draw(self, area: QRectF) -> Drawing:
@@ -152,8 +152,8 @@ class CostPlot(DrawnPlot):
             across = (x > room.left() - 1) & (x < room.right() + 1)
             return not (across & (y > room.top()) & (y < room.bottom())).any()
 
-        for each in sorted(self.shown, key=lambda c: c.language.code != self._marked):
-            marked, dot, name = each.language.code == self._marked, dots[each], each.language.name
+        for each in sorted(self.shown, key=lambda c: c.language.code != self._chosen):
+            marked, dot, name = each.language.code == self._chosen, dots[each], each.language.name
             size = QSizeF(text_width(name, fonts[marked]) + 4, height)
             right, left, above = (
                 QRectF(QPointF(0, dot.center().y() - height / 2), size) for _ in range(3)
