@@ -20,6 +20,7 @@ OPERATIONS = {
     "set language": f"set-language {PROJECT} stories tr",
     "train": f"train {PROJECT} --name new --merges 40",
     "guide": f"train {PROJECT} --name new --merges 20 --guide gold",
+    "try": f"try {PROJECT} --size 400",
     "import": f"import {PROJECT} pieces.txt --format pieces --name new",
     "shrink": f"shrink {PROJECT} bpe --size 350 --name new",
     "remove corpus": f"remove {PROJECT} corpus stories",

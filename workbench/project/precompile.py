@@ -41,6 +41,8 @@ def precompile() -> None:
             Usage.of(run.tokenizer, corpora, progress)
             if run.learned_by_merges:
                 replay_run(run, corpora, progress).stepper.at(1, progress)
+        fair = project.train_with("fair", resolve({"merges": 9, "balance": "parity"}), {}).run
+        replay_run(fair, corpora, progress).stepper.at(1, progress)
         scope = project.scope(names)
         measure_baselines(scope, measure_scorecard(scope, progress), corpora[0], progress)
         measure_variants(scope, progress)

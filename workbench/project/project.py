@@ -38,6 +38,7 @@ from workbench.training.settings import PRESETS, Settings
 if TYPE_CHECKING:
     from workbench.analysis.audit.results import Audit
     from workbench.analysis.audit.scope import AuditScope
+    from workbench.analysis.fairness.study import Fairness
     from workbench.analysis.sizes.study import SizeRequest, SizeStudy
     from workbench.editing.request import EditRequest
     from workbench.editing.results import EditPreview
@@ -124,22 +125,33 @@ class Project(ProjectFile):
         observe: Observer | None = None,
     ) -> Kept:
         """Stop keeps what has been learned."""
+        from workbench.project.balancing import train_balanced
         from workbench.training.resolution import check_target
-        from workbench.training.train import train
 
         progress = current_progress()
         check_target(settings)
         self.tokenizers.check_name(name)
         corpora = self.corpora.weighted(weights)
-        run = train(settings, corpora, progress, observe, guide)
+        run = train_balanced(self.contents(), settings, corpora, progress, observe, guide)
         if guide:
             from workbench.analysis.morphology.gain import with_gain
 
-            run = with_gain(run, lambda part: train(settings, corpora, part), progress)
+            run = with_gain(
+                run,
+                lambda part: train_balanced(self.contents(), settings, corpora, part, None, None),
+                progress,
+            )
         progress.resume()  # a Stop that comes this late must not lose the finished run
         progress.update("Saving")
         facts = {"merges": len(run.history.steps), "seconds": run.seconds}
         return replace(self.tokenizers.keep(name, run), facts=facts)
+
+    def fairness(self, tokenizer: str) -> Fairness:
+        """What each language of a run pays, and would pay without its balance."""
+        from workbench.project.balancing import measure_fairness
+
+        run = self.tokenizers.load(tokenizer)
+        return measure_fairness(self.contents(), run, current_progress())
 
     def shrink(self, tokenizer: str, name: str, size: int) -> Kept:
         """Save a run as it stood at a smaller size. The run itself stays."""
@@ -265,11 +277,12 @@ class Project(ProjectFile):
         swept: Sequence[SavedTokenizer] = (),
     ) -> SizeStudy:
         from workbench.analysis.sizes.study import study_sizes
+        from workbench.project.balancing import languages_in
 
         gold = self.gold_sets.load(request.gold) if request.gold else None
-        return study_sizes(
-            run, request, gold, list(self.corpora), current_progress(), observe, swept
-        )
+        contents, progress = self.contents(), current_progress()
+        pair = partial(languages_in, contents)
+        return study_sizes(run, request, gold, contents.corpora, progress, observe, swept, pair)
 
     def keep_size(self, parent: TokenizerSummary, study: SizeStudy, size: int, name: str) -> Kept:
         """Save one of the sizes that were measured."""

@@ -37,6 +37,7 @@ TOPICS = {
         "Train a vocabulary on your own text.",
         (
             Page("Train", "train", "training"),
+            Page("Try several", "train.trials", "comparing"),
             Page("Choose a size", "compare.sizes", "comparing"),
         ),
     ),

@@ -222,8 +222,7 @@ class Window(QMainWindow):
         self.mend.propose(request)
 
     def _prepare_training(self, corpora: Sequence[Corpus]) -> None:
-        self.train.form.give("preset", "default")
-        self.train.page.corpora.load({corpus.name: 1 for corpus in corpora})
+        self.train.prepare_fair(corpora)
         self.show_view("Train")
 
     def fold_inspector(self, folded: bool) -> None:
