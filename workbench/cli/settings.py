@@ -24,6 +24,7 @@ _TYPES: dict[str, dict[str, Any]] = {
     "pairs": {"metavar": "OLD NEW", "nargs": 2, "multiple": True},
     "split": {"metavar": "SPLIT"},
     "steps": {"metavar": "LIST"},
+    "balance": {"metavar": "BALANCE"},
 }
 
 
@@ -36,6 +37,8 @@ def _as_flag(option: Option) -> click.Option:
         details["type"] = click.Choice(list(option.choices))
     elif option.kind == "split":
         more = f"One of {', '.join(option.choices)}, regex:PATTERN."
+    elif option.kind == "balance":
+        more = "One of none, equal, temperature:A (from 0 to 1), parity."
     elif option.kind == "steps":
         more = f"none, or some of {','.join(option.choices)}."
     meaning = f"{option.meaning} {more}".strip()

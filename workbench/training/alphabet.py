@@ -1,5 +1,6 @@
 """The entries that a run starts from, and the training words spelled in them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,6 +69,12 @@ class SpelledWords:
     counts: Ints
 
 
+def join_words(parts: Sequence[SpelledWords]) -> SpelledWords:
+    lengths = np.concatenate([np.diff(part.bounds) for part in parts])
+    symbols = np.concatenate([part.symbols for part in parts])
+    return SpelledWords(symbols, bounds_of(lengths), np.concatenate([p.counts for p in parts]))
+
+
 def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords) -> Alphabet:
     added = [token.text for token in pipeline.added]
     if not TRAINERS[settings.algorithm].model.subword:
@@ -109,16 +116,24 @@ def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords
 
 def spell_words(alphabet: Alphabet, words: TrainingWords) -> SpelledWords:
     symbols, bounds = _symbols(alphabet.vocabulary, words)
-    missing = np.flatnonzero(symbols == MISSING)
+    spelled, missing = (
+        SpelledWords(symbols, bounds, words.counts),
+        np.flatnonzero(symbols == MISSING),
+    )
     if not len(missing) and words.cuts is None:
-        return SpelledWords(symbols, bounds, words.counts)
+        return spelled
     gold = missing[:0] if words.cuts is None else positions(words.cuts, bounds)
-    cuts = np.union1d(bounds, np.append(missing, gold))
-    lengths = np.diff(cuts) - (symbols[cuts[:-1]] == MISSING)
-    owners = np.searchsorted(bounds, cuts[:-1], "right")[lengths > 0] - 1
-    known = np.delete(symbols, missing)
-    parts = SpelledWords(known, bounds_of(lengths[lengths > 0]), words.counts[owners])
+    parts = parted(spelled, missing, gold)
     return _distinct(parts) if len(gold) else parts
+
+
+def parted(words: SpelledWords, dropped: Ints, seams: Ints) -> SpelledWords:
+    """Split at some places among the symbols, and at others whose symbol is dropped."""
+    cuts = np.union1d(words.bounds, np.append(dropped, seams))
+    lengths = np.diff(cuts) - np.isin(cuts[:-1], dropped)
+    owners = np.searchsorted(words.bounds, cuts[:-1], "right")[lengths > 0] - 1
+    known = np.delete(words.symbols, dropped)
+    return SpelledWords(known, bounds_of(lengths[lengths > 0]), words.counts[owners])
 
 
 def _symbols(vocabulary: Vocabulary, words: TrainingWords) -> tuple[Ids, Ints]:

@@ -1,5 +1,6 @@
 """The pipeline and the decoder that a run's settings call for."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from workbench.tokenizer.added import AddedToken
@@ -17,6 +18,7 @@ from workbench.tokenizer.normalizers import (
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.pre_tokenizers import (
     SINGLE_DIGITS,
+    PatternSplit,
     named_pre_tokenizers,
 )
 from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK
@@ -84,9 +86,10 @@ def assemble(settings: Settings, casing: Casing = USUAL_CASING) -> Stages:
         normalizers.append(Prepend(" "))
     join_words = settings.boundary in MARKED_BOUNDARIES and settings.split in _BY_RUNS
     dropped = join_words or (not prefix and settings.split in _DROPS_WHITE_SPACE)
-    pre_tokenizers = named_pre_tokenizers(
-        settings.split, SPACE_MARK if marked_first else "" if dropped else " "
-    )
+    lead = SPACE_MARK if marked_first else "" if dropped else " "
+    pre_tokenizers = named_pre_tokenizers(settings.split, lead)
+    if settings.span_words_from is not None:  # only numbers and runs of punctuation stand apart
+        pre_tokenizers = [PatternSplit(rf"{lead}?\p{{N}}+|{lead}?\p{{P}}{{2,}}")]
     if settings.split_digits:
         pre_tokenizers.append(SINGLE_DIGITS)
     pipeline = Pipeline(
@@ -101,6 +104,12 @@ def assemble(settings: Settings, casing: Casing = USUAL_CASING) -> Stages:
         end=(settings.end_token,) if settings.end_token else (),
     )
     return Stages(pipeline, Decoder(byte_level, marked, escaped, prefix, join_words))
+
+
+def within_words(settings: Settings, stages: Stages) -> Stages:
+    """For the first merges of a run that goes on to span words."""
+    split = assemble(replace(settings, span_words_from=None)).pipeline.pre_tokenizers
+    return stages._replace(pipeline=replace(stages.pipeline, pre_tokenizers=split))
 
 
 def pipeline_notes(settings: Settings) -> list[str]:

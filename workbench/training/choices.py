@@ -26,6 +26,14 @@ WORD_COUNTS = {
     "log": Choice("Logarithmic", "A word seen n times counts log₂(n + 1) times, rounded."),
     "type": Choice("One per type", "Each distinct word counts once, as in a dictionary."),
 }
+BALANCES = {
+    "none": Choice("As they come", "The language with the most text gets the most entries."),
+    "equal": Choice("Equal", "Each language counts as if it had as much text as the largest."),
+    "temperature:0.3": Choice(
+        "By temperature", "Smaller languages count for more: 0 is equal, and 1 is as they come."
+    ),
+    "parity": Choice("Parity", "The language that pays most for the same sentences is served."),
+}
 BASES = {
     "chars": Choice("Characters", "Starts from the characters of the corpus."),
     "bytes": Choice("Bytes", "Starts from the 256 bytes; most letters are two or three."),

@@ -72,6 +72,7 @@ class Snapshot:
     speller: Tokenizer  # spells the entries that the steps refer to; not for cutting
     # A tokenizer as the run now stands, good at least for the texts given.
     tokenizer_for: Callable[[Sequence[str]], Tokenizer]
+    attempt: int = 0  # while weights are fitted, each round is a run of its own
 
 
 def listed_steps(merges: Ids, tiers: Ids | None = None) -> Records:

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from workbench.core.limits import MAX_VOCABULARY
 from workbench.training.choices import (
+    BALANCES,
     BASES,
     BOUNDARY_NAMES,
     NORMALIZERS,
@@ -18,7 +19,17 @@ from workbench.training.choices import (
 )
 
 Kind = Literal[
-    "choice", "switch", "whole", "number", "share", "text", "tokens", "pairs", "split", "steps"
+    "choice",
+    "switch",
+    "whole",
+    "number",
+    "share",
+    "text",
+    "tokens",
+    "pairs",
+    "split",
+    "steps",
+    "balance",
 ]
 # Where the form shows an option. Those without a section stand above it.
 SOURCE, PREPARATION, START, LEARNING = SECTIONS = (
@@ -71,6 +82,13 @@ COMMON = (
     ),
     Option(
         "algorithm", "Algorithm", "How the entries are learned and how words are cut.", "choice"
+    ),
+    Option(
+        "balance",
+        "Balance",
+        "How the entries are shared out between languages.",
+        "balance",
+        choices=BALANCES,
     ),
     Option(
         "word_counts",
@@ -245,6 +263,37 @@ COMMON = (
         most=1000,
         unset="Usual",
         only_for="The baselines have lengths of their own",
+    ),
+    Option(
+        "global_merges",
+        "Merges before parity",
+        "This many merges go by all the text before parity begins, which spares the largest "
+        "language.",
+        "whole",
+        LEARNING,
+        least=1,
+        step=500,
+        unset="None",
+        only_for="The others reach parity by weights",
+    ),
+    Option(
+        "whole_characters",
+        "Whole characters",
+        "On a base of bytes, builds each character first, so no entry mixes parts of two.",
+        "switch",
+        LEARNING,
+        only_for="Keeping characters whole is a rule for merges of bytes",
+    ),
+    Option(
+        "span_words_from",
+        "Span words from",
+        "From this size on, an entry may join up to four words (SuperBPE).",
+        "whole",
+        LEARNING,
+        least=1,
+        step=500,
+        unset="Never",
+        only_for="Spanning words is a second stage of merges",
     ),
     Option(
         "merges",

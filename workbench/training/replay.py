@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
 from workbench.corpus.corpus import Corpus
+from workbench.training.balancing import balanced_start, takes_turns
 from workbench.training.merging.stepping import Stepper
 from workbench.training.saved import SavedTokenizer
 from workbench.training.start import prepare_corpora
+from workbench.training.steering import Language
 from workbench.training.trainers import TRAINERS
 
 CANDIDATES = 12
@@ -38,5 +40,12 @@ def replay_run(
         run.weighted_corpora(at_hand),
     )
     start = prepare_corpora(settings, corpora, progress, run.guide, like=run.tokenizer)
+    if run.balanced:
+        factors = [use.factor for use in run.balanced]
+        if takes_turns(settings):
+            languages = run.steered_languages(at_hand)
+        else:
+            languages = [Language(use.name, use.places) for use in run.balanced]
+        start = balanced_start(start, corpora, languages, factors)
     stepper = TRAINERS[settings.algorithm].replay(start, best, run.history.start_tokens)
     return Replay(stepper, merges)

@@ -18,9 +18,15 @@ from workbench.core.errors import WorkbenchError, unknown_name
 from workbench.core.limits import MAX_VOCABULARY
 from workbench.tokenizer.pre_tokenizers import REGEX_PREFIX
 from workbench.tokenizer.spelling import BYTE_SYMBOLS, BYTE_TOKEN, END_OF_WORD, SPACE_MARK
-from workbench.training.choices import Choice
+from workbench.training.choices import BALANCES, Choice
 from workbench.training.options import COMMON, Option
-from workbench.training.settings import MARKED_BOUNDARIES, PRESETS, UNICODE_FORMS, Settings
+from workbench.training.settings import (
+    MARKED_BOUNDARIES,
+    PRESETS,
+    TEMPERATURE_PREFIX,
+    UNICODE_FORMS,
+    Settings,
+)
 from workbench.training.trainers import TRAINERS
 from workbench.training.trainers.base import Rule
 
@@ -64,6 +70,11 @@ _RULES = [
         lambda s: s.min_gain is not None and s.score != "likelihood",
         {"score": "likelihood"},
         "A minimum gain is a gain in likelihood, so it needs that score.",
+    ),
+    Rule(
+        lambda s: s.balance == "parity" and not TRAINERS[s.algorithm].model.subword,
+        {},
+        "A baseline saves tokens by leaving words unknown, so it cannot be steered by parity.",
     ),
 ]
 # After the trainer has had its say on the boundary.
@@ -202,11 +213,24 @@ def _check_choices(given: Mapping[str, Any]) -> None:
         for value in [values] if isinstance(values, str) else values:
             if name == "split" and value.startswith(REGEX_PREFIX):
                 _check_pattern(value.removeprefix(REGEX_PREFIX))
+            elif name == "balance":
+                check_balance(value)
             elif value not in choices:
                 raise unknown_name(f"choice of --{name.replace('_', '-')}", value, choices)
     for first, second in pairwise(given.get("normalize", ())):
         if first in UNICODE_FORMS and second in UNICODE_FORMS:
             raise WorkbenchError(f"Text has one Unicode form at a time: {first} or {second}.")
+
+
+def check_balance(balance: str) -> None:
+    if balance in BALANCES:
+        return
+    if not balance.startswith("temperature"):
+        raise unknown_name("choice of --balance", balance, BALANCES)
+    if not regex.fullmatch(rf"{TEMPERATURE_PREFIX}(0?\.[0-9]+|0|1(\.0+)?)", balance):
+        raise WorkbenchError(
+            "A temperature is from 0 (equal) to 1 (as they come), as in temperature:0.3."
+        )
 
 
 def _check_pattern(pattern: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from workbench.core.validation import convert
 
 UNICODE_FORMS = ("nfc", "nfd", "nfkc", "nfkd")
+TEMPERATURE_PREFIX = "temperature:"
 MARKED_BOUNDARIES = ("suffix", "suffix-separate", "continuation")
 
 
@@ -40,12 +41,23 @@ class Settings:
     word_counts: str = "raw"
     transliterate: bool = False
     hold_out: bool = False
+    balance: str = "none"
+    global_merges: int | None = None
+    whole_characters: bool = False
+    span_words_from: int | None = None
     own: tuple[tuple[str, Any], ...] = ()  # the options that trainers define for themselves
 
     @property
     def part(self) -> Literal["all", "training"]:
         """The lines of a corpus that it trains on."""
         return "training" if self.hold_out else "all"
+
+    @property
+    def temperature(self) -> float:
+        """A language of size n is weighted by n to the power of this, less one."""
+        if self.balance.startswith(TEMPERATURE_PREFIX):
+            return float(self.balance.removeprefix(TEMPERATURE_PREFIX))
+        return 1.0 if self.balance == "none" else 0.0
 
     def __getitem__(self, name: str) -> Any:
         """Any setting, a trainer's own too."""

@@ -7,23 +7,44 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.core.errors import WorkbenchError
+from workbench.core.packed.chunks import Texts
 from workbench.core.packed.string_kernels import Translation, character_counts
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.unicode.scripts import stripped_marks_warning
 from workbench.corpus.gold.boundaries import Guide
+from workbench.tokenizer.batch.encode import BatchEncoder
 from workbench.tokenizer.casing import USUAL_CASING, Casing
 from workbench.tokenizer.models.base import Model
+from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.alphabet import Alphabet, choose_alphabet
-from workbench.training.assemble import Stages, assemble, pipeline_notes
+from workbench.training.assemble import Stages, assemble, pipeline_notes, within_words
 from workbench.training.guide import GoldCuts
 from workbench.training.history import TrainingHistory
 from workbench.training.saved import Weighted
 from workbench.training.settings import Settings
+from workbench.training.steering import Language
 from workbench.training.trainers import TRAINERS
 from workbench.training.transliteration import TO_LATIN
 from workbench.training.words import TrainingText, TrainingWords, count_words
+
+
+@dataclass(frozen=True, eq=False)
+class SteeringText:
+    """One language's share of the parallel lines that steer."""
+
+    language: Language
+    words: TrainingWords
+
+    @classmethod
+    def of(cls, language: Language, lines: Strings, pipeline: Pipeline) -> "SteeringText":
+        text = TrainingText(Texts.of_lines(lines), 0)
+        return cls(language, count_words(pipeline, [text], "raw", Progress()))
+
+    def tokens(self, encoder: BatchEncoder) -> int:
+        ids = encoder.encode_words(self.words.plain, self.words.plain_added, Progress())
+        return int(ids.lengths @ self.words.plain_counts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +55,21 @@ class Start:
     alphabet: Alphabet
     notes: tuple[str, ...]  # what these settings will lose or leave out
     seconds: float  # that it took to prepare
+    steering: tuple[SteeringText, ...] = ()  # for a trainer that serves the languages in turns
+    first: "Start | None" = None  # of a run that spans words: the same text, split into words
+
+    def reweighted(self, weights: Sequence[float]) -> "Start":
+        """With another weight for each corpus, which may change what the alphabet covers."""
+        words = self.words.reweighted(weights)
+        own_script = replace(words, respellings=words.respellings[:1])
+        alphabet = choose_alphabet(self.settings, self.stages.pipeline, own_script)
+        notes = (*alphabet.notes, *(n for n in self.notes if n not in self.alphabet.notes))
+        first = self.first and replace(self.first.reweighted(weights), alphabet=alphabet)
+        return replace(self, words=words, alphabet=alphabet, notes=notes, first=first)
+
+    def steered_by(self, lines: Sequence[tuple[Language, Strings]]) -> "Start":
+        steering = tuple(SteeringText.of(*each, self.stages.pipeline) for each in lines)
+        return replace(self, steering=steering, first=self.first and self.first.steered_by(lines))
 
     def tokenizer(self, model: Model) -> Tokenizer:
         return Tokenizer(self.stages.pipeline, model, self.stages.decoder)
@@ -60,6 +96,8 @@ def prepare_corpora(
     if "lowercase" in settings.normalize:
         casing, notes = casing_of(corpora, progress)
     stages = Stages(like.pipeline, like.decoder) if like else assemble(settings, casing)
+    if settings.span_words_from is not None and any(c.counts_table for c, _ in corpora):
+        raise WorkbenchError("A table of word counts has no running text in which to span words.")
     part = settings.part
     texts = [
         TrainingText(corpus.texts(stages.pipeline, part, progress), corpus.words(part), weight)
@@ -79,6 +117,8 @@ def prepare(
     """By default the stages are those that the settings call for in most languages."""
     began, stages = time.monotonic(), stages or assemble(settings)
     pipeline = stages.pipeline
+    if guide and settings.span_words_from is not None:
+        raise WorkbenchError("A guide keeps morphemes apart, so its entries cannot span words.")
     gold = GoldCuts(guide, pipeline, progress) if guide else None
     words = count_words(pipeline, sources, settings.word_counts, progress, gold)
     if not len(words.counts):
@@ -99,7 +139,13 @@ def prepare(
     if settings.transliterate:
         to_latin: Callable[[Strings], Strings] = Translation(TO_LATIN)
         words = replace(words, respellings=(*words.respellings, to_latin), weighted=True)
-    return Start(settings, stages, words, alphabet, tuple(notes), time.monotonic() - began)
+    first = None
+    if settings.span_words_from is not None:
+        split = within_words(settings, stages)
+        apart = count_words(split.pipeline, sources, settings.word_counts, progress)
+        first = Start(settings, split, apart, alphabet, (), 0.0)
+    seconds = time.monotonic() - began
+    return Start(settings, stages, words, alphabet, tuple(notes), seconds, first=first)
 
 
 def casing_of(chosen: Weighted, progress: Progress) -> tuple[Casing, list[str]]:

@@ -1,22 +1,36 @@
 """A whole run: from corpora and settings to a tokenizer, reporting as it goes."""
 
+import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
+from typing import cast
 
-from workbench.core.errors import Cancelled
-from workbench.core.progress import Progress
+from workbench.core.errors import Cancelled, WorkbenchError
+from workbench.core.progress import PartProgress, Progress
 from workbench.core.unicode import properties
 from workbench.core.wording import counted
 from workbench.corpus.gold.boundaries import Guide
 from workbench.tokenizer.batch.encode import BatchEncoder
 from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.balancing import (
+    GOOD_ENOUGH,
+    MOST_ROUNDS,
+    balanced_start,
+    by_temperature,
+    lines_to_steer_by,
+    record_of,
+    takes_turns,
+    towards_parity,
+)
 from workbench.training.history import Snapshot
 from workbench.training.origin import CorpusUse
 from workbench.training.resolution import check_target
 from workbench.training.saved import SavedTokenizer, Weighted
 from workbench.training.settings import Settings
-from workbench.training.start import Start, prepare_corpora
+from workbench.training.start import Start, SteeringText, prepare_corpora
+from workbench.training.steering import Language, why_no_parity, worst_over_best
 from workbench.training.trainers import TRAINERS
 from workbench.training.trainers.base import Trainer
 
@@ -31,13 +45,90 @@ def train(
     observe: Observer | None = None,
     guide: Guide | None = None,
     like: Tokenizer | None = None,
+    languages: Sequence[Language] = (),
 ) -> SavedTokenizer:
-    """To repeat a saved run, `like` gives its own stages, whatever its settings stand for today."""
+    """To repeat a saved run, `like` gives its own stages, whatever its settings stand for today.
+
+    A balance needs the `languages` of the corpora.
+    """
     check_target(settings)
-    learned = learn(prepare_corpora(settings, corpora, progress, guide, like), progress, observe)
+    if settings.balance == "parity" and (
+        needed := why_no_parity(languages, [c for c, _ in corpora])
+    ):
+        raise WorkbenchError(f"{needed} Equal weights need none of that (--balance equal).")
+    start = prepare_corpora(settings, corpora, progress, guide, like)
+    if settings.balance == "none" or len(languages) < 2:
+        learned = learn(start, progress, observe)
+    elif settings.balance == "parity" and not takes_turns(settings):
+        learned = _fit_weights(start, corpora, languages, progress, observe)
+    else:
+        factors = [1.0] * len(languages)
+        if not takes_turns(settings):
+            factors = by_temperature(start.words, languages, settings.temperature)
+        learned = learn(balanced_start(start, corpora, languages, factors), progress, observe)
+        learned = replace(learned, balanced=record_of(settings, languages, factors))
     uses = tuple(CorpusUse(corpus.name, corpus.sha256, weight) for corpus, weight in corpora)
     kept_guide = guide.kept() if guide else None
     return replace(learned, corpora=uses, guide=kept_guide)
+
+
+def _fit_weights(
+    start: Start,
+    corpora: Weighted,
+    languages: Sequence[Language],
+    progress: Progress,
+    observe: Observer | None,
+) -> SavedTokenizer:
+    """Train again and again, beginning with equal weights, and keep the fairest round."""
+    began, pipeline = time.monotonic() - start.seconds, start.stages.pipeline
+    steering = [SteeringText.of(*each, pipeline) for each in lines_to_steer_by(languages)]
+    factors, swings = by_temperature(start.words, languages, 0), 0
+    best: SavedTokenizer | None = None
+    least = last = math.inf
+    for attempt in range(1, MOST_ROUNDS + 1):
+        step = _Round(progress, attempt)
+        watch = partial(_observe_round, observe, attempt) if observe else None
+        try:
+            run = learn(balanced_start(start, corpora, languages, factors), step, watch)
+        except Cancelled:
+            if best is None:
+                raise
+            progress.resume()
+            run = replace(best, stopped=True)
+        if run.stopped and best:
+            note = (
+                f"It was stopped in round {attempt} of fitting weights, and is the fairest so far."
+            )
+            best = replace(best, stopped=True, notes=(*best.notes, note))
+            break
+        encoder = BatchEncoder(run.tokenizer)
+        tokens = [text.tokens(encoder) for text in steering]
+        ratio = worst_over_best(tokens)
+        if best is None or ratio < least:
+            least, best = (
+                ratio,
+                replace(run, balanced=record_of(start.settings, languages, factors)),
+            )
+        if ratio > last:
+            swings += 1
+        following = towards_parity(factors, tokens, swings)
+        if run.stopped or ratio <= GOOD_ENOUGH or following == factors:
+            break
+        factors, last = following, ratio
+    return replace(cast(SavedTokenizer, best), seconds=time.monotonic() - began)
+
+
+def _observe_round(observe: Observer, attempt: int, snapshot: Snapshot) -> None:
+    observe(replace(snapshot, attempt=attempt))
+
+
+class _Round(PartProgress):
+    def __init__(self, whole: Progress, attempt: int) -> None:
+        name = f"round {attempt} of at most {MOST_ROUNDS}"
+        super().__init__(whole, "Fitting the weights", lambda: (attempt - 1) / MOST_ROUNDS, name)
+
+    def resume(self) -> None:
+        self._whole.resume()
 
 
 def learn(start: Start, progress: Progress, observe: Observer | None = None) -> SavedTokenizer:

@@ -3,10 +3,10 @@
 import math
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -38,6 +38,12 @@ class TrainingText:
     weight: float = 1.0
 
 
+class CorpusTotals(NamedTuple):
+    weight: float
+    words: int  # these two before that weight
+    added_tokens: int
+
+
 @dataclass(frozen=True, eq=False)
 class TrainingWords:
     """`counts` are in units of 1/`scale`, so that fractional corpus weights stay exact."""
@@ -57,6 +63,40 @@ class TrainingWords:
     cuts: Rows | None = None  # in a guided run: where in each word nothing may be joined
     # With several corpora: the words that each holds, and how often, before any weight.
     by_corpus: Sequence[tuple[Ints, Ints]] = ()
+    corpus_totals: Sequence[CorpusTotals] = ()
+
+    def of_corpora(self, places: Sequence[int]) -> "TrainingWords":
+        """Only the words of some corpora, with their counts there."""
+        counts = np.zeros_like(self.counts)
+        for place in places:
+            rows, own = self.by_corpus[place]
+            counts[rows] += own * round(self.corpus_totals[place].weight * self.scale)
+        rows = np.flatnonzero(counts)
+        cuts = None if self.cuts is None else self.cuts.take(rows)
+        return replace(self, unspelled=self.unspelled.take(rows), counts=counts[rows], cuts=cuts)
+
+    def size_of(self, place: int) -> float:
+        """Of one corpus, in bytes and before any weight."""
+        rows, own = self.by_corpus[place]
+        return float(own.astype(np.float64) @ self.unspelled.lengths[rows])
+
+    def reweighted(self, weights: Sequence[float]) -> "TrainingWords":
+        """With another weight for each corpus."""
+        exact, scale = _in_common_units(weights)
+        _check_total(sum(self.size_of(place) * units for place, units in enumerate(exact)))
+        counts = np.zeros_like(self.counts)
+        for (rows, own), units in zip(self.by_corpus, exact, strict=True):
+            counts[rows] += own * units
+        totals = list(zip(self.corpus_totals, exact, strict=True))
+        return replace(
+            self,
+            counts=counts,
+            scale=scale,
+            running_words=round(sum(each.words * units for each, units in totals) / scale),
+            added_tokens=sum(each.added_tokens * units for each, units in totals),
+            weighted=True,
+            corpus_totals=[each._replace(weight=units / scale) for each, units in totals],
+        )
 
     @cached_property
     def strings(self) -> Strings:
@@ -82,12 +122,11 @@ def count_words(
     progress: Progress,
     gold: GoldCuts | None = None,
 ) -> TrainingWords:
-    weights = [Fraction(round(s.weight * WEIGHT_PRECISION), WEIGHT_PRECISION) for s in sources]
-    scale = math.lcm(*(weight.denominator for weight in weights))
+    weights, scale = _in_common_units([source.weight for source in sources])
     counter = WordCounter(pipeline)
     counts, before = np.zeros((2, 0), np.int64)
     total, done, mass = sum(len(source.texts) for source in sources), 0, 0.0
-    running, by_corpus = 0.0, []
+    running, by_corpus, totals = 0.0, [], []
     for source, weight in zip(sources, weights, strict=True):
         for rows, _, _ in counter.add(source.texts):
             progress.update("Splitting words", (done + rows.stop) / total)
@@ -102,11 +141,12 @@ def count_words(
             )
         if len(sources) > 1:
             by_corpus.append((np.flatnonzero(own), own[own != 0]))
-        running += source.weight * (source.words if word_counts == "raw" else int(own.sum()))
-        mass += float(own.astype(np.float64) @ counter.words.lengths) * float(weight * scale)
-        if mass > _MAX_TOTAL:
-            raise WorkbenchError("The weighted counts are too large. Use smaller corpus weights.")
-        counts = with_room(counts, size)[:size] + own * int(weight * scale)
+        length = source.words if word_counts == "raw" else int(own.sum())
+        totals.append(CorpusTotals(weight / scale, length, int(own[counter.added].sum())))
+        running += source.weight * length
+        mass += float(own.astype(np.float64) @ counter.words.lengths) * weight
+        _check_total(mass)
+        counts = with_room(counts, size)[:size] + own * weight
     usable = np.flatnonzero((counts > 0) & ~counter.added)
     kept, notes = _within_budget(counter.words.lengths[usable], counts[usable])
     words = counter.words.take(usable[kept])
@@ -124,7 +164,20 @@ def count_words(
         weighted=bool(notes) or not np.array_equal(counts, counter.counts),
         cuts=gold.find(words, progress) if gold else None,
         by_corpus=_renumbered(by_corpus, usable[kept], len(counts)),
+        corpus_totals=totals,
     )
+
+
+def _in_common_units(weights: Sequence[float]) -> tuple[list[int], int]:
+    """As whole numbers, and what they were multiplied by."""
+    exact = [Fraction(round(weight * WEIGHT_PRECISION), WEIGHT_PRECISION) for weight in weights]
+    scale = math.lcm(*(weight.denominator for weight in exact))
+    return [int(weight * scale) for weight in exact], scale
+
+
+def _check_total(mass: float) -> None:
+    if mass > _MAX_TOTAL:
+        raise WorkbenchError("The weighted counts are too large. Use smaller corpus weights.")
 
 
 def _renumbered(

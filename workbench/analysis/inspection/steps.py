@@ -30,6 +30,18 @@ _SCORE_NAMES = {"frequency": "count", "ratio": "ratio", "likelihood": "gain in l
 
 
 def why_it_wins(step: Step, settings: Settings) -> str:
+    if not step.language:
+        return _why_this_pair(step, settings)
+    tokens = step.steering_tokens
+    among = "" if tokens[step.language] == max(tokens.values()) else " of those with a pair left"
+    return (
+        f"{step.language} pays most{among}: {tokens[step.language]:,} tokens for the steering "
+        f"lines, where {min(tokens, key=tokens.__getitem__)} pays {min(tokens.values()):,}. "
+        f"So only its pairs are counted. {_why_this_pair(step, settings)}"
+    )
+
+
+def _why_this_pair(step: Step, settings: Settings) -> str:
     if not step.candidates:
         rarer = (
             f" that occurs {counted(settings.min_count, 'time')}" if settings.min_count > 1 else ""
@@ -116,6 +128,7 @@ class MergeStep(Result):
             "merges": self.merges,
             "tied": step.tied,
             "reason": self.why,
+            "language": step.language or None,
             "candidates": candidates,
             "words": [
                 {"tokens": spell(w.ids), "count": w.count, "complete": w.complete}

@@ -181,7 +181,8 @@ def _retrain(
     run: SavedTokenizer, at_hand: Sequence[Corpus], size: int, progress: Progress
 ) -> SavedTokenizer:
     settings, corpora = replace(run.settings, size=size), run.weighted_corpora(at_hand)
-    trained = train(settings, corpora, progress, guide=run.guide, like=run.tokenizer)
+    languages = run.steered_languages(at_hand)
+    trained = train(settings, corpora, progress, None, run.guide, run.tokenizer, languages)
     if trained.stopped:  # half a training is no point of a curve
         raise Cancelled
     return replace(trained, corpora=run.corpora)

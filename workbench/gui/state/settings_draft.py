@@ -16,7 +16,7 @@ from workbench.training import (
 )
 
 # Chosen apart from the preset, so a new preset keeps them.
-_OWN = ("size", "hold_out")
+_OWN = ("size", "hold_out", "balance")
 
 
 # Offered beside the algorithms, by their base: they are BPE without any merge.
@@ -62,6 +62,8 @@ class SettingsDraft:
             if given.get("merges") == 0:
                 given = {key: kept for key, kept in given.items() if key not in ("merges", "base")}
             given = without_inapplicable(given, value)
+        elif name == "balance" and value != "parity":
+            given.pop("global_merges", None)
         elif name == "size":
             given.pop("merges", None)
         elif name == "merges" and value is not None:

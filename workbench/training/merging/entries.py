@@ -1,5 +1,6 @@
 """The spelling of every entry, as kernels need it: for tie rules, and to notice a respelling."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,16 +14,23 @@ FACTS = np.dtype(
         ("longest", "i8"),
         ("reserved", "i8"),  # entries below this id are never the result of a merge
         ("continuation", "i8"),  # the length of the mark that a right part loses
+        ("space", "i8"),  # the symbol for one
+        ("most_words", "i8"),  # in an entry, or 0 for any number
         ("byte_fallback", "?"),
     ],
     align=True,
 )
 
 
+WHOLE, NEXT_BYTE, STRAY_BYTE = 0, -1, -2
+
+
 class Entries(NamedTuple):
     codes: Ids
     bounds: Ints
     lengths: Ints  # in starting symbols
+    # Where characters are kept whole: the bytes that the start of one lacks, or one of the above.
+    lacking: Ints
     table: Ints  # from the hash of a spelling to its id
     facts: Records
 
@@ -69,8 +77,15 @@ def keep_alphabet(entries: Entries, size: int) -> None:
 
 @helper
 def draft(entries: Entries, left: int, right: int) -> int:
-    """Spell a pair after the last entry. Returns its id, old or new, or EMPTY if it is reserved."""
+    """Spell a pair after the last entry. Returns its id, old or new, or EMPTY if it is barred."""
     codes, bounds, facts = entries.codes, entries.bounds, entries.facts[0]
+    lacking = entries.lacking
+    if lacking[left] == WHOLE and lacking[right] == WHOLE:
+        lacking[facts.size] = WHOLE
+    elif lacking[left] > 0 and lacking[right] == NEXT_BYTE:
+        lacking[facts.size] = lacking[left] - 1
+    else:
+        return EMPTY
     start = end = bounds[facts.size]
     for at in range(bounds[left], bounds[left + 1]):
         codes[end], end = codes[at], end + 1
@@ -78,6 +93,13 @@ def draft(entries: Entries, left: int, right: int) -> int:
         codes[end], end = codes[at], end + 1
     bounds[facts.size + 1] = end
     entries.lengths[facts.size] = entries.lengths[left] + entries.lengths[right]
+    if facts.most_words:
+        words = 1
+        for at in range(start + 1, end):
+            if codes[at] == facts.space:
+                words += 1
+        if words > facts.most_words:
+            return EMPTY
     # Decoders would take any entry shaped like <0x41> for a byte.
     if facts.byte_fallback and end - start == 6 and codes[end - 1] == ord(">"):
         opening = (codes[start], codes[start + 1], codes[start + 2])
@@ -87,3 +109,15 @@ def draft(entries: Entries, left: int, right: int) -> int:
     if known == EMPTY:
         return int(facts.size)
     return EMPTY if known < facts.reserved else known
+
+
+def bytes_lacking(data: bytes) -> int:
+    """For whole characters, the start of one, or a single byte."""
+    with suppress(UnicodeDecodeError):
+        data.decode()
+        return WHOLE
+    if data[0] < 0xC0:
+        return NEXT_BYTE
+    if not 0xC2 <= data[0] <= 0xF4:
+        return STRAY_BYTE
+    return (2 if data[0] < 0xE0 else 3 if data[0] < 0xF0 else 4) - len(data)

@@ -7,7 +7,9 @@ links it to both neighbours without pointers.
 Words of the same count lie together in whole blocks, so one weight serves a block of cells.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,15 +27,25 @@ class CellLayout:
     weights: Ints  # of the cell at `at`: `weights[at >> shift]`
     shift: int
     totals: Ints  # how often each symbol occurs
+    edges: Ints  # the cell at which each section begins, and where the last ends
 
 
-def lay_out(words: SpelledWords, in_order: bool) -> CellLayout:
-    """With `in_order`, symbol i of the words is in cell i + 1, at the price of a weight each."""
+def lay_out(words: SpelledWords, in_order: bool, sections: Sequence[int] = ()) -> CellLayout:
+    """With `in_order`, symbol i of the words is in cell i + 1, at the price of a weight each.
+
+    `sections` gives the numbers of words in the stretches that are to stay together.
+    """
+    section_bounds = bounds_of(np.array(sections or [len(words.counts)], np.int64))
     if in_order:
         weights, groups, shift = words.counts, np.arange(len(words.counts)), 0
+        firsts = section_bounds
     else:
-        weights = np.unique(words.counts)
-        groups = np.searchsorted(weights, words.counts)
+        parts = [words.counts[start:end] for start, end in pairwise(section_bounds)]
+        distinct = [np.unique(part) for part in parts]
+        firsts = bounds_of(np.array(list(map(len, distinct))))
+        weights, groups = np.concatenate(distinct), np.empty(len(words.counts), np.int64)
+        for section, (start, end) in enumerate(pairwise(section_bounds)):
+            groups[start:end] = firsts[section] + np.searchsorted(distinct[section], parts[section])
         # Blocks as large as keeps the padding under a sixteenth.
         cells_to_spare = len(words.symbols) // (16 * len(weights) + 1)
         shift = min((cells_to_spare // 2).bit_length(), _LARGEST_SHIFT)
@@ -42,8 +54,9 @@ def lay_out(words: SpelledWords, in_order: bool) -> CellLayout:
     cells = np.full(int(blocks.sum()) << shift, _PADDING, np.int32)
     totals = np.zeros(int(words.symbols.max(initial=0)) + 1, np.int64)
     cursors = bounds_of(blocks)[1:] << shift
+    edges = cursors[firsts]
     _place(words.symbols, words.bounds, words.counts, groups, cursors, cells, totals)
-    return CellLayout(cells, np.repeat(np.pad(weights, 1), blocks), shift, totals)
+    return CellLayout(cells, np.repeat(np.pad(weights, 1), blocks), shift, totals, edges)
 
 
 @kernel

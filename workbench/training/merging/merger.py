@@ -3,16 +3,18 @@
 import math
 from dataclasses import replace
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints, Records, bounds_of, with_room
-from workbench.core.kernel import EMPTY, kernel, pair_table
+from workbench.core.arrays import Flags, Floats, Ints, Records, bounds_of, with_room
+from workbench.core.kernel import EMPTY, helper, kernel, pair_table
 from workbench.core.limits import MAX_VOCABULARY
 from workbench.core.packed.string_kernels import code_points
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.tokenizer.models.vocabulary import Vocabulary
+from workbench.tokenizer.spelling import BYTE_SYMBOLS, SPACE_MARK, symbols_to_bytes
 from workbench.training.alphabet import Alphabet
 from workbench.training.history import STEP
 from workbench.training.merging import entries, heap, pairs, queue, scores
@@ -23,8 +25,8 @@ from workbench.training.merging.queue import Queue, admit, choose, raise_ceiling
 from workbench.training.merging.scores import FREQUENCY
 from workbench.training.settings import Settings
 
-_WORK_PER_CALL = 300_000  # positions visited
-_WORK_PER_MERGE = 300
+WORK_PER_CALL = 300_000  # positions visited
+WORK_PER_MERGE = 300
 _CELLS_PER_CALL = 1 << 20
 # In real text the k-th merge has a count of 1/20 to 1/60 of the starting tokens over k.
 _MARGIN = 128
@@ -40,6 +42,24 @@ class Outcome(IntEnum):
     NEEDS_ROOM = 5
 
 
+class Turn(NamedTuple):
+    language: int
+    tokens: list[int]  # that each language takes for the steering lines
+    counts: Ints  # of each pair, in that language
+    cells: range  # its words
+
+
+@helper
+def lacks_room(spelled: Entries, text: Text, pool_room: int) -> bool:
+    """For what one more merge might make."""
+    facts, used = spelled.facts[0], text.used[0]
+    return bool(
+        used.pairs + 2 * facts.size + 2 > len(text.pairs)
+        or used.pool > pool_room
+        or spelled.bounds[facts.size] + 2 * facts.longest > len(spelled.codes)
+    )
+
+
 @kernel
 def _merge_some(
     waiting: Queue, text: Text, steps: Records, done: int, size: int, min_gain: float, room: int
@@ -49,14 +69,11 @@ def _merge_some(
     while done < len(steps) and facts.size < size:
         most_pairs = used.pairs + 2 * facts.size + 2
         most_items = waiting.heap.facts[0].size + 2 * facts.size + 2
-        if work > _WORK_PER_CALL:
+        if work > WORK_PER_CALL:
             return done, Outcome.PAUSED
-        if (
-            most_pairs > len(text.pairs)
-            or used.pool > room
-            or most_items + (rules.score != FREQUENCY) * 2 * most_pairs >= len(waiting.heap.items)
-            or spelled.bounds[facts.size] + 2 * facts.longest > len(spelled.codes)
-        ):
+        if rules.score != FREQUENCY:
+            most_items += 2 * most_pairs
+        if lacks_room(spelled, text, room) or most_items >= len(waiting.heap.items):
             return done, Outcome.NEEDS_ROOM
         number, score, tied = choose(waiting, text)
         if number == EMPTY:
@@ -69,7 +86,7 @@ def _merge_some(
         step.count, step.score, step.tied = pair.count, score, tied
         merge(text, number, symbol, rules.min_count)
         step.tokens = used.tokens
-        done, work = done + 1, work + pair.size + _WORK_PER_MERGE
+        done, work = done + 1, work + pair.size + WORK_PER_MERGE
         if symbol < facts.size:
             return done, Outcome.RESPELLED
         keep_draft(spelled)
@@ -96,6 +113,7 @@ class Merger:
         progress: Progress,
         lengths: Ints | None = None,
         every_pair: bool = False,
+        most_words: int = 0,
     ) -> None:
         """To continue a vocabulary, give it as the alphabet, with the `lengths` of its entries.
 
@@ -119,13 +137,13 @@ class Merger:
         least = self._min_count
         if settings.score == "frequency" and not every_pair:
             to_learn = wanted if settings.size is None else wanted - self.size
-            least = max(least, self.start_tokens // (_MARGIN * max(to_learn, 1)))
+            least = max(least, self._smallest_text() // (_MARGIN * max(to_learn, 1)))
         rules = (scores.SCORES[settings.score], least, longest)
         self.queue = Queue(
             heap.Heap(
                 np.empty(0, heap.ITEM),
                 np.array([(0, heap.TIE_RULES[settings.ties])], heap.HEAP_FACTS),
-                _spell(alphabet, symbols, lengths),
+                _spell(settings, alphabet, symbols, lengths, most_words),
             ),
             np.array([rules], queue.RULES),
             floors=np.zeros(symbols, np.int64),
@@ -162,9 +180,7 @@ class Merger:
     def advance(self, until: int | None = None) -> Outcome:
         """Merge for a few milliseconds, but not past `until` merges. `PAUSED` means: call again."""
         before, steps = self.done, self._steps[:until]
-        self.done, outcome = _merge_some(
-            self.queue, self.text, steps, before, self._size, self._min_gain, self._pool_room
-        )
+        self.done, outcome = self._merge_some(steps)
         tokens, skip = self._tokens, len(self._alphabet.continuation)
         made = (steps[part][before : self.done].tolist() for part in ("left", "right", "result"))
         for left, right, result in zip(*made, strict=True):
@@ -182,6 +198,19 @@ class Merger:
             self._make_room_to_draft()
             return outcome
         return Outcome.PAUSED
+
+    def turn(self, allowed: Flags) -> Turn | None:
+        """Whose pairs the next merge is chosen from, if not everyone's. `allowed` is by pair."""
+        return None
+
+    def _smallest_text(self) -> int:
+        """The length of the shortest text that pairs are counted in."""
+        return self.start_tokens
+
+    def _merge_some(self, steps: Records) -> tuple[int, Outcome]:
+        return _merge_some(
+            self.queue, self.text, steps, self.done, self._size, self._min_gain, self._pool_room
+        )
 
     def _index(self, progress: Progress) -> None:
         """Find, count and queue the pairs."""
@@ -222,8 +251,12 @@ class Merger:
 
     def _queue_pairs(self) -> None:
         self._make_room_to_draft()
-        text, waiting = self.text, self.queue
+        text = self.text
         self._pool_room = int(text.used["pool"][0]) + len(text.cells) // 6 + _CELLS_PER_CALL
+        self._fill_queue()
+
+    def _fill_queue(self) -> None:
+        text, waiting = self.text, self.queue
         tracked = len(text.pairs) if waiting.rules["score"][0] != FREQUENCY else 0
         items = np.empty(len(text.pairs) + 3 * tracked + 2, heap.ITEM)
         self.queue = waiting._replace(
@@ -264,7 +297,9 @@ def _text_of(layout: CellLayout, symbols: int) -> Text:
     )
 
 
-def _spell(alphabet: Alphabet, symbols: int, given: Ints | None) -> Entries:
+def _spell(
+    settings: Settings, alphabet: Alphabet, symbols: int, given: Ints | None, most_words: int
+) -> Entries:
     vocabulary = alphabet.vocabulary
     codes, bounds = code_points(Strings.of(vocabulary.tokens))
     lengths = np.ones(symbols, np.int64)
@@ -272,13 +307,26 @@ def _spell(alphabet: Alphabet, symbols: int, given: Ints | None) -> Entries:
         lengths[: len(given)] = given
     if vocabulary.separate_suffix:
         lengths[vocabulary.ids[vocabulary.suffix]] = 0
-    facts = (0, 0, alphabet.reserved, len(vocabulary.continuation), vocabulary.byte_fallback)
+    lacking = np.full(symbols, entries.WHOLE, np.int64)
+    if settings.whole_characters:
+        lacking[: len(vocabulary)] = [_lacking(vocabulary, token) for token in vocabulary.tokens]
+    space = " " if settings.boundary == "none" else SPACE_MARK
+    if settings.base == "bytes":
+        space = BYTE_SYMBOLS[ord(" ")]
+    marks = (len(vocabulary.continuation), ord(space))
+    facts = (0, 0, alphabet.reserved, *marks, most_words, vocabulary.byte_fallback)
     spelled = Entries(
         codes,
         with_room(bounds, symbols + 1),
         lengths,
+        lacking,
         pair_table(symbols),
         np.array([facts], entries.FACTS),
     )
     entries.keep_alphabet(spelled, len(vocabulary))
     return spelled
+
+
+def _lacking(vocabulary: Vocabulary, token: str) -> int:
+    body = token.removeprefix(vocabulary.continuation).removesuffix(vocabulary.suffix)
+    return entries.bytes_lacking(symbols_to_bytes(body))

@@ -8,11 +8,16 @@ The kernels beside this file must make the same merges, and tests hold them to i
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from workbench.tokenizer.spelling import CONTINUATION, END_OF_WORD, SPACE_MARK
+from workbench.tokenizer.spelling import (
+    CONTINUATION,
+    END_OF_WORD,
+    SPACE_MARK,
+    symbols_to_bytes,
+)
 from workbench.training.settings import Settings
 
 Pair = tuple[str, str]
@@ -44,11 +49,64 @@ def merge_states(words: Mapping[str, int], settings: Settings) -> list[State]:
         left, right, _, score = state.candidates[0]
         if settings.min_gain is not None and score < settings.min_gain:
             return states
-        result = left + (
-            right[len(CONTINUATION) :] if settings.boundary == "continuation" else right
-        )
-        lengths.setdefault(result, lengths[left] + lengths[right])
-        text = [(_merged(symbols, (left, right), result), count) for symbols, count in text]
+        [text] = _merge_in([text], (left, right), lengths, settings)
+
+
+def parity_merges(
+    training: Sequence[Mapping[str, int]], steering: Sequence[Mapping[str, int]], settings: Settings
+) -> list[tuple[str, str, int, bool, int]]:
+    """Parity-aware BPE, from each language's training words and its words of the parallel lines.
+
+    For each merge: left, right, its count, whether it was tied, and the language that it served,
+    from 1 (0 for a classic merge). The steering words hold no character that training lacks.
+    """
+    spelled = [_spelled(words, settings) for words in (*training, *steering)]
+    texts, count = [text for text, _ in spelled], len(training)
+    alphabet = sorted({entry for _, entries in spelled for entry in entries})
+    lengths = {entry: int(entry != END_OF_WORD) for entry in alphabet}
+    merges: list[tuple[str, str, int, bool, int]] = []
+    while len(merges) < (settings.merges or 0):
+        if len(merges) < (settings.global_merges or 0):
+            turns = [(0, [word for text in texts[:count] for word in text])]
+        else:
+            costs = [sum(len(symbols) * n for symbols, n in text) for text in texts[count:]]
+            neediest_first = sorted(range(count), key=lambda language: -costs[language])
+            turns = [(language + 1, texts[language]) for language in neediest_first]
+        states = ((served, _rank_pairs(text, lengths, settings)) for served, text in turns)
+        served, state = next(((s, state) for s, state in states if state.candidates), (0, None))
+        if state is None:
+            break
+        left, right, seen, _ = state.candidates[0]
+        merges.append((left, right, seen, state.tied > 1, served))
+        texts = _merge_in(texts, (left, right), lengths, settings)
+    return merges
+
+
+def _merge_in(
+    texts: list[CountedWords], pair: Pair, lengths: dict[str, int], settings: Settings
+) -> list[CountedWords]:
+    """The result becomes an entry of `lengths`."""
+    left, right = pair
+    result = left + (right[len(CONTINUATION) :] if settings.boundary == "continuation" else right)
+    lengths.setdefault(result, lengths[left] + lengths[right])
+    return [[(_merged(symbols, pair, result), count) for symbols, count in text] for text in texts]
+
+
+def _keeps_characters_whole(pair: Pair, settings: Settings) -> bool:
+    """Both are whole characters, or the left begins one and the right is its next byte."""
+    bodies = list(pair)
+    if settings.boundary == "continuation":
+        bodies = [part.removeprefix(CONTINUATION) for part in pair]
+    elif settings.boundary.startswith("suffix"):
+        bodies = [part.removesuffix(END_OF_WORD) for part in pair]
+    left, right = map(symbols_to_bytes, bodies)
+
+    def whole(data: bytes) -> bool:
+        return data.decode(errors="ignore").encode() == data
+
+    if whole(left):
+        return whole(right)
+    return left[0] >= 0xC0 and len(right) == 1 and 0x80 <= right[0] < 0xC0
 
 
 def _rank_pairs(text: CountedWords, lengths: dict[str, int], settings: Settings) -> State:
@@ -63,6 +121,7 @@ def _rank_pairs(text: CountedWords, lengths: dict[str, int], settings: Settings)
         for pair, count in pairs.items()
         if count >= settings.min_count
         and lengths[pair[0]] + lengths[pair[1]] <= (settings.max_length or math.inf)
+        and (not settings.whole_characters or _keeps_characters_whole(pair, settings))
     }
     ids = {entry: number for number, entry in enumerate(lengths)}
     by_tie_rule = {

@@ -1,8 +1,9 @@
 """Stepping through a merge run by training it again, which is exact and fast enough."""
 
 import heapq
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,12 +13,12 @@ from workbench.core.kernel import EMPTY, kernel
 from workbench.core.progress import Progress
 from workbench.tokenizer.models.wordpiece import WordPiece
 from workbench.tokenizer.tokenizer import Tokenizer
-from workbench.training.alphabet import spell_words
+from workbench.training.alphabet import SpelledWords, spell_words
 from workbench.training.merging.entries import draft
-from workbench.training.merging.layout import lay_out
-from workbench.training.merging.merger import Merger, Outcome, plain_scores
+from workbench.training.merging.merger import Outcome, plain_scores
 from workbench.training.merging.pairs import Text
 from workbench.training.merging.queue import Queue, exact_score, is_candidate, tie_order
+from workbench.training.merging.stages import MergeRun
 from workbench.training.start import Start
 
 MAX_WORDS = 120
@@ -52,6 +53,9 @@ class Step:
     tied: int  # how many pairs share the best score
     words: list[StepWord]
     all_words: bool  # otherwise the commonest of those that hold the best pair
+    # Under parity: whose turn it is, and the tokens that each takes for the steering lines.
+    language: str = ""
+    steering_tokens: Mapping[str, int] = field(default_factory=dict)
 
 
 class Stepper:
@@ -59,43 +63,46 @@ class Stepper:
 
     def __init__(self, start: Start, best: int, start_tokens: int | None = None) -> None:
         self._start, self._best = start, best
-        self._words = words = spell_words(start.alphabet, start.words)
+        words = spell_words(start.alphabet, (start.first or start).words)
         length = start.history(int(np.diff(words.bounds) @ words.counts)).start_tokens
         if start_tokens not in (None, length):
             raise WorkbenchError(
                 "Its corpora no longer give the words that it was trained on, so its steps cannot "
                 "be repeated. Train it again to step through it."
             )
-        self._trainer: Merger | None = None
+        self._trainer: MergeRun | None = None
         self._seen: dict[int, Step] = {}
 
     def at(self, done: int, progress: Progress) -> Step:
         if done not in self._seen:
             backwards = self._trainer is not None and self._trainer.done > done
             for earlier in range(max(0, done - _LOOK_BACK * backwards), done + 1):
-                self._seen[earlier] = self._look(self._advanced(earlier, progress))
+                self._seen[earlier] = self._look(self._advanced(earlier, progress), progress)
             self._seen = dict(list(self._seen.items())[-_KEPT:]) | {done: self._seen[done]}
         return self._seen[done]
 
-    def _advanced(self, done: int, progress: Progress) -> Merger:
-        start, trainer = self._start, self._trainer
+    def _advanced(self, done: int, progress: Progress) -> MergeRun:
+        trainer = self._trainer
         if trainer is None or trainer.done > done:
             self._trainer = None  # frees its memory first
-            layout, scale = lay_out(self._words, in_order=True), start.words.scale
-            trainer = Merger(
-                start.settings, start.alphabet, layout, scale, progress, every_pair=True
-            )
-            self._trainer = trainer
-        while trainer.advance(done) == Outcome.PAUSED:
+            self._trainer = trainer = MergeRun(self._start, progress, stepping=True)
+        while trainer.advance(progress, done) == Outcome.PAUSED:
             progress.update("Replaying the merges", trainer.done / max(done, 1))
         return trainer
 
-    def _look(self, trainer: Merger) -> Step:
-        start, vocabulary = self._start, trainer.vocabulary
+    def _look(self, run: MergeRun, progress: Progress) -> Step:
+        start, trainer, vocabulary = self._start, run.merger, run.merger.vocabulary
         pairs, tokens = trainer.text.pairs, vocabulary.tokens
         size, ties = int(trainer.text.used["pairs"][0]), start.settings.ties
         scores, orders = np.full(size, -np.inf), np.zeros(size, np.int64)
         _score_all(trainer.queue, trainer.text, scores, orders)
+        counts, words = pairs["count"][:size], cast(SpelledWords, run.words)
+        cells = range(1, int(words.bounds[-1]) + 1)
+        if turn := trainer.turn(scores > -np.inf):
+            counts, cells = turn.counts, turn.cells
+            scores = np.where(counts > 0, counts, -np.inf)
+        if not (scores > -np.inf).any() and run.span_words(progress):
+            return self._look(run, progress)
 
         def spelled(number: int) -> Any:
             return tokens[pairs[number]["left"]], tokens[pairs[number]["right"]]
@@ -111,33 +118,38 @@ class Stepper:
         scale, top = start.words.scale, scores.max(initial=-np.inf)
         equals_of_best = int((scores == top).sum()) if ranked else 0
         candidates = [
-            PairCandidate(
-                int(pair["left"]), int(pair["right"]), round(pair["count"] / scale), score, tied
-            )
-            for pair, score, tied in zip(
+            PairCandidate(int(pair["left"]), int(pair["right"]), round(count / scale), score, tied)
+            for pair, count, score, tied in zip(
                 pairs[ranked],
+                counts[ranked].tolist(),
                 plain_scores(scores[ranked], start.settings.score, scale).tolist(),
                 ((scores[ranked] == top) & (equals_of_best > 1)).tolist(),
                 strict=True,
             )
         ]
-        all_words = len(self._words.counts) <= MAX_WORDS
-        words = self._step_words(trainer.text, ranked[0] if ranked else None, all_words)
+        all_words = len(words.counts) <= MAX_WORDS
+        best, names = ranked[0] if ranked else None, [t.language.name for t in start.steering]
         return Step(
-            trainer.done,
+            run.done,
             start.tokenizer(WordPiece(vocabulary)),
             candidates,
             equals_of_best,
-            words,
+            self._step_words(trainer.text, words, cells, best, all_words),
             all_words,
+            names[turn.language] if turn and ranked else "",
+            dict(zip(names, turn.tokens, strict=True)) if turn else {},
         )
 
-    def _step_words(self, text: Text, best: int | None, all_words: bool) -> list[StepWord]:
-        bounds, counts = self._words.bounds + 1, self._words.counts
+    def _step_words(
+        self, text: Text, spelled: SpelledWords, cells: range, best: int | None, all_words: bool
+    ) -> list[StepWord]:
+        """The best pair is looked for in `cells`."""
+        bounds, counts = spelled.bounds + 1, spelled.counts
         links, places = text.cells, dict[int, int]()
         if best is not None:
             pair = text.pairs[best]
             positions = text.pool[pair["start"] :][: pair["size"]]
+            positions = positions[(positions >= cells.start) & (positions < cells.stop)]
             positions = positions[links[positions] == 2 * pair["left"]]
             seconds = positions + np.maximum(1, -links[positions + 1])
             positions = positions[links[seconds] >> 1 == pair["right"]][::-1]

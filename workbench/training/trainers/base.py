@@ -46,6 +46,8 @@ class Trainer(ABC):
     usual_boundary: ClassVar[str] = "prefix"
     # Its history is a list of merges, so any first part of it is a smaller run.
     learns_merges: ClassVar[bool] = False
+    # It reaches parity by serving the languages in turns. The others have their weights fitted.
+    takes_turns: ClassVar[bool] = False
 
     def __init__(self, start: Start, progress: Progress) -> None:
         self.start, self.settings = start, start.settings

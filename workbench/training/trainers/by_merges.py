@@ -13,10 +13,9 @@ from workbench.core.limits import MAX_VOCABULARY
 from workbench.core.packed.rows import Rows
 from workbench.core.progress import Progress
 from workbench.tokenizer.models.base import NO_TIER, Model
-from workbench.training.alphabet import spell_words
 from workbench.training.history import Snapshot, TrainingHistory
-from workbench.training.merging.layout import lay_out
 from workbench.training.merging.merger import Merger, Outcome, plain_scores
+from workbench.training.merging.stages import MergeRun
 from workbench.training.start import Start
 from workbench.training.trainers.base import Learned, Trainer, nothing_left
 from workbench.training.transliteration import Transliterator
@@ -32,22 +31,21 @@ class MergeTrainer(Trainer):
     def __init__(self, start: Start, progress: Progress) -> None:
         super().__init__(start, progress)
         settings = start.settings
-        layout = lay_out(spell_words(start.alphabet, start.words), settings.ties == "first-seen")
-        self._merger = Merger(settings, start.alphabet, layout, start.words.scale, progress)
-        self._empty = start.history(self._merger.start_tokens)
+        self._run = MergeRun(start, progress)
+        self._empty = start.history(self._run.start_tokens)
         self._outcome, self._cyrillic = Outcome.PAUSED, None
         if settings.transliterate:
             size = settings.size or MAX_VOCABULARY
-            self._cyrillic = Transliterator(self._merger.vocabulary, size)
+            self._cyrillic = Transliterator(self._run.merger.vocabulary, size)
 
     def step(self, progress: Progress) -> bool:
-        merger, size = self._merger, self.settings.size
+        run, size = self._run, self.settings.size
         wanted = self.settings.merges if size is None else size - self._empty.start_size
         # Early merges touch far more words than late ones.
-        fraction = math.log1p(merger.done / 100) / math.log1p((wanted or 1) / 100)
-        now = merger.size if size else merger.done
+        fraction = math.log1p(run.done / 100) / math.log1p((wanted or 1) / 100)
+        now = run.merger.size if size else run.done
         progress.update("Training", fraction, f"{now:,} of {size or wanted:,}")
-        self._outcome = merger.advance()
+        self._outcome = run.advance(progress)
         return self._outcome == Outcome.PAUSED and not self._full
 
     @property
@@ -55,7 +53,10 @@ class MergeTrainer(Trainer):
         return self._cyrillic is not None and self._cyrillic.full
 
     def snapshot(self) -> Snapshot:
-        vocabulary, steps = self._merger.vocabulary, _in_plain_units(self.start, self._merger.steps)
+        vocabulary, steps = (
+            self._run.merger.vocabulary,
+            _in_plain_units(self.start, self._run.steps),
+        )
         if self._cyrillic:
             vocabulary, steps = self._cyrillic.follow(vocabulary, steps)
         tokenizer = self.start.tokenizer(self.make_model(self.settings, vocabulary, steps))
@@ -74,7 +75,9 @@ class MergeTrainer(Trainer):
             shortfall = nothing_left("pair", self.settings)
         elif self._outcome == Outcome.LOW_GAIN and not self._full:
             shortfall = f"no merge gains {self.settings.min_gain} or more"
-        return Learned(model, history, shortfall, _known_counts(self.start, self._merger, model))
+        return Learned(
+            model, history, shortfall, _known_counts(self.start, self._run.merger, model)
+        )
 
 
 def _in_plain_units(start: Start, steps: Records) -> Records:
@@ -107,7 +110,7 @@ def _known_counts(start: Start, merger: Merger, model: Model) -> Ints | None:
     words = start.words
     respelled = merger.size - merger.done != len(start.alphabet.vocabulary)
     altered = words.weighted or words.cuts is not None or start.alphabet.fallback_tokens
-    if altered or respelled or not model.by_merges:
+    if altered or start.first or respelled or not model.by_merges:
         return None
     counts = merger.totals
     for row in np.flatnonzero(words.plain_added).tolist():

@@ -1,7 +1,7 @@
 """A control for each training option, chosen by its kind."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import regex
@@ -11,10 +11,18 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QGridLayout,
 
 from workbench.core import MAX_VOCABULARY
 from workbench.gui.state.settings_draft import UNMERGED, SettingsDraft
-from workbench.gui.widgets.basics import column, field, holder, tip
+from workbench.gui.widgets.basics import column, field, holder, row, tip
 from workbench.gui.widgets.pairs import PairsEditor
 from workbench.tokenizer import REGEX_PREFIX
-from workbench.training import NORMALIZERS, UNICODE_FORMS, Option, Settings, all_options
+from workbench.training import (
+    BALANCES,
+    NORMALIZERS,
+    TEMPERATURE_PREFIX,
+    UNICODE_FORMS,
+    Option,
+    Settings,
+    all_options,
+)
 
 _EXAMPLE_PATTERN = r"\p{L}+|\p{N}+"
 
@@ -62,6 +70,8 @@ class SettingsForm(QObject):
                 return self._pairs(name)
             case "split":
                 return self._split()
+            case "balance":
+                return self._balance()
             case "steps":
                 return self._normalizers()
 
@@ -152,6 +162,24 @@ class SettingsForm(QObject):
                 pattern.setText(text)
 
         return Control(holder(column(choice.widget, pattern, gap=4)), show)
+
+    def _balance(self) -> Control:
+        choice = self._choice("balance")
+        temperature = QDoubleSpinBox(decimals=2, maximum=1, singleStep=0.1)
+        temperature.setAccessibleName("temperature")
+        temperature.valueChanged.connect(
+            lambda value: self.give("balance", f"{TEMPERATURE_PREFIX}{value:g}")
+        )
+
+        def show(settings: Settings) -> None:
+            warm = settings.balance.startswith(TEMPERATURE_PREFIX)
+            usual = next(name for name in BALANCES if name.startswith(TEMPERATURE_PREFIX))
+            choice.show(replace(settings, balance=usual) if warm else settings)
+            temperature.setVisible(warm)
+            if warm and temperature.value() != settings.temperature:
+                temperature.setValue(settings.temperature)
+
+        return Control(holder(row(choice.widget, temperature, gap=4)), show)
 
     def _switch(self, name: str) -> Control:
         box = QCheckBox("On")
