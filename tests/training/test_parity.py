@@ -114,7 +114,7 @@ def test_entries_span_at_most_four_words_and_only_from_the_size_given(preset):
     run = train_lines(lines, preset=preset, size=900, span_words_from=600)
     tokenizer, plain = run.tokenizer, train_lines(lines, preset=preset, size=900)
     assert tokenizer.vocabulary.tokens[:600] == plain.tokenizer.vocabulary.tokens[:600]
-    words = [len(tokenizer.surface(k).data.split()) for k in range(run.size)]
+    words = [len(tokenizer.decode([k]).split()) for k in range(run.size)]
     assert max(words[:600]) == 1
     assert max(words) == 4
     encoded = [tokenizer.encode(line).ids for line in lines]
@@ -129,7 +129,7 @@ def test_stepping_goes_on_across_words(first_stage):
     sources = [source_of(sample_lines("en")[:12] * 2)]
     settings = resolve({"merges": 400, "span_words_from": first_stage})
     run = learn(prepare(settings, sources, Progress()), Progress())
-    assert any(b" " in run.tokenizer.surface(k).data.strip() for k in range(run.size))
+    assert any(" " in run.tokenizer.decode([k]).strip() for k in range(run.size))
     stepper = Stepper(prepare(settings, sources, Progress()), 1)
     for done, merge in enumerate(run.history.steps[["left", "right", "count"]].tolist()):
         best = stepper.at(done, Progress()).candidates[0]

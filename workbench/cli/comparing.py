@@ -58,8 +58,8 @@ def compare(
     `repeated_entries`, `exposure`, `seen_share`); `difference` and `relative`; `interval` (`low`,
     `high`, `relative_low`, `relative_high`) or null; `entries` (`shared`, `only_first`,
     `only_second`, `marking`) and `listed_entries`; `words` (`word`, `count`, `difference`, `first`,
-    `second`) and `differing_words`; `corpus`, `held_out`, `lines`, `seed`, `resamples`, `sentence`
-    and `warnings`.
+    `second`) and `differing_words`; `settings` (`setting`, `first`, `second`) for those that
+    differ; `corpus`, `held_out`, `lines`, `seed`, `resamples`, `sentence` and `warnings`.
     """
     from workbench.analysis.compare import compare_tokenizers
 
@@ -152,8 +152,8 @@ def sizes(
 ) -> None:
     """Measure a tokenizer at many sizes and suggest one. Ctrl-C ends a sweep early.
 
-    JSON: the lists `sizes`, `rare` and `boundary_f1`; `baseline_f1`; `corpora` (`corpus`,
-    `held_out`, `exposure`, `seen_share`, `unit`, `units`, and the lists `tokens`,
+    JSON: the lists `sizes`, `rare`, `boundary_f1` and `worst_over_best`; `baseline_f1`; `corpora`
+    (`corpus`, `held_out`, `exposure`, `seen_share`, `unit`, `units`, and the lists `tokens`,
     `tokens_per_unit`, `unknown` and `rare`); `suggested` (`size`, `rule`, `reason`); `tokenizer`,
     `swept`, `stopped`, `kept`, `notes` and `warnings`.
     """

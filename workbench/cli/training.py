@@ -24,16 +24,19 @@ if TYPE_CHECKING:
     from workbench.project import Project
 
 
-@click.command(cls=WithSettings)
-@project_argument
-@name_option
-@click.option(
+_corpus_option = click.option(
     "--corpus",
     "corpora",
     multiple=True,
     metavar="NAME[:WEIGHT]",
     help="A corpus to train on; by default every training corpus. Repeat it for each.",
 )
+
+
+@click.command(cls=WithSettings)
+@project_argument
+@name_option
+@_corpus_option
 @click.option("--like", metavar="TOKENIZER", help="Start from that run's settings and corpora.")
 @guide_options
 @click.option("--no-guide", is_flag=True, help="With --like: leave out that run's guide.")
@@ -60,9 +63,10 @@ def train(
         kept = project.train(
             new_name, weights, like=like, guide=False if no_guide else guide, **given
         )
-    output.print_result(
-        as_json, kept.to_json(), f"Trained “{new_name}”: {kept.run.size:,} entries."
-    )
+    said = f"Trained “{new_name}”: {kept.run.size:,} entries."
+    if kept.run.balanced:
+        said += " The command fairness shows what each language pays."
+    output.print_result(as_json, kept.to_json(), said)
 
 
 def parse_weights(project: Project, corpora: tuple[str, ...]) -> dict[str, float]:
@@ -93,7 +97,7 @@ def parse_weights(project: Project, corpora: tuple[str, ...]) -> dict[str, float
 @name_option
 @json_option
 def shrink(path: Path, name: str, size: int, new_name: str, as_json: bool) -> None:
-    """Keep the first merges of a run as a new tokenizer.
+    """Keep the first merges of a run, or of an imported BPE, as a new tokenizer.
 
     JSON: a tokenizer, with its `parent`.
     """
@@ -140,4 +144,78 @@ def merges(path: Path, name: str, as_json: bool) -> None:
     output.show(MergeListing(run), as_json)
 
 
-COMMANDS = [train, shrink, show, merges]
+@click.command()
+@project_argument
+@tokenizer_argument
+@json_option
+def fairness(path: Path, name: str, as_json: bool) -> None:
+    """Show what each language of a run pays, and what it would pay without the balance.
+
+    JSON: `worst_over_best` and `unbalanced_worst_over_best` (null without a parallel set);
+    `languages` (`language`, `parallel`, `weight`, `cost`, `entries`, `unbalanced_cost`,
+    `unbalanced_entries`); `balance`, `unit`, `lines` and `warnings`.
+    """
+    from workbench.project import measure_fairness
+
+    project = open_project(path)
+    with progress_bar() as progress:
+        result = measure_fairness(project.contents(), project.tokenizers.load(name), progress)
+    output.show(result, as_json, tokenizer=name)
+
+
+@click.command("try")
+@project_argument
+@click.option(
+    "--algorithm", "algorithms", multiple=True, metavar="NAME", help="Repeat it for each."
+)
+@click.option("--size", "sizes", multiple=True, type=int, metavar="N", help="Repeat it for each.")
+@click.option(
+    "--balance",
+    "balances",
+    multiple=True,
+    metavar="BALANCE",
+    help="As in train. Repeat it for each.",
+)
+@_corpus_option
+@click.option("--preset", metavar="PRESET", help="For the other settings.")
+@click.option("--like", metavar="TOKENIZER", help="Take the other settings and corpora from it.")
+@click.option("--gold", default="", help="A gold set of the project, for boundary F1.")
+@json_option
+def try_several(
+    path: Path,
+    algorithms: tuple[str, ...],
+    sizes: tuple[int, ...],
+    balances: tuple[str, ...],
+    corpora: tuple[str, ...],
+    preset: str | None,
+    like: str | None,
+    gold: str,
+    as_json: bool,
+) -> None:
+    """Train and save every combination, and compare them. Ctrl-C keeps the finished ones.
+
+    JSON: `runs` (`name`, `algorithm`, `size`, `balance`, `cost`, `unknown_share`,
+    `worst_over_best`, `boundary_f1`); `unit`, `baseline_f1`, `stopped` and `warnings`.
+    """
+    from workbench.analysis.compare import plan_trials
+    from workbench.project import run_trials
+    from workbench.training import resolve
+
+    project = open_project(path)
+    if preset and like:
+        raise WorkbenchError("Give either --preset or --like, not both.")
+    weights, guide = parse_weights(project, corpora), None
+    base = resolve({"preset": preset or "default"})
+    if like:
+        model = project.tokenizers.load(like)
+        if not model.origin.made_here:
+            raise WorkbenchError(f"“{like}” was imported, so its training is not known.")
+        base, guide = model.settings, model.guide
+        weights = weights or {c.name: w for c, w in model.weighted_corpora(list(project.corpora))}
+    planned = plan_trials(base, algorithms, sizes, balances)
+    with progress_bar() as progress:
+        result = run_trials(project, planned, weights, progress, gold, guide)
+    output.show(result, as_json)
+
+
+COMMANDS = [train, try_several, fairness, shrink, show, merges]

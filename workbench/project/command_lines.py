@@ -41,6 +41,8 @@ def making_command(project: Project, run: TokenizerSummary) -> list[str]:
     if origin.edits or (origin.made_here and not origin.counted):
         how = "edited; the command “changes” lists how" if origin.edits else "typed in"
         raise WorkbenchError(f"No single command repeats “{run.name}”, which was {how}.")
+    if not origin.made_here and run.parent:
+        return ["shrink", str(project.path), run.parent, "--size", str(run.size), "--name", name]
     if not origin.made_here:
         return ["import", str(project.path), origin.source, "--name", name]
     given = given_in(run.settings)

@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.errors import WorkbenchError
 from workbench.core.packed.strings import Strings
+from workbench.corpus.corpus import Corpus
 from workbench.training.saved import Weighted
 from workbench.training.settings import Settings
 from workbench.training.start import Start
-from workbench.training.steering import Language, LanguageUse, steering_lines
+from workbench.training.steering import Language, LanguageUse, steering_lines, why_no_parity
 from workbench.training.trainers import TRAINERS
 from workbench.training.words import TrainingWords
 
@@ -55,6 +57,14 @@ def balanced_start(
 
 def takes_turns(settings: Settings) -> bool:
     return settings.balance == "parity" and TRAINERS[settings.algorithm].takes_turns
+
+
+def check_balance_of(
+    settings: Settings, languages: Sequence[Language], corpora: Sequence[Corpus]
+) -> None:
+    if settings.balance == "parity" and (needed := why_no_parity(languages, corpora)):
+        other = " Or give the languages equal weights (--balance equal)." if languages[1:] else ""
+        raise WorkbenchError(needed + other)
 
 
 def lines_to_steer_by(languages: Sequence[Language]) -> list[tuple[Language, Strings]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from workbench.core.arrays import Floats, Ids, Ints, Records
+from workbench.corpus.corpus import Corpus
 from workbench.tokenizer.models.base import NO_TIER
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.settings import Settings
@@ -70,9 +71,15 @@ class Snapshot:
     settings: Settings
     history: TrainingHistory
     speller: Tokenizer  # spells the entries that the steps refer to; not for cutting
-    # A tokenizer as the run now stands, good at least for the texts given.
-    tokenizer_for: Callable[[Sequence[str]], Tokenizer]
+    # A tokenizer as the run now stands, good at least for the texts given; for None, whole.
+    tokenizer_for: Callable[[Sequence[str] | None], Tokenizer]
     attempt: int = 0  # while weights are fitted, each round is a run of its own
+    corpora: tuple[Corpus, ...] = ()
+
+    @property
+    def size(self) -> int:
+        rounds = self.history.rounds
+        return rounds[-1].size if rounds else int(self.history.sizes[-1])
 
 
 def listed_steps(merges: Ids, tiers: Ids | None = None) -> Records:

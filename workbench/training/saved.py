@@ -19,6 +19,7 @@ from workbench.training.origin import CorpusUse, EntryChange, Origin, Trained
 from workbench.training.settings import Settings
 from workbench.training.steering import Language, LanguageUse
 from workbench.training.trainers import TRAINERS
+from workbench.training.trimming import spare_entries, trimmed
 
 Weighted = Sequence[tuple[Corpus, float]]
 
@@ -167,6 +168,19 @@ class SavedTokenizer(Provenance):
             ranks[: self.history.start_size] = 0
         return ranks
 
+    @cached_property
+    def spare_entries(self) -> Ints:
+        return spare_entries(self)
+
+    @property
+    def smallest(self) -> int | None:
+        """The least size that `prefix` takes; None if it has no earlier sizes."""
+        if self.origin.edits or not len(self.history.steps):
+            return None
+        if self.origin.made_here:
+            return self.history.start_size
+        return self.size - len(self.spare_entries) if self.tokenizer.model.by_merges else None
+
     def training_text(self, at_hand: Sequence[Corpus], progress: Progress) -> Texts | None:
         """None unless all of it can still be read."""
         corpora = self.training_corpora(at_hand)
@@ -188,16 +202,20 @@ class SavedTokenizer(Provenance):
         history = self.history
         if self.origin.edits and size != self.size:
             raise WorkbenchError(f"{self.origin.why_no_steps} Prune it, or remove entries.")
-        if not self.origin.made_here and size != self.size:
-            raise WorkbenchError("An imported tokenizer has no earlier sizes to go back to.")
+        if not self.origin.made_here and size != self.size and self.smallest is None:
+            raise WorkbenchError(
+                "Of imported tokenizers, only BPE has earlier sizes to go back to."
+            )
         if not self.learned_by_merges or (size != self.size and not len(history.steps)):
             raise WorkbenchError("Only a run of merges can be cut to a smaller size. Train again.")
-        if not history.start_size <= size <= self.size:
-            raise WorkbenchError(
-                f"This run can be cut to any size from {history.start_size:,} to {self.size:,}."
-            )
         if size == self.size:
             return self
+        if not (self.smallest or 0) <= size <= self.size:
+            raise WorkbenchError(
+                f"This run can be cut to any size from {self.smallest:,} to {self.size:,}."
+            )
+        if not self.origin.made_here:
+            return trimmed(self, size)
         kept = int(np.searchsorted(history.sizes, size))
         steps, model, counts = history.steps[:kept], self.tokenizer.model, None
         respelled = history.start_size + len(history.steps) != self.size

@@ -104,7 +104,7 @@ def _some(names: Sequence[str]) -> str:
 
 def worst_over_best(tokens: Sequence[float]) -> float:
     """The most tokens that a language takes for the same lines, over the fewest."""
-    return max(tokens) / max(min(tokens), 1)
+    return max(tokens) / (min(tokens) or 1)
 
 
 @dataclass(frozen=True)

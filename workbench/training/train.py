@@ -5,9 +5,9 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import cast
+from typing import Any, cast
 
-from workbench.core.errors import Cancelled, WorkbenchError
+from workbench.core.errors import Cancelled
 from workbench.core.progress import PartProgress, Progress
 from workbench.core.unicode import properties
 from workbench.core.wording import counted
@@ -19,6 +19,7 @@ from workbench.training.balancing import (
     MOST_ROUNDS,
     balanced_start,
     by_temperature,
+    check_balance_of,
     lines_to_steer_by,
     record_of,
     takes_turns,
@@ -30,7 +31,7 @@ from workbench.training.resolution import check_target
 from workbench.training.saved import SavedTokenizer, Weighted
 from workbench.training.settings import Settings
 from workbench.training.start import Start, SteeringText, prepare_corpora
-from workbench.training.steering import Language, why_no_parity, worst_over_best
+from workbench.training.steering import Language, worst_over_best
 from workbench.training.trainers import TRAINERS
 from workbench.training.trainers.base import Trainer
 
@@ -52,10 +53,9 @@ def train(
     A balance needs the `languages` of the corpora.
     """
     check_target(settings)
-    if settings.balance == "parity" and (
-        needed := why_no_parity(languages, [c for c, _ in corpora])
-    ):
-        raise WorkbenchError(f"{needed} Equal weights need none of that (--balance equal).")
+    check_balance_of(settings, languages, [corpus for corpus, _ in corpora])
+    if observe:
+        observe = partial(_observe_with, observe, corpora=tuple(corpus for corpus, _ in corpora))
     start = prepare_corpora(settings, corpora, progress, guide, like)
     if settings.balance == "none" or len(languages) < 2:
         learned = learn(start, progress, observe)
@@ -87,7 +87,7 @@ def _fit_weights(
     least = last = math.inf
     for attempt in range(1, MOST_ROUNDS + 1):
         step = _Round(progress, attempt)
-        watch = partial(_observe_round, observe, attempt) if observe else None
+        watch = partial(_observe_with, observe, attempt=attempt) if observe else None
         try:
             run = learn(balanced_start(start, corpora, languages, factors), step, watch)
         except Cancelled:
@@ -118,8 +118,8 @@ def _fit_weights(
     return replace(cast(SavedTokenizer, best), seconds=time.monotonic() - began)
 
 
-def _observe_round(observe: Observer, attempt: int, snapshot: Snapshot) -> None:
-    observe(replace(snapshot, attempt=attempt))
+def _observe_with(observe: Observer, snapshot: Snapshot, **facts: Any) -> None:
+    observe(replace(snapshot, **facts))
 
 
 class _Round(PartProgress):

@@ -5,3 +5,5 @@ from .overlap import SECOND as SECOND
 from .overlap import SHARED as SHARED
 from .tokenizers import Comparison as Comparison
 from .tokenizers import compare_tokenizers as compare_tokenizers
+from .trials import Trials as Trials
+from .trials import plan_trials as plan_trials

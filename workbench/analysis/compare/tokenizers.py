@@ -31,13 +31,14 @@ from workbench.core.table import (
     word_column,
 )
 from workbench.core.unicode.display import display_text, in_quotes
-from workbench.core.wording import counted, percent
+from workbench.core.wording import contained, counted, percent
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.text_measure import TextMeasure
 from workbench.tokenizer.batch.places import Placer
 from workbench.tokenizer.columns import Cuts
 from workbench.tokenizer.normalizers import Normalizer, Prepend, Replace
 from workbench.tokenizer.spelling import SPACE_MARK
+from workbench.training.naming import differing_settings
 from workbench.training.saved import NamedTokenizer, SavedTokenizer
 
 FEW_LINES = 30
@@ -136,6 +137,15 @@ class Comparison(Result):
         return f"{said}: {', '.join(each)}."
 
     @property
+    def settings(self) -> str:
+        """What sets their training apart."""
+        parts = [
+            f"{label.lower()} ({contained(first)} against {contained(second)})"
+            for label, first, second in differing_settings(*self.runs)
+        ]
+        return f"They differ in {', '.join(parts)}." if parts else ""
+
+    @property
     def matching(self) -> str:
         """How entries were matched, and why their numbers may fall short of the sizes."""
         folded = (
@@ -170,7 +180,7 @@ class Comparison(Result):
 
     def sentences(self) -> list[str]:
         unusual = any(self.entries.repeats) or self.entries.marking == "none"
-        return [self.sentence, self.basis, self.matching if unusual else ""]
+        return [self.sentence, self.basis, self.settings, self.matching if unusual else ""]
 
     def cautions(self) -> list[str]:
         return self.warnings
@@ -258,6 +268,10 @@ class Comparison(Result):
         if interval and self.relative is None:
             interval |= {"relative_low": None, "relative_high": None}
         return sides | {
+            "settings": [
+                dict(zip(("setting", *keys), each, strict=True))
+                for each in differing_settings(*self.runs)
+            ],
             "corpus": self.corpus,
             "held_out": self.held_out,
             "lines": self.lines,
@@ -331,7 +345,10 @@ def _change(relative: float) -> str:
 
 
 def _differing_stages(first: SavedTokenizer, second: SavedTokenizer) -> str:
-    splits = [(run.settings.split, run.settings.split_digits) for run in (first, second)]
+    splits = [
+        (run.settings.split, run.settings.split_digits, not run.settings.span_words_from)
+        for run in (first, second)
+    ]
     same_split = splits[0] == splits[1] and bool(first.settings.split)  # an import names none
     same_split |= (
         first.tokenizer.pipeline.pre_tokenizers == second.tokenizer.pipeline.pre_tokenizers

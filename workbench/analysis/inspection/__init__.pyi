@@ -12,6 +12,7 @@ from .history import entry_list as entry_list
 from .history import merge_table as merge_table
 from .history import pruned_pieces as pruned_pieces
 from .history import pruned_table as pruned_table
+from .history import served_column as served_column
 from .listings import EntryListing as EntryListing
 from .listings import MergeListing as MergeListing
 from .listings import mark_columns as mark_columns

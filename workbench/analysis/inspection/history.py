@@ -1,10 +1,12 @@
 """How a training went, as tables."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
 from workbench.analysis.inspection.entries import searchable_texts
+from workbench.core.arrays import Ints, Records
 from workbench.core.packed.strings import Strings
 from workbench.core.table import Column, Numbers, Table, Words, name_column, number_column
 from workbench.core.unicode.display import display_text, plain_text
@@ -17,7 +19,22 @@ from workbench.training.settings import Settings
 _TIED = Strings.of(["", "tied", "repeat"])
 
 
-def merge_table(settings: Settings, history: TrainingHistory, tokenizer: Tokenizer) -> Table:
+def served_column(names: Sequence[str], steps: Records, owners: Ints | None = None) -> Words:
+    """`owners` gives each entry's language or -1, for the merges that were no one's turn."""
+    served = steps["language"].astype(np.int64)
+    if owners is not None:
+        known = (served == 0) & (steps["result"] < len(owners))
+        served[known] = owners[steps["result"][known]] + 1
+    served[served > len(names)] = 0
+    about = "Under parity, whose turn it was. Otherwise, the one that has most use for the result."
+    return Words(
+        "Language", about, Strings.of(["", *names]), served, sample=max(names, key=len)[:12]
+    )
+
+
+def merge_table(
+    settings: Settings, history: TrainingHistory, tokenizer: Tokenizer, served: Words | None = None
+) -> Table:
     steps, texts = history.steps, cache(lambda: searchable_texts(tokenizer))
     columns: list[Column] = [
         Numbers(
@@ -28,6 +45,8 @@ def merge_table(settings: Settings, history: TrainingHistory, tokenizer: Tokeniz
         token_column("Result", "The entry that they become.", tokenizer, texts, steps["result"]),
         Numbers("Count", "How often the pair occurred at that step.", steps["count"]),
     ]
+    if served:
+        columns.append(served)
     if settings.score != "frequency":
         columns.append(Numbers("Score", f"Its {settings.score} score.", steps["score"], "{:.4g}"))
     about = "tied: the tie rule chose it among equals. repeat: the merge before it, in Cyrillic."

@@ -13,6 +13,7 @@ from workbench.core.arrays import Flags, Floats, Ints
 from workbench.core.unicode.display import in_quotes
 from workbench.core.wording import counted, percent
 from workbench.corpus.text_measure import TextMeasure
+from workbench.training.steering import worst_over_best
 
 RARE = 5  # uses in the training text
 LEAST_SAVING = 0.05  # of the tokens, for each doubling
@@ -49,6 +50,11 @@ class Point:
     learned: Ints  # the entries beyond the alphabet
     unknown_id: int
     boundary_f1: float | None
+    parallel_tokens: tuple[int, ...] = ()  # of each language, for the same lines
+
+    @property
+    def worst_over_best(self) -> float | None:
+        return worst_over_best(self.parallel_tokens) if self.parallel_tokens else None
 
     @property
     def size(self) -> int:
@@ -92,6 +98,7 @@ class Curves:
     rare: int
     knows_training: bool  # or else entries were counted in the samples
     baseline_f1: float | None  # of a cut between all characters
+    languages: tuple[str, ...] = ()  # if they have parallel lines
 
     def rates(self, sample: int) -> Floats:
         """Tokens for each word, or for each character."""
@@ -133,6 +140,17 @@ class Curves:
         return (
             f"Boundary F1 is highest at {best.size:,}: {best.boundary_f1:.3f}, against "
             f"{self.baseline_f1:.3f} for cutting everywhere."
+        )
+
+    @property
+    def fairness(self) -> str:
+        if not self.languages:
+            return ""
+        point = next(point for point in self.points if point.size == self.suggestion.size)
+        worst = self.languages[int(np.argmax(point.parallel_tokens))]
+        return (
+            f"At {point.size:,}, {worst} pays most: {point.worst_over_best:.2f} times the cheapest "
+            "language."
         )
 
     @property

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from workbench.analysis.audit.train_overlap import fairest_part, measure_overlap
+from workbench.analysis.fairness.meter import parallel_words, split_texts, uses_in
 from workbench.analysis.morphology.scores import score_baseline, score_tokenizer
 from workbench.analysis.sizes.curves import Curves, Point, Sample
 from workbench.analysis.sizes.smaller import Smaller
@@ -19,6 +20,7 @@ from workbench.corpus.text_measure import TextMeasure
 from workbench.tokenizer.batch.encode import BatchEncoder
 from workbench.tokenizer.batch.words import WordCounter
 from workbench.training.saved import SavedTokenizer
+from workbench.training.steering import Language
 
 
 class SizeMeter:
@@ -30,6 +32,7 @@ class SizeMeter:
         gold: Guide | None,
         rare: int,
         progress: Progress,
+        languages: Sequence[Language] = (),
     ) -> None:
         self._at_hand, self._run, self._rare = at_hand, run, rare
         self._samples, self._words, self._empty = list[Sample](), list[WordCounter](), list[str]()
@@ -46,20 +49,21 @@ class SizeMeter:
             self._add(corpus, progress)
         if not self._samples:
             raise WorkbenchError("There is no text to measure the sizes on. Add a corpus first.")
+        self._parallel = parallel_words(run.tokenizer.pipeline, languages, progress)
+        self._languages = tuple(each.name for each in languages) if self._parallel else ()
 
     def count(self, run: SavedTokenizer, progress: Progress) -> list[Ints]:
-        """Each entry's uses in each sample, and last in the training text."""
+        """Each entry's uses in each sample, each language's parallel lines, and training."""
         encoder = BatchEncoder(run.tokenizer)
 
         def uses(text: WordCounter) -> Ints:
-            ids = encoder.encode_words(text.words, text.added, progress)
-            return ids.totals(text.counts, run.size)
+            return uses_in(text, encoder, run.size, progress)
 
-        found = list(map(uses, self._words))
+        found = list(map(uses, [*self._words, *self._parallel]))
         if run.counts is not None:
             return [*found, run.counts]
         words = self._load_training(progress)
-        return [*found, uses(words) if words else np.sum(found, axis=0)]
+        return [*found, uses(words) if words else np.sum(found[: len(self._words)], axis=0)]
 
     def point(
         self, run: SavedTokenizer, learned: Ints, counts: Sequence[Ints], progress: Progress
@@ -67,17 +71,25 @@ class SizeMeter:
         *uses, trained = counts
         scores = score_tokenizer(run.tokenizer, self._gold, progress) if self._gold else None
         return Point(
-            tuple(uses),
+            tuple(uses[: len(self._words)]),
             trained,
             trained < self._rare,
             learned,
             run.tokenizer.vocabulary.unknown_id,
             scores.boundaries.f1 if scores else None,
+            tuple(int(each.sum()) for each in uses[len(self._words) :]),
         )
 
     def curves(self, points: Sequence[Point]) -> Curves:
         f1 = self._baseline.f1 if self._baseline else None
-        return Curves(tuple(self._samples), tuple(points), self._rare, self._knows_training, f1)
+        return Curves(
+            tuple(self._samples),
+            tuple(points),
+            self._rare,
+            self._knows_training,
+            f1,
+            self._languages,
+        )
 
     def notes(self) -> Iterator[str]:
         if note := Smaller(self._run).note:
@@ -124,7 +136,4 @@ class SizeMeter:
         return self._training_words
 
     def _split(self, texts: Texts, progress: Progress) -> WordCounter:
-        counter = WordCounter(self._run.tokenizer.pipeline)
-        for rows, _, _ in counter.add(texts):
-            progress.update("Splitting words", rows.stop / len(texts))
-        return counter
+        return split_texts(self._run.tokenizer.pipeline, texts, progress)

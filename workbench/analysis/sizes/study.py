@@ -19,6 +19,7 @@ from workbench.corpus.corpus import Corpus
 from workbench.corpus.gold.boundaries import Guide
 from workbench.training.resolution import check_target
 from workbench.training.saved import SavedTokenizer
+from workbench.training.steering import Language
 from workbench.training.train import train
 
 _MOST_SIZES = 24
@@ -54,7 +55,8 @@ class SizeStudy(Result):
 
     def sentences(self) -> list[str]:
         size, _, reason = self.curves.suggestion
-        return [f"Suggested size: {size:,}. {reason}", self.curves.morphology, *self.notes]
+        said = [f"Suggested size: {size:,}. {reason}", self.curves.fairness, self.curves.morphology]
+        return [*said, *self.notes]
 
     def tables(self) -> list[Table]:
         return [size_table(self.curves)]
@@ -82,6 +84,7 @@ class SizeStudy(Result):
             "sizes": [point.size for point in points],
             "rare": [point.rare for point in points],
             "boundary_f1": [point.boundary_f1 for point in points] if curves.morphology else None,
+            "worst_over_best": [p.worst_over_best for p in points] if curves.languages else None,
             "baseline_f1": curves.baseline_f1,
             "corpora": corpora,
             "suggested": curves.suggestion._asdict(),
@@ -123,11 +126,17 @@ def study_sizes(
     progress: Progress,
     observe: Callable[[SizeStudy], object] | None = None,
     swept: Sequence[SavedTokenizer] = (),
+    pair: Callable[[Sequence[Corpus]], Sequence[Language]] = lambda _: (),
 ) -> SizeStudy:
-    """Stop keeps the sizes that a sweep has finished. Runs in `swept` are not trained again."""
+    """Stop keeps the sizes that a sweep has finished. Runs in `swept` are not trained again.
+
+    `pair` gives the languages of corpora, for the curve of fairness.
+    """
     run = without_gaps(run)
     corpora = request.corpora or run.usual_corpora(at_hand)
-    meter = SizeMeter(run, corpora, at_hand, gold, request.rare, progress)
+    meter = SizeMeter(
+        run, corpora, at_hand, gold, request.rare, progress, pair(corpora) if corpora[1:] else ()
+    )
 
     def study(
         points: Sequence[Point], runs: Sequence[SavedTokenizer], stopped: bool = False

@@ -29,6 +29,10 @@ def size_table(curves: Curves) -> Table:
     if curves.baseline_f1 is not None:
         scores = along_sizes(curves, lambda point: point.boundary_f1)
         columns.append(Numbers("Boundary F1", "Its cuts against the gold set's.", scores, "{:.3f}"))
+    if curves.languages:
+        about = "The most tokens that a language takes for the same lines, over the fewest."
+        ratios = along_sizes(curves, lambda point: point.worst_over_best)
+        columns.append(Numbers("Worst/best", about, ratios, "{:.3f}"))
     for k, sample in enumerate(curves.samples):
         unit = sample.measure.unit
         about = f"Tokens for each of its {sample.measure.units:,} {unit}s."

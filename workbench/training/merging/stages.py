@@ -12,7 +12,7 @@ from workbench.core.limits import MAX_VOCABULARY
 from workbench.core.packed.rows import Rows
 from workbench.core.progress import Progress
 from workbench.tokenizer.batch.encode import BatchEncoder
-from workbench.tokenizer.models.base import Model
+from workbench.tokenizer.models.base import NO_TIER, Model
 from workbench.tokenizer.models.bpe import Bpe
 from workbench.training.alphabet import Alphabet, SpelledWords, join_words, parted, spell_words
 from workbench.training.history import STEP
@@ -48,7 +48,9 @@ class MergeRun:
 
     @property
     def steps(self) -> Records:
-        return np.concatenate([self._earlier, self.merger.steps], dtype=STEP)
+        steps = np.concatenate([self._earlier, self.merger.steps], dtype=STEP)
+        steps["tier"] = NO_TIER
+        return steps
 
     def advance(self, progress: Progress, until: int | None = None) -> Outcome:
         """Merge for a few milliseconds, but not past `until` merges. `PAUSED` means: call again."""

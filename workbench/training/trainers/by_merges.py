@@ -12,7 +12,7 @@ from workbench.core.arrays import Ints, Records
 from workbench.core.limits import MAX_VOCABULARY
 from workbench.core.packed.rows import Rows
 from workbench.core.progress import Progress
-from workbench.tokenizer.models.base import NO_TIER, Model
+from workbench.tokenizer.models.base import Model
 from workbench.training.history import Snapshot, TrainingHistory
 from workbench.training.merging.merger import Merger, Outcome, plain_scores
 from workbench.training.merging.stages import MergeRun
@@ -82,7 +82,6 @@ class MergeTrainer(Trainer):
 
 def _in_plain_units(start: Start, steps: Records) -> Records:
     scale, steps = start.words.scale, steps.copy()
-    steps["tier"] = NO_TIER
     steps["count"] = (steps["count"] + scale // 2) // scale
     steps["tokens"] = (steps["tokens"] + start.fixed_tokens + scale // 2) // scale
     steps["score"] = plain_scores(steps["score"], start.settings.score, scale)

@@ -46,7 +46,9 @@ class UnigramTrainer(Trainer):
     def snapshot(self) -> Snapshot:
         start, make = self.start, self._estimator.model_maker()
 
-        def tokenizer_for(texts: Sequence[str]) -> Tokenizer:
+        def tokenizer_for(texts: Sequence[str] | None) -> Tokenizer:
+            if texts is None:
+                return start.tokenizer(make(None))
             words = (word for text in texts for word in start.stages.pipeline.words(text))
             return start.tokenizer(make("".join(word.aligned.text for word in words)))
 

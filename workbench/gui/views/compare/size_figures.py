@@ -10,7 +10,9 @@ from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.render import Series
 
 
-def plot_curves(curves: Curves, tokens: SeriesPlot, rare: SeriesPlot, f1: SeriesPlot) -> None:
+def plot_curves(
+    curves: Curves, tokens: SeriesPlot, rare: SeriesPlot, f1: SeriesPlot, fairness: SeriesPlot
+) -> None:
     """The corpora have the same colours in each."""
     sizes, samples = along_sizes(curves, lambda point: point.size).astype(np.int64), curves.samples
 
@@ -36,6 +38,15 @@ def plot_curves(curves: Curves, tokens: SeriesPlot, rare: SeriesPlot, f1: Series
         [*own, ("whole vocabulary", 100 * along_sizes(curves, lambda point: point.rare))],
         "{:.1f}%",
     )
+    fairness.setVisible(bool(curves.languages))
+    if curves.languages:
+        ratios = along_sizes(curves, lambda point: point.worst_over_best)
+        fairness.name("Fairness", "Size", "Worst over best", "x")
+        fairness.show_curves(
+            [Series("worst over best", ratios, sizes, reference=True)],
+            lambda _, at: f"At {sizes[at]:,}: {ratios[at]:.3f} times",
+            level=1,
+        )
     f1.setVisible(curves.baseline_f1 is not None)
     if curves.baseline_f1 is not None:
         f1.name("Boundary F1", "Size", "F1", "x")

@@ -16,7 +16,7 @@ from workbench.analysis.sizes import (
     size_table,
     sweep_sizes,
 )
-from workbench.core import Ints, Progress, Table, WorkbenchError, counted, in_quotes
+from workbench.core import MAX_VOCABULARY, Ints, Progress, Table, WorkbenchError, counted, in_quotes
 from workbench.corpus import Corpus
 from workbench.gui.views.base import text_of_entry
 from workbench.gui.views.compare import size_figures as figures
@@ -37,7 +37,7 @@ from workbench.gui.widgets.series_plot import SeriesPlot, legend_html
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
 from workbench.tokenizer import Tokenizer
-from workbench.training import SavedTokenizer, TokenizerSummary
+from workbench.training import SavedTokenizer, TokenizerSummary, name_stem
 
 
 @dataclass(frozen=True)
@@ -82,6 +82,9 @@ class SizesPage(ComparePage):
         self.start = button("Train these sizes", self._sweep, "primary", "Nothing is saved.")
         self.keep = button("Keep", self._keep, "primary", "Save this size as a new tokenizer.")
         self.plots = [SeriesPlot(shows_legend=False), SeriesPlot(shows_legend=False), SeriesPlot()]
+        self.plots.append(SeriesPlot(shows_legend=False))
+        about = "Train it again with twice as many entries."
+        self.larger = button("Try larger", self._try_larger, about=about)
         self.legend = label(scale=0.92, wrap=True)  # of the corpora, in the first two
         self.legend.setTextFormat(Qt.TextFormat.RichText)
         self.legend.setMinimumWidth(1)
@@ -104,6 +107,7 @@ class SizesPage(ComparePage):
         for control in (self.tokenizer, self.gold):
             choices.setStretchFactor(control, 1)
         self._sweeping = holder(row(label("Sizes"), self.sizes, self.start, grow=self.sizes))
+        self.answer.heading.addWidget(self.larger)
         self.answer.heading.addWidget(self.keep)
         self.name_tabs(["Sizes", "Rare entries"])
         plots = holder(row(*self.plots))
@@ -168,6 +172,7 @@ class SizesPage(ComparePage):
         self._listing.drop()
         self.study = None
         self.keep.hide()
+        self.larger.hide()
         self._results.hide()
         self.legend.hide()
 
@@ -243,12 +248,14 @@ class SizesPage(ComparePage):
         held_out = [in_quotes(sample.corpus) for sample in curves.samples if sample.held_out]
         which = "each corpus" if len(held_out) == len(curves.samples) > 1 else ", ".join(held_out)
         basis = f"Measured on the held-out lines of {which}." if held_out else ""
-        notes = [reason, curves.morphology, basis, *study.notes]
+        notes = [reason, curves.fairness, curves.morphology, basis, *study.notes]
         if finished:
             self.answer.say(f"Suggested size: {size:,}", notes=notes, warnings=study.warnings)
         else:
             self.answer.say(f"Training: {counted(len(curves.points), 'size')} so far…")
         self.keep.setVisible(finished)
+        self.larger.setText(f"Try {self._larger_size(study):,}")
+        self.larger.setVisible(finished and not study.run.origin.why_no_steps)
         self._results.show()
         self.legend.show()
         figures.plot_curves(curves, *self.plots)
@@ -304,6 +311,28 @@ class SizesPage(ComparePage):
             )
         else:
             self._mark(at)
+
+    def _larger_size(self, study: SizeStudy) -> int:
+        return min(2 * max(study.curves.points[-1].size, study.run.size), MAX_VOCABULARY)
+
+    def _try_larger(self) -> None:
+        session, study = self.session, self.study
+        if not study or session.state.training:
+            return
+        size, run = self._larger_size(study), study.run
+        if study.swept:
+            self.sizes.setText(", ".join(map(str, [*(each.size for each in study.swept), size])))
+            self._sweep()
+            return
+        try:
+            weights = {c.name: w for c, w in run.weighted_corpora(session.state.contents.corpora)}
+        except WorkbenchError as error:
+            session.complain(error)
+            return
+        settings = replace(run.settings, size=size, merges=None)
+        name = session.state.free_run_name(name_stem(settings), size)
+        session.train(name, settings, weights, lambda: run.guide)
+        self.tokenizer.choose(None)  # so that the page follows the selection to the new one
 
     def _keep(self) -> None:
         session, study, summary = self.session, self.study, self.tokenizer.chosen

@@ -115,7 +115,7 @@ class TokenizersPage(ComparePage):
         share = int(found.counts.sum()) / found.all_words if found.all_words else None
         meaning = "The share of the running words that the two cut at different places."
         figures.append((or_dash(share, percent), "of the words are cut differently", meaning))
-        self.answer.say(result.sentence, figures, [result.basis], result.warnings)
+        self.answer.say(result.sentence, figures, [result.basis, result.settings], result.warnings)
         shared, *own = result.entries.sizes
         only = (
             f"Only {shortened(name)} ({size:,})"

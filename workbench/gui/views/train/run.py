@@ -10,12 +10,14 @@ from workbench.analysis.inspection import (
     merge_table,
     pruned_pieces,
     pruned_table,
+    served_column,
 )
 from workbench.core import Table, counted
 from workbench.editing import ChangeListing, change_table
 from workbench.gui.state.settings_draft import kind_of, method_of
-from workbench.gui.views.base import View, text_of_entry
+from workbench.gui.views.base import View, subviews, text_of_entry
 from workbench.gui.views.train import history as figures
+from workbench.gui.views.train.languages import LanguageWatch, WhoPays, plot_costs
 from workbench.gui.views.train.watched import Watched
 from workbench.gui.widgets.basics import (
     Empty,
@@ -31,6 +33,7 @@ from workbench.gui.widgets.basics import (
 )
 from workbench.gui.widgets.facts import Facts
 from workbench.gui.widgets.plot import Plot
+from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
 from workbench.tokenizer import Tokenizer
@@ -41,6 +44,7 @@ from workbench.training import (
     Snapshot,
     TrainingHistory,
     import_facts,
+    name_stem,
 )
 
 
@@ -54,10 +58,15 @@ class RunView(View):
         self._live: Snapshot | None = None
         self._changes: ChangeListing | None = None
         self._listing = self.queue()
+        self._notes: tuple[str, ...] = ()
+        self._served: object = None  # what the list of merges says of languages
         self.name, self.about = ShortLabel(bold=True), ShortLabel("muted")
         self.notes = label(role="warning", wrap=True)
         self.steps, self.watched = self.table("Merges"), Watched(session)
         self.upper_plot, self.lower_plot = Plot(), Plot()
+        self.languages, self.language_plot = LanguageWatch(session, self), SeriesPlot()
+        self.who_pays = WhoPays(self.languages, self.table("Who pays"))
+        self.verdict = label(bold=True, wrap=True)
         self.slider, self.size_box = QSlider(Qt.Orientation.Horizontal), QSpinBox()
         self.slider.setAccessibleName("Size")
         self.size_box.setAccessibleName("Size")
@@ -82,16 +91,28 @@ class RunView(View):
             self.name, self.about, self.to_parent, self.reuse, self.export, grow=self.about
         )
         heading.setContentsMargins(2, 0, 0, 0)
-        self._plots = holder(column(self.upper_plot, self.lower_plot))
+        self._plots = holder(column(self.language_plot, self.upper_plot, self.lower_plot))
         self.stages, self.facts = Panel("What it does to text"), Facts(stacked=True)
         self.stages.body.addWidget(scrolling(holder(column(self.facts, None))), 1)
         self.stages.hide()
         middle = split((self.steps, 4), (self._plots, 3), (self.stages, 3))
+        self.pages = subviews(
+            (holder(column(middle, self.watched, grow=middle, gap=6)), "Training"),
+            (self.who_pays, "Who pays"),
+        )
         self.empty = Empty("Nothing trained yet", "")
         self.addWidget(self.empty)
         self.addWidget(
             holder(
-                column(heading, self.notes, middle, self.watched, self._sizer, grow=middle, gap=6)
+                column(
+                    heading,
+                    self.verdict,
+                    self.notes,
+                    self.pages,
+                    self._sizer,
+                    grow=self.pages,
+                    gap=6,
+                )
             )
         )
         self.slider.valueChanged.connect(self._slid)
@@ -104,6 +125,11 @@ class RunView(View):
             signal.connect(self.invalidate)
         session.view_changed.connect(self._show_viewed)
         session.snapshot_taken.connect(self._show_live)
+        session.contents_changed.connect(self._restudy)
+        self.languages.changed.connect(self._show_languages)
+        self.language_plot.series_clicked.connect(self._curve_clicked)
+        self._paired: object = None  # what the languages were found from
+        self._show_languages()
 
     def refresh(self) -> None:
         session = self.session
@@ -118,8 +144,10 @@ class RunView(View):
         self.to_parent.setVisible(edited and self._parent_name is not None)
         self.reuse.setVisible(not edited)
         # An edit's first note is its summary, which stands in the panel.
-        self.notes.setText(" ".join(run.notes[edited:]) if run else "")
-        self.notes.setVisible(bool(self.notes.text()))
+        self._notes = run.notes[edited:] if run else ()
+        if not self._live:
+            self.languages.study(run)
+        self._show_verdict()
         for widget in (self.reuse, self.export, self._sizer):
             widget.setEnabled(run is not None)
         if self._live:
@@ -138,7 +166,7 @@ class RunView(View):
         self._show(run.settings, run.history, run.tokenizer, live=False)
         for control in (self.slider, self.size_box):
             control.blockSignals(True)
-            control.setRange(run.history.start_size, run.size)
+            control.setRange(run.smallest or run.size, run.size)
             control.setValue((session.state.viewed or run).size)
             control.blockSignals(False)
         self.slider.setPageStep(max(1, run.size // 20))
@@ -148,13 +176,71 @@ class RunView(View):
         """Also empties the table, which would take the next run for a sequel."""
         self._live = None
         self.steps.show_data(Table())
+        self.languages.clear()
+        if self.session.state.training:
+            self.pages.setCurrentIndex(0)
+
+    def _restudy(self) -> None:
+        """A corpus may have got its language, or a parallel set may have come."""
+        contents = self.session.state.contents
+        paired, self._paired = self._paired, (contents.corpora, contents.parallel_sets)
+        if paired != self._paired and not self.session.state.training:
+            self.languages.clear()
+            self.invalidate()
+
+    def _show_languages(self) -> None:
+        watch = self.languages
+        growing = watch.meter is not None and (self._live is not None or len(watch.curve) > 1)
+        self.language_plot.setVisible(growing)
+        for plot in (self.upper_plot, self.lower_plot):
+            plot.setVisible(not growing)
+        if growing and watch.meter:
+            plot_costs(self.language_plot, watch.meter, watch.curve)
+        self.pages.tabBar().setVisible(watch.meter is not None)
+        self.pages.setTabEnabled(1, watch.fairness is not None)
+        if watch.fairness:
+            self.who_pays.show_fairness(watch.fairness)
+        self._show_verdict()
+        served, self._served = self._served, (watch.meter, id(watch.owners))
+        if served != self._served and watch.meter and self._shown and not self._live:
+            self._list_merges(*self._shown, live=False)
+
+    def _show_verdict(self) -> None:
+        fairness = self.languages.fairness
+        compared = fairness is not None and bool(fairness.meter.lines)
+        self.verdict.setText(
+            f"{fairness.verdict} {fairness.price}" if fairness and compared else ""
+        )
+        self.verdict.setVisible(compared)
+        cautions = fairness.cautions() if fairness and compared else []
+        self.notes.setText(" ".join([*self._notes, *cautions]))
+        self.notes.setVisible(bool(self.notes.text()))
+
+    def _list_merges(
+        self, settings: Settings, history: TrainingHistory, tokenizer: Tokenizer, live: bool
+    ) -> None:
+        if not TRAINERS[settings.algorithm].learns_merges:
+            return
+        meter = self.languages.meter
+        served = served_column(meter.names, history.steps, self.languages.owners) if meter else None
+        data = merge_table(settings, history, tokenizer, served)
+        if live and len(data.columns) == len(self.steps.data.columns):
+            self.steps.grow(data)
+        elif live:
+            self.steps.show_data(Table())
+            self.steps.grow(data)
+        else:
+            self.steps.show_data(data, "This run has no merges.")
 
     def _show_live(self, snapshot: Snapshot) -> None:
-        self._live, history = snapshot, snapshot.history
-        size = history.rounds[-1].size if history.rounds else int(history.sizes[-1])
-        self.about.setText(
-            _describe(method_of(snapshot.settings).label, snapshot.settings, history, size)
-        )
+        if self._live and self._live.attempt != snapshot.attempt:
+            self.steps.show_data(Table())
+        self._live, history, kind = snapshot, snapshot.history, method_of(snapshot.settings).label
+        if snapshot.attempt:
+            kind += f" · round {snapshot.attempt} of fitting weights"
+        self.about.setText(_describe(kind, snapshot.settings, history, snapshot.size))
+        if self.isVisible():
+            self.languages.follow(snapshot)
         self._show(snapshot.settings, history, snapshot.speller, live=True)
         self.watched.follow(snapshot.tokenizer_for)
 
@@ -165,7 +251,8 @@ class RunView(View):
         run = None if live else self.session.state.run
         imported = run is not None and not run.origin.made_here
         edited = run is not None and bool(run.origin.edits)
-        self._sizer.setVisible(_by_merges(settings, history) and not (imported or edited))
+        sizable = _by_merges(settings, history) if run is None else run.smallest is not None
+        self._sizer.setVisible(sizable)
         self.stages.setVisible(imported or edited)
         self.stages.title.setText("How it was made" if edited else "What it does to text")
         if run and (imported or edited):
@@ -186,8 +273,7 @@ class RunView(View):
                 figures.plot_counts(self.upper_plot, self.lower_plot, run, run.counts)
         elif TRAINERS[settings.algorithm].learns_merges:
             self.steps.title.setText("Merges")
-            data = merge_table(settings, history, tokenizer)
-            self.steps.grow(data) if live else self.steps.show_data(data, "This run has no merges.")
+            self._list_merges(settings, history, tokenizer, live)
             figures.plot_merges(self.upper_plot, self.lower_plot, history)
         else:
             self.steps.title.setText("Pieces just pruned" if live else "Pruned pieces")
@@ -224,7 +310,9 @@ class RunView(View):
         self.keep.setEnabled(cut)
         self.watched.follow(lambda _: viewed.tokenizer)
         self.upper_plot.mark(len(viewed.history.steps) if cut else None)
-        self.lower_plot.mark(viewed.size if cut else None)
+        for plot in (self.lower_plot, self.language_plot):
+            plot.mark(viewed.size if cut else None)
+        self.languages.view()
         if cut:
             self.steps.scroll_to(len(viewed.history.steps) - 1)
 
@@ -233,10 +321,15 @@ class RunView(View):
         self.session.cut_to(size)
 
     def _keep(self) -> None:
-        if viewed := self.session.state.viewed:
-            self.session.keep_viewed(
-                self.session.state.free_run_name(viewed.settings.algorithm, viewed.size)
-            )
+        state = self.session.state
+        if state.viewed and state.summary:
+            here = state.viewed.origin.made_here
+            stem = name_stem(state.viewed.settings) if here else state.summary.name
+            self.session.keep_viewed(state.free_run_name(stem, state.viewed.size))
+
+    def _curve_clicked(self, _: int, at: int) -> None:
+        if not self.session.state.training:
+            self.slider.setValue(sorted(self.languages.curve)[at])
 
     def _merge_clicked(self, index: int) -> None:
         if self._shown and _by_merges(*self._shown[:2]):

@@ -98,7 +98,7 @@ class SettingsPage(Panel):
             heading.setContentsMargins(0, 8, 0, 0)
             self._grid.addWidget(heading, self._grid.rowCount(), 0, 1, 3)
             if number == 0:
-                about = "A weight counts a corpus that many times, to balance languages."
+                about = "A weight counts a corpus that many times, on top of any balance."
                 self._add("Corpora", self.corpora, about)
                 self._add("Guide", self.guide, guide_choice.MEANING)
             for name, option in all_options().items():

@@ -1,26 +1,34 @@
 """The Train view: the settings on top, and below them the run or the rest of the settings."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtWidgets import QStackedWidget
 
 from workbench.core import Progress, WorkbenchError, counted
+from workbench.corpus import Corpus
 from workbench.gui.state.settings_draft import method_of
 from workbench.gui.views.base import View
 from workbench.gui.views.train.normalizer_preview import NormalizerPreview
 from workbench.gui.views.train.run import RunView
 from workbench.gui.views.train.settings_form import SettingsForm
 from workbench.gui.views.train.settings_page import SettingsPage
+from workbench.gui.views.train.trials import TrialsPage
 from workbench.gui.widgets.basics import button, column, holder, label, row, set_role
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
+from workbench.project import languages_in
 from workbench.training import (
+    BALANCES,
     LEARNING,
     PRESET_NAMES,
     PRESETS,
+    Language,
     Settings,
     all_options,
+    name_stem,
     prepare_corpora,
+    why_no_parity,
     with_own_defaults,
 )
 
@@ -33,6 +41,8 @@ class TrainView(View):
         self._refusal = ""
         self._notes: tuple[str, ...] = ()  # what these settings would lose
         self._measuring = self.queue()
+        self._languages: list[Language] = []
+        self._no_parity = ""
         self.form = SettingsForm(self)
         self.run, self.preview = (
             RunView(session),
@@ -50,7 +60,11 @@ class TrainView(View):
         self.hint = label(role="muted", wrap=True)
         titles = {"preset": "Preset", "algorithm": "Algorithm", "size": "Size"}
         pairs = [row(label(t), self.form.controls[n].widget, gap=5) for n, t in titles.items()]
-        bar = column(row(*pairs, None, self.more, self.start, gap=10), self.hint, gap=5, margin=10)
+        self.balance = holder(row(label("Balance"), self.form.controls["balance"].widget, gap=5))
+        self.use_equal = button("Use equal weights", lambda: self.form.give("balance", "equal"))
+        advice = row(self.balance, self.hint, self.use_equal, grow=self.hint, gap=10)
+        bar = column(row(*pairs, None, self.more, self.start, gap=10), advice, gap=5, margin=10)
+        self.trials = TrialsPage(session, self.form, self.page)
         self.addWidget(holder(column(holder(bar, "panel"), self._below, grow=self._below)))
         for signal in (self.form.changed, self.page.corpora.changed, session.training_changed):
             signal.connect(self.invalidate)
@@ -58,7 +72,24 @@ class TrainView(View):
         session.project_changed.connect(self._restore)
         self.run.reuse_requested.connect(self._reuse)
 
+    def prepare_fair(self, corpora: Sequence[Corpus]) -> None:
+        """Fill the form in for a vocabulary that is fair to the languages of these corpora."""
+        self.form.give("preset", "default")
+        self.page.corpora.load({corpus.name: 1 for corpus in corpora})
+        self.form.give("balance", "parity")  # the hint says what that still needs, if anything
+        self.more.setChecked(False)
+        self._toggle()
+
+    def _pair_languages(self) -> None:
+        contents, weights = self.session.state.contents, self.page.corpora.weights
+        corpora = [corpus for corpus in contents.corpora if corpus.name in weights]
+        self._languages = languages_in(contents, corpora) if corpora[1:] else []
+        self._no_parity = why_no_parity(self._languages, corpora)
+        if not self._languages[1:] and self.form.settings.balance != "none":
+            self.form.give("balance", "none")
+
     def refresh(self) -> None:
+        self._pair_languages()
         settings, weights = self.form.settings, self.page.corpora.weights
         corpora = [
             (c.id, weights[c.name])
@@ -68,7 +99,7 @@ class TrainView(View):
         # The alphabet depends on neither the size nor the rules for merging.
         usual = with_own_defaults(Settings())
         learning = [name for name, option in all_options().items() if option.section == LEARNING]
-        basis = settings.with_values({name: usual[name] for name in ("size", *learning)})
+        basis = settings.with_values({name: usual[name] for name in ("size", "balance", *learning)})
         if (basis, corpora) != self._measured and not self.session.state.training:
             self._measured, self.smallest, self._refusal = (basis, corpora), None, ""
             self._notes = ()
@@ -87,7 +118,7 @@ class TrainView(View):
         settings = self.form.settings
         if not self.start.isEnabled():
             return
-        kind = settings.base if settings.merges == 0 else settings.algorithm
+        kind = name_stem(settings)
         automatic = self.session.state.free_run_name(kind, settings.size or settings.merges or 0)
         name = self.page.name.text().strip() or automatic
         if self.smallest is None:  # the run finds it out anyway, and needs the cores
@@ -123,6 +154,8 @@ class TrainView(View):
         if not weights:
             corpora = self.session.state.contents.corpora
             problem = "Choose a corpus under “More…”." if corpora else "Add a corpus first."
+        elif settings.balance == "parity" and self._no_parity:
+            problem = self._no_parity
         elif smallest and settings.size and settings.size < smallest:
             problem = (
                 f"The smallest possible size is {smallest:,}, for the special tokens, bytes and "
@@ -131,11 +164,17 @@ class TrainView(View):
         source = (
             next(iter(weights)) if len(weights) == 1 else counted(len(weights), "corpus", "corpora")
         )
-        as_preset = replace(settings, size=None, hold_out=False) == with_own_defaults(
-            PRESETS[settings.preset]
-        )
+        as_preset = replace(
+            settings, size=None, hold_out=False, balance="none"
+        ) == with_own_defaults(PRESETS[settings.preset])
         method = PRESET_NAMES[settings.preset] if as_preset else method_of(settings)
-        parts = [method.meaning, f"Trains on {source}"]
+        several = len(self._languages) > 1
+        self.balance.setVisible(several)
+        self.use_equal.setVisible(several and bool(problem) and problem == self._no_parity)
+        parts = [
+            _balance_meaning(settings, self._languages) or method.meaning,
+            f"Trains on {source}",
+        ]
         parts[-1] += f", from a size of {smallest:,} up." if smallest and settings.size else "."
         if self.page.guide.chosen:
             parts.append(f"Guided by {self.page.guide.currentText()}.")
@@ -162,3 +201,10 @@ class TrainView(View):
                 self.page.corpora.load({corpus.name: weight for corpus, weight in weighted})
             except WorkbenchError as error:
                 self.session.complain(error)
+
+
+def _balance_meaning(settings: Settings, languages: Sequence[Language]) -> str:
+    if len(languages) < 2:
+        return ""
+    kind = settings.balance.partition(":")[0]
+    return next(choice.meaning for name, choice in BALANCES.items() if name.startswith(kind))
