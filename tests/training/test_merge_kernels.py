@@ -149,7 +149,7 @@ def test_a_wrong_guess_of_the_last_count_changes_no_merge(ties):
 def test_tidying_the_pool_after_every_merge_changes_none(monkeypatch, score):
     advance = Merger.advance
 
-    def tidy_first(trainer):
+    def tidy_first(trainer, until):
         trainer._make_room()
         outcome = advance(trainer, min(trainer.done + 1, 60))
         return Outcome.PAUSED if outcome == Outcome.REACHED and trainer.done < 60 else outcome

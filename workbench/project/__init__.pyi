@@ -1,4 +1,6 @@
 from .adding import Added as Added
+from .balancing import languages_in as languages_in
+from .balancing import measure_fairness as measure_fairness
 from .collection import NamedItems as NamedItems
 from .collection import Undoable as Undoable
 from .command_lines import command_line as command_line
@@ -40,6 +42,7 @@ from .storage.corpora import ParallelSet as ParallelSet
 from .storage.file import SUFFIX as SUFFIX
 from .storage.gold import GoldSet as GoldSet
 from .tokenizers import Kept as Kept
+from .trials import run_trials as run_trials
 from .verdicts import MarkChange as MarkChange
 from .verdicts import MarkJournal as MarkJournal
 from .verdicts import VerdictListing as VerdictListing

@@ -1,3 +1,4 @@
+from .choices import BALANCES as BALANCES
 from .choices import BOUNDARY_NAMES as BOUNDARY_NAMES
 from .choices import NORMALIZERS as NORMALIZERS
 from .choices import PRESET_NAMES as PRESET_NAMES
@@ -8,6 +9,8 @@ from .guiding.suggesting import Suggester as Suggester
 from .history import Snapshot as Snapshot
 from .history import TrainingHistory as TrainingHistory
 from .merging.stepping import Step as Step
+from .naming import name_stem as name_stem
+from .naming import short_size as short_size
 from .options import COMMON as COMMON
 from .options import LEARNING as LEARNING
 from .options import SECTIONS as SECTIONS
@@ -30,9 +33,12 @@ from .resolution import without_inapplicable as without_inapplicable
 from .saved import SavedTokenizer as SavedTokenizer
 from .saved import TokenizerSummary as TokenizerSummary
 from .settings import PRESETS as PRESETS
+from .settings import TEMPERATURE_PREFIX as TEMPERATURE_PREFIX
 from .settings import UNICODE_FORMS as UNICODE_FORMS
 from .settings import Settings as Settings
 from .start import prepare_corpora as prepare_corpora
+from .steering import Language as Language
+from .steering import why_no_parity as why_no_parity
 from .trainers import TRAINERS as TRAINERS
 from .typed import LIST_KINDS as LIST_KINDS
 from .typed import read_list as read_list

@@ -240,7 +240,8 @@ class ParityMerger(Merger):
         """The tokens that each section now holds, with its padding."""
         layout, weights = self._layout, self._languages.steering_weights
         heads = (layout.cells >= 0).reshape(len(weights), -1).sum(axis=1)
-        return np.diff(bounds_of(heads * weights)[layout.edges >> layout.shift])
+        lengths: Ints = np.diff(bounds_of(heads * weights)[layout.edges >> layout.shift])
+        return lengths
 
     def _steering_tokens(self) -> Ints:
         tokens: Ints = self._outside + self._lengths()[len(self._outside) :]

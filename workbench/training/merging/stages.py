@@ -102,6 +102,7 @@ class MergeRun:
         options: dict[str, Any] = {"lengths": lengths, "every_pair": self._stepping}
         options["most_words"] = 0 if earlier is None else MOST_WORDS
         scale, in_order = start.words.scale, self._stepping or settings.ties == "first-seen"
+        merger: Callable[..., Merger]
         if start.steering:
             words, layout = _in_sections(start, spell, in_order)
             encoder = BatchEncoder(start.tokenizer(model))

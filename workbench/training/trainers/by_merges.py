@@ -5,6 +5,7 @@
 
 import math
 from dataclasses import replace
+from typing import ClassVar
 
 import numpy as np
 
@@ -23,7 +24,7 @@ from workbench.training.transliteration import Transliterator
 
 class MergeTrainer(Trainer):
     learns_merges = True
-    takes = (
+    takes: ClassVar[tuple[str, ...]] = (
         *("ties", "score", "min_gain", "merges", "transliterate"),
         *("max_length", "coverage", "alphabet"),
     )

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.analysis.fairness import Fairness, FairnessStudy, LanguageMeter, why_no_fairness
 from workbench.core import MAX_VOCABULARY, Floats, Ints, Progress
-from workbench.gui.widgets.basics import column, holder, row
+from workbench.gui.widgets.basics import column, holder, row, split
 from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.working import Working

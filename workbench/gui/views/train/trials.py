@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ from workbench.gui.widgets.basics import (
     label,
     row,
     set_role,
+    split,
 )
 from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.work.session import Session
