@@ -58,13 +58,15 @@ def test_the_sources_can_be_checked(cli):
 
 
 def test_other_commands_results_are_sections(cli):
-    Project.open(cli.project).extend("english", "fa", 30, "mended")
+    edit = Project.open(cli.project).extend("english", "fa", 30, "mended")
     chosen = [f"--section={key}" for key in ("repairs", "sizes", "fairness", "comparisons")]
     page = written(cli, "english", "mended", *chosen)
     assert headings(page)[:-2] == ["Comparisons", "Size curves", "Fairness", "Repairs"]
     compared = cli.json("compare", "english", "mended", "--corpus", "fa", "--all-lines")
     assert html.escape(compared["sentence"]) in page
     assert f"{cli.json('audit', 'mended')[0]['gini']:.3f}" in page
+    before, after = next(each for each in edit.corpora if each.name == "fa").effect.tokens
+    assert f'>{before:,}</td><td class="number">{after:,}<' in page
     assert "Suggested size" in page and "added 30 entries" in page
     assert headings(written(cli, "english", "--section", "repairs"))[0] == "Methods"
 

@@ -9,6 +9,7 @@ from workbench.analysis.sizes.study import SizeRequest, study_sizes
 from workbench.core.errors import Cancelled, WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.result import Result
+from workbench.core.table import Table, name_column, number_column
 from workbench.editing.listing import ChangeListing
 from workbench.editing.results import Changes
 
@@ -40,10 +41,28 @@ def _sizes(scope: AuditScope, progress: Progress) -> Iterator[Study]:
         yield Study(each.name, study)
 
 
+class _Repair(Changes):
+    """With the effects that were measured when the last edit was saved."""
+
+    def tables(self) -> list[Table]:
+        figures = self.listing.run.origin.edits[-1].figures
+        columns = [
+            name_column("Text", [each.text for each in figures]),
+            name_column("Measure", [each.measure for each in figures]),
+            number_column("Before", "", (round(each.before, 1) for each in figures), "{:,.12g}"),
+            number_column("After", "", (round(each.after, 1) for each in figures), "{:,.12g}"),
+            name_column("Remark", ["seen in training" if each.seen else "" for each in figures]),
+        ]
+        return [
+            Table(len(figures), columns, title="As measured when it was saved"),
+            *super().tables(),
+        ]
+
+
 def _repairs(scope: AuditScope, progress: Progress) -> Iterator[Study]:
     for each in scope.tokenizers:
         if each.origin.edits:
-            yield Study(each.name, Changes(ChangeListing.of(scope.load(each))))
+            yield Study(each.name, _Repair(ChangeListing.of(scope.load(each))))
 
 
 STUDIES: dict[str, Callable[[AuditScope, Progress], Iterator[Study]]] = {
