@@ -105,10 +105,19 @@ CONFLICTS = [
     ("--algorithm ngram --ngram 1001", "limited to 1,000"),
     ("--algorithm ngram --shortlist 500", "less than the size"),
     ("--byte-fallback --boundary suffix", "Bytes cannot carry"),
+    ("--algorithm word --balance parity", "leaving words unknown"),
+    ("--global-merges 5 --balance equal", "need the balance parity"),
+    ("--balance parity --score ratio", "commonest pair"),
+    ("--balance parity --ties first-seen", "seen first"),
+    ("--whole-characters --base chars", "whole already"),
+    ("--span-words-from 400 --boundary continuation --no-byte-fallback", "holds their spaces"),
+    ("--span-words-from 400 --split none", "first split them"),
+    ("--span-words-from 400 --transliterate", "cannot follow entries"),
 ]
 FOREIGN_TO_WORDS = [
     *("--ties least", "--score ratio", "--min-gain 0", "--merges 0", "--transliterate"),
     *("--max-length 3", "--coverage 0.9", "--alphabet a", "--ngram 3", "--shortlist 0"),
+    *("--global-merges 5", "--whole-characters", "--span-words-from 400"),
 ]
 
 
