@@ -8,7 +8,9 @@ from tokenizers import Tokenizer
 
 from tests.support.cli import Cli
 from tests.support.texts import sample_lines
+from workbench.core.progress import Progress
 from workbench.project.project import Project
+from workbench.training.resolution import resolve
 
 # Their corpora are the sample's first lines, of unequal length, and their parallel set its last.
 TRAINING_LINES = {"en": 80, "fa": 60, "tr": 25}
@@ -176,3 +178,21 @@ def test_an_imported_bpe_shrinks_to_its_first_merges_and_keeps_its_special_token
     for line in sample_lines("en", "fa"):
         assert ours.encode(line).ids == expected.encode(line).ids
     assert "from 258 to 501" in cli.refused("shrink", "theirs", "--size", 257, "--name", "x")
+
+
+def test_stop_while_weights_are_fitted_keeps_the_fairest_finished_round(cli, monkeypatch):
+    monkeypatch.setattr("workbench.training.train._SNAPSHOT_SECONDS", -1)
+    project, progress = Project.open(cli.project), Progress()
+    given = {"algorithm": "unigram", "size": 600}
+
+    def stop_in_the_second(snapshot):
+        if snapshot.attempt == 2:
+            progress.cancel()
+
+    with progress.running():
+        settings = resolve(given | {"balance": "parity"})
+        run = project.train_with("t", settings, {}, None, stop_in_the_second).run
+    first_round = project.train("equal", balance="equal", **given).run
+    assert run.tokenizer.vocabulary.tokens == first_round.tokenizer.vocabulary.tokens
+    assert run.stopped
+    assert "round 2" in run.notes[-1]

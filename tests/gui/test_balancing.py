@@ -1,6 +1,7 @@
 """Building a fair vocabulary in the window."""
 
 import pytest
+from PySide6.QtWidgets import QComboBox
 
 from tests.support.window import Gate, column_of
 from workbench.project.project import Project
@@ -54,7 +55,7 @@ def few_at_a_time():
 
 def test_without_a_parallel_set_it_offers_equal_weights(user):
     train = user.go("Train")
-    user.pick(user.control("balance"), "Parity")
+    user.pick(user.control("balance").findChild(QComboBox), "Parity")
     assert "Parity" in train.hint.text()
     assert not train.start.isEnabled()
     user.click(train.use_equal)
@@ -75,7 +76,7 @@ def test_several_are_tried_and_a_larger_size(polyglot):
     ):
         box.click()
     polyglot.click(page.start)
-    names = ["bpe-unbalanced", "bpe-parity", "wordpiece-unbalanced", "wordpiece-parity"]
+    names = ["bpe", "bpe-parity", "wordpiece", "wordpiece-parity"]
     assert column_of(page.rows, "Tokenizer") == names
     assert [plot.isVisible() for plot in page.plots] == [True, True, False]
     polyglot.click_row(page.rows.view, 1)

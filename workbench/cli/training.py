@@ -155,11 +155,8 @@ def fairness(path: Path, name: str, as_json: bool) -> None:
     `languages` (`language`, `parallel`, `weight`, `cost`, `entries`, `unbalanced_cost`,
     `unbalanced_entries`); `balance`, `unit`, `lines` and `warnings`.
     """
-    from workbench.project import measure_fairness
-
-    project = open_project(path)
-    with progress_bar() as progress:
-        result = measure_fairness(project.contents(), project.tokenizers.load(name), progress)
+    with progress_bar():
+        result = open_project(path).fairness(name)
     output.show(result, as_json, tokenizer=name)
 
 

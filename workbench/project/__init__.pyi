@@ -1,6 +1,5 @@
 from .adding import Added as Added
 from .balancing import languages_in as languages_in
-from .balancing import measure_fairness as measure_fairness
 from .collection import NamedItems as NamedItems
 from .collection import Undoable as Undoable
 from .command_lines import command_line as command_line

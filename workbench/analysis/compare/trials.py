@@ -48,7 +48,7 @@ def plan_trials(
         given = {"algorithm": algorithm, "size": size, "balance": balance, "hold_out": True}
         settings = resolve_like(base, given)
         parts = [algorithm] if len(algorithms) > 1 or len(balances) == 1 else []
-        if len(balances) > 1:
+        if len(balances) > 1 and not (parts and balance == "none"):
             parts.append(short_balance(settings))
         if len(sizes) > 1 or count == 1:
             parts.append(short_size(size))

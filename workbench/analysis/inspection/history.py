@@ -51,7 +51,8 @@ def merge_table(
         columns.append(Numbers("Score", f"Its {settings.score} score.", steps["score"], "{:.4g}"))
     about = "tied: the tie rule chose it among equals. repeat: the merge before it, in Cyrillic."
     marks = np.where(steps["transliterated"], 2, steps["tied"])
-    columns.append(Words("Tied", about, _TIED, marks, sample="repeat"))
+    widest = "repeat" if settings.transliterate else "tied"
+    columns.append(Words("Tied", about, _TIED, marks, sample=widest))
     return Table(len(steps), columns if history.words else columns[:4])
 
 

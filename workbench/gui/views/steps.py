@@ -49,7 +49,6 @@ class StepsView(View):
             label(scale=1.2, bold=True, wrap=True),
             label(role="muted", wrap=True),
         )
-        self.reason.setMinimumHeight(2 * self.fontMetrics().lineSpacing())
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.candidates, self._words, self.figure = self.table("Best pairs"), Panel(), Figure()
         self._words.body.addSpacing(4)
@@ -80,6 +79,8 @@ class StepsView(View):
         if run is None or refusal:
             return
         self.headline.setText("Getting ready…")
+        lines = 3 if run.history.steps["language"].any() else 2  # parity also says whose turn it is
+        self.reason.setMinimumHeight(lines * self.fontMetrics().lineSpacing())
         self.reason.clear()
         self.candidates.show_data(Table())
         self.figure.show_drawing(None)

@@ -95,7 +95,7 @@ class RunView(View):
         self.stages, self.facts = Panel("What it does to text"), Facts(stacked=True)
         self.stages.body.addWidget(scrolling(holder(column(self.facts, None))), 1)
         self.stages.hide()
-        middle = split((self.steps, 4), (self._plots, 3), (self.stages, 3))
+        middle = split((self.steps, 5), (self._plots, 3), (self.stages, 4))
         self.pages = subviews(
             (holder(column(middle, self.watched, grow=middle, gap=6)), "Training"),
             (self.who_pays, "Who pays"),

@@ -53,6 +53,7 @@ class TrialsPage(View):
             Answer(session.jobs.stop, self.train),
         )
         self.plots, self.rows = [SeriesPlot() for _ in range(3)], self.table("Runs")
+        self.rows.filter.hide()
         self._lay_out()
         for boxes in (self.algorithms, self.sizes, self.balances):
             for box in boxes.values():
@@ -77,7 +78,7 @@ class TrialsPage(View):
         grid.setVerticalSpacing(3)
         last = row(self.hint, self.gold, self.start, grow=self.hint)
         choices = holder(column(grid, last, gap=5, margin=10), "panel")
-        figures = split((holder(row(*self.plots)), 3), (self.rows, 2), vertical=True)
+        figures = split((holder(row(*self.plots)), 1), (self.rows, 1), vertical=True)
         self._below = QStackedWidget()
         self._below.addWidget(Empty("Which suits your text?", f"Tick what to try. {_ADVICE}"))
         self._below.addWidget(holder(column(self.answer, figures, grow=figures)))
