@@ -60,9 +60,13 @@ def guide_of(parts: Sequence[Guide], request: GuideRequest) -> Guide | None:
 
 def analysed_so_far(sets: GoldSets, sources: Sequence[str] = ()) -> Guide:
     """What suggestions learn from: those sources and the corrections, or without any, all sets."""
-    own = [sets.load(each.name) for each in sets if not sources or each.corrections]
-    others = [source for source in sources if source not in {part.name for part in own}]
-    return compose([*_loaded(others, sets), *own], ())
+    parts = _loaded(sources, sets) if sources else (sets.load(each.name) for each in sets)
+    return with_corrections(list(parts), sets)
+
+
+def with_corrections(parts: Sequence[Guide], sets: GoldSets) -> Guide:
+    missing = () if any(part.corrected for part in parts) else (s for s in sets if s.corrections)
+    return compose([*parts, *(sets.load(each.name) for each in missing)], ())
 
 
 def guide_flags(guide: Guide) -> Iterator[str]:

@@ -38,6 +38,7 @@ from .morphemes import MAX_CHARACTERS as MAX_CHARACTERS
 from .morphemes import draw_aligned as draw_aligned
 from .morphemes import draw_correctable as draw_correctable
 from .morphemes import draw_morphemes as draw_morphemes
+from .morphemes import draw_numbered as draw_numbered
 from .paragraph import draw_paragraph as draw_paragraph
 from .passages import CUT_KEY as CUT_KEY
 from .passages import Cut as Cut

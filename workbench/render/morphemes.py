@@ -18,6 +18,7 @@ from workbench.render.themes import theme
 from workbench.render.tokens import Shown
 
 MAX_CHARACTERS = 100
+_LARGE = 3.2  # times the usual size of text
 
 
 class ShapedWord:
@@ -88,10 +89,10 @@ def draw_aligned(attempt: Attempt, scale: float = 1.25) -> Drawing:
 
 
 def draw_correctable(
-    word: str, cuts: Collection[int] | None, caret: int | None, width: float
+    word: str, cuts: Collection[int] | None, caret: int | None, width: float, scale: float = 1.7
 ) -> Drawing:
     """A spot's target is the place between two letters that is nearest to it."""
-    font = font_for(word, 1.7)
+    font = font_for(word, scale)
     shaped, height, whole = ShapedWord(word, font), round(em(font) * 1.62), Drawing()
     left = max(0.0, width - shaped.width) if starts_right_to_left(word) else 0.0
     whole.include(shaped.draw(cuts, (), height), left, 2)
@@ -110,6 +111,25 @@ def draw_correctable(
     if caret is not None:
         whole.box(QRectF(left + shaped.x(caret) - 1, 0, 2, height + 6), theme().accent, radius=1)
     whole.height = height + 6
+    return whole
+
+
+def draw_numbered(word: str, cuts: Collection[int], caret: int | None, width: float) -> Drawing:
+    """As large as fits, in the middle, with a number under each of its first nine places."""
+    usual = ShapedWord(word, font_for(word, _LARGE)).width
+    scale = _LARGE * min(1.0, max(width - 8, 100) / max(usual, 1))
+    cut, small = draw_correctable(word, cuts, caret, 0, scale), font_for(scale=0.9)
+    shaped, whole = ShapedWord(word, font_for(word, scale)), Drawing()
+    left, height = (
+        max(0.0, (width - shaped.width) / 2),
+        round(em(font_for(scale=_LARGE)) * 1.62) + 8,
+    )
+    whole.include(cut, left, height - cut.height)
+    places = sorted(spot.target for spot in cut.spots if isinstance(spot.target, int))
+    for number, at in enumerate(places[:9], 1):
+        area = QRectF(left + shaped.x(at) - 8, height, 16, em(small) * 1.4)
+        whole.text(area, str(number), small, theme().text if at in cuts else theme().muted)
+    whole.height = height + em(small) * 1.4
     return whole
 
 

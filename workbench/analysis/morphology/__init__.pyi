@@ -11,12 +11,13 @@ from .evaluation import with_morfessor as with_morfessor
 from .results import GoldRows as GoldRows
 from .results import MorphologyScores as MorphologyScores
 from .scores import mean_distance as mean_distance
-from .tables import CUT_EVERYWHERE as CUT_EVERYWHERE
 from .tables import FIGURES as FIGURES
 from .tables import ScoreLine as ScoreLine
 from .tables import Sheet as Sheet
 from .tables import analysis_columns as analysis_columns
+from .tables import baseline_lines as baseline_lines
 from .tables import gold_table as gold_table
 from .tables import lines_of as lines_of
 from .tables import scores_table as scores_table
 from .tables import sheet_of as sheet_of
+from .tables import verdict as verdict

@@ -1,22 +1,21 @@
 """The inspected word's gold morphemes, and the user's correction of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtCore import Signal
 
-from workbench.core import starts_right_to_left
 from workbench.corpus import caseless, cut_at, word_spans
-from workbench.gui.widgets.basics import Panel, ShortLabel, button
+from workbench.editing import EditRequest
+from workbench.gui.widgets.basics import Panel, ShortLabel, button, row
+from workbench.gui.widgets.cut_editor import CutEditor
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
 from workbench.project import GoldAnalyses, cuts_of
-from workbench.render import MAX_CHARACTERS, draw_correctable, draw_morphemes, stack
+from workbench.render import MAX_CHARACTERS, draw_morphemes, stack
 
-_Key = Qt.Key
 _MOST_ANALYSES = 6
 _MARKED_CHARACTERS = 5000  # more than the inspector draws
 
@@ -37,73 +36,6 @@ class Wanted:
         return [word for word in words if len(word) <= MAX_CHARACTERS]
 
 
-class CutEditor(Figure):
-    """A word whose boundaries are set and cleared with the mouse or the keys."""
-
-    edited = Signal()
-    taken_back = Signal()
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.word, self.caret = "", 1
-        self.cuts: set[int] | None = None  # None while nothing is known of it
-        self._pointed: int | None = None
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setAccessibleName("The word's boundaries: move with the arrows, and cut with Space")
-        self.clicked.connect(self._toggle)
-
-    def show_word(self, word: str, cuts: Sequence[int] | None) -> None:
-        if word != self.word:
-            self.word, self.caret, self._pointed = word, 1, None
-        self.cuts = None if cuts is None else set(cuts)
-        self._show()
-
-    def _show(self) -> None:
-        typed = self.caret if self.hasFocus() and len(self.word) > 1 else None
-        self.show_drawing(partial(draw_correctable, self.word, self.cuts, self._pointed or typed))
-
-    def _toggle(self, place: int) -> None:
-        self.caret, self.cuts = place, (self.cuts or set()) ^ {place}
-        self._show()
-        self.edited.emit()
-
-    def _point_at(self, place: int | None) -> None:
-        if place != self._pointed:
-            self._pointed = place
-            self._show()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        last, onward = len(self.word) - 1, -1 if starts_right_to_left(self.word) else 1
-        moves = {_Key.Key_Right: onward, _Key.Key_Left: -onward}
-        moves |= {_Key.Key_Home: -last, _Key.Key_End: last}
-        key = event.key()
-        if key in moves:
-            self.caret, self._pointed = max(1, min(self.caret + moves[_Key(key)], last)), None
-            self._show()
-        elif key == _Key.Key_Space and last > 0:
-            self._toggle(self.caret)
-        elif key in (_Key.Key_Return, _Key.Key_Enter):
-            self.edited.emit()
-        elif key in (_Key.Key_Delete, _Key.Key_Backspace):
-            self.taken_back.emit()
-        else:
-            super().keyPressEvent(event)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        spot = self._spot(event.position().toPoint())
-        self._point_at(spot.target if spot and isinstance(spot.target, int) else None)
-
-    def leaveEvent(self, event: QEvent) -> None:
-        self._point_at(None)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        self._show()
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._show()
-
-
 class MorphemesCard(Panel):
     marked = Signal(str, object)  # a text, and the offsets of all its gold boundaries
 
@@ -122,6 +54,10 @@ class MorphemesCard(Panel):
             self.header.addWidget(widget)
         for figure in (self.editor, self.analyses):
             self.body.addWidget(figure)
+        about = "Preview the smallest edit that makes the selected tokenizer cut it so, in Mend."
+        self.my_way = button("Cut it this way…", self._ask_for_edit, "quiet", about)
+        self.body.addLayout(row(None, self.my_way))
+        session.run_changed.connect(self._offer_edit)
         self.editor.edited.connect(self._save)
         self.editor.taken_back.connect(self._take_back)
         session.gold_changed.connect(self._look_up)
@@ -167,9 +103,10 @@ class MorphemesCard(Panel):
         corrected = bool(found) and found[0][0].corrections
         word = found[0][1].word if corrected else word
         self.editor.show_word(word, cuts_of(word, found))
-        rows = [(row.morphemes, each.name) for each, row in found]
+        rows = [(one.morphemes, each.name) for each, listed in found for one in listed.readings]
+        rows = rows[:_MOST_ANALYSES]
         self.analyses.show_drawing(
-            lambda width: stack([draw_morphemes(*row, width) for row in rows], gap=3)
+            lambda width: stack([draw_morphemes(*each, width) for each in rows], gap=3)
         )
         self.analyses.setVisible(bool(rows))
         self._offer(corrected)
@@ -182,11 +119,22 @@ class MorphemesCard(Panel):
             self.editor.setFocus()
         self.keep.setVisible(not corrected)
         self.undo.setVisible(corrected)
+        self._offer_edit()
+
+    def _offer_edit(self) -> None:
+        state = self._session.state
+        self.my_way.setVisible(state.summary is not None)
+        self.my_way.setEnabled(self.editor.cuts is not None and not state.read_only)
+
+    def _ask_for_edit(self) -> None:
+        morphemes = cut_at(self.editor.word, self.editor.cuts or ()).morphemes
+        self._session.edit_requested.emit(EditRequest(cuts=("|".join(morphemes),)))
 
     def _save(self) -> None:
-        project, row = self._session.state.project, cut_at(self.editor.word, self.editor.cuts or ())
+        project, cut = self._session.state.project, cut_at(self.editor.word, self.editor.cuts or ())
+        self.editor.cuts = self.editor.cuts or set()
         self._offer(True)
-        self._change(lambda: project.gold_sets.correct(row.morphemes))
+        self._change(lambda: project.gold_sets.correct(cut.morphemes))
 
     def _take_back(self) -> None:
         if self._corrected:

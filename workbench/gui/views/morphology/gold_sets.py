@@ -26,7 +26,7 @@ from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
 from workbench.project import AddedGold, GoldSet
 
-_FILES = "Gold (*.tsv *.txt *.csv *.xlsx *.conllu *.gz);;All files (*)"
+_FILES = "Gold (*.tsv *.txt *.csv *.xlsx *.conllu *.gold *.gz);;All files (*)"
 _TYPING_MS = 250
 
 

@@ -1,22 +1,25 @@
 """Scores the chosen tokenizers one by one on another thread, and keeps what is still wanted."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from workbench.analysis.morphology import (
-    CUT_EVERYWHERE,
     ScoreLine,
     Sheet,
     Standard,
     audit_morphology,
+    baseline_lines,
     gold_table,
     lines_of,
     sheet_of,
     standard_of,
+    with_morfessor,
 )
 from workbench.core import Cancelled, Progress, Table
+from workbench.corpus import Corpus
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
 from workbench.project import GoldSet
@@ -30,6 +33,7 @@ class Scoring(QObject):
         super().__init__(parent)
         self._session, self.queue = session, TaskQueue(session.workers, self)
         self._gold: GoldSet | None = None
+        self.corpus: Corpus | None = None  # where tokens are counted
         self._runs: Sequence[tuple[TokenizerSummary, SavedTokenizer]] = ()
         self.forget()
 
@@ -49,12 +53,17 @@ class Scoring(QObject):
             name = summary.name if run.size == summary.size else f"{summary.name} at {run.size:,}"
             if run in self._sheets:
                 lines += lines_of(name, summary.id, self._sheets[run])
-        return [*lines, ScoreLine(CUT_EVERYWHERE, self.standard.baseline)] if self.standard else []
+        return [*lines, *baseline_lines(self.standard)] if self.standard else []
 
     def ask(
-        self, chosen: GoldSet | None, runs: Sequence[tuple[TokenizerSummary, SavedTokenizer]]
+        self,
+        chosen: GoldSet | None,
+        runs: Sequence[tuple[TokenizerSummary, SavedTokenizer]],
+        corpus: Corpus | None,
     ) -> None:
-        if (chosen and chosen.id) != (self._gold and self._gold.id):
+        same_corpus = (corpus and corpus.id) == (self.corpus and self.corpus.id)
+        self.corpus = corpus
+        if not same_corpus or _version(chosen) != _version(self._gold):
             self.forget()
         elif runs == self._runs and (self.standard or self.doing):
             self._gold = chosen  # it may have been renamed
@@ -70,6 +79,8 @@ class Scoring(QObject):
             self._load(self._gold)
         elif self.standard and missing:
             self._score(self.standard, *missing[0])
+        elif self.standard and not self.standard.morfessor:
+            self._add_morfessor(self.standard)
         else:
             self.queue.drop()
             self.doing, self._under_way = "", None
@@ -88,11 +99,21 @@ class Scoring(QObject):
         self._start(chosen.id, chosen.name, work, keep)
 
     def _score(self, standard: Standard, summary: TokenizerSummary, run: SavedTokenizer) -> None:
+        corpus = self.corpus
+
         def work(progress: Progress) -> Sheet:
-            found = audit_morphology(run, standard, progress)
+            found = audit_morphology(run, standard, progress, corpus)
             return sheet_of(found, progress)
 
         self._start(run, summary.name, work, lambda sheet: self._sheets.update({run: sheet}))
+
+    def _add_morfessor(self, standard: Standard) -> None:
+        """Last, because it is the slowest."""
+
+        def keep(whole: Standard) -> None:
+            self.standard = whole
+
+        self._start(standard, "Morfessor", partial(with_morfessor, standard, self.corpus), keep)
 
     def _start(
         self, key: object, name: str, work: Callable[[Progress], Any], keep: Callable[[Any], None]
@@ -108,4 +129,8 @@ class Scoring(QObject):
 
         if key != self._under_way:
             self.doing, self._under_way = name, key
-            self.queue.replace(Task(work, done, failed, kernels=isinstance(key, SavedTokenizer)))
+            self.queue.replace(Task(work, done, failed, kernels=not isinstance(key, int)))
+
+
+def _version(gold: GoldSet | None) -> tuple[int, int] | None:
+    return (gold.id, gold.rows) if gold else None

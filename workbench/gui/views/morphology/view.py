@@ -4,9 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
-from workbench.analysis.morphology import FIGURES, ScoreLine, scores_table
+from workbench.analysis.morphology import FIGURES, ScoreLine, scores_table, verdict
 from workbench.core import Status, Table, counted
 from workbench.corpus import unpacked_name
+from workbench.editing import EditRequest
 from workbench.gui.views.base import View, subviews
 from workbench.gui.views.morphology.errors import Errors
 from workbench.gui.views.morphology.gold_sets import GoldBar
@@ -25,7 +26,7 @@ from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.work.session import Session
 from workbench.render import Series
 
-_GOLD_SUFFIXES = (".tsv", ".csv", ".xlsx", ".conllu")
+_GOLD_SUFFIXES = (".tsv", ".csv", ".xlsx", ".conllu", ".gold")
 _MOST_LINES = 6  # without scrolling
 _GROUPS = [f"{kind} {share}" for kind in ("Boundary", "Morpheme") for share in ("P", "R", "F1")]
 
@@ -39,9 +40,10 @@ class MorphologyPage(View):
         self.empty = Empty(
             "No gold morphology yet",
             "Add a list of words with their morphemes, to see how well a tokenizer's cuts follow "
-            "them: a SIGMORPHON file, a table of two columns, or CoNLL-U. Or make your own, by "
-            "clicking between a word's letters in the inspector.",
+            "them: a SIGMORPHON file, a table of two columns, or CoNLL-U. Or make your own, "
+            "word by word.",
             button("Add a gold set…", self.bar.choose_file, "primary"),
+            button("Annotate words", lambda: session.page_requested.emit("Annotate")),
         )
         self.status, self.about = ShortLabel("muted", right=True), label(role="muted", wrap=True)
         self.stop = button("Stop", self.scoring.queue.stop, "quiet")
@@ -55,7 +57,11 @@ class MorphologyPage(View):
             (self.chart, "Chart"), (self.errors, "Worst words"), (self.rows, "Gold rows")
         )
         top = row(self.bar, self.status, self.stop, self.again, grow=self.status)
-        parts = (top, self.about, self.scores, self.details)
+        self.verdict = label(wrap=True)
+        about = "Preview it without the merges or entries that mostly cross a boundary, in Mend."
+        self.knock_out = button("Knock out…", self._knock_out, about=about)
+        answer = row(self.verdict, self.knock_out, grow=self.verdict)
+        parts = (top, answer, self.about, self.scores, self.details)
         self.addWidget(self.empty)
         self.addWidget(holder(column(*parts, grow=self.details, gap=6)))
         self.setAcceptDrops(True)
@@ -65,8 +71,9 @@ class MorphologyPage(View):
         session = self.session
         session.project_changed.connect(self.scoring.forget)
         session.gold_changed.connect(self._gold_changed)
-        for signal in (session.project_changed, session.compared_changed, self.bar.chooser.changed):
+        for signal in (session.project_changed, session.compared_changed, session.corpus_changed):
             signal.connect(self.invalidate)
+        self.bar.chooser.changed.connect(self.invalidate)
         self.scoring.changed.connect(self._show)
         self.scoring.queue.reported.connect(self._report)
         self.scores.arranged.connect(self._fit_scores)
@@ -79,7 +86,8 @@ class MorphologyPage(View):
 
     def refresh(self) -> None:
         self.setCurrentIndex(self.bar.chooser.chosen is not None)
-        self.scoring.ask(self.bar.chooser.chosen, self.session.state.compared())
+        state = self.session.state
+        self.scoring.ask(self.bar.chooser.chosen, state.compared(), state.corpus)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         """One table or treebank is gold here. Anything else is left to the window."""
@@ -93,8 +101,8 @@ class MorphologyPage(View):
         self.session.workers.post(lambda: self.bar.take(path))
 
     def _gold_changed(self) -> None:
-        """Only corrections change in place. Other scores stay while their words are corrected."""
-        if (chosen := self.bar.chooser.chosen) and chosen.corrections:
+        """Only the user's own sets change in place. Other scores stay while words are corrected."""
+        if (chosen := self.bar.chooser.chosen) and not chosen.source:
             self.scoring.forget()
             self.invalidate()
 
@@ -131,15 +139,17 @@ class MorphologyPage(View):
         """The one that the user chose, or else the selected tokenizer's."""
         summary = self.session.state.summary
         by_key = {(line.run_id, line.unguided): line for line in self.lines}
-        keys = (self._wanted, (summary.id, False) if summary else None, *by_key)
+        own = [(summary.id, True), (summary.id, False)] if summary else []
+        keys = (self._wanted, *own, *by_key)
         return next((by_key[key] for key in keys if key in by_key), None)
 
     def _fit_scores(self) -> None:
         view, header = self.scores.view, self.scores.view.horizontalHeader()
         header.setTextElideMode(Qt.TextElideMode.ElideNone)  # its titles have two lines
-        for place, title in enumerate(FIGURES if self.lines else (), 1):
+        for place, title in enumerate([each.title for each in self.scores.data.columns[1:]], 1):
             header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
-            header.resizeSection(place, view.fontMetrics().horizontalAdvance(title.split()[0]) + 18)
+            widest = max(map(view.fontMetrics().horizontalAdvance, title.split("\n")))
+            header.resizeSection(place, widest + 12)
         rows = (
             min(max(len(self.lines), 2), _MOST_LINES) * view.verticalHeader().defaultSectionSize()
         )
@@ -159,6 +169,10 @@ class MorphologyPage(View):
         self.warnings.setText(f"⚠ {line.name}: {' '.join(warnings)}" if line and warnings else "")
         self.warnings.setVisible(bool(warnings))
         self.errors.show_line(line)
+        standard, corpus = self.scoring.standard, self.scoring.corpus
+        said = verdict(line, standard, corpus.name if corpus else "") if line and standard else ""
+        self.verdict.setText(said)
+        self.knock_out.setEnabled(bool(line and line.sheet and line.sheet.found.blame))
 
     def _open(self) -> None:
         line = self._line
@@ -174,7 +188,14 @@ class MorphologyPage(View):
             self.session.inspect_requested.emit(self.scoring.standard.analyses[at].word)
 
     def _try_without(self, run_id: int, token_id: int) -> None:
-        self.session.state.select_run(
-            next(s for s in self.session.state.contents.tokenizers if s.id == run_id)
-        )
+        self._select(run_id)
         self.session.removal_requested.emit([token_id])
+
+    def _knock_out(self) -> None:
+        if (line := self._line) and (gold := self.bar.chooser.chosen):
+            self._select(line.run_id)
+            self.session.edit_requested.emit(EditRequest(knock_out_against=(gold.name,)))
+
+    def _select(self, run_id: int | None) -> None:
+        state = self.session.state
+        state.select_run(next(each for each in state.contents.tokenizers if each.id == run_id))
