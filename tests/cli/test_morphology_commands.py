@@ -5,6 +5,9 @@ import json
 import pytest
 
 from tests.support.cli import invoke
+from workbench import Project, load_tokenizer
+from workbench.corpus.gold.writing import write_gold
+from workbench.project.command_lines import making_command
 
 GOLD = "unkind\tun @@kind\nkinds\tkind @@s\ninks\tink @@s\ntries\ttry @@s\n"
 
@@ -121,3 +124,94 @@ def test_a_guided_run_keeps_its_guide(cli, gold):
         "export", "guided", "--format", "tokenizer-json", "--out", cli.folder / "t.json"
     )
     assert exported["checked_lines"] and not exported["mismatches"]
+
+
+def test_a_cut_is_scored_against_its_best_alternative(cli):
+    gold = cli.write("gold.txt", "evlerde\tev ler de, evler de\ngeldim\tgel di m, gel dim\n")
+    cli.run("gold", gold, "--name", "set")
+    first = cli.json("analyses", "set")[0]
+    assert (first["boundaries"], first["alternatives"]) == ([2, 5], [["evler", "de"]])
+    guesses = cli.write("guesses.tsv", "evlerde\tevler @@de\ngeldim\tgel @@di @@m\n")
+    found = cli.json("morphology", "--gold", "set", "--predictions", guesses)
+    assert found["boundaries"]["f1"] == found["morphemes"]["f1"] == 1 and not found["worst"]
+
+
+STEMS = [a + b + c + "ak" for a in "bkst" for b in "aou" for c in "mnpvz"]
+ENDINGS = [(), ("lar",), ("dan",), ("lar", "dan")]
+
+
+@pytest.fixture
+def turkish(cli):
+    """The gold has half of the stems."""
+    cli.add("".join(f"{stem}{''.join(end)} ve\n" for stem in STEMS for end in ENDINGS) * 2)
+    rows = [(stem, *end) for stem in STEMS[::2] for end in ENDINGS]
+    return cli.write("tr.tsv", "".join(f"{''.join(row)}\t{'-'.join(row)}\n" for row in rows))
+
+
+def pieces(cli, name, word):
+    return [token.lstrip("▁") for token in load_tokenizer(cli.project, name).encode(word).tokens]
+
+
+def test_one_correction_or_a_list_of_affixes_changes_other_words(cli, turkish):
+    cli.run("correct", STEMS[0], "lar", "dan")
+    size = ("--merges", 300)
+    cli.train("plain", *size)
+    cli.train("corrected", *size, "--guide", "corrections")
+    cli.train("listed", *size, "--affixes", cli.write("a.txt", "-lar\n"), "--affix", "-dan")
+    for stem in STEMS[:2]:
+        assert pieces(cli, "plain", f"{stem}lardan") == [f"{stem}lardan"]
+        for name in ("corrected", "listed"):
+            assert pieces(cli, name, f"{stem}lardan") == [stem, "lar", "dan"]
+    assert "as an affix" in cli.refused("train", "--name", "x", *size, "--affix", "lar")
+
+
+def test_held_out_words_are_scored_first_and_the_whole_guide_is_repeated(cli, turkish):
+    cli.run("correct", "v", "e")
+    flags = ("--guide", turkish, "--guide", "corrections", "--affix", "un-")
+    run = cli.train("t", "--merges", 300, *flags)
+    assert run["guide"] == "tr + corrections + typed affixes"
+    project = Project.open(cli.project)
+    guide = project.tokenizers.load("t").guide
+    assert (guide.corrected, guide.affixes) == ({"ve"}, ("un-",))
+    assert len(guide.analyses) + len(guide.held_out) == 121 and guide.held_out
+
+    cli.train("free", "--like", "t", "--no-guide")
+    write_gold(guide.held_out, cli.folder / "held.tsv")
+    ours, plain = (
+        cli.json("morphology", n, "--gold", cli.folder / "held.tsv") for n in ("t", "free")
+    )
+    assert ours["guided"] is None and ours["tokens_per_word"] > plain["tokens_per_word"]
+    f1, before = (f"{100 * each['boundaries']['f1']:.1f}" for each in (ours, plain))
+    assert f"is {f1}. Without the guide it is {before}. The training" in run["notes"][0]
+    said = cli.run("morphology", "t", "--gold", turkish)
+    assert said.startswith(f"Boundary F1 is {f1} on {len(guide.held_out)} held-out words (Morf")
+    assert said.index("t, held-out words") < said.index("t (guided)")
+
+    words = making_command(project, project.tokenizers["t"])
+    cli.run("train", *words[2:])
+    cli.run("remove", "gold", "corrections")
+    cli.train("again", "--like", "t")
+    for name in (words[3], "again"):
+        assert project.tokenizers.load(name).guide == guide
+        assert cli.json("merges", name) == cli.json("merges", "t")
+    cli.train("whole", "--like", "t", "--whole-guide")
+    whole = project.tokenizers.load("whole").guide
+    assert (len(whole.analyses), whole.name, whole.affixes) == (121, guide.name, guide.affixes)
+
+
+def test_suggestions_start_from_nothing_and_learn(cli, turkish):
+    first = cli.json("suggest", "--corpus", cli.json("list")["corpora"][0]["name"], "--limit", 5)
+    corpus = ("--corpus", cli.json("list")["corpora"][0]["name"])
+    assert [row["confidence"] for row in first] == [0] * 5
+    assert all("".join(row["morphemes"]) == row["word"] for row in first)
+    assert any(len(row["morphemes"]) > 1 for row in first)
+    assert cli.json("correct", first[0]["word"], "--gold", "mine")["gold"] == "mine"
+    assert first[0]["word"] not in [
+        row["word"] for row in cli.json("suggest", *corpus, "--limit", 999)
+    ]
+    learned = cli.json("suggest", *corpus, "--gold", turkish, "--limit", 999)
+    guesses = {row["word"]: row["morphemes"] for row in learned}
+    assert guesses.pop("ve") and guesses == {
+        "".join((stem, *end)): [stem, *end] for stem in STEMS[1::2] for end in ENDINGS
+    }
+    assert cli.json("suggest", *corpus, "--gold", turkish, "--curve")[-1]["boundary_f1"] > 0.95

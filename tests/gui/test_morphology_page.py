@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QInputDialog
 from tests.support.window import CONTROL, Key, column_of, wait_until
 from workbench.analysis.morphology import evaluation
 from workbench.analysis.morphology.tables import FIGURES
+from workbench.editing.request import EditRequest
 from workbench.gui.views.morphology import scoring
 from workbench.gui.views.morphology.gold_sets import GoldDialog
 
@@ -52,8 +53,8 @@ def figures_of(told):
 
 def shown_scores(user, page):
     heading, *rows = user.saved_csv(page.scores)
-    assert heading == ["Tokenizer", *FIGURES]
-    return {name: list(map(float, figures)) for name, *figures in rows}
+    assert heading == ["Tokenizer", *FIGURES, "Tokens per word"]
+    return {name: list(map(float, figures)) for name, *figures, _ in rows}
 
 
 def click_place(user, editor, at):
@@ -70,13 +71,25 @@ def test_scores_words_and_blame_agree_with_the_command_line(user, cli, page):
     user.session.state.tick(user.session.state.contents.tokenizers[0].id, True)
     user.settle()
     other, told = (
-        cli.json("morphology", name, "--gold", "words", "--top", 99) for name in ("bytes", "bpe")
+        cli.json(
+            "morphology",
+            name,
+            "--gold",
+            "words",
+            "--top",
+            99,
+            "--corpus",
+            user.session.state.corpus.name,
+        )
+        for name in ("bytes", "bpe")
     )
     assert shown_scores(user, page) == {
         "bytes": figures_of(other),
         "bpe": figures_of(told),
+        "Morfessor": figures_of(told["morfessor"]),
         "cut everywhere": figures_of(told["baseline"]),
     }
+    assert f"{told['tokens_per_word']:.2f} tokens per word" in page.verdict.text()
     assert "leave out 1 of 10 rows" in page.about.text()
     assert column_of(page.rows, "Left out") == [""] * 9 + ["underlying forms"]
 
@@ -111,7 +124,7 @@ def test_a_gold_set_is_refused_renamed_exported_and_removed(user, cli, page):
     user.dialog(QInputDialog).setTextValue("<b>mine")
     user.dialog(QInputDialog).accept()
     user.settle()
-    assert page.bar.chooser.currentText() == "<b>mine" and len(page.lines) == 2
+    assert page.bar.chooser.currentText() == "<b>mine" and len(page.lines) == 3
     user.will_choose(cli.folder / "out.tsv")
     page.bar.offers["Export…"].trigger()
     user.settle()
@@ -129,9 +142,9 @@ def test_scoring_stops_and_goes_on(user, page, monkeypatch):
     user.click(page.stop, wait=False)
     released.set()
     user.settle()
-    assert (page.status.text(), len(page.lines)) == ("Stopped.", 2)
+    assert (page.status.text(), len(page.lines)) == ("Stopped.", 3)
     user.click(page.again)
-    assert [line.name for line in page.lines] == ["bytes", "bpe", "cut everywhere"]
+    assert [line.name for line in page.lines] == ["bytes", "bpe", "Morfessor", "cut everywhere"]
 
 
 def test_the_inspector_points_at_gold_boundaries(user, page):
@@ -189,7 +202,7 @@ def test_guided_training_is_marked_and_can_be_repeated(user, cli, page):
     train = user.window.train
     user.go("Train")
     user.click(train.more)
-    user.pick(train.page.guide, "words")
+    user.click(train.page.guide.boxes["words"])
     assert "Guided by words" in train.hint.text()
     user.train(1300)
     name = user.session.state.summary.name
@@ -199,7 +212,7 @@ def test_guided_training_is_marked_and_can_be_repeated(user, cli, page):
 
     open_page(user)
     assert f"{name} (guided)" in column_of(page.scores, "Tokenizer")
-    assert "guided by 9 of these 10 words" in page.warnings.text()
+    assert "guided by all of these words" in page.warnings.text()
     page.bar.offers["Remove…"].trigger()
     user.settle()
     user.go("Train")
@@ -210,3 +223,15 @@ def test_guided_training_is_marked_and_can_be_repeated(user, cli, page):
     assert user.session.state.summary.name != name and merges(
         user.session.state.summary.name
     ) == merges(name)
+
+
+def test_buttons_lead_to_the_edits(user, page):
+    asked, card = [], user.window.inspector.morphemes
+    user.session.edit_requested.connect(asked.append)
+    user.click(page.knock_out)
+    user.type(user.window.inspector.text, "unkindness")
+    assert not card.my_way.isEnabled()
+    for at in (2, 6):
+        click_place(user, card.editor, at)
+    user.click(card.my_way)
+    assert asked == [EditRequest(knock_out_against=("words",)), EditRequest(cuts=("un|kind|ness",))]

@@ -19,6 +19,8 @@ from .gold_sets import cuts_of as cuts_of
 from .gold_sets import gold_from as gold_from
 from .guides import GuideRequest as GuideRequest
 from .guides import analysed_so_far as analysed_so_far
+from .guides import guide_of as guide_of
+from .guides import with_corrections as with_corrections
 from .importing import Opened as Opened
 from .importing import open_tokenizer as open_tokenizer
 from .importing import suggested_name as suggested_name

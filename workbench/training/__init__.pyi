@@ -3,9 +3,12 @@ from .choices import BOUNDARY_NAMES as BOUNDARY_NAMES
 from .choices import NORMALIZERS as NORMALIZERS
 from .choices import PRESET_NAMES as PRESET_NAMES
 from .choices import Choice as Choice
+from .guiding.affixes import parse_affixes as parse_affixes
 from .guiding.affixes import read_affixes as read_affixes
+from .guiding.curve import CurvePoint as CurvePoint
 from .guiding.curve import learning_curve as learning_curve
 from .guiding.suggesting import Suggester as Suggester
+from .guiding.suggesting import Suggestion as Suggestion
 from .history import Snapshot as Snapshot
 from .history import TrainingHistory as TrainingHistory
 from .merging.stepping import Step as Step

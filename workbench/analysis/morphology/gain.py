@@ -21,13 +21,11 @@ def with_gain(
         return run
     rows = run.guide.held_out
     # Not `progress`: a Stop that comes this late must not lose the run.
-    f1 = score_tokenizer(run.tokenizer, rows, Progress()).boundaries.f1
-    if f1 is None:
+    scores = score_tokenizer(run.tokenizer, rows, Progress())
+    if (f1 := scores.boundaries.f1) is None:
         return run
-    note = (
-        f"At {run.size:,} entries, its boundary F1 on {counted(len(rows), 'held-out word')} is "
-        f"{out_of_100(f1)}."
-    )
+    words = counted(scores.rows - scores.left_out, "held-out word")
+    note = f"At {run.size:,} entries, its boundary F1 on {words} is {out_of_100(f1)}."
     if run.history.words <= MOST_WORDS_TO_REPEAT:
         with suppress(Cancelled):
             plain = unguided(

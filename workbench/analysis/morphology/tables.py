@@ -64,6 +64,11 @@ class ScoreLine:
         return self.sheet.found.warnings if self.sheet and not self.unguided else []
 
     @property
+    def held_out(self) -> bool:
+        guided = self.sheet.found.guided if self.sheet else None
+        return bool(guided and guided.held_out and self.unguided)
+
+    @property
     def flattered(self) -> bool:
         return bool(self.sheet and self.sheet.found.guided and not self.unguided)
 
@@ -90,10 +95,11 @@ def verdict(line: ScoreLine, standard: Standard, corpus: str = "") -> str:
     others = ", ".join(
         f"{each.name} {out_of_100(each.scores.boundaries.f1)}" for each in baseline_lines(standard)
     )
-    said = (
-        f"{line.name}: a boundary F1 of {out_of_100(line.scores.boundaries.f1)} on "
-        f"{counted(line.scores.rows - line.scores.left_out, 'word')} ({others})"
-    )
+    scores, guided = line.scores, line.sheet.found.guided
+    words = counted(scores.rows - scores.left_out, "held-out word" if line.held_out else "word")
+    if guided and not line.held_out:
+        words += " that its guide lacks" if line.unguided else ", some or all of which guided it"
+    said = f"Boundary F1 is {out_of_100(scores.boundaries.f1)} on {words} ({others})"
     cost = line.sheet.found.tokens_per_word
     return f"{said}, at {cost:.2f} tokens per word of “{corpus}”." if cost else f"{said}."
 

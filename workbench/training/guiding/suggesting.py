@@ -20,7 +20,7 @@ from workbench.training.guiding.unsupervised import MAX_LETTERS, Morfessor
 
 CANDIDATES = 20_000  # the commonest words of the corpus
 LEAST_ANALYSES = 15  # with fewer, Morfessor guesses better
-_MORFESSOR_WORDS = 3000
+_MORFESSOR_WORDS, _ENOUGH_CHOICE = 3000, 2000
 _CONTEXTS = ((1, 1), (0, 2), (2, 0), (0, 3))  # letters before and after a gap
 
 
@@ -87,6 +87,12 @@ class Suggester:
             doubts[np.isin(gaps.context(1, 1), seen)] = 0
         elif read.mean() > 0.5:  # the words of another script are then foreign
             doubts[~read] = 0
+        if segmenter:
+            preferred = wanted & (self._counts > 1)  # many of the others are slips or names
+        else:
+            preferred = wanted & (np.arange(len(wanted)) < _MORFESSOR_WORDS)
+        if preferred.sum() >= max(limit, _ENOUGH_CHOICE):
+            wanted = preferred
         suggestions = []
         for row in self._chosen(doubts, wanted, limit, progress):
             own = slice(gaps.bounds[row], gaps.bounds[row + 1])

@@ -49,8 +49,11 @@ class AnnotateView(View):
         self.status = ShortLabel("muted")
         about = "Prepare a run on this corpus that is guided by these analyses."
         self.train = button("Train with these…", self._train, about=about)
-        self.verdict, self.curve = label(wrap=True), SeriesPlot()
+        self.verdict, self.curve = label(wrap=True), SeriesPlot(shows_legend=False)
         self.curve.name("Learning curve", "Analyses", "Boundary F1 on held-out words")
+        policy = self.curve.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.curve.setSizePolicy(policy)
         top = row(label("Save in"), self.gold, self.status, self.train, grow=self.status)
         parts = (top, self._word_panel(), self.verdict, self.curve)
         self.addWidget(self.empty)
@@ -156,6 +159,7 @@ class AnnotateView(View):
 
     def _show_curve(self, points: list[CurvePoint]) -> None:
         self._drawn = points
+        self.curve.setVisible(len(points) > 1)
         self.verdict.setText(" ".join(LearningCurve(points).sentences()))
         sizes = np.array([point.analyses for point in points])
         scores = 100 * np.array([point.boundary_f1 for point in points])

@@ -45,7 +45,7 @@ class MorphologyPage(View):
             button("Add a gold set…", self.bar.choose_file, "primary"),
             button("Annotate words", lambda: session.page_requested.emit("Annotate")),
         )
-        self.status, self.about = ShortLabel("muted", right=True), label(role="muted", wrap=True)
+        self.status, self.about = ShortLabel("muted", right=True), ShortLabel("muted")
         self.stop = button("Stop", self.scoring.queue.stop, "quiet")
         self.again = button("Go on", self.scoring.go_on, "quiet")
         self.scores, self.warnings = self.table("Scores"), label(role="warning", wrap=True)
@@ -149,11 +149,14 @@ class MorphologyPage(View):
         for place, title in enumerate([each.title for each in self.scores.data.columns[1:]], 1):
             header.setSectionResizeMode(place, QHeaderView.ResizeMode.Fixed)
             widest = max(map(view.fontMetrics().horizontalAdvance, title.split("\n")))
-            header.resizeSection(place, widest + 12)
+            header.resizeSection(place, widest + 16)
         rows = (
             min(max(len(self.lines), 2), _MOST_LINES) * view.verticalHeader().defaultSectionSize()
         )
-        view.setFixedHeight(header.sizeHint().height() + rows + 2)
+        view.setMinimumHeight(
+            header.sizeHint().height() + 2 * view.verticalHeader().defaultSectionSize()
+        )
+        view.setMaximumHeight(header.sizeHint().height() + rows + 2)
         if line := self._line:
             wanted = self._wanted
             self.scores.select(self.lines.index(line))
