@@ -38,6 +38,7 @@ TOPICS = {
         (
             Page("Train", "train", "training"),
             Page("Try several", "train.trials", "comparing"),
+            Page("Annotate", "annotate", "guiding"),
             Page("Choose a size", "compare.sizes", "comparing"),
         ),
     ),

@@ -135,10 +135,12 @@ class Window(QMainWindow):
         yield
         from workbench.gui.views.audit.health import HealthPage
         from workbench.gui.views.audit.view import AuditPages
+        from workbench.gui.views.morphology.annotate import AnnotateView
         from workbench.gui.views.morphology.view import MorphologyPage
 
         self.audit = AuditPages(session)
         self.morphology, self.health = MorphologyPage(session), HealthPage(session)
+        self.annotate = AnnotateView(session)
         yield
         from workbench.gui.views.aligned import AlignedView
         from workbench.gui.views.languages.view import LanguagesView
@@ -191,6 +193,7 @@ class Window(QMainWindow):
         session.class_requested.connect(lambda: self.show_view("Vocabulary"))
         session.removal_requested.connect(lambda: self.show_view("Mend"))
         session.edit_requested.connect(self._propose)
+        self.annotate.guide_wanted.connect(self.train.page.guide.take_set)
         session.training_requested.connect(self._prepare_training)
         session.page_requested.connect(self.show_view)
         session.concordance_requested.connect(lambda: self.show_view("Corpus"))

@@ -50,9 +50,6 @@ class GuideChoice(QWidget):
         typed = len(self.affixes.text().split())
         return " + ".join([*names, counted(typed, "affix", "affixes")] if typed else names)
 
-    def currentText(self) -> str:
-        return self.chosen
-
     def loader(self) -> Callable[[], Guide | None] | None:
         """For another thread."""
         project, sources = self._session.state.project, self._ticked_sources()

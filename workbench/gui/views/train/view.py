@@ -177,7 +177,7 @@ class TrainView(View):
         ]
         parts[-1] += f", from a size of {smallest:,} up." if smallest and settings.size else "."
         if self.page.guide.chosen:
-            parts.append(f"Guided by {self.page.guide.currentText()}.")
+            parts.append(f"Guided by {self.page.guide.chosen}.")
         if settings.merges == 0:
             parts.append("The size does not apply.")
         elif settings.merges:
