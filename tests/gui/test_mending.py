@@ -5,6 +5,8 @@ import threading
 import pytest
 
 from tests.support.window import Key, column_of, wait_until
+from workbench.editing.request import EditRequest
+from workbench.gui.dialogs.export import ExportDialog
 from workbench.project.project import Project
 
 
@@ -42,6 +44,7 @@ def test_suggestions_are_previewed_turned_down_and_saved(user, mend, cli):
     assert mend.results.words.title.text().endswith("words of fa")
     assert "need trained embeddings" in mend.notes.text()
 
+    assert mend.results.entries.isVisible()
     best = expected["added"][0]["token"]
     user.click_row(entries.view, 0)
     user.press(entries.view, Key.Key_Delete)
@@ -50,6 +53,9 @@ def test_suggestions_are_previewed_turned_down_and_saved(user, mend, cli):
 
     user.click(mend.save)
     assert user.session.state.summary.name == "bytes-fa" and not mend.save.isEnabled()
+    user.click(mend.export)
+    assert "bytes-fa" in user.dialog(ExportDialog).windowTitle()
+    user.dialog(ExportDialog).reject()
     assert [entry["token"] for entry in cli.json("vocab", "bytes-fa")] == previewed
     assert not mend.take_back.isVisible()
 
@@ -140,6 +146,38 @@ def test_removing_and_pruning_show_their_harm(user, cli):
     assert kept not in column_of(mend.results.entries, "Id")
     user.click(mend.take_back)
     assert kept in column_of(mend.results.entries, "Id")
+
+
+def test_a_proposed_edit_is_filled_in_and_previewed(user, mend, cli):
+    def propose(**asked):
+        user.session.edit_requested.emit(EditRequest(**asked))
+        user.settle()
+        assert mend.save.isEnabled(), mend.waiting.text.text()
+        return mend.preview.run.tokenizer
+
+    user.go("Train")
+    user.session.state.select_run(user.session.state.project.tokenizers["bytes"])
+    propose(learn_from=("fa", "ko"), balance="equal")
+    expected = cli.json(
+        "extend", "bytes", "--corpus", "fa", "--corpus", "ko", "--balance", "equal", "--preview"
+    )
+    assert mend.results.curve.isVisible() and mend.suggest.balance.currentText() == "Equal shares"
+    assert mend.preview.run.size == expected["size"] == 600 + expected["curve"]["knee"]
+    mend.results.curve.point_clicked.emit(4)
+    user.settle()
+    assert mend.preview.run.size == 600 + expected["curve"]["points"][4]["entries"]
+    assert mend.results.curve.isVisible()
+    user.click(mend.suggest.keep_size)
+    user.click(mend.start)
+    assert mend.preview.run.size == 600
+
+    assert propose(cuts=("ze|bra",)).encode("a zebra").tokens[1:] == ["Ġze", "bra"]
+    assert mend.page is mend.cut and mend.summary.text().startswith("It cuts “ze|bra” as asked.")
+    assert not mend.results.curve.isVisible()
+    both = propose(add=(" yak",), characters="ж")
+    assert mend.add.entries.text() == "▁yak" and len(both.encode(" yak ж").ids) <= 3
+    user.click(mend.besides)
+    assert len(mend.preview.run.tokenizer.encode("ж").ids) == 2
 
 
 def check_that_a_stopped_or_late_preview_is_not_shown(user, mend, monkeypatch):

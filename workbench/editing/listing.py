@@ -17,7 +17,7 @@ REASON_NAMES = tuple(REASONS)
 
 @dataclass(frozen=True, eq=False)
 class ChangeListing:
-    """Removed entries by their reason, then the others by id. Suggestions lead, the best first."""
+    """Added entries, the best suggestion first; then removed ones by reason; then the rest."""
 
     run: SavedTokenizer
     ids: Ints
@@ -35,11 +35,12 @@ class ChangeListing:
         ids = np.concatenate([np.zeros(0, np.int64), *(change.ids for change in changes)])
         reasons = np.repeat([REASON_NAMES.index(change.reason) for change in changes], sizes)
         removed = np.repeat([change.action == "removed" for change in changes], sizes)
-        suggests = any(change.reason == "suggested" for change in changes)
-        order = np.lexsort((ids, np.where(removed, reasons, -1 if suggests else len(REASONS))))
+        added = np.repeat([change.action == "added" for change in changes], sizes)
+        places = np.where(removed, reasons, len(REASONS))
+        order = np.lexsort((ids, np.where(added, -1, places)))
         spelled = [token for change in changes for token in change.tokens]
         tokens, gains = [spelled[row] for row in order.tolist()], np.zeros((2, len(ids)), np.int64)
-        for row in np.flatnonzero(~removed[order].astype(np.bool_)).tolist():
+        for row in range(int(added.sum())):
             if addition := known.get(tokens[row]):
                 gains[:, row] = addition.unknowns, addition.tokens
         return cls(run, ids[order], tokens, reasons[order], gains[0], gains[1])

@@ -56,7 +56,17 @@ def preview_edit(
     edited = record.with_figures(edited, rows)
     listing = ChangeListing.of(edited, draft.additions)
     return EditPreview(
-        parent, run, edited, listing, notes, corpora, gold_sets, rows, made.curve, fairness
+        parent,
+        run,
+        edited,
+        listing,
+        notes,
+        corpora,
+        gold_sets,
+        rows,
+        made.curve,
+        fairness,
+        request.cuts,
     )
 
 

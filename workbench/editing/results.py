@@ -11,6 +11,7 @@ from workbench.editing.effects import Both, ChangedWords, OnCorpus, OnGold
 from workbench.editing.fairness import Fairness
 from workbench.editing.headline import harm_done, headline
 from workbench.editing.listing import ChangeListing
+from workbench.editing.record import quoted_names
 from workbench.editing.tables import (
     EffectRow,
     change_table,
@@ -38,6 +39,7 @@ class EditPreview(Result):
     figures: list[EffectRow]  # the most telling first
     curve: SavingsCurve | None
     fairness: Fairness | None
+    cuts: tuple[str, ...] = ()  # as they were typed
     saved: TokenizerSummary | None = None
 
     @property
@@ -54,7 +56,12 @@ class EditPreview(Result):
 
     @property
     def gains(self) -> list[str]:
-        return [*headline(self.figures), *([self.fairness.sentence] if self.fairness else [])]
+        cuts = [f"It cuts {quoted_names(self.cuts)} as asked."] if self.cuts else []
+        return [
+            *cuts,
+            *headline(self.figures),
+            *([self.fairness.sentence] if self.fairness else []),
+        ]
 
     def sentences(self) -> list[str]:
         outcome = f"Saved “{self.saved.name}”," if self.saved else "Nothing was saved. It would be"

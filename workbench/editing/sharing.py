@@ -11,7 +11,7 @@ from workbench.editing.suggesting import Suggester
 from workbench.tokenizer.batch.encode import BatchEncoder
 
 # The share of the budget that is spent before the languages are measured again.
-ROUNDS = (0.15, 0.45, 0.8, 1.0)
+ROUNDS = (0.1, 0.3, 0.55, 0.8, 0.93, 1.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ def share_out(
         for claim in claims:
             claim.measure(encoder)
             # Merges build on each other, so they are learned again on top of the other languages'.
-            if number and draft.tokenizer.model.by_merges:
+            if number % 2 and draft.tokenizer.model.by_merges:
                 claim.queue = deque(claim.claimant.suggester.suggest(draft, left))
         draft = _deal(draft, claims, first + round(share * (budget - first)), _worst_served)
     return draft, [claim.given for claim in claims]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.packed.strings import Strings
-from workbench.core.table import Column, Numbers, Table, Words
+from workbench.core.table import Column, Numbers, Table, Words, name_column
 from workbench.core.unicode.display import describe_characters, display_text, or_dash
 from workbench.core.wording import counted
 from workbench.editing.effects import REMARKS, Both, OnCorpus, OnGold, signed
@@ -45,8 +45,8 @@ def change_table(listing: ChangeListing) -> Table:
     )
     columns += [Numbers(*gain, blank=0) for gain in gains if gain[2].any()]
     present = [_LABELS[reason] for reason in np.unique(listing.reasons).tolist()]
-    if len(columns) == 2 or len(present) > 1 or not np.all(listing.unknowns | listing.saved):
-        about, sample = "+ added, − removed, = kept.", max(present, key=len, default="")
+    if len(columns) == 2 or not np.all(listing.unknowns | listing.saved):
+        about, sample = "+ added, − removed, = kept.", max(present, key=len, default="") + "  "
         why = Words("Change", about, Strings.of(_LABELS), listing.reasons, sample=sample)
         why.tip = _STORIES.__getitem__
         columns.append(why)
@@ -158,7 +158,7 @@ def effect_table(figures: Sequence[EffectRow]) -> Table:
     changes = list(map(change, figures))
     about = "In per cent, or for an F1 in points."
     columns = [
-        Words("Text", "A corpus or a gold set.", Strings.of(f.owner.name for f in figures)),
+        name_column("Text", [f.owner.name for f in figures], "A corpus or a gold set."),
         Words("Measure", "", Strings.of(f.measure for f in figures), sample="morpheme F1"),
         side("Before", "With the parent.", [f.before for f in figures]),
         side("After", "With the edit.", [f.after for f in figures]),

@@ -72,15 +72,18 @@ class Results(QWidget):
         self.worse.setToolTip(tip("Only the words that take more tokens, or have more errors."))
         self.words.header.insertWidget(2, self.worse)
         lower = split((self.entries, 4), (self.words, 5))
+        changes = split((self.effects, 4), (lower, 5), vertical=True)
         self.curve, self._points = Plot(), list[int]()
         self.curve.name("Click the curve to choose a number", "Entries added", "Tokens saved, %")
-        self.languages = TableView(session.workers, session.jobs, "On parallel lines")
-        self.upper = subviews(
+        self.languages = TableView(
+            session.workers, session.jobs, "Tokens on parallel lines that did not steer"
+        )
+        self.pages = subviews(
             (self.curve, "How many entries"),
-            (self.effects, "Effect on texts"),
+            (changes, "What changes"),
             (self.languages, "Fairness"),
         )
-        self.setLayout(column(split((self.upper, 1), (lower, 1), vertical=True)))
+        self.setLayout(column(self.pages))
         self.curve.point_clicked.connect(lambda at: self.budget_chosen.emit(self._points[at]))
         self.effects.row_selected.connect(self._open)
         self.effects.arranged.connect(self._select_first)
@@ -106,18 +109,20 @@ class Results(QWidget):
         else:
             self.show_curve(None)
 
-    def show_curve(self, curve: SavingsCurve | None, added: int = 0) -> None:
-        """After `show_preview`. Without a curve, the effect stands alone."""
+    def show_curve(self, curve: SavingsCurve | None, added: int = 0, lead: bool = False) -> None:
+        """After `show_preview`. With `lead`, a curve that is new comes to the front."""
         fairness = self._preview.fairness if self._preview else None
         self.languages.show_data(fairness.table() if fairness else Table())
-        had_curve = self.upper.isTabVisible(0)
-        self.upper.setTabVisible(0, curve is not None)
-        self.upper.setTabVisible(2, fairness is not None)
-        self.upper.tabBar().setVisible(bool(curve or fairness))
+        had_curve = self.pages.isTabVisible(0)
+        if curve is None or (fairness is None and self.pages.currentIndex() == 2):
+            self.pages.setCurrentIndex(1)
+        self.pages.setTabVisible(0, curve is not None)
+        self.pages.setTabVisible(2, fairness is not None)
+        self.pages.tabBar().setVisible(bool(curve or fairness))
         if curve is None:
             return
         if not had_curve:
-            self.upper.setCurrentWidget(self.curve)
+            self.pages.setCurrentIndex(0 if lead else 1)
         # Far past the knee the curve is flat, and would leave the part that matters no room.
         count = int(np.searchsorted(curve.entries, max(_REACH * curve.knee, 2 * added))) + 1
         self._points = curve.entries[:count].tolist()

@@ -80,7 +80,7 @@ class MendView(View):
         self.take_back = button("", self._take_back, "quiet", "Preview again with all changes.")
         about = "The edit that was proposed has more parts than this page shows. Drop them."
         self.besides = button("With further changes  ✕", self._drop_besides, "quiet", about)
-        self.title, self.results = ShortLabel(bold=True, right=True), Results(session)
+        self.title, self.results = ShortLabel(right=True), Results(session)
         self.export = button("Export…", self.export_requested.emit, "primary")
         self.waiting, self._below = Empty("", "", self.keep_needed, self.export), QStackedWidget()
         self.summary, self.notes = label(bold=True, wrap=True), label(role="muted", wrap=True)
@@ -103,9 +103,8 @@ class MendView(View):
 
     def _lay_out(self) -> None:
         controls = column(*self._pages, gap=0)
-        self.title.setContentsMargins(0, 0, 2, 11)
         bar = holder(row(controls, column(self.start, None), grow=controls, margin=9), "panel")
-        top = column(row(self.tabs, self.title, grow=self.title), bar, gap=0)
+        top = column(self.tabs, bar, gap=0)
         shown = column(self.summary, self.results, self.notes, grow=self.results, gap=4)
         self._below.addWidget(self.waiting)
         self._below.addWidget(holder(shown))
@@ -114,12 +113,12 @@ class MendView(View):
             self.renumber,
             self.take_back,
             self.besides,
-            None,
-            label("Save as"),
+            self.title,
             self.name,
             self.save,
+            grow=self.title,
         )
-        ending.setStretchFactor(self.name, 3)
+        ending.setStretchFactor(self.name, 1)
         self.addWidget(self.empty)
         self.addWidget(holder(column(top, self._below, ending, grow=self._below, gap=6)))
 
@@ -138,9 +137,13 @@ class MendView(View):
         if parent is None:
             return
         viewed, left = self.session.state.viewed, len(self.page.left_out)
-        whole = f" at all {parent.size:,}" if viewed and viewed.size != parent.size else ""
-        self.title.setText(f"Mending {parent.name}{whole}")
-        self.tabs.setTabVisible(
+        whole = (
+            f", at its full {parent.size:,} entries,"
+            if viewed and viewed.size != parent.size
+            else ""
+        )
+        self.title.setText(f"Save the mended {isolated(parent.name)}{whole} as")
+        self.tabs.setTabEnabled(
             self._pages.index(self.knock_out), MODELS[parent.algorithm].by_merges
         )
         taken = {each.name for each in self.session.state.contents.tokenizers}
@@ -149,6 +152,7 @@ class MendView(View):
         self.save.setEnabled(self.preview is not None and not self._saving)
         self.results.setEnabled(self.preview is not None)
         self.take_back.setText(f"Take back the {left:,} left out")
+        self.renumber.setVisible(self.page is not self.suggest or self.renumber.isChecked())
         self.take_back.setVisible(bool(left))
         self.besides.setVisible(not replace(self.page.besides, renumber=False).is_empty)
         set_role(self.start, "" if self.preview or self.export.isVisibleTo(self) else "primary")
@@ -271,7 +275,9 @@ class MendView(View):
         edit = preview.run.origin.edits[-1]
         self._below.setCurrentIndex(1)
         self.results.show_preview(preview, self.page.optional)
-        self.results.show_curve(self._curve[1] if self._curve else None, edit.added)
+        self.results.show_curve(
+            self._curve[1] if self._curve else None, edit.added, not self.suggest.budget.value()
+        )
         answer = " ".join([*preview.gains, preview.verdict]).strip()
         self._summarize(answer, "warning" if preview.harmed and not preview.gains else "")
         notes = " ".join([f"{edit.summary[0].upper()}{edit.summary[1:]}.", *preview.notes])
