@@ -1,8 +1,10 @@
 """Words cut as the user asks, judged by the exported file in tokenizers."""
 
+from dataclasses import replace
 from itertools import accumulate
 from random import Random
 
+import numpy as np
 import pytest
 from tokenizers import Tokenizer
 
@@ -72,6 +74,21 @@ def test_several_words_are_cut_in_one_edit(kind):
     draft = cut(train_lines(LINES, size=1200, **KINDS[kind]), *words)
     for word in words:
         check_export(draft, word.split("|"))
+
+
+@pytest.mark.parametrize("option", ["ignore_merges", "tiers"])
+def test_the_kinds_of_bpe_that_only_imports_have(option):
+    random, run = Random(option), train_lines(LINES, size=1200, preset="gpt2")
+    model, steps = run.tokenizer.model, run.history.steps.copy()
+    if option == "tiers":
+        steps["tier"] = np.arange(len(steps)) // 3
+    model = replace(model, ignore_merges=option != "tiers").with_entries(model.vocabulary, steps)
+    tokenizer, history = replace(run.tokenizer, model=model), replace(run.history, steps=steps)
+    run = replace(run, tokenizer=tokenizer, history=history)
+    for morphemes in [["t", "he"], ["an", "d"], *(random_cut(random) for _ in range(15))]:
+        edited, text = cut(run, "|".join(morphemes)).tokenizer, " " + "".join(morphemes)
+        (ids,) = batch_ids(edited, [text])
+        assert [edited.decode([each]).strip() for each in ids] == morphemes
 
 
 def test_a_common_merge_is_forestalled_rather_than_undone():
