@@ -105,31 +105,22 @@ def test_gaps_are_filled_before_anything_is_removed_and_too_few_ids_are_refused(
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_parity_evens_out_lines_that_did_not_steer(rich, kind):
-    options = ["--corpus", "fa", "--corpus", "ko", "--add", 520]
-    assert "needs a parallel set" in rich.refused(
-        "extend", kind, *options, "--balance", "parity", "--preview"
-    )
-    texts = {"fa": sample_lines("fa")[:40], "ko": sample_lines("ko")[:40]}
-    for language, lines in texts.items():
-        rich.add(
-            "\n".join(lines[::2] + lines[1::2]) + " .",
-            f"p-{language}",
-            "--language",
-            language,
-            "--evaluation",
-        )
-    Project.open(rich.project).corpora.mark_parallel(["p-fa", "p-ko"])
+    rich.add("\n".join(sample_lines("tr") * 10), "tr", "--language", "tr")
+    options = ["extend", kind, "--corpus", "fa", "--corpus", "tr", "--add", 200, "--balance"]
+    assert "needs a parallel set" in rich.refused(*options, "parity", "--preview")
+    texts = {tag: sample_lines(tag)[::2] + sample_lines(tag)[1::2] for tag in ("fa", "tr")}
+    for tag, lines in texts.items():
+        rich.add("\n".join(lines), f"p-{tag}", "--language", tag, "--evaluation")
+    Project.open(rich.project).corpora.mark_parallel(["p-fa", "p-tr"])
     ratios = {}
     for balance in ("none", "parity"):
-        result = rich.json("extend", kind, *options, "--balance", balance, "--name", balance)
-        theirs = exported(rich, balance)
-        costs = [tokens_in(theirs, [*each[1:-1:2], each[-1] + " ."]) for each in texts.values()]
+        result = rich.json(*options, balance, "--name", balance)
+        costs = [tokens_in(exported(rich, balance), lines[60:]) for lines in texts.values()]
         assert [each["tokens"]["after"] for each in result["fairness"]["languages"]] == costs
-        assert len(result["added"]) == 520
+        assert len(result["added"]) == 200
         ratios[balance] = max(costs) / min(costs)
-    print(ratios)
-    assert ratios["parity"] < ratios["none"]
-    assert [each["name"] for each in result["edit"]["steered_by"]] == ["p-fa", "p-ko"]
+    assert ratios["parity"] < 1.06 and ratios["none"] > 1.2
+    assert [each["name"] for each in result["edit"]["steered_by"]] == ["p-fa", "p-tr"]
 
 
 def test_equal_shares_need_no_parallel_set(rich):

@@ -168,6 +168,7 @@ def test_a_proposed_edit_is_filled_in_and_previewed(user, mend, cli):
     assert mend.preview.run.size == 600 + expected["curve"]["points"][4]["entries"]
     assert mend.results.curve.isVisible()
     user.click(mend.suggest.keep_size)
+    mend.suggest.spared.choose(["fa"])
     user.click(mend.start)
     assert mend.preview.run.size == 600
 

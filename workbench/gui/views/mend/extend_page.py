@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSpinBox
 
 from workbench.core import MAX_VOCABULARY
-from workbench.corpus import Corpus
+from workbench.corpus import Corpus, same_language
 from workbench.editing import EXTENSION_BALANCES, SCOPES, EditRequest
 from workbench.gui.views.mend.controls import CorpusTicks
 from workbench.gui.views.mend.page import EditPage
@@ -87,8 +87,12 @@ class ExtendPage(EditPage):
         return box
 
     def _is_spared(self, corpus: Corpus) -> bool:
-        """A parallel set's reference is the language that the tokenizer was probably made for."""
-        return not corpus.evaluation or corpus.id in self._state.contents.parallel[:1]
+        """A parallel set's reference is probably the model's first language, which must be kept."""
+        contents = self._state.contents
+        if corpus.id not in contents.parallel[:1] or not corpus.evaluation:
+            return not corpus.evaluation
+        others = (each.language for each in contents.corpora if not each.evaluation)
+        return not any(same_language(corpus.language, language) for language in others)
 
     def _list_guides(self) -> None:
         summary, chosen = self._state.summary, self.guide.currentData()
