@@ -131,7 +131,7 @@ def merges(path: Path, name: str, as_json: bool) -> None:
 
     JSON: a list of `rank`, `left`, `right`, `token`, `count`, `score`, `tied`, and `twin` for a
     merge that repeats the one before it in Cyrillic. Typed and imported merges have null counts and
-    scores.
+    scores. Those of a parity run have the `language` that they served.
     """
     from workbench.analysis.inspection import MergeListing
 

@@ -20,7 +20,7 @@ from workbench.render import Series
 from workbench.training import SavedTokenizer, Snapshot
 
 _LIVE_TEXTS = 20_000  # of each corpus, so that watching takes little from training
-_LARGEST_LIVE = 12  # times the size; Unigram's first rounds are far larger, and slow to spell
+_LARGEST_LIVE = 4  # times the size; Unigram's first rounds are far larger, and slow to spell
 
 
 class LanguageWatch(QObject):

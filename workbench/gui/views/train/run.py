@@ -190,7 +190,7 @@ class RunView(View):
 
     def _show_languages(self) -> None:
         watch = self.languages
-        growing = watch.meter is not None and (self._live is not None or len(watch.curve) > 1)
+        growing = len(watch.curve) > (0 if self._live else 1)
         self.language_plot.setVisible(growing)
         for plot in (self.upper_plot, self.lower_plot):
             plot.setVisible(not growing)
