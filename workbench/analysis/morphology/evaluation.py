@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from workbench.analysis.morphology import scores as morphology
 from workbench.analysis.morphology.blame import Culprit, blame
 from workbench.analysis.morphology.cuts import Attempt, as_written, cut_words, paced
 from workbench.analysis.morphology.scores import Scores, out_of_100
-from workbench.core.progress import Progress
+from workbench.core.progress import Progress, current_progress
 from workbench.core.wording import counted
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.gold.boundaries import caseless, cut_at
@@ -70,8 +71,11 @@ def with_morfessor(standard: Standard, corpus: Corpus | None, progress: Progress
     words = dict.fromkeys(part for row in rows for part in caseless(row.word).split())
     taught = list(words)[:: len(words) // (_MOST_TAUGHT + 1) + 1]
     if corpus and len(taught) < _LEAST_TAUGHT:
-        taught += map(caseless, common_words(corpus, _LEAST_TAUGHT - len(taught), progress))
-    model = Morfessor(taught, progress)
+        common = list(map(caseless, common_words(corpus, _LEAST_TAUGHT, progress)))
+        # A few gold words add nothing, and without them a correction needs no new model.
+        taught = common if 10 * len(taught) < len(common) else [*taught, *common][:_LEAST_TAUGHT]
+    with progress.running():
+        model = _morfessor(tuple(taught))
 
     def guess(word: str) -> Analysis:
         parts = re.finditer(r"\S+", caseless(word))
@@ -151,3 +155,8 @@ def _guided_warning(guided: Guided, scores: Scores) -> str:
 def _tokens_per_word(tokenizer: Tokenizer, corpus: Corpus, progress: Progress) -> float:
     texts = corpus.texts(tokenizer.pipeline, "all", progress)
     return int(BatchEncoder(tokenizer).entry_counts(texts, progress).sum()) / corpus.words()
+
+
+@lru_cache(1)
+def _morfessor(words: tuple[str, ...]) -> Morfessor:
+    return Morfessor(words, current_progress())
