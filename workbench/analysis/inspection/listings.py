@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from workbench.analysis.inspection.entries import ENTRY_KINDS, EntryTable
-from workbench.analysis.inspection.history import merge_table
+from workbench.analysis.inspection.history import merge_table, served_column
 from workbench.analysis.inspection.marks import VERDICTS, MarkedEntry, MarkTable
 from workbench.core.arrays import Flags, Ints
 from workbench.core.packed.strings import Strings
@@ -57,7 +57,14 @@ def merge_columns(run: SavedTokenizer) -> Columns:
         **{k: steps[k].tolist() if counted else [None] * len(steps) for k in ("count", "score")},
         "tied": steps["tied"].tolist(),
         "twin": steps["transliterated"].tolist(),
-    }
+    } | (
+        {"language": list(map(served.value, range(len(steps))))} if (served := _served(run)) else {}
+    )
+
+
+def _served(run: SavedTokenizer) -> Words | None:
+    steps, names = run.history.steps, [use.name for use in run.balanced]
+    return served_column(names, steps) if names and steps["language"].any() else None
 
 
 def why_no_merges(run: SavedTokenizer) -> str:
@@ -135,7 +142,9 @@ class MergeListing(Result):
         return [] if len(self.run.history.steps) else ["It has no merges."]
 
     def tables(self) -> list[Table]:
-        return [merge_table(self.run.settings, self.run.history, self.run.tokenizer)]
+        return [
+            merge_table(self.run.settings, self.run.history, self.run.tokenizer, _served(self.run))
+        ]
 
     def to_json(self, limit: int | None = None) -> list[dict[str, Any]]:
         return list(_as_rows(merge_columns(self.run)))

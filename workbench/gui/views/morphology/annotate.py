@@ -20,9 +20,10 @@ from workbench.gui.widgets.basics import (
 )
 from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.widgets.cut_editor import AnnotationEditor
-from workbench.gui.widgets.series_plot import Series, SeriesPlot
+from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.work.session import Session
 from workbench.project import GoldSet
+from workbench.render import Series
 from workbench.training import CurvePoint, Suggestion
 
 _KEYS = "A digit sets or clears the cut at its number, and 0 clears all. Or use ← → and Space."
