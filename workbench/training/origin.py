@@ -153,6 +153,7 @@ class Imported(Origin):
     repository: str = ""  # on the Hugging Face hub
     revision: str = ""
     files: dict[str, str] = field(default_factory=dict, hash=False)  # SHA-256, by name
+    entries: int = 0  # how many it had then; 0 if that was not recorded
 
     @property
     def source(self) -> str:
@@ -170,4 +171,5 @@ class Imported(Origin):
             "repository": self.repository,
             "revision": self.revision,
             "files": self.files,
+            "entries": self.entries,
         }
