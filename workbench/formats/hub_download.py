@@ -16,7 +16,7 @@ from typing import Any
 
 from workbench.core.errors import Cancelled, WorkbenchError
 from workbench.core.progress import Progress
-from workbench.core.wording import counted, file_size
+from workbench.core.wording import file_size
 from workbench.formats.common.reading import quoted, read_json
 from workbench.formats.hub_cache import hub_folder, snapshot_folder
 from workbench.formats.model_folder import writer
@@ -171,15 +171,14 @@ def _fetch_model(download: _Download) -> None:
 
 
 def _carry_out(downloads: list[_Download], progress: Progress) -> list[Fetched]:
-    title = downloads[0].model if len(downloads) == 1 else counted(len(downloads), "tokenizer")
-    progress.update(f"Downloading {title}")
+    progress.update("Downloading")
     for each in downloads:
         each.start()
     try:
         while any(each.is_alive() for each in downloads):
             done, total = sum(d.done for d in downloads), sum(d.total for d in downloads)
             detail = f"{file_size(done)} of {file_size(total)}" if total else "connecting"
-            progress.update(f"Downloading {title}", min(done / total, 1) if total else None, detail)
+            progress.update("Downloading", min(done / total, 1) if total else None, detail)
             time.sleep(0.03)
     finally:
         deadline = time.monotonic() + 1  # for them to remove their unfinished files
@@ -222,7 +221,7 @@ def _explained(model: str) -> Iterator[None]:
         cause = error.__cause__ if wrapped else error
         if isinstance(cause, errors.HfHubHTTPError):
             answer = f"{cause.response.status_code} {cause.response.reason_phrase}"
-            reason = f"the server answered “{answer}”. Try again later, or on another network"
+            reason = f"the server answered “{answer}”. Check the name, or try again later"
         elif isinstance(cause, OSError) and cause.errno in (errno.ENOSPC, errno.EDQUOT):
             reason = f"the disk that holds {hub_folder()} is full"
         elif isinstance(cause, OSError) and cause.filename:

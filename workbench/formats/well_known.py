@@ -18,6 +18,6 @@ WELL_KNOWN = (
     KnownModel("BERT", "google-bert/bert-base-uncased", "Analyses English"),
     KnownModel("mBERT", "google-bert/bert-base-multilingual-cased", "Analyses 104 languages"),
     KnownModel("XLM-R", "FacebookAI/xlm-roberta-base", "Analyses 100 languages"),
-    KnownModel("Flan-T5", "google/flan-t5-small", "Follows instructions, mainly in English"),
+    KnownModel("Flan-T5", "google/flan-t5-small", "Follows English instructions"),
     KnownModel("Whisper", "openai/whisper-tiny", "Transcribes 99 languages"),
 )

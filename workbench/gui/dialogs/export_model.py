@@ -24,6 +24,7 @@ from workbench.gui.work.tasks import Task, TaskQueue
 from workbench.project import fetch_weights, model_for, why_no_model
 from workbench.training import SavedTokenizer, published_name, weights_at_hand
 
+_CHOOSE = "Choose the Model's Folder…"
 _THEN = "It will load as it is, but needs fine-tuning before it can use the new entries well."
 
 
@@ -36,7 +37,7 @@ class ModelPage(FormatPage):
         )
         self._asked, self.kernels = False, True
         self.download = button("Download the Weights", self._download, "primary")
-        self.choose = button("Choose the Model's Folder…", self._choose)
+        self.choose = button(_CHOOSE, self._choose)
         self.facts, self.token = Facts(), AccessToken()
         self.working = Working(self.queue, self._download)
         buttons = row(self.download, self.choose, None)
@@ -74,6 +75,7 @@ class ModelPage(FormatPage):
 
     def _enable(self) -> None:
         self.download.setVisible(bool(self._repository) and self.model is None)
+        self.choose.setText("Use Another Folder…" if self.model else _CHOOSE)
         for each in (self.download, self.choose):
             each.setEnabled(not self.queue.busy)
         self.changed.emit()

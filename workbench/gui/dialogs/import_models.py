@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidgetItem
 
 from workbench.core import Cancelled, Progress, WorkbenchError, free_name, printable, without_flags
 from workbench.corpus import Corpus
@@ -19,7 +19,7 @@ from workbench.training import SavedTokenizer, published_name
 
 _ABOUT = (
     "Tick one or several. Only their tokenizers are downloaded from Hugging Face, a few "
-    "megabytes each. Nothing of yours is sent."
+    "megabytes each. Your texts never leave this computer."
 )
 _LABELS = {each.repository: each.label for each in WELL_KNOWN}
 Outcome = tuple[str, SavedTokenizer] | WorkbenchError
@@ -37,11 +37,12 @@ class ModelsPage(Panel):
         self._before = _UNTICKED  # the row under the pointer, when the button went down
         self.list.setColumnCount(3)
         self.list.setSelectionMode(self.list.SelectionMode.NoSelection)
-        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         for each in WELL_KNOWN:
             item = QTreeWidgetItem(self.list, [each.label, each.about, each.repository])
             item.setCheckState(0, _UNTICKED)
             self._items.append(item)
+        for place in (0, 1):
+            self.list.setColumnWidth(place, self.list.sizeHintForColumn(place) + 20)
         self.other = field("Such as answerdotai/ModernBERT-base; several with spaces between")
         self.token, self.problem = AccessToken(), label(wrap=True)
         self.working = Working(self.queue, self.download)

@@ -83,7 +83,7 @@ class ImportDialog(QDialog):
         self._reading.reported.connect(lambda status: self._say(status, "muted"))
         session.project_changed.connect(self.reject)
         self.finished.connect(self._reading.drop)
-        self._aside.add(Task(lambda _: list_cached(), self._list, kernels=False))
+        self._look()
         self.finished.connect(self.models.queue.drop)
         self.models.changed.connect(lambda: self.download.setEnabled(self.models.ready))
         self.models.fetched.connect(self._finish)
@@ -118,6 +118,8 @@ class ImportDialog(QDialog):
                 self.imported.emit(kept)
             if complete:
                 self.accept()
+            else:
+                self._look()
 
         if complete:
             self.hide()
@@ -167,13 +169,17 @@ class ImportDialog(QDialog):
         self._ask(Choices())
         return self._panel
 
+    def _look(self) -> None:
+        self._aside.add(Task(lambda _: list_cached(), self._list, kernels=False))
+
     def _list(self, found: list[Cached]) -> None:
+        self.cached.clear()
         for each in found:
             item = QTreeWidgetItem(self.cached, [printable(each.name)])
             item.setData(0, Qt.ItemDataRole.UserRole, each.path)
             item.setToolTip(0, tip(printable(f"{each.name}\n{FORMATS[each.format].label}")))
         self._cache_note.setText(
-            "Found in the Hugging Face cache." if found else "The Hugging Face cache holds none."
+            "Downloaded earlier. They work offline." if found else "None has been downloaded yet."
         )
 
     def _choose_cached(self) -> None:
