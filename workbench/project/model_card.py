@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import PurePath
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from workbench.core.progress import Progress
 from workbench.core.wording import counted
@@ -14,6 +14,7 @@ from workbench.formats.exporting import NEW_IDS
 from workbench.formats.weights.exporting import FittedModel
 from workbench.formats.weights.rows import RowPlan
 from workbench.tokenizer.batch.encode import BatchEncoder
+from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.published import published_name
 from workbench.training.saved import SavedTokenizer
 
@@ -111,23 +112,41 @@ def _figures(
     chosen = sorted(corpora, key=lambda corpus: corpus.sha256 not in read)[:_MOST_CORPORA]
     if not chosen:
         return
-    encoders = [BatchEncoder(plan.old), BatchEncoder(plan.new)]
+    texts = [_text(run, corpus, corpus.sha256 in read) for corpus in chosen]
+    before, after = (_counts(each, texts, progress) for each in (plan.old, plan.new))
     rows = ["| Text | Lines | Tokens before | After | Change | Unknown before | After |"]
     rows.append("|---|---|--:|--:|--:|--:|--:|")
-    for corpus in chosen:
-        part: Literal["held-out", "all"] = "all"
-        lines = "all, seen by the edit" if corpus.sha256 in read else "all"
-        split = replace(corpus, evaluation=False)
-        if run.spares(corpus) and split.words("held-out") and not corpus.counts_table:
-            corpus, part, lines = split, "held-out", "held out"
-        tokens, unknown = [], []
-        for tokenizer, encoder in zip((plan.old, plan.new), encoders, strict=True):
-            uses = encoder.entry_counts(corpus.texts(tokenizer.pipeline, part, progress), progress)
-            unknown_id = tokenizer.vocabulary.unknown_id
-            tokens.append(int(uses.sum()))
-            unknown.append(int(uses[unknown_id]) if unknown_id >= 0 else 0)
-        change = f"{tokens[1] / tokens[0] - 1:+.1%}" if tokens[0] else ""
-        cells = [*(f"{n:,}" for n in tokens), change, *(f"{n:,}" for n in unknown)]
-        rows.append(f"| {' | '.join([_plain(corpus.name), lines, *cells])} |")
+    for text, old, new in zip(texts, before, after, strict=True):
+        change = f"{new.tokens / old.tokens - 1:+.1%}" if old.tokens else ""
+        rows.append(
+            f"| {_plain(text.corpus.name)} | {text.lines} | {old.tokens:,} | {new.tokens:,} | "
+            f"{change} | {old.unknown:,} | {new.unknown:,} |"
+        )
     yield "## Before and after"
     yield "\n".join(rows)
+
+
+class _Text(NamedTuple):
+    corpus: Corpus
+    part: Literal["held-out", "all"]
+    lines: str  # which, in words
+
+
+class _Counts(NamedTuple):
+    tokens: int
+    unknown: int
+
+
+def _text(run: SavedTokenizer, corpus: Corpus, read: bool) -> _Text:
+    split = replace(corpus, evaluation=False)
+    if run.spares(corpus) and split.words("held-out") and not corpus.counts_table:
+        return _Text(split, "held-out", "held out")
+    return _Text(corpus, "all", "all, seen by the edit" if read else "all")
+
+
+def _counts(tokenizer: Tokenizer, texts: list[_Text], progress: Progress) -> list[_Counts]:
+    encoder, unknown, found = BatchEncoder(tokenizer), tokenizer.vocabulary.unknown_id, []
+    for corpus, part, _ in texts:
+        uses = encoder.entry_counts(corpus.texts(tokenizer.pipeline, part, progress), progress)
+        found.append(_Counts(int(uses.sum()), int(uses[unknown]) if unknown >= 0 else 0))
+    return found

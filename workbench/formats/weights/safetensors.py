@@ -15,7 +15,7 @@ from workbench.core.validation import Invalid, convert, parse, require
 from workbench.corpus.decoding import open_file
 
 Matrix = NDArray[np.float32]
-BLOCK_BYTES = 4 << 20
+BLOCK_BYTES = 1 << 20
 # numpy has no BF16, which is the upper half of a float32.
 FLOATS = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 _MOST_HEADER_BYTES = 100_000_000  # the format's own limit
