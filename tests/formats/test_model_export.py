@@ -125,6 +125,17 @@ def test_new_entries_at_reused_ids_keep_the_size(cli):
     assert [each["id"] for each in changes["new"]] == changes["removed"] and not changes["moved"]
 
 
+def test_an_import_that_was_cut_to_a_smaller_size(cli):
+    source = start(cli)
+    cli.run("shrink", "toy", "--size", 400, "--name", "small")
+    check_rows(source, exported(cli, "small"), 400)
+    extend(cli, "new", 20, "small")
+    check_rows(source, exported(cli, "new"), 420)
+    for name in ("small", "new"):
+        removed = document(exported(cli, name, "transformers"), "new_ids.json")["removed"]
+        assert removed == list(range(400, SIZE))
+
+
 def test_a_model_that_was_exported_serves_the_next_edit(cli):
     start(cli)
     extend(cli, "one", 10)

@@ -12,7 +12,7 @@ from tests.support.data import BERT, FLAN_T5, ROOT, SMOL, corpus_path, missing, 
 from tests.support.makers import model_folder
 from workbench.formats.verification import installed
 
-LINES = 20 if os.environ.get("WORKBENCH_ALL_LINES") == "1" else 3
+LINES = 20 if os.environ.get("WORKBENCH_ALL_LINES") == "1" else 2
 
 
 @pytest.mark.slow

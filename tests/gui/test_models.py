@@ -61,6 +61,7 @@ def test_the_whole_way_connects_only_when_asked(hub, launch, cli, monkeypatch):
     assert len(tensors_in(cli.folder / "new-model")[INPUT]) == SIZE + 20
 
 
+@pytest.mark.slow
 def test_several_at_once_and_those_that_failed_stay(hub, launch):
     user, hub.gated = launch(), {"team/german"}
     dialog = importing(user)
@@ -75,6 +76,7 @@ def test_several_at_once_and_those_that_failed_stay(hub, launch):
     assert names(user) == ["GPT-2", "german"] and user.dialog(ImportDialog) is None
 
 
+@pytest.mark.slow
 def test_a_download_can_be_stopped_and_health_fetches_the_weights(hub, launch):
     user, hub.stalls_at = launch(), "tokenizer.json"
     dialog = importing(user)

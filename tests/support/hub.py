@@ -8,6 +8,9 @@ import threading
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
+# It keeps the address that it finds on import, and other tests need the real one.
+import huggingface_hub.constants  # noqa: F401
+
 TOKEN = "hf_for_tests"
 _PLACE = re.compile(r"/(api/models/)?([^/?]+/[^/?]+)(?:/re(?:solve|vision)/(\w+)/?([^?]*))?.*")
 

@@ -109,11 +109,14 @@ def formats(path: Path, name: str, as_json: bool) -> None:
 
     JSON: a list of `format`, `fits`, `reason` and `notes`.
     """
-    from workbench.formats import Offers, offers
+    from workbench.formats import Offer, Offers, model_format, offers
+    from workbench.project import why_no_model
 
     with progress_bar() as progress:
-        found = Offers(list(offers(open_project(path).tokenizer(name), progress)))
-    output.show(found, as_json)
+        run = open_project(path).tokenizers.load(name)
+        found = {offer.kind.name: offer for offer in offers(run.tokenizer, progress)}
+    model = Offer(model_format(), why_no_model(run.origin) or found["transformers"].refusal)
+    output.show(Offers([*found.values(), model]), as_json)
 
 
 @click.command()

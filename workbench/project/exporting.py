@@ -62,7 +62,7 @@ def model_for(run: SavedTokenizer, folder: Path | None, progress: Progress) -> F
         raise WorkbenchError(
             f"The model's weights are not on hand. Name their folder (--model){download}."
         )
-    return fit_model(run.tokenizer, edited_since_import(run.origin), folder, progress)
+    return fit_model(run.tokenizer, edited_since_import(run), folder, progress)
 
 
 def export_saved(
@@ -91,7 +91,7 @@ def export_saved(
             beside = described(fitted.plan, fitted, CARD)
             return export_model(fitted, out, beside, corpora, progress, force)
         beside, notes = {}, []
-        if format == "transformers" and run.origin.edits:
+        if format == "transformers" and (run.origin.edits or any(edited_since_import(run))):
             taken = os.path.lexists(out / CARD) and not own_files.is_ours(out / CARD)
             if plan := _since_original(project, name, run, progress):
                 beside = described(plan, None, SECOND_CARD if taken else CARD)
@@ -108,14 +108,14 @@ def _since_original(
     """From the tokenizer before the first edit, which is the one that a model was trained with."""
     summaries = {each.name: each for each in project.tokenizers}
     first = summaries.get(name)
-    while first and first.origin.edits:
+    while first and (first.origin.edits or (first.parent and not first.origin.made_here)):
         first = summaries.pop(first.parent or "", None)
-    if first:
-        return RowPlan(project.tokenizer(first.name), run.tokenizer)
+    if first and not any(edited_since_import(original := project.tokenizers.load(first.name))):
+        return RowPlan(original.tokenizer, run.tokenizer)
     if not run.origin.source:
         return None
     with suppress(WorkbenchError):
         plan = RowPlan(tokenizer_at(Path(run.origin.source), progress), run.tokenizer)
-        if not plan.misfit(edited_since_import(run.origin)):
+        if not plan.misfit(edited_since_import(run)):
             return plan
     return None

@@ -111,6 +111,7 @@ def open_tokenizer(
             printable(repository),
             printable(revision),
             files=dict(sorted(hashes.items())),
+            entries=len(tokenizer.vocabulary) - tokenizer.vocabulary.gaps,
         ),
     )
     return Opened(run, kind, imported.chosen, imported.maker)

@@ -6,6 +6,7 @@ from workbench.formats.hub_cache import published_as, snapshot_folder
 from workbench.formats.weights.folder import has_weights
 from workbench.formats.weights.rows import Edited
 from workbench.training.origin import Imported, Origin
+from workbench.training.saved import SavedTokenizer
 
 
 def published_name(origin: Origin) -> tuple[str, str]:
@@ -26,9 +27,12 @@ def weights_at_hand(origin: Origin) -> Path | None:
     return next(filter(has_weights, places), None)
 
 
-def edited_since_import(origin: Origin) -> Edited:
-    edits = origin.edits
-    return Edited(sum(edit.added for edit in edits), sum(edit.removed for edit in edits))
+def edited_since_import(run: SavedTokenizer) -> Edited:
+    """The entries that the size slider took count as removed."""
+    origin = run.origin
+    added, removed = sum(e.added for e in origin.edits), sum(e.removed for e in origin.edits)
+    imported = origin.entries if isinstance(origin, Imported) else 0
+    return Edited(added, max(removed, imported + added - run.entries))
 
 
 def import_facts(origin: Origin) -> list[tuple[str, str]]:

@@ -27,7 +27,7 @@ _PROBED = 16  # rows that tell whether two matrices are one
 
 def suspicion(run: SavedTokenizer, folder: Path, progress: Progress) -> Floats:
     """By id; the lower, the less trained. Infinite for an entry that the model does not have."""
-    model = fit_model(run.tokenizer, edited_since_import(run.origin), folder, progress)
+    model = fit_model(run.tokenizer, edited_since_import(run), folder, progress)
     scores, old_ids = _scores(model.weights, model.plan.old, progress), model.plan.old_ids
     known = (old_ids != NO_ROW) & (old_ids < len(scores))
     found = np.full(run.size, np.inf)

@@ -35,7 +35,7 @@ class ModelPage(FormatPage):
             TaskQueue(session.workers, self),
             published_name(run.origin)[0],
         )
-        self._asked, self.kernels = False, True
+        self._asked = False
         self.download = button("Download the Weights", self._download, "primary")
         self.choose = button(_CHOOSE, self._choose)
         self.facts, self.token = Facts(), AccessToken()

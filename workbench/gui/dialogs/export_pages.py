@@ -107,7 +107,7 @@ class FormatPage(ExportPage):
     def __init__(self, session: Session, name: str, run: SavedTokenizer, kind: FileFormat) -> None:
         super().__init__(session, run, kind.label, f"Read by {kind.readers}")
         self.kind, self.suffix, self.refusal = kind, kind.suffix, None
-        self._name, self.kernels = name, bool(run.origin.edits)  # for the model card's figures
+        self._name, self.kernels = name, kind.is_folder  # for the figures of a model card
         self.model: Path | None = None  # the folder of the weights
         self._offer, self._lines = Offer(kind), Strings.of([])
         self.snippet = QPlainTextEdit(readOnly=True)
