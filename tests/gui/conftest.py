@@ -5,6 +5,7 @@ import shutil
 import sys
 import threading
 
+import huggingface_hub.constants  # noqa: F401 (it keeps the address that it finds now)
 import pytest
 from PySide6.QtCore import QEvent
 
@@ -37,6 +38,7 @@ def launch(application, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(
         "workbench.gui.shell.memory.user_config_path", lambda _: tmp_path / "config"
     )
+    monkeypatch.setenv("HF_ENDPOINT", "offline://hub")  # so that no click can download anything
     monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
     users, threads = [], set(threading.enumerate())
 
