@@ -71,6 +71,12 @@ def test_other_commands_results_are_sections(cli):
     assert headings(written(cli, "english", "--section", "repairs"))[0] == "Methods"
 
 
+def test_a_balanced_tokenizer_is_set_against_an_unbalanced_one(cli):
+    cli.train("even", "--size", 900, "--balance", "equal")
+    page, measured = written(cli, "even", "--section", "fairness"), cli.json("fairness", "even")
+    assert all(f">{each['unbalanced_cost']:.2f}<" in page for each in measured["languages"])
+
+
 def test_a_wide_long_table_loses_no_column_and_says_what_it_leaves_out():
     names = [f"c{k}" for k in range(20)]
     columns = [name_column("Name", ["x"] * 50), *(number_column(n, "", range(50)) for n in names)]

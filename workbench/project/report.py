@@ -139,7 +139,7 @@ def gather_report(
         }
     for key, study in STUDIES.items():
         if key in wanted:
-            report.studies[key] = list(study(few, progress))
+            report.studies[key] = list(study(project, few, progress))
     return report
 
 

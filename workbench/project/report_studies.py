@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from workbench.analysis.audit.scope import AuditScope
 from workbench.analysis.compare.tokenizers import compare_tokenizers
-from workbench.analysis.sizes.study import SizeRequest, study_sizes
+from workbench.analysis.fairness.study import why_no_fairness
+from workbench.analysis.sizes.study import SizeRequest
 from workbench.core.errors import Cancelled, WorkbenchError
 from workbench.core.progress import Progress
 from workbench.core.result import Result
 from workbench.core.table import Table, name_column, number_column
 from workbench.editing.listing import ChangeListing
 from workbench.editing.results import Changes
+from workbench.project.balancing import measure_fairness
+from workbench.project.project import Project
 
 
 class Study(NamedTuple):
@@ -19,7 +22,7 @@ class Study(NamedTuple):
     result: Result | str  # or why there is none
 
 
-def _comparisons(scope: AuditScope, progress: Progress) -> Iterator[Study]:
+def _comparisons(project: Project, scope: AuditScope, progress: Progress) -> Iterator[Study]:
     first, *others = ((each.name, scope.load(each)) for each in scope.tokenizers)
     for other in others:
         for corpus in scope.corpora:
@@ -28,17 +31,29 @@ def _comparisons(scope: AuditScope, progress: Progress) -> Iterator[Study]:
             yield Study(f"{other[0]} against {first[0]}, on {corpus.name}", result)
 
 
-def _sizes(scope: AuditScope, progress: Progress) -> Iterator[Study]:
+def _sizes(project: Project, scope: AuditScope, progress: Progress) -> Iterator[Study]:
     request = SizeRequest(tuple(scope.corpora))
     for each in scope.tokenizers:
         try:
-            study = study_sizes(scope.load(each), request, None, scope.at_hand, progress)
+            study = project.study_sizes(scope.load(each), request)
         except WorkbenchError as error:  # not every tokenizer has other sizes
             yield Study(each.name, str(error))
             continue
         if study.stopped:
             raise Cancelled
         yield Study(each.name, study)
+
+
+def _balances(project: Project, scope: AuditScope, progress: Progress) -> Iterator[Study]:
+    for each in scope.tokenizers:
+        if each.balanced and not why_no_fairness(each):
+            heading = f"What the balance does for {each.name}"
+            try:
+                yield Study(
+                    heading, measure_fairness(project.contents(), scope.load(each), progress)
+                )
+            except WorkbenchError as error:  # its training text may have been removed
+                yield Study(heading, str(error))
 
 
 class _Repair(Changes):
@@ -59,14 +74,15 @@ class _Repair(Changes):
         ]
 
 
-def _repairs(scope: AuditScope, progress: Progress) -> Iterator[Study]:
+def _repairs(project: Project, scope: AuditScope, progress: Progress) -> Iterator[Study]:
     for each in scope.tokenizers:
         if each.origin.edits:
             yield Study(each.name, _Repair(ChangeListing.of(scope.load(each))))
 
 
-STUDIES: dict[str, Callable[[AuditScope, Progress], Iterator[Study]]] = {
+STUDIES: dict[str, Callable[[Project, AuditScope, Progress], Iterator[Study]]] = {
     "comparisons": _comparisons,
     "sizes": _sizes,
+    "fairness": _balances,
     "repairs": _repairs,
 }

@@ -16,7 +16,7 @@ from workbench.corpus.corpus import Corpus
 from workbench.project.report import Report, Subject
 from workbench.render.report.blocks import Block, Box, Heading, Paragraph, ReportTable
 from workbench.render.report.parts import fact_table, some_of
-from workbench.training.origin import Imported
+from workbench.training.published import import_facts, published_name
 from workbench.training.resolution import with_own_defaults
 from workbench.training.settings import Settings
 
@@ -117,13 +117,10 @@ def _origin(subject: Subject) -> list[tuple[str, str]]:
     facts = lineage(summary.origin, summary.parent)
     if summary.parent and not facts:
         facts.append(("Cut down from", summary.parent))
-    if not summary.origin.made_here:
+    if not (summary.origin.made_here or published_name(summary.origin)[0]):
         # Not its folders, which may give away more than the sender means to.
         facts.append(("Imported from", PurePath(summary.origin.source).name))
-    if isinstance(origin := summary.origin, Imported):
-        if origin.repository:
-            facts.append(("Published as", f"{origin.repository}, revision {origin.revision}"))
-        facts += [(name, f"SHA-256 {digest}") for name, digest in origin.files.items()]
+    facts += import_facts(summary.origin)
     for use in summary.corpora:
         weight = f", weight {use.weight:g}" if use.weight != 1 else ""
         facts.append(("Trained on", f"{use.name}{weight}, SHA-256 {use.sha256}"))

@@ -67,6 +67,7 @@ def fairness(report: Report) -> Iterator[Block]:
             for title in columns[card.tokenizers[0]]
         ]
         yield from by_tokenizer("", rows, card.tokenizers, dict.__getitem__, 1.5)
+    yield from studies("fairness", report)
 
 
 def _evenness(card: Scorecard, tokenizer: str, reference: str) -> dict[str, Box]:

@@ -96,13 +96,13 @@ def _thriftiest(card: Scorecard) -> str:
 def _causes(report: Report, illustrated: bool = False) -> Iterator[Block]:
     causes = [cause for cause in report.diagnosis.causes if cause.level != MINOR]
     yield Heading("The chief causes, and what to do" if causes else "What to do", 3)
+    key = " Each tint is a token, and each dot a piece of a letter."
     for cause in causes[:_MOST_CAUSES]:
         where = replace(cause, findings=[each for each in cause.findings if each.level != MINOR])
         yield Paragraph(f"{where.sentence} {cause.advice}", lead=f"{cause.title}.")
         if illustrated and (worst := cause.findings[0]).examples:
-            yield Paragraph(
-                f"{worst.headline} Each tint is a token; a dot is a piece of a letter.", "muted"
-            )
+            yield Paragraph(f"{worst.headline}{key}", "muted")
+            key = ""
             yield from examples(report, worst)
     if not causes:
         yield Paragraph("Nothing needs mending for these texts.")

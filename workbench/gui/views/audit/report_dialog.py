@@ -84,7 +84,7 @@ class ReportDialog(QDialog):
         lacking = {}
         if len(tokenizers) < 2:
             lacking["comparisons"] = "Tick a second tokenizer."
-        if not contents.parallel:
+        if not (contents.parallel or any(each.balanced for each in tokenizers)):
             lacking["fairness"] = "Mark some corpora as translations of each other."
         if not any(each.origin.edits for each in tokenizers):
             lacking["repairs"] = "None of these tokenizers was edited."
