@@ -122,7 +122,9 @@ def _letters(exemplars: Any) -> tuple[str, ...]:
     """With the marks of the script itself, such as vowel signs. Accents come on their letters."""
     letters: list[str] = []
     for item in exemplars.base.split():
-        if item[0] == "{" and item[-1] == "}":
+        if len(item) == 1:
+            letters.append(item)
+        elif item[0] == "{" and item[-1] == "}":
             letters.append(item[1:-1])
         elif ends := _RANGE.fullmatch(item):
             letters += map(chr, range(ord(ends[1]), ord(ends[2]) + 1))

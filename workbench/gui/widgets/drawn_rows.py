@@ -1,5 +1,6 @@
 """Any number of rows of any height, which are fetched and drawn only as they come into view."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -26,7 +27,7 @@ from workbench.render import Drawing, Spot, on_paper, stack
 Fetch = Callable[[int, int], Sequence[Any]]  # on another thread: from the first row, so many
 Draw = Callable[[Any, float], Iterator[Drawing]]  # a row for a width, in parts that are quick
 _PAGE = 16  # rows fetched together
-_KEPT_PAGES = 4  # on either side
+_TURN_SECONDS = 0.01
 _STEP = 60  # pixels for a key, or a notch of the wheel
 _MARGIN = 4
 _MOST_SAVED_PARTS = 12  # of a row
@@ -115,7 +116,7 @@ class DrawnRows(QAbstractScrollArea):
         if pixels > 0 and (room := self._height_to_end()) is not None:
             pixels = min(pixels, max(0.0, room - self.viewport().height()))
         self._offset += pixels
-        self._work()
+        self._turn.start()
 
     def _height_to_end(self) -> float | None:
         """From the top of the view, if all that is left has been drawn."""
@@ -127,22 +128,27 @@ class DrawnRows(QAbstractScrollArea):
         return height
 
     def _work(self) -> None:
-        """Draw one part in each turn of the event loop, until the view is full."""
-        wanted = self._settle()
-        wanted = self._first_unfinished() if wanted is None else wanted
+        """Draw a little in each turn of the event loop, until the view is full."""
+        deadline = time.monotonic() + _TURN_SECONDS
+        while (wanted := self._wanted()) is not None:
+            if wanted // _PAGE not in self._pages:
+                self._ask(wanted // _PAGE)
+                break
+            if time.monotonic() > deadline:
+                self._turn.start()
+                break
+            self._draw_part(wanted)
+        self._forget_distant()
         with QSignalBlocker(bar := self.verticalScrollBar()):
             bar.setValue(self._top)
         for action in self.actions():
             action.setEnabled(self._top in self._rows)
         self.moved.emit(self._top)
         self.viewport().update()
-        if wanted is None:
-            self._forget_distant()
-        elif wanted // _PAGE not in self._pages:
-            self._ask(wanted // _PAGE)
-        else:
-            self._draw_part(wanted)
-            self._turn.start()
+
+    def _wanted(self) -> int | None:
+        above = self._settle()
+        return self._first_unfinished() if above is None else above
 
     def _settle(self) -> int | None:
         """Bring the offset inside the top row. Returns a row whose height that waits for."""
@@ -196,10 +202,13 @@ class DrawnRows(QAbstractScrollArea):
         self._queue.replace(Task(lambda _: fetch(first, count), done))
 
     def _forget_distant(self) -> None:
-        here = self._top // _PAGE
-        self._pages = {k: v for k, v in self._pages.items() if abs(k - here) <= _KEPT_PAGES}
-        near = range(self._top - _PAGE, self._top + _KEPT_PAGES * _PAGE)
-        self._rows = {k: v for k, v in self._rows.items() if k in near}
+        """Drawings are many small objects, which would make each garbage collection slow."""
+        first, end, y = self._top - 2, self._top, -self._offset
+        while end in self._rows and y < 1.5 * self.viewport().height() + 2 * _STEP:
+            end, y = end + 1, y + self._rows[end].height
+        self._rows = {k: row for k, row in self._rows.items() if first <= k < end}
+        pages = range(first // _PAGE - 1, end // _PAGE + 2)
+        self._pages = {k: rows for k, rows in self._pages.items() if k in pages}
 
     def _redraw(self) -> None:
         self._rows = {}
