@@ -46,7 +46,7 @@ def figure_cell(card: Scorecard, cell: Cell, metric: Metric, tagged: bool = True
         metric.text(card, cell),
         metric.bounds(card, cell),
     )
-    if value is None and cell.unread:
+    if metric.key == "premium" and cell.unread and card.reference(cell.corpus):
         figure = UNREADABLE
     if bounds and bounds.low == bounds.high:  # as for the reference itself
         bounds = None

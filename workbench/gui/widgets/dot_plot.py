@@ -1,12 +1,18 @@
 """A row for each of many things, with a dot and an interval for each series."""
 
-import numpy as np
-from PySide6.QtCore import QRectF
+from itertools import pairwise
 
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QFontMetricsF
+
+from workbench.analysis.audit import UNREADABLE
+from workbench.core import left_to_right
 from workbench.gui.widgets.drawn_plot import RowsPlot
 from workbench.gui.widgets.series_plot import Describe
 from workbench.render import (
     LEFT,
+    RIGHT,
     Chart,
     Drawing,
     Spot,
@@ -31,9 +37,12 @@ class DotPlot(RowsPlot):
     def show_chart(self, chart: Chart, describe: Describe) -> None:
         """Each of its groups is a row."""
         self._chart, self._words = chart, describe
-        highest = np.nan_to_num([each.y for each in chart.series]).max(axis=0)
+        values = np.nan_to_num([each.y for each in chart.series])
+        doubtful = [list(map(s.is_doubtful, range(len(chart.groups)))) for s in chart.series]
+        sound = np.where(doubtful, 0, values)  # a figure that misleads must not dwarf the others
+        highest = (sound if sound.any() else values).max(axis=0)
         self.order = np.argsort(-highest, kind="stable").tolist()
-        self._most = 1.14 * (float(chart.heights().max(initial=0)) or 1)
+        self._most = 1.14 * (max(float(highest.max()), chart.level or 0) or 1)
         self.name(chart.title, chart.y_label, "")
         self.span((0, self._most), (0, 1))
         self.name_rows([chart.groups[index] for index in self.order])
@@ -62,8 +71,8 @@ class DotPlot(RowsPlot):
         for value, k in sorted(shown, reverse=True):
             each, x = self._chart.series[k], self._x(value, area)
             end = x + 4
-            if interval := each.interval(index):
-                low, high = (self._x(at, area) for at in interval)
+            low, high = (self._x(at, area) for at in each.interval(index) or (value, value))
+            if high - low > 7:  # or the dot covers it
                 for stroke in (
                     [(low, y), (high, y)],
                     *([(at, y - 5), (at, y + 5)] for at in (low, high)),
@@ -79,5 +88,22 @@ class DotPlot(RowsPlot):
                 )
             taken = dot.left()
 
+        self._name_missing(drawing, index, area)
+
+    def _name_missing(self, drawing: Drawing, index: int, area: QRectF) -> None:
+        """The series that have no dot because they cannot read it, in the widest gap of the row."""
+        series, font = self._chart.series, font_for(scale=0.78)
+        missing = [s.name for s in series if s.remarks and s.remarks[index] == UNREADABLE]
+        if not missing:
+            return
+        text = f"{UNREADABLE}: {', '.join(missing)}"
+        places = [self._x(each.y[index], area) for each in series if np.isfinite(each.y[index])]
+        edges = sorted([area.left(), *places, area.right()])
+        left, right = max(pairwise(edges), key=lambda gap: gap[1] - gap[0])
+        room = QRectF(left + 50, area.top(), right - left - 62, area.height())
+        text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+        drawing.text(room, left_to_right(text), font, theme().warning, RIGHT)
+
     def _x(self, value: float, area: QRectF) -> float:
-        return area.left() + area.width() * value / self._most
+        """What is off the scale stands near its end."""
+        return area.left() + area.width() * min(value / self._most, 0.91)

@@ -34,7 +34,6 @@ class FigureTable(TableView):
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.view.setItemDelegate(_Painter(self))
         self.view.selectionModel().currentChanged.connect(self._cell_moved)
-        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.arranged.connect(self._spread)
         self._wanted: tuple[int, int] | None = None
 
@@ -54,7 +53,11 @@ class FigureTable(TableView):
         """The tokenizers' columns share the width, as long as their figures fit."""
         header, columns = self.view.horizontalHeader(), self.model.table.columns
         figures = {k: each for k, each in enumerate(columns) if isinstance(each, Figures)}
-        if any(each.series is not None for each in figures.values()):
+        barred = [each.series is not None for each in figures.values()]
+        # Names often differ only at their ends.
+        elide = Qt.TextElideMode
+        header.setTextElideMode(elide.ElideMiddle if all(barred) else elide.ElideRight)
+        if any(barred):
             for place in figures:
                 if len(figures) <= _MOST_FITTED:
                     header.setSectionResizeMode(place, QHeaderView.ResizeMode.Stretch)
@@ -63,6 +66,7 @@ class FigureTable(TableView):
         if self._wanted:
             for shown in np.flatnonzero(self.model.order == self._wanted[0]).tolist():
                 self.view.setCurrentIndex(self.model.index(shown, self._wanted[1]))
+        self.view.horizontalScrollBar().setValue(0)  # or the rows' names might be out of view
 
 
 class _Painter(QStyledItemDelegate):

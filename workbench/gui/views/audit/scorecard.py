@@ -148,7 +148,13 @@ class ScorecardPage(AuditPage):
         elif form is self.everything:
             column = NAME_COLUMNS + metrics_of(card).index(metric)
             place = list(card.cells).index(self._place), column
-            self.everything.show_figures(all_figures(card), *place)
+            self._counting.replace(
+                Task(
+                    lambda _: all_figures(card),
+                    lambda table: self.everything.show_figures(table, *place),
+                    kernels=False,
+                )
+            )
         elif form is self._charts:
             self._draw(result, metric)
         else:
@@ -179,10 +185,10 @@ class ScorecardPage(AuditPage):
         if any(each.bounds for row in rows for each in row):
             title += ", 95% intervals"
         if any(each.warnings and each.value is not None for row in rows for each in row):
-            title += " (hollow ones mislead)"
-        if any(each.figure == UNREADABLE for row in rows for each in row):
-            title += " (none where unreadable)"
+            title += "; hollow ones mislead"
         if not self._many:
+            if any(each.figure == UNREADABLE for row in rows for each in row):
+                title += "; no bar where unreadable"
             self._charts.setCurrentWidget(self.chart)
             self.chart.name(title, "", metric.title)
             self.chart.show_bars(card.corpora, series, describe, level, metric.pattern)
