@@ -7,8 +7,10 @@ import pytest
 from tests.support.texts import sample_lines
 from workbench.analysis.audit.results import Audit
 from workbench.analysis.audit.scope import measure_scorecard
+from workbench.analysis.languages.catalogue import find_language
 from workbench.core.progress import Progress
 from workbench.project.project import Project
+from workbench.training.trainers import TRAINERS
 
 LINES = {name: sample_lines(name)[:40] for name in ("en", "fa", "ko")}
 
@@ -98,3 +100,20 @@ def test_each_set_has_its_own_reference(cli, parallel):
         assert rows[name]["premium"] == rows[name]["tokens"] / rows[reference]["tokens"]
     assert rows["de"]["gini"] == rows["tr"]["gini"] != rows["fa"]["gini"]
     assert cli.json("audit", "bytes", "--corpus", "fa", "--corpus", "en")[0]["reference"] == "en"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("algorithm", TRAINERS)
+def test_every_algorithm_and_blank_lines(cli, algorithm):
+    texts = {"en": ["one two <s>", "", "three", " "], "ru": ["раз два", "три", "", "\u200c"]}
+    for name, lines in texts.items():
+        cli.add("\n".join([*lines, "end"]), name, "--language", name)
+    cli.run("parallel", *texts)
+    cli.train("t", "--algorithm", algorithm, "--size", 300)
+    tokenizer = Project.open(cli.project).tokenizer("t")
+    (row,) = cli.json("languages", "t", "--language", "ru")
+    sample = find_language("ru").sample
+    assert row["sample"]["tokens"] == sum(len(tokenizer.encode(line).ids) for line in sample)
+    for row in cli.json("aligned", "t"):
+        assert all(c["tokens"] == tokenizer.encode(c["text"]).tokens for c in row["corpora"])
+        assert row["ratio"] is None or row["line"] not in (2, 3)

@@ -1,10 +1,9 @@
 """Where a figure misleads."""
 
 from workbench.analysis.audit.metrics import Metric
-from workbench.analysis.audit.scorecard import MOSTLY_UNREAD, Cell, Scorecard
+from workbench.analysis.audit.scorecard import MANY_UNKNOWN, MOSTLY_UNREAD, Cell, Scorecard
 from workbench.core.wording import percent
 
-_MANY_UNKNOWN = 0.01  # of the characters
 _FEW_WORDS = 500
 _BY_WORD = ("fertility", "continued", "continued_types")
 _BY_LENGTH = ("fertility", "premium", "tokens", "characters_per_token", "bytes_per_token")
@@ -42,9 +41,9 @@ def own_cautions(card: Scorecard, cell: Cell, key: str, brief: bool = False) -> 
             f"Its premium is lower than that of {other}, yet it needs more tokens{counts}. "
             f"The premium is low because it is worse at {card.reference(cell.corpus)}."
         )
-    if key in _FLATTERED and measured.unknown_share > _MANY_UNKNOWN:
+    if key in _FLATTERED and measured.unknown_share > MANY_UNKNOWN:
         verdict = "an illusion" if cell.unread else "flattered"
-        least = f"over {MOSTLY_UNREAD if cell.unread else _MANY_UNKNOWN:.0%}"
+        least = f"over {MOSTLY_UNREAD if cell.unread else MANY_UNKNOWN:.0%}"
         share = least if brief else percent(measured.unknown_share)
         found.append(
             f"This figure is {verdict}: {share} of the characters "

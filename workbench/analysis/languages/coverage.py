@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.analysis.audit.counting.layout import Layout, lay_out
-from workbench.analysis.audit.scorecard import MOSTLY_UNREAD
+from workbench.analysis.audit.scorecard import MANY_UNKNOWN, MOSTLY_UNREAD
 from workbench.analysis.languages.catalogue import Language
 from workbench.core.arrays import Flags, Ints, bounds_of
 from workbench.core.packed.chunks import Texts
@@ -25,7 +25,6 @@ from workbench.tokenizer.spelling import SPACE_MARK
 FAULTS = ("unknown", "deleted", "changed", "split")  # a letter has the first that applies
 UNKNOWN, DELETED, CHANGED, SPLIT = FAULTS
 _BATCH_BYTES = 1 << 17
-_FLATTERING = 0.01  # of the sample
 _LARGE_ALPHABET = 500  # a list of ideographs or syllables, most of which are rare
 _MANY_LETTERS, _MOST_LETTERS = 0.05, 0.25  # of an alphabet
 
@@ -77,7 +76,7 @@ class Coverage:
     @property
     def loses_text(self) -> bool:
         small = len(self.language.letters) < _LARGE_ALPHABET
-        return self.lost_share > _FLATTERING or (small and self._lost_letters > _MANY_LETTERS)
+        return self.lost_share > MANY_UNKNOWN or (small and self._lost_letters > _MANY_LETTERS)
 
     @property
     def cost(self) -> float | None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.analysis.audit.counting.layout import lay_out
 from workbench.analysis.audit.intervals import Bounds, ratio_bounds, resample
-from workbench.analysis.audit.scorecard import MOSTLY_UNREAD
+from workbench.analysis.audit.scorecard import MANY_UNKNOWN, MOSTLY_UNREAD
 from workbench.analysis.languages.catalogue import Language, languages_of
 from workbench.core.arrays import Ints
 from workbench.core.errors import WorkbenchError
@@ -40,6 +40,7 @@ class Premium(NamedTuple):
     reference: str
     value: float | None
     bounds: Bounds | None
+    flattered: bool = False  # by unknown tokens
 
     def __str__(self) -> str:
         if self.value is None:
@@ -78,7 +79,7 @@ class LineCounter:
             return Premium(corpus.name, reference.name, None, None)
         value = float(own.tokens.sum() / base.tokens.sum())
         bounds = None if own is base else ratio_bounds(resample(own.tokens), resample(base.tokens))
-        return Premium(corpus.name, reference.name, value, bounds)
+        return Premium(corpus.name, reference.name, value, bounds, own.unknown_share > MANY_UNKNOWN)
 
     def _count(self, lines: Strings) -> tuple[Ints, int]:
         """Each line's tokens, and the characters that unknown tokens swallow."""

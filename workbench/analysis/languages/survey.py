@@ -105,8 +105,11 @@ class Survey(Result):
         return [Table(len(rows), columns, title=self.tokenizer, ranked=True)]
 
     def _premium_column(self) -> list[Column]:
+        flattered = ["Unknown tokens flatter it."]
         cells = [
-            FigureCell(found.value, str(found)) if found else FigureCell(None, NO_FIGURE)
+            FigureCell(found.value, str(found), flattered if found.flattered else ())
+            if found
+            else FigureCell(None, NO_FIGURE)
             for found in map(self.premium, self.coverages)
         ]
         about = "On the project's parallel set, against its reference, with a 95% interval."

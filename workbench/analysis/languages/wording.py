@@ -44,14 +44,17 @@ def reasons(coverage: Coverage, premium: Premium | None, names_letters: bool = T
     """Sentences about one tokenizer, the weightiest first."""
     said, alphabet = [], coverage.language.letters
     if coverage.lost_share and (coverage.unreadable or coverage.loses_text):
-        lost = f"{percent(coverage.lost_share)} of the sample's characters are unknown or deleted"
-        said.append(f"It cannot read this language: {lost}." if coverage.unreadable else f"{lost}.")
+        lost = f"{percent(coverage.lost_share)} of the characters are unknown or deleted"
+        said.append(
+            f"It {'cannot read' if coverage.unreadable else 'loses some of'} the sample: {lost}."
+        )
     elif coverage.unreadable:
         said.append("It cannot read this language.")
     if premium and premium.value is not None and premium.corpus != premium.reference:
+        flattered = ", a figure that unknown tokens flatter" if premium.flattered else ""
         said.append(
             f"On the parallel set, {in_quotes(premium.corpus)} takes {premium} the tokens of "
-            f"{in_quotes(premium.reference)}."
+            f"{in_quotes(premium.reference)}{flattered}."
         )
     if coverage.cost is not None:
         said.append(f"The sample takes {coverage.cost:.2f} tokens per character.")

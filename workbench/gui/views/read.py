@@ -38,6 +38,7 @@ class ReadView(ComparedView):
         self.names = [ShortLabel(bold=True), ShortLabel(bold=True)]
         self._headings = row(*self.names, gap=22)
         for name in self.names:
+            name.setAlignment(Qt.AlignmentFlag.AlignCenter)
             self._headings.setStretchFactor(name, 1)
         self.key = label(role="muted", scale=0.92, wrap=True)
         self.panel.header.addStretch(1)

@@ -12,7 +12,6 @@ from workbench.gui.widgets.drawn_plot import RowsPlot
 from workbench.gui.widgets.series_plot import Describe
 from workbench.render import (
     LEFT,
-    RIGHT,
     Chart,
     Drawing,
     Spot,
@@ -102,7 +101,7 @@ class DotPlot(RowsPlot):
         left, right = max(pairwise(edges), key=lambda gap: gap[1] - gap[0])
         room = QRectF(left + 50, area.top(), right - left - 62, area.height())
         text = QFontMetricsF(font).elidedText(text, Qt.TextElideMode.ElideRight, room.width())
-        drawing.text(room, left_to_right(text), font, theme().warning, RIGHT)
+        drawing.text(room, left_to_right(text), font, theme().warning)
 
     def _x(self, value: float, area: QRectF) -> float:
         """What is off the scale stands near its end."""

@@ -15,6 +15,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QResizeEvent,
+    QShowEvent,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolButton, QToolTip
@@ -129,6 +130,8 @@ class DrawnRows(QAbstractScrollArea):
 
     def _work(self) -> None:
         """Draw a little in each turn of the event loop, until the view is full."""
+        if not self.isVisible():
+            return
         deadline = time.monotonic() + _TURN_SECONDS
         while (wanted := self._wanted()) is not None:
             if wanted // _PAGE not in self._pages:
@@ -219,6 +222,9 @@ class DrawnRows(QAbstractScrollArea):
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
         self._top, self._offset = self.verticalScrollBar().value(), 0.0
+        self._turn.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
         self._turn.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:

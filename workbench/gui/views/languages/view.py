@@ -206,7 +206,10 @@ class LanguagesView(ComparedView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         wide = event.size().width() >= _WIDE
-        self._parts.setOrientation(Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical)
+        orientation = Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical
+        if orientation != self._parts.orientation():
+            self._parts.setOrientation(orientation)
+            self.detail.whole.setChecked(wide)
 
 
 def _choice(name: str, *items: str) -> QComboBox:
