@@ -133,13 +133,13 @@ def test_a_cut_that_no_vocabulary_gives_is_refused(given, words, reason):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("repository", [GPT2, MBERT, T5])
-def test_published_tokenizers_cut_as_asked_and_little_else_changes(cli, repository):
+def test_published_tokenizers_cut_as_asked_and_other_words_as_before(cli, repository):
     cli.run("import", published(repository), "--name", "parent")
     run = Project.open(cli.project).tokenizers.load("parent")
     words = ["kitap|lar|dan", "un|believ|able", "کتاب|ها", "사과|를"]
     draft = cut(run, *words)
     for word in words:
         check_export(draft, word.split("|"))
-    english = sample_lines("en")
+    english = [line for line in sample_lines("en") if "believab" not in line]
     before, after = (sum(map(len, batch_ids(each.tokenizer, english))) for each in (run, draft))
-    assert after < 1.002 * before
+    assert after == before

@@ -1,6 +1,6 @@
 """Commands that edit a vocabulary."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +8,7 @@ import click
 
 from workbench.cli import output
 from workbench.cli.output import (
+    F,
     json_option,
     limit_option,
     open_project,
@@ -17,6 +18,7 @@ from workbench.cli.output import (
 )
 from workbench.core import MAX_VOCABULARY, WorkbenchError
 from workbench.editing import EXTENSION_BALANCES, SCOPES, EditRequest
+from workbench.training import Choice
 
 _OUTCOME = ("new_name", "only_preview", "limit", "as_json")
 _reuse_option = click.option(
@@ -26,6 +28,12 @@ _reuse_option = click.option(
     help="Keep the size: new entries replace old ones that neither this corpus nor those learned "
     "from use. Repeat it for each language that the model must keep.",
 )
+
+
+def _choice_option(flag: str, choices: Mapping[str, Choice], default: str) -> Callable[[F], F]:
+    meanings = " ".join(f"{name}: {choice.meaning}" for name, choice in choices.items())
+    kind = click.Choice(list(choices))
+    return click.option(flag, default=default, show_default=True, type=kind, help=meanings)
 
 
 def _outcome_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -76,13 +84,7 @@ def _edit(
     type=click.IntRange(1, MAX_VOCABULARY),
     help="How many entries to add. By default, as many as at the knee of the curve of savings.",
 )
-@click.option(
-    "--scope",
-    default="own",
-    show_default=True,
-    type=click.Choice(list(SCOPES)),
-    help=" ".join(f"{name}: {choice.meaning}" for name, choice in SCOPES.items()),
-)
+@_choice_option("--scope", SCOPES, "own")
 @click.option(
     "--min-count",
     default=2,
@@ -91,13 +93,7 @@ def _edit(
     help="No entry but a character is learned from fewer occurrences.",
 )
 @click.option("--curve", is_flag=True, help="Show the tokens saved against the entries added.")
-@click.option(
-    "--balance",
-    default="none",
-    show_default=True,
-    type=click.Choice(list(EXTENSION_BALANCES)),
-    help=" ".join(f"{name}: {choice.meaning}" for name, choice in EXTENSION_BALANCES.items()),
-)
+@_choice_option("--balance", EXTENSION_BALANCES, "none")
 @click.option(
     "--guide",
     "guides",

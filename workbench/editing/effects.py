@@ -22,7 +22,6 @@ from workbench.tokenizer.batch.words import WordCounter
 from workbench.tokenizer.tokenizer import Tokenizer
 
 T = TypeVar("T")
-MANY_UNKNOWN = 0.05  # of a text's tokens: their number then says nothing
 _NOTICEABLE = 0.0005  # of an F1, which is shown to three places
 
 

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.core.table import Column, Table, name_column, number_column
-from workbench.editing.effects import MANY_UNKNOWN, Both, EditComparison
+from workbench.editing.effects import Both, EditComparison
 from workbench.training.steering import Language, scoring_lines, worst_over_best
+
+_MANY_UNKNOWN = 0.05  # of a language's tokens: their number then says nothing
 
 
 @dataclass(frozen=True)
@@ -36,7 +38,7 @@ class Fairness:
             )
             tokens.append(list(map(len, ids)))
             readable.append(
-                all((each == unknown).sum() <= MANY_UNKNOWN * len(each) for each in ids)
+                all((each == unknown).sum() <= _MANY_UNKNOWN * len(each) for each in ids)
             )
         return cls(languages, Both(*tokens), Both(*readable), entries, seen)
 

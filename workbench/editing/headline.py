@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from workbench.core.wording import percent
-from workbench.editing.effects import MANY_UNKNOWN, OnCorpus
 from workbench.editing.record import quoted_names
 from workbench.editing.tables import EffectRow
 
@@ -14,7 +13,9 @@ _NOTICEABLE = 0.05  # per cent, or points of F1
 def headline(figures: Sequence[EffectRow]) -> list[str]:
     """The figures are in the order of the preview."""
     moved, told = [each for each in figures if abs(each.change or 0) >= _NOTICEABLE], []
-    fewer = sorted(filter(_saves_tokens, moved), key=lambda each: each.is_flattered)
+    fewer = [each for each in moved if each.measure == "tokens" and (each.change or 0) < 0]
+    fewer = [each for each in fewer if not each.owner.effect.harm]
+    fewer.sort(key=lambda each: (each.is_flattered, each.change))
     if gains := [f"{-(each.change or 0):.1f}% in “{each.owner.name}”" for each in fewer]:
         told.append(f"Tokens fall by {' and by '.join(gains[:_MOST_TOLD])}.")
     cured = [each for each in moved if each.measure == "unknowns" and not each.harm]
@@ -27,13 +28,6 @@ def headline(figures: Sequence[EffectRow]) -> list[str]:
         if not told or not {"held-out words", "guided"}.isdisjoint(each.remarks):
             told.append(_about_gold(each))
     return told
-
-
-def _saves_tokens(figure: EffectRow) -> bool:
-    if not isinstance(figure.owner, OnCorpus) or figure.measure != "tokens":
-        return False
-    tokens, unknown = figure.owner.effect.tokens, figure.owner.effect.unknown
-    return tokens.after < tokens.before and unknown.before <= MANY_UNKNOWN * tokens.before
 
 
 def _about_gold(figure: EffectRow) -> str:

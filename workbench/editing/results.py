@@ -129,7 +129,7 @@ def _entries(preview: EditPreview) -> Iterator[Json]:
 
 
 def _cost(corpus: OnCorpus | None) -> Json | None:
-    return corpus and {"corpus": corpus.name, "tokens": corpus.effect.tokens._asdict()}
+    return {"corpus": corpus.name, "tokens": corpus.effect.tokens._asdict()} if corpus else None
 
 
 def _words(preview: EditPreview, changed: ChangedWords, limit: int | None) -> Json:

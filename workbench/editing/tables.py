@@ -170,7 +170,10 @@ def effect_table(figures: Sequence[EffectRow]) -> Table:
             tip=lambda row: "\n".join(REMARKS[name] for name in figures[row].remarks),
         ),
     ]
-    return Table(len(figures), columns, ranked=len(figures) > _ALL_SHOWN)
+    if len(figures) <= _ALL_SHOWN:
+        return Table(len(figures), columns)
+    title = f"Of {len(figures):,} figures, harm and the largest changes come first"
+    return Table(len(figures), columns, title=title, ranked=True)
 
 
 def word_table(sides: Both[Tokenizer], each: OnCorpus | OnGold) -> Table:
