@@ -86,6 +86,7 @@ def test_spare_rows_come_first_and_then_the_model_grows(cli, dtype, monkeypatch)
     source = start(cli, dtype=dtype)
     untouched = bytes_in(source)
     extend(cli, "few", 4)
+    assert {o["format"]: o["fits"] for o in cli.json("formats", "few")}["model"]
     before, after = check_rows(source, exported(cli, "few"), SIZE + SPARE)
     assert np.array_equal(after[INPUT][SIZE + 4 :], before[INPUT][SIZE + 4 :])
     extend(cli, "more", 40, "few")

@@ -110,13 +110,13 @@ def formats(path: Path, name: str, as_json: bool) -> None:
     JSON: a list of `format`, `fits`, `reason` and `notes`.
     """
     from workbench.formats import Offer, Offers, model_format, offers
-    from workbench.project import why_no_model
 
     with progress_bar() as progress:
         run = open_project(path).tokenizers.load(name)
         found = {offer.kind.name: offer for offer in offers(run.tokenizer, progress)}
-    model = Offer(model_format(), why_no_model(run.origin) or found["transformers"].refusal)
-    output.show(Offers([*found.values(), model]), as_json)
+    if not run.origin.made_here:
+        found[MODEL_FORMAT] = Offer(model_format(), found["transformers"].refusal)
+    output.show(Offers(list(found.values())), as_json)
 
 
 @click.command()
