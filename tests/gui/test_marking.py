@@ -149,7 +149,10 @@ def test_classes_examples_and_scripts_open_their_entries(user, cli):
 
     page, view = open_health(user), user.window.vocabulary
     counts = [each["count"] for each in cli.json("health", "bpe", "--corpus", "latin")["classes"]]
-    assert [row.count.text() for row in page.rows.values()] == [f"{n:,}" for n in counts]
+    assert [row.count.text() for row in page.rows.values()] == [
+        *(f"{n:,}" for n in counts[:-1]),
+        "–",
+    ]
     user.click(page.rows["unused"].open)
     assert view.isVisible() and column_of(view.list, "Id") == ids("latin")
     user.click_row(user.window.sidebar.corpora, 2)
