@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.texts import sample_lines
+from workbench.core.errors import WorkbenchError
 from workbench.corpus import decoding
 from workbench.corpus.decoding import BadBytes, UnsureEncoding
 
@@ -106,3 +107,11 @@ def test_many_bad_lines_are_not_all_listed(read):
 
 def test_only_line_feeds_and_returns_end_lines(read):
     assert read("text", "a\fb\x0bc\x1cd\u2029\r\r\n\n\r") == ["a\fb\x0bc\x1cd\u2029", "", "", ""]
+
+
+@pytest.mark.parametrize("order", ["le", "be"])
+def test_short_chinese_in_utf16_is_never_read_in_the_wrong_order(read, order):
+    text = "一个人在一天里看了一本书"
+    with pytest.raises(WorkbenchError, match="--encoding utf-16"):
+        read("text", text.encode(f"utf-16-{order}"))
+    assert read("text", text.encode(f"utf-16-{order}"), encoding="utf-16") == [text]

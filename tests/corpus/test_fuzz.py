@@ -9,6 +9,9 @@ import json
 import lzma
 import random
 
+import pytest
+
+from tests.support.field_files import FILES
 from tests.support.mutation import cases
 from tests.support.office import docx, paragraphs, xlsx, zipped
 from tests.support.texts import sample_lines
@@ -80,7 +83,8 @@ def fuzz(samples, quick, folder, read):
     assert 0.1 < refused / case.number < 0.9
 
 
-def test_corpus_readers(tmp_path):
+@pytest.mark.parametrize("samples", [CORPORA, FILES], ids=["common", "field"])
+def test_corpus_readers(tmp_path, samples):
     def read(path, rng):
         kind = "counts" if path.stem == "counts" else None
         reading = Reading(kind, replace_bad_bytes=rng.random() < 0.5)
@@ -95,7 +99,7 @@ def test_corpus_readers(tmp_path):
             "".join(reading_notes(files.read, listing.passed_over)).encode()
         check_lines(lambda: iter(batches), 1, "line", 2, Progress())
 
-    fuzz(CORPORA, 630, tmp_path, read)
+    fuzz(samples, 630, tmp_path, read)
 
 
 def test_gold_reader(tmp_path):

@@ -1,10 +1,14 @@
 """The preview, pasted text and the corpus check in the window."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 
+from tests.support.field_files import FILES
 from tests.support.office import xlsx
 from tests.support.texts import sample_lines
 from tests.support.window import column_of, names_in
+from workbench.gui.dialogs.language import LanguageDialog
+from workbench.gui.views.corpus.cleaning import CleaningDialog
 
 
 def test_the_preview_shows_each_file_in_its_encoding(user, cli):
@@ -78,3 +82,68 @@ def test_the_check_follows_the_corpus(user, cli, monkeypatch):
     assert view.pages.tabText(1) == "Corpus check"
     user.click(page.start)
     assert view.pages.tabText(1) == "Corpus check: clean"
+
+
+def test_an_interlinear_text_shows_its_tiers_and_gives_a_gold_set(user, cli):
+    user.drop(cli.write("story.flextext", FILES["story.flextext"]))
+    dialog = user.add_dialog
+    assert (
+        names_in(dialog.tiers) == ["sw", "translation-en"] and "gold set" in dialog.outcome.text()
+    )
+    dialog.tiers.topLevelItem(0).setCheckState(0, Qt.CheckState.Unchecked)
+    assert not dialog.add.isEnabled()
+    dialog.tiers.topLevelItem(1).setCheckState(0, Qt.CheckState.Checked)
+    user.settle()
+    assert column_of(dialog.lines, "Text") == ["it eats leaves"]
+    dialog.reject()
+    user.add(cli.folder / "story.flextext")
+    assert [gold.name for gold in user.session.state.contents.gold_sets] == ["story"]
+    assert user.session.state.corpus.language == "sw"
+
+
+def test_a_folder_of_translations_is_one_folded_set_that_can_be_searched_and_removed(user, cli):
+    for code in ["deu", "eng", "fas", "fin", "fra", "hin", "jpn", "kor", "rus", "swa", "tur"]:
+        cli.write(f"news/ref.{code}.txt", f"{code}\ntwo")
+    user.add(cli.folder / "news")
+    corpora, state = user.window.sidebar.corpora, user.session.state
+    assert names_in(corpora) == ["latin", "fa", "ko", "news"]
+    assert [len(each.ids) for each in state.contents.parallel_sets] == [11]
+    folded = corpora.topLevelItem(3)
+    assert not folded.isExpanded()
+    user.type(corpora.filter, "pers")
+    rows = [*map(corpora.topLevelItem, range(3)), *map(folded.child, range(11))]
+    assert [row.text(0) for row in rows if not row.isHidden()] == ["fa", "Persian"]
+    corpora.setCurrentItem(folded)
+    user.press(corpora, Qt.Key.Key_Delete)
+    assert len(state.contents.corpora) == 3
+    user.session.undo()
+    user.settle()
+    assert [len(each.ids) for each in state.contents.parallel_sets] == [11]
+
+
+def test_a_language_is_chosen_by_name_and_groups_the_sidebar(user):
+    corpora = user.window.sidebar.corpora
+    user.click_row(corpora, 0)
+    corpora.language.trigger()
+    dialog = user.dialog(LanguageDialog)
+    dialog.language.setText("Persia")
+    assert not dialog.set.isEnabled()
+    dialog.language.completer().setCompletionPrefix("persia")
+    dialog.language.setText(dialog.language.completer().currentCompletion())
+    user.click(dialog.set)
+    assert names_in(corpora) == ["Persian", "ko"] and corpora.topLevelItem(0).childCount() == 2
+
+
+def test_a_finding_offers_a_cleaned_copy(user, cli):
+    user.go("Corpus")
+    user.add(cli.write("faulty.txt", "يک گل\nred\nred\n"))
+    user.window.corpus.pages.setCurrentIndex(1)
+    user.click(user.window.corpus.check.clean)
+    dialog = user.dialog(CleaningDialog)
+    assert column_of(dialog.examples, "After") == ["یک گل"]
+    user.click(dialog.remedies["repeats"])
+    user.click(dialog.save)
+    assert (user.session.state.corpus.name, user.session.state.corpus.sizes.lines) == (
+        "faulty cleaned",
+        2,
+    )

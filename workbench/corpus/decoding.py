@@ -221,7 +221,7 @@ class TextStream:
         if 0 in places.values():
             return BadBytes(
                 f"{self.name} looks like a binary file, not text: {_places(places)}. Remove such "
-                f"bytes{self._or_replace}, or name its encoding (--encoding utf-16-le)."
+                f"bytes{self._or_replace}, or name its encoding (--encoding utf-16)."
             )
         return BadBytes(
             f"{self.name} has bytes that are not {encoding_title(self.encoding)} text: "

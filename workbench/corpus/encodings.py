@@ -1,6 +1,7 @@
 """The encodings that are recognised, and their names."""
 
 import codecs
+import re
 from typing import NamedTuple
 
 from workbench.core.errors import WorkbenchError
@@ -41,6 +42,7 @@ _CANDIDATES = [*(TITLES.keys() - _WIDER.values()), *_WIDER, "utf-16", "utf-32"]
 _LEAST_CONFIDENCE, _LEAST_REPEATS = 0.1, 3
 _DECLARED = 0.95  # what chardet gives to the encoding that a web page or XML file names
 _FEW, _DOUBLE_BYTE = 32, ("cp9", "gb", "euc", "big5")
+_SWAPPED = {"utf-16-le": "utf-16-be", "utf-16-be": "utf-16-le"}
 _ASCII = bytes(range(128))
 
 
@@ -82,9 +84,18 @@ def guess(data: bytes) -> Guess:
         data, max_bytes=len(data), include_encodings=_CANDIDATES, compat_names=False
     )
     name = found["encoding"] or "utf-8"
+    # chardet tells the order of bytes by the NULs, which in Chinese may all be those of 一.
+    few_nuls = 4 * data.count(0) < len(data)
+    if name in _SWAPPED and few_nuls and _is_printable(data, _SWAPPED[name]):
+        return Guess(name if _is_printable(data, name) else _SWAPPED[name], False)
     # The letters of a language recur. Stray bytes in ASCII hardly do.
     evident = name.startswith(("utf", "iso2022")) or len(odd) - len(set(odd)) >= _LEAST_REPEATS
     if not wide and stray < len(odd) <= _FEW and not name.startswith(_DOUBLE_BYTE):
         evident = False  # it is partly UTF-8, which so few letters hardly are by chance
     least = _LEAST_CONFIDENCE if evident else _DECLARED
     return Guess(_WIDER.get(name, name), found["confidence"] >= least)
+
+
+def _is_printable(data: bytes, encoding: str) -> bool:
+    text = data.decode(encoding, "replace")
+    return "\ufffd" not in text and re.sub("[\t\n\r\u3000]", "", text).isprintable()

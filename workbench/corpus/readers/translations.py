@@ -19,7 +19,9 @@ def _parse(stream: TextStream) -> Tiers:
     found = grids(stream, ["\t", ",", ";"], words=False)
     for grid in found:
         for index, top in enumerate(grid.sample[:TOP_ROWS]):
-            if tiers := _headed(top.cells):
+            if _are_titles(row.cells for row in grid.sample[:index]) and (
+                tiers := _headed(top.cells)
+            ):
                 return _filled(stream, tiers, even_rows(grid, top, grid.body(index + 1, True)))
     for grid in found:
         rows = [row for row in grid.sample if len(row.cells) == grid.width]
@@ -32,12 +34,18 @@ def _parse(stream: TextStream) -> Tiers:
 
 
 def _headed(cells: list[str]) -> dict[int, Tier]:
-    """By column, if most of the row names languages."""
+    """By column, if the row is a heading that names languages."""
     named = {at: cell.strip(' "') for at, cell in enumerate(cells[:10_000]) if cell.strip()}
     tags = {at: language_of_heading(name) for at, name in named.items() if len(name) < 50}
     tiers = {at: Tier(named[at], tag) for at, tag in tags.items() if tag}
-    labels = all(len(name.split()) < 4 and not name.isdecimal() for name in named.values())
+    others = [name for at, name in named.items() if at not in tiers]
+    labels = all(len(name.split()) < 3 and not name.isdecimal() for name in others)
     return tiers if labels and len({tier.language for tier in tiers.values()}) > 1 else {}
+
+
+def _are_titles(rows: Iterable[list[str]]) -> bool:
+    """Or else a row below them that reads like a heading is data, such as the words `de`, `en`."""
+    return sum(len(list(filter(str.strip, row))) > 1 for row in rows) < 3
 
 
 def _bare(grid: Grid, columns: list[int]) -> dict[int, Tier]:
@@ -77,9 +85,8 @@ def translations(tiers: list[Tier]) -> Tiers:
 def _sniff(opening: Opening) -> bool:
     for delimiter in "\t,;":
         rows = [line.split(delimiter) for line in opening.lines]
-        for top, below in pairwise(rows[:TOP_ROWS]):
-            # A sentence may list languages too, but the next would not have as many parts.
-            if 1 < len(top) <= len(below) and not is_sentence(top[-1]) and _headed(top):
+        for index, (top, below) in enumerate(pairwise(rows[:TOP_ROWS])):
+            if 1 < len(top) <= len(below) and _are_titles(rows[:index]) and _headed(top):
                 return True
     tabbed = [line.rstrip("\t").split("\t") for line in opening.lines]
     rows = [row for row in tabbed if len(row) == len(tabbed[-1])]
