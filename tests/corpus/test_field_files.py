@@ -110,6 +110,7 @@ def test_a_tier_can_be_chosen(cli, name, tiers, expected):
     [
         "1990 was a good year for us.\n1991 was not as good as that.\nThen we left.\n",
         "We speak English, French, German\nand, at home, Persian\n",
+        "有3,000人,他们来了。\n有2,000人,他们走了。\n",
         "JUMA:\tWhere is the goat?\nASHA:\tIt eats the leaves.\n",
         "\\section{Goats}\nThey eat leaves.\n\\item one\nMore text.\n",
     ],
@@ -133,6 +134,7 @@ def test_running_text_that_resembles_a_format_stays_as_it_is(cli, text):
         ("a.TextGrid", FILES["short.TextGrid"][:-12], [], "cut short"),
         ("a.TextGrid", FILES["short.TextGrid"] + '4\n5\n"more"', [], "more than the sizes"),
         ("a.lift", '<?xml version="1.0"?><lift/>', [], "--format text"),
+        ("a.txt", "1;Mbuzi anakula.\n2;Mvua inanyesha.\n", [], "looks like a table"),
         ("a.cha", "@UTF8\n@Begin\n*CHI:\tmore cookie .\n", [], "CHAT"),
         (
             "a.gold",

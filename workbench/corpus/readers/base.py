@@ -96,4 +96,8 @@ def as_lines(lines: Iterable[str]) -> Iterator[Texts]:
 
 def is_sentence(text: str) -> bool:
     """Rather than a word, a name or a label."""
-    return len(text.split(None, 3)) > 3 or bool(_SENTENCE_END.search(text.rstrip()[-4:]))
+    return len(text.split(None, 3)) > 3 or ends_sentence(text)
+
+
+def ends_sentence(text: str) -> bool:
+    return bool(_SENTENCE_END.search(text.rstrip()[-4:]))

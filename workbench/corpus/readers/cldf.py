@@ -46,7 +46,8 @@ def _parse(stream: TextStream) -> Tiers:
 
 
 def _sniff(opening: Opening) -> bool:
-    return any(_TEXT in line and "Language_ID" in line for line in opening.lines[:TOP_ROWS])
+    top = map(str.lower, opening.lines[:TOP_ROWS])
+    return any("primary_text" in line and "language_id" in line for line in top)
 
 
 READER = tiered_reader("CLDF examples", (), _parse, _sniff, interlinear=True)

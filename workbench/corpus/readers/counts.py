@@ -280,7 +280,7 @@ def _tell_of_marks(layout: _Layout, marks: dict[str, Row], whole: bool) -> None:
 
 _COUNTED = re.compile(
     r"(?P<word>[^\t ,;]+)[\t ,;](?P<count>\d[\d,.]{0,20})\s*"
-    r"|\s*(?P<first>\d{1,20})[\t ,;](?P<last>[^\t ,;]+)"
+    r"|\s*(?P<first>\d{1,20})[\t ,;](?P<last>[^\t ,;]+)\s*"
 )
 
 
@@ -290,7 +290,7 @@ def _are_ranked(lines: list[str]) -> bool:
     words = [[cell for cell in row if not re.fullmatch(r"[\d.,]+|", cell)] for row in rows]
     shaped = all(len(row) > 2 and len(own) < 2 for row, own in zip(rows, words, strict=True))
     single = [own[0] for own in words if own and " " not in own[0]]
-    titled = bool(lines) and lines[0].startswith("#Word Types:")
+    titled = any(line.startswith("#Word Types:") for line in lines[:3])
     return titled or (shaped and len(set(single)) > max(1, len(rows) / 2))
 
 

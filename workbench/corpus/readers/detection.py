@@ -9,7 +9,7 @@ from workbench.corpus import encodings
 from workbench.corpus.decoding import PARQUET_MAGIC, TextStream
 from workbench.corpus.file_languages import language_of_file
 from workbench.corpus.readers import READERS, office
-from workbench.corpus.readers.base import Analysed, Opening
+from workbench.corpus.readers.base import Analysed, Opening, ends_sentence, is_sentence
 from workbench.corpus.readers.column import has_text_column
 from workbench.corpus.readers.grids import grids
 from workbench.corpus.sources import Source
@@ -17,6 +17,7 @@ from workbench.corpus.sources import Source
 _JUDGED_LINES, _JUDGED_BYTES = 30, 1 << 16
 _SPLITS = (".dev", ".devtest", ".test", ".train", ".valid")
 _ANALYSED = re.compile(r"(\w)[^\s:]*[\t:]\1")  # a word, and something that begins like it
+_NUMBER = re.compile(r'[ "]*\d[\d.,:E+-]*[ "]*')
 _UNREAD = {
     r"<\?xml\s": ("XML of a kind that is not known", "Export its text"),
     r"@(UTF8|Begin)\s": ("a CHAT transcript", "Import it into ELAN and save it there"),
@@ -141,6 +142,12 @@ def _by_content(source: Source, stream: TextStream) -> str:
             f"{source.name} lists words with their morphemes or forms, not running text. Add it as "
             "a gold set, or take it as it stands (--format text)."
         )
+    if any(_is_table(opening.lines, delimiter) for delimiter in "\t;,"):
+        raise WorkbenchError(
+            f"{source.name} looks like a table, not running text. Read one column (--format csv, "
+            "with --field), its words with their counts (--format counts), a column for each "
+            "language (--format translations), or all of it as plain text (--format text)."
+        )
     tabs = ["\t" in line.strip() for line in opening.lines]
     if any(tabs) and (source.suffix in _TABBED or (len(tabs) > 2 and all(tabs))):
         stream.notes.append(
@@ -158,3 +165,19 @@ def interlinear_analyses(stream: TextStream) -> list[Analysed] | None:
             tiers = reader.tiers(stream).usual
             return list(dict.fromkeys(word for tier in tiers for word in tier.analyses))
     return None
+
+
+def _is_table(lines: list[str], delimiter: str) -> bool:
+    """Most lines have a cell that is a number, or two that are sentences."""
+    # In running text a space follows a comma, unless it stands inside a number.
+    parting = "\t" if delimiter == "\t" else rf"(?<!\d){delimiter}(?=\S)|{delimiter}(?=[^\s\d])"
+
+    def is_row(line: str) -> bool:
+        cells = [cell for cell in re.split(parting, line) if cell.strip()]
+        if len(cells) < 2 or (delimiter != "\t" and len(cells) > 4):
+            return False
+        ended = is_sentence if delimiter == "\t" else ends_sentence
+        return any(map(_NUMBER.fullmatch, cells)) or sum(map(ended, cells)) > 1
+
+    rows = sum(map(is_row, lines))
+    return rows > 1 and 2 * rows >= len(lines)

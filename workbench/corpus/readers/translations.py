@@ -25,7 +25,9 @@ def _parse(stream: TextStream) -> Tiers:
                 return _filled(stream, tiers, even_rows(grid, top, grid.body(index + 1, True)))
     for grid in found:
         rows = [row for row in grid.sample if len(row.cells) == grid.width]
-        if len(columns := _text_columns([row.cells for row in rows])) > 1:
+        cells = [row.cells for row in rows]
+        spoken = _spoken_columns(cells)
+        if len(columns := spoken if len(spoken) > 1 else _text_columns(cells)) > 1:
             body = grid.body(grid.sample.index(rows[0]))
             return _filled(stream, _bare(grid, columns), even_rows(grid, rows[0], body))
     raise WorkbenchError(
@@ -67,6 +69,11 @@ def _text_columns(rows: list[list[str]]) -> list[int]:
     return [at for at, cells in columns if 2 * sum(map(is_text, cells)) > len(cells)]
 
 
+def _spoken_columns(rows: list[list[str]]) -> list[int]:
+    columns = _text_columns(rows)
+    return [at for at in columns if 2 * sum(is_sentence(row[at]) for row in rows) > len(rows)]
+
+
 def _filled(stream: TextStream, tiers: dict[int, Tier], rows: Iterator[Row]) -> Tiers:
     check_tier_count(stream, len(tiers))
     for number, row in numbered(stream, rows):
@@ -88,13 +95,9 @@ def _sniff(opening: Opening) -> bool:
         for index, (top, below) in enumerate(pairwise(rows[:TOP_ROWS])):
             if 1 < len(top) <= len(below) and _are_titles(rows[:index]) and _headed(top):
                 return True
-    tabbed = [line.rstrip("\t").split("\t") for line in opening.lines]
+    tabbed = [line.split("\t") for line in opening.lines]
     rows = [row for row in tabbed if len(row) == len(tabbed[-1])]
-    if len(rows) < 2 or len(rows) < 0.7 * len(tabbed):
-        return False
-    columns = _text_columns(rows)
-    spoken = (2 * sum(is_sentence(row[at]) for row in rows) > len(rows) for at in columns)
-    return len(columns) > 1 and all(spoken)
+    return len(rows) >= max(2, 0.6 * len(tabbed)) and len(_spoken_columns(rows)) > 1
 
 
 READER = tiered_reader("A column for each language", (), _parse, _sniff)

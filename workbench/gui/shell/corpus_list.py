@@ -83,7 +83,7 @@ class CorpusList(NameList):
         if state.corpus and (rebuilt or state.corpus != self._shown or not self._group()):
             item = self._items[state.corpus.id]
             parent = item.parent()
-            self.setCurrentItem(parent if parent and rebuilt and not parent.isExpanded() else item)
+            self.setCurrentItem(parent if parent and not parent.isExpanded() else item)
         self._shown = state.corpus
         self.blockSignals(False)
         self.filter.setVisible(len(self._items) > _MOST_UNFOLDED or bool(self.filter.text()))
