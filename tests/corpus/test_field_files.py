@@ -79,6 +79,11 @@ def test_ranks_are_not_words(cli, name):
     assert counts == {"na": 30, "ya": 20, "kwa": 10}
 
 
+@pytest.mark.parametrize("name", GOLD)
+def test_an_interlinear_text_can_be_given_as_gold(gold, name):
+    assert gold(FILES[name]) == GOLD[name]
+
+
 def test_a_workbook_may_have_a_title_and_a_column_for_each_language(cli):
     rows = [
         ["Phrases"],

@@ -39,6 +39,8 @@ def _column(stream: TextStream, field: str) -> Iterator[str | None]:
     from arro3.io import read_parquet
 
     whole = office.in_memory(stream, MAX_PARQUET_BYTES)
+    if whole.getbuffer()[-4:] != PARQUET_MAGIC:  # the library would print a panic about it
+        raise WorkbenchError(f"{stream.name} is damaged or cut short. Fetch it again.")
     batches = read_parquet(whole, batch_size=_ROWS_AT_ONCE)
     if field not in (columns := _text_columns(batches.schema)):
         raise NoSuchField(
