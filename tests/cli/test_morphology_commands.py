@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.cli import invoke
+from tests.support.projects import VERSION_2, run_sql
 from workbench import Project, load_tokenizer
 from workbench.corpus.gold.writing import write_gold
 from workbench.project.command_lines import making_command
@@ -215,3 +216,14 @@ def test_suggestions_start_from_nothing_and_learn(cli, turkish):
         "".join((stem, *end)): [stem, *end] for stem in STEMS[1::2] for end in ENDINGS
     }
     assert cli.json("suggest", *corpus, "--gold", turkish, "--curve")[-1]["boundary_f1"] > 0.95
+
+
+def test_a_guided_run_of_a_released_project_is_repeated_as_it_was_trained(cli):
+    run_sql(cli.project, (VERSION_2 / "project.sql").read_text(encoding="utf-8"))
+    cli.train("same", "--like", "guided")
+    cli.train("general", "--like", "guided", "--generalise")
+    guided, same, general = (
+        [(row["left"], row["right"], row["count"]) for row in cli.json("merges", name)]
+        for name in ("guided", "same", "general")
+    )
+    assert guided == same != general

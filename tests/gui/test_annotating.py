@@ -59,6 +59,14 @@ def test_from_nothing_to_a_guided_run(user, cli, page):
     assert user.session.state.run.guide.name == f"{NAME} + typed affixes"
 
 
+def test_every_place_has_a_key(user, page):
+    page.editor.show_word("anlaşılmazlıklardan", [1, 4])
+    type_keys(page.editor, "1aDz")
+    user.press(page.editor, Key.Key_Right)
+    user.press(page.editor, Key.Key_Space)
+    assert page.editor.cuts == {4, 10, 13, 14}
+
+
 def test_skipping_going_back_and_renaming(user, cli, page):
     first, second = answer(user, page), page.editor.word
     user.press(page.editor, Key.Key_Down)

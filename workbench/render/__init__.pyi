@@ -35,6 +35,7 @@ from .lattice import MAX_ARCS as MAX_ARCS
 from .lattice import MAX_SYMBOLS as MAX_SYMBOLS
 from .lattice import draw_lattice as draw_lattice
 from .morphemes import MAX_CHARACTERS as MAX_CHARACTERS
+from .morphemes import PLACE_KEYS as PLACE_KEYS
 from .morphemes import draw_aligned as draw_aligned
 from .morphemes import draw_correctable as draw_correctable
 from .morphemes import draw_morphemes as draw_morphemes

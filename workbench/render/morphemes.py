@@ -18,6 +18,7 @@ from workbench.render.themes import theme
 from workbench.render.tokens import Shown
 
 MAX_CHARACTERS = 100
+PLACE_KEYS = "123456789abcdefghijklmnopqrstuvwxyz"
 _LARGE = 3.2  # times the usual size of text
 
 
@@ -115,7 +116,7 @@ def draw_correctable(
 
 
 def draw_numbered(word: str, cuts: Collection[int], caret: int | None, width: float) -> Drawing:
-    """As large as fits, in the middle, with a number under each of its first nine places."""
+    """As large as fits, in the middle, with the key of each place under it."""
     usual = ShapedWord(word, font_for(word, _LARGE)).width
     scale = _LARGE * min(1.0, max(width - 8, 100) / max(usual, 1))
     cut, small = draw_correctable(word, cuts, caret, 0, scale), font_for(scale=0.9)
@@ -126,9 +127,9 @@ def draw_numbered(word: str, cuts: Collection[int], caret: int | None, width: fl
     )
     whole.include(cut, left, height - cut.height)
     places = sorted(spot.target for spot in cut.spots if isinstance(spot.target, int))
-    for number, at in enumerate(places[:9], 1):
+    for key, at in zip(PLACE_KEYS, places, strict=False):
         area = QRectF(left + shaped.x(at) - 8, height, 16, em(small) * 1.4)
-        whole.text(area, str(number), small, theme().text if at in cuts else theme().muted)
+        whole.text(area, key, small, theme().text if at in cuts else theme().muted)
     whole.height = height + em(small) * 1.4
     return whole
 

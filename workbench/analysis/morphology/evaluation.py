@@ -130,10 +130,12 @@ def _guided(run: SavedTokenizer, attempts: Sequence[Attempt], progress: Progress
     if not guide or not words:
         return None
     rest = [attempt for attempt in attempts if attempt.analysis.word not in words]
-    others = morphology.score(rest, progress) if rest else None
-    held_out = {row.word for row in guide.held_out}
-    kept = bool(rest) and all(attempt.analysis.word in held_out for attempt in rest if attempt.gold)
-    return Guided(guide.name, words, len(attempts) - len(rest), others, kept and bool(held_out))
+    listed = {row.word for row in guide.held_out}
+    held_out = [attempt for attempt in rest if attempt.analysis.word in listed]
+    # Rows that could not guide are the least regular, and would drag the held-out score down.
+    only_those = bool(held_out) and all(a.analysis.word in listed for a in rest if a.gold)
+    others = morphology.score(held_out if only_those else rest, progress) if rest else None
+    return Guided(guide.name, words, len(attempts) - len(rest), others, only_those)
 
 
 def _guided_warning(guided: Guided, scores: Scores) -> str:
@@ -143,12 +145,13 @@ def _guided_warning(guided: Guided, scores: Scores) -> str:
             "Score it on other words."
         )
     rest = guided.others
+    which = f"the {rest.rows:,} held out" if guided.held_out else f"the other {rest.rows:,}"
     figures = [f"its morpheme F1 is {out_of_100(rest.morphemes.f1)}"]
     if rest.boundaries.gold:
         figures.append(f"its boundary F1 {out_of_100(rest.boundaries.f1)}")
     return (
         f"It was guided by {guided.rows:,} of these {scores.rows:,} words (“{guided.name}”), "
-        f"which flatters it. On the other {rest.rows:,}, {' and '.join(figures)}."
+        f"which flatters it. On {which}, {' and '.join(figures)}."
     )
 
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 
 from workbench.core import starts_right_to_left
 from workbench.gui.widgets.figure import Figure
-from workbench.render import draw_correctable, draw_numbered
+from workbench.render import PLACE_KEYS, draw_correctable, draw_numbered
 
 _Key = Qt.Key
 
@@ -79,13 +79,14 @@ class CutEditor(Figure):
 
 
 class AnnotationEditor(CutEditor):
-    """Larger, with its places numbered: a digit sets or clears one, and 0 clears all."""
+    """Larger, with its places numbered: a place's key sets or clears it, and 0 clears all."""
 
     accepted = Signal()
     skipped = Signal()
+    _by_arrows = False  # until they are used, the caret would be taken for a cut
 
     def _show(self) -> None:
-        typed = self.caret if self.hasFocus() and len(self.word) > 1 else None
+        typed = self.caret if self.hasFocus() and self._by_arrows else None
         self.show_drawing(
             partial(draw_numbered, self.word, self.cuts or (), self._pointed or typed)
         )
@@ -99,7 +100,10 @@ class AnnotationEditor(CutEditor):
             self.skipped.emit()
         elif len(typed) == 1 and typed.isdecimal():  # in any script
             self._take_number(int(typed))
+        elif len(typed) == 1 and typed.lower() in PLACE_KEYS:
+            self._take_number(PLACE_KEYS.index(typed.lower()) + 1)
         else:
+            self._by_arrows |= key in (_Key.Key_Left, _Key.Key_Right, _Key.Key_Home, _Key.Key_End)
             super().keyPressEvent(event)
 
     def _take_number(self, number: int) -> None:

@@ -26,7 +26,8 @@ from workbench.project import GoldSet
 from workbench.render import Series
 from workbench.training import CurvePoint, Suggestion
 
-_KEYS = "A digit sets or clears the cut at its number, and 0 clears all. Or use ← → and Space."
+_KEYS = "Type the key under a place to cut or join there; 0 joins all. Or use ← → and Space."
+_BEGINNING = "The guesses improve as you answer. A few hundred words can guide a tokenizer."
 _NEXT_WORDS = 5
 _NEW = -1  # the id of a gold set that the first answer will make
 
@@ -161,7 +162,8 @@ class AnnotateView(View):
     def _show_curve(self, points: list[CurvePoint]) -> None:
         self._drawn = points
         self.curve.setVisible(len(points) > 1)
-        self.verdict.setText(" ".join(LearningCurve(points).sentences()))
+        said = LearningCurve(points).sentences()
+        self.verdict.setText(" ".join(said if points else [_BEGINNING, *said]))
         sizes = np.array([point.analyses for point in points])
         scores = 100 * np.array([point.boundary_f1 for point in points])
         self.curve.show_curves(
