@@ -104,6 +104,8 @@ def test_a_parity_run_can_be_repeated_cut_back_and_stepped_through(cli, algorith
         merges[89]["right"],
     ]
     assert ("pays most" in step["reason"]) == (algorithm == "bpe")
+    if algorithm == "bpe":
+        assert merges[89]["language"] == step["language"]
     sizes = cli.json("sizes", "fair", "--sizes", "500,600")
     assert sizes["worst_over_best"][1] == pytest.approx(
         cli.json("fairness", "fair")["worst_over_best"]

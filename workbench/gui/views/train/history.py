@@ -1,11 +1,11 @@
-"""A run's history, live or saved, in two plots."""
+"""A run's history, live or saved, in a line and two plots."""
 
 import numpy as np
 
-from workbench.core import Ints, display_text
+from workbench.core import Ints, counted, display_text
 from workbench.gui.views.base import show_rank_frequency
 from workbench.gui.widgets.plot import Plot
-from workbench.training import SavedTokenizer, TrainingHistory
+from workbench.training import TRAINERS, SavedTokenizer, Settings, TrainingHistory
 
 
 def plot_counts(upper: Plot, lower: Plot, run: SavedTokenizer, counts: Ints) -> None:
@@ -40,3 +40,21 @@ def plot_rounds(upper: Plot, lower: Plot, history: TrainingHistory) -> None:
     upper.show_curve(numbers, sizes, lambda k: f"Round {k + 1}: {sizes[k]:,} pieces")
     lower.name("Likelihood by round", "Round", "Log prob. per word")
     lower.show_curve(numbers, likelihoods, lambda k: f"Round {k + 1}: {likelihoods[k]:.3f}")
+
+
+def by_merges(settings: Settings, history: TrainingHistory) -> bool:
+    """False for typed pieces too, which are cut like WordPiece but were never merged."""
+    merging = TRAINERS[settings.algorithm].learns_merges and settings.merges != 0
+    return merging and bool(history.words or len(history.steps))
+
+
+def summary_line(kind: str, settings: Settings, history: TrainingHistory, size: int) -> str:
+    parts = [kind, counted(size, "entry", "entries")]
+    if history.words and (history.rounds or TRAINERS[settings.algorithm].learns_merges):
+        last = (
+            history.rounds[-1].tokens / history.words
+            if history.rounds
+            else history.tokens_per_word[-1]
+        )
+        parts.append(f"{last:.2f} tokens per word")
+    return " · ".join(parts)

@@ -12,7 +12,7 @@ from workbench.analysis.inspection import (
     pruned_table,
     served_column,
 )
-from workbench.core import Table, counted
+from workbench.core import Table
 from workbench.editing import ChangeListing, change_table
 from workbench.gui.state.settings_draft import kind_of, method_of
 from workbench.gui.views.base import View, subviews, text_of_entry
@@ -238,7 +238,7 @@ class RunView(View):
         self._live, history, kind = snapshot, snapshot.history, method_of(snapshot.settings).label
         if snapshot.attempt:
             kind += f" · round {snapshot.attempt} of fitting weights"
-        self.about.setText(_describe(kind, snapshot.settings, history, snapshot.size))
+        self.about.setText(figures.summary_line(kind, snapshot.settings, history, snapshot.size))
         if self.isVisible():
             self.languages.follow(snapshot)
         self._show(snapshot.settings, history, snapshot.speller, live=True)
@@ -251,7 +251,7 @@ class RunView(View):
         run = None if live else self.session.state.run
         imported = run is not None and not run.origin.made_here
         edited = run is not None and bool(run.origin.edits)
-        sizable = _by_merges(settings, history) if run is None else run.smallest is not None
+        sizable = figures.by_merges(settings, history) if run is None else run.smallest is not None
         self._sizer.setVisible(sizable)
         self.stages.setVisible(imported or edited)
         self.stages.title.setText("How it was made" if edited else "What it does to text")
@@ -266,7 +266,7 @@ class RunView(View):
         self._plots.setVisible(bool(history.words))
         if run and edited:
             self._show_changes(run)
-        elif run and not (history.rounds or _by_merges(settings, history)):
+        elif run and not (history.rounds or figures.by_merges(settings, history)):
             self.steps.title.setText("Entries")
             self.steps.show_data(entry_list(run))
             if run.counts is not None:
@@ -305,7 +305,9 @@ class RunView(View):
         if self.session.state.training or not (run and viewed):
             return
         cut = viewed is not run
-        text = _describe(kind_of(viewed), viewed.settings, viewed.history, viewed.entries)
+        text = figures.summary_line(
+            kind_of(viewed), viewed.settings, viewed.history, viewed.entries
+        )
         self.about.setText(text if cut or run.seconds < 0.1 else f"{text} · {run.seconds:,.1f} s")
         self.keep.setEnabled(cut)
         self.watched.follow(lambda _: viewed.tokenizer)
@@ -332,11 +334,11 @@ class RunView(View):
             self.slider.setValue(sorted(self.languages.curve)[at])
 
     def _merge_clicked(self, index: int) -> None:
-        if self._shown and _by_merges(*self._shown[:2]):
+        if self._shown and figures.by_merges(*self._shown[:2]):
             self.steps.select(index)
 
     def _size_clicked(self, index: int) -> None:
-        if self._shown and _by_merges(*self._shown[:2]) and not self.session.state.training:
+        if self._shown and figures.by_merges(*self._shown[:2]) and not self.session.state.training:
             self.slider.setValue(int(self._shown[1].sizes[index]))
 
     def _step_selected(self, row: int) -> None:
@@ -346,27 +348,9 @@ class RunView(View):
         token: int | str = row
         if self._changes:
             token = self._changes.tokens[row]
-        elif _by_merges(settings, history):
+        elif figures.by_merges(settings, history):
             token = int(history.steps["result"][row])
         elif history.rounds:
             token = pruned_pieces(history)[row][1]
         if text := text_of_entry(tokenizer, token):
             self.session.inspect_requested.emit(text)
-
-
-def _by_merges(settings: Settings, history: TrainingHistory) -> bool:
-    """False for typed pieces too, which are cut like WordPiece but were never merged."""
-    merging = TRAINERS[settings.algorithm].learns_merges and settings.merges != 0
-    return merging and bool(history.words or len(history.steps))
-
-
-def _describe(kind: str, settings: Settings, history: TrainingHistory, size: int) -> str:
-    parts = [kind, counted(size, "entry", "entries")]
-    if history.words and (history.rounds or TRAINERS[settings.algorithm].learns_merges):
-        last = (
-            history.rounds[-1].tokens / history.words
-            if history.rounds
-            else history.tokens_per_word[-1]
-        )
-        parts.append(f"{last:.2f} tokens per word")
-    return " · ".join(parts)
