@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from unittest.mock import patch
 
 import pytest
 from tokenizers import Tokenizer
@@ -37,7 +38,9 @@ def cli(prepared, tmp_path):
 
 
 def exported(cli, name):
-    Project.open(cli.project).export(name, cli.folder / f"{name}.json")
+    # Its own check would load the library again, in another process.
+    with patch("workbench.formats.verification.installed", lambda _: None):
+        Project.open(cli.project).export(name, cli.folder / f"{name}.json")
     return Tokenizer.from_file(str(cli.folder / f"{name}.json"))
 
 

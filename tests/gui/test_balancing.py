@@ -66,6 +66,7 @@ def test_without_a_parallel_set_it_offers_equal_weights(user):
     assert train.form.settings.balance == "none"
 
 
+@pytest.mark.slow
 def test_several_are_tried_and_a_larger_size(polyglot):
     page = polyglot.go("Try several")
     for box in (

@@ -172,7 +172,7 @@ class TrainView(View):
         self.balance.setVisible(several)
         self.use_equal.setVisible(several and bool(problem) and problem == self._no_parity)
         parts = [
-            _balance_meaning(settings, self._languages) or method.meaning,
+            _balance_meaning(settings) or method.meaning,
             f"Trains on {source}",
         ]
         parts[-1] += f", from a size of {smallest:,} up." if smallest and settings.size else "."
@@ -203,8 +203,8 @@ class TrainView(View):
                 self.session.complain(error)
 
 
-def _balance_meaning(settings: Settings, languages: Sequence[Language]) -> str:
-    if len(languages) < 2:
+def _balance_meaning(settings: Settings) -> str:
+    if settings.balance == "none":
         return ""
     kind = settings.balance.partition(":")[0]
     return next(choice.meaning for name, choice in BALANCES.items() if name.startswith(kind))
