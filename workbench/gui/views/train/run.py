@@ -202,7 +202,8 @@ class RunView(View):
             self.who_pays.show_fairness(watch.fairness)
         self._show_verdict()
         served, self._served = self._served, (watch.meter, id(watch.owners))
-        if served != self._served and watch.meter and self._shown and not self._live:
+        listed = self._shown and figures.by_merges(*self._shown[:2]) and not self._live
+        if served != self._served and watch.meter and self._shown and listed:
             self._list_merges(*self._shown, live=False)
 
     def _show_verdict(self) -> None:
@@ -219,8 +220,6 @@ class RunView(View):
     def _list_merges(
         self, settings: Settings, history: TrainingHistory, tokenizer: Tokenizer, live: bool
     ) -> None:
-        if not TRAINERS[settings.algorithm].learns_merges:
-            return
         meter = self.languages.meter
         served = served_column(meter.names, history.steps, self.languages.owners) if meter else None
         data = merge_table(settings, history, tokenizer, served)
