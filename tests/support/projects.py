@@ -61,7 +61,7 @@ def run_sql(path, script):
 
 
 def rows_of(path):
-    """Every row of a sound file by table, without times and random revisions."""
+    """Every row of a sound file by table, without times, random revisions and kept figures."""
     with closing(sqlite3.connect(path)) as db:
         assert db.execute("pragma integrity_check").fetchall() == [("ok",)]
         assert db.execute("pragma foreign_key_check").fetchall() == []
@@ -71,6 +71,7 @@ def rows_of(path):
             wanted = ", ".join(column for column in columns if column not in _VARYING)
             found[table] = db.execute(f"select {wanted} from {table}").fetchall()
         found["preferences"] = [row for row in found["preferences"] if row[0] != revisions.KEY]
+        found.pop("figures", None)
         return found
 
 

@@ -12,7 +12,7 @@ from workbench.core.arrays import Floats, Ints
 LEVEL = 0.95
 FEWEST_LINES = 10
 _RESAMPLES = 1000
-_MOST_BLOCKS = 2000  # more lines are drawn in runs, so that time and memory stay the same
+MOST_BLOCKS = 2000  # more lines are drawn in runs, so that time and memory stay the same
 
 
 class Bounds(NamedTuple):
@@ -35,7 +35,7 @@ def resample(by_line: Ints) -> Resampled | None:
     lines = len(by_line)
     if lines < FEWEST_LINES:
         return None
-    blocks = min(lines, _MOST_BLOCKS)
+    blocks = min(lines, MOST_BLOCKS)
     summed = np.add.reduceat(by_line, np.arange(blocks) * lines // blocks).astype(np.float64)
     # Whole numbers add up exactly, and `einsum` starts no threads.
     return Resampled(blocks, np.einsum("rb,b->r", _times_drawn(blocks), summed))

@@ -12,8 +12,6 @@ import regex
 from workbench.analysis.audit.measure import Auditor
 from workbench.core.arrays import Ints, bounds_of
 from workbench.core.packed.chunks import Texts
-from workbench.core.packed.interner import Interner
-from workbench.core.packed.string_kernels import count_members
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.unicode.display import NO_FIGURE
@@ -178,6 +176,9 @@ def variant_costs(auditor: Auditor, texts: Texts, progress: Progress) -> Iterato
 
 def _respelled(variant: Variant, texts: Texts, progress: Progress) -> tuple[Ints, Strings]:
     """The texts that the variant changes, and what they become."""
+    from workbench.core.packed.interner import Interner
+    from workbench.core.packed.string_kernels import count_members
+
     touched = count_members(texts.strings, members(variant.touches)) > 0
     rows, parts = np.flatnonzero(touched & (texts.counts > 0)), []
     before = texts.strings.take(rows)

@@ -119,20 +119,28 @@ def _cause(error: Exception) -> str:
 
 
 @contextmanager
-def transaction(db: Database) -> Iterator[None]:
+def transaction(db: Database, waiting: bool = True) -> Iterator[None]:
     """Wait for the other writers, then commit the block. The caller closes the connection."""
     db.execute("pragma foreign_keys = on")
+    execute = _patiently if waiting else _at_once
     while not _ONE_WRITER.acquire(timeout=_POLL_SECONDS):
+        if not waiting:
+            raise Unusable("Other work is being saved.")
         current_progress().update("Waiting for other work to be saved")
     try:
-        _patiently(db, "begin immediate")
+        execute(db, "begin immediate")
         yield
-        _patiently(db, "commit")  # on a share, it waits for the readers
+        execute(db, "commit")  # on a share, it waits for the readers
     except BaseException:
         db.rollback()
         raise
     finally:
         _ONE_WRITER.release()
+
+
+def _at_once(db: Database, statement: str) -> None:
+    db.execute("pragma busy_timeout = 0")
+    db.conn.execute(statement)
 
 
 def _patiently(db: Database, statement: str) -> None:

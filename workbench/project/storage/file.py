@@ -162,8 +162,11 @@ class ProjectFile:
             yield db
 
     @contextmanager
-    def write(self) -> Iterator[Database]:
-        """One transaction: an error or a cancellation leaves the file as it was."""
+    def write(self, by_product: bool = False) -> Iterator[Database]:
+        """One transaction: an error or a cancellation leaves the file as it was.
+
+        A `by_product` is nothing that the user asked for, so it fails rather than wait for others.
+        """
         if self.read_only:
             raise Unusable(f"The project {self.shown} {_READ_ONLY}")
         inode, seen = inode_of(self.path), self._seen
@@ -171,7 +174,7 @@ class ProjectFile:
             self._follow(revisions.read(db), seen)  # before anything is changed
             if self.path == self.shown and not on_share(self.path):
                 _use_wal(db)
-            with transaction(db):
+            with transaction(db, waiting=not by_product):
                 self._version(db)  # a newer release may have opened it meanwhile
                 self._follow(before := revisions.read(db), seen)
                 after = revisions.advance(db, inode or 0)
@@ -179,7 +182,8 @@ class ProjectFile:
                 if not current_progress().keeping:
                     current_progress().check()
                 self._check_in_place(inode, before, after)
-                TAKING_EFFECT.set()
+                if not by_product:
+                    TAKING_EFFECT.set()
             self._follow(after, ())
 
     def save_copy(self, path: Path) -> None:

@@ -212,7 +212,16 @@ create table guide_words (
 insert into guide_words
     select run_id, row_number() over (partition by run_id) - 1, word, morphemes, null, 0
     from guide_words_2;
-drop table guide_words_2
+drop table guide_words_2;
+create table figures (
+    run_id integer not null references runs (id) on delete cascade,
+    corpus_id integer not null references corpora (id) on delete cascade,
+    held_only integer not null,
+    kind text not null,
+    basis text not null,
+    data blob not null,
+    primary key (corpus_id, run_id, held_only, kind)
+)
 """
 
 

@@ -18,6 +18,7 @@ _LARGE_TABLES = {
     "chunks",
     "chunk_cache",
     "entries",
+    "figures",
     "merges",
     "gold_words",
     "guide_words",
