@@ -13,7 +13,7 @@ def ours_in_application(project, copy, choices):
     from workbench.training.resolution import resolve
 
     small = Path(copy).with_suffix(".sample.workbench")
-    warm = sample.create_sample(small)
+    warm = sample.with_sample_text(small)
     warm.train_with("warm", resolve({**choices, "size": 4000}), {})
     small.unlink()
     opened = Project.open(Path(shutil.copyfile(project, copy)))

@@ -77,7 +77,8 @@ def test_findings_follow_the_scope_and_the_filter(user, cli):
     expected = [f["sentence"] for f in cli.json("findings", "bytes") if "Hangul" in f["sentence"]]
     assert sentences() == expected != []
     assert shown.why.title.text() == "Why bytes cuts ko so"
-    shown.bar.corpora.boxes.actions()[-1].trigger()
+    for row in range(3):
+        user.window.sidebar.corpora.topLevelItem(row).setCheckState(0, Qt.CheckState.Unchecked)
     assert shown.empty.isVisible() and not shown.bar.report.isEnabled()
 
 

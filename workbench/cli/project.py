@@ -9,7 +9,6 @@ import click
 
 from workbench.cli import output
 from workbench.cli.output import json_option, open_project, progress_bar, project_argument
-from workbench.core import WorkbenchError
 
 if TYPE_CHECKING:
     from workbench.project import NamedItems
@@ -86,14 +85,12 @@ def mark(path: Path, name: str, use: str, as_json: bool) -> None:
 @project_argument
 @json_option
 def sample(path: Path, as_json: bool) -> None:
-    """Create a project with the sample text in seven languages.
+    """Create the sample: a text in seven languages, an unfair tokenizer and a fair one.
 
     JSON: `corpora`, their names.
     """
     from workbench.project import LANGUAGES, create_sample
 
-    if path.exists():
-        raise WorkbenchError(f"{path} exists already. Choose another name for the sample.")
     with progress_bar():
         create_sample(path)
     names = list(LANGUAGES.values())

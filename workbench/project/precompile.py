@@ -17,7 +17,7 @@ from workbench.core.precompiling import mark_precompiled
 from workbench.core.progress import Progress
 from workbench.core.scratch import scratch_folder
 from workbench.corpus.stats import corpus_stats
-from workbench.project.sample import create_sample
+from workbench.project.sample import with_sample_text
 from workbench.tokenizer.models import MODELS
 from workbench.training.replay import replay_run
 from workbench.training.resolution import resolve
@@ -31,7 +31,7 @@ _IMPORTED = {"ignore_merges": True, "sums_lines": True}
 def precompile() -> None:
     progress = Progress()
     with scratch_folder() as folder:
-        project = create_sample(folder / "precompile.workbench")
+        project = with_sample_text(folder / "precompile.workbench")
         corpora, names = list(project.corpora), list(TRAINERS)
         for name in names:
             settings = resolve(
@@ -61,7 +61,7 @@ def precompile_ahead() -> None:
     """The encoders first, as they need no corpus. By then the other child can read one."""
     _encoders()
     with scratch_folder() as folder:
-        project = create_sample(folder / "precompile.workbench")
+        project = with_sample_text(folder / "precompile.workbench")
         for name in reversed(list(TRAINERS)):
             if not TRAINERS[name].learns_merges:
                 project.train_with(name, resolve({"algorithm": name, "size": 2000}), {})

@@ -1,8 +1,14 @@
-"""The sample project: one model-written text in seven languages."""
+"""The sample project: one model-written text in seven languages, an unfair tokenizer and a fair one.
 
+It is shipped ready, so that it opens before any kernel is compiled. `packaging/make_sample.py`
+builds it.
+"""
+
+import lzma
 from pathlib import Path
 
-from workbench.core.paths import resource
+from workbench.core.errors import WorkbenchError
+from workbench.core.paths import creating, resource
 from workbench.project.project import Project
 
 LANGUAGES = {
@@ -14,17 +20,21 @@ LANGUAGES = {
     "de": "German",
     "tr": "Turkish",
 }
-SIZE = 2500
-WATCHED = ["unbelievable", "نمی\u200cخوانیم", "도서관에서", "evlerimizden"]
-INSPECTED = "دوستانمان کتاب\u200cهایشان را نمی\u200cخواندند"
+PACKED_SAMPLE = resource("sample", "project.xz")
 
 
 def create_sample(path: Path) -> Project:
-    with Project.opened_or_created(path) as project:
+    if path.exists():
+        raise WorkbenchError(f"{path} exists already. Choose another name for the sample.")
+    with creating(path) as scratch:
+        scratch.write_bytes(lzma.decompress(PACKED_SAMPLE.read_bytes()))
+    return Project.open(path)
+
+
+def with_sample_text(path: Path) -> Project:
+    """A new project with only the corpora."""
+    with Project.building(path) as project:
         for code, name in LANGUAGES.items():
             project.add(resource("sample", f"{code}.txt"), name=name, language=code)
         project.corpora.mark_parallel(list(LANGUAGES.values()))
-        project.set_preference("size", SIZE)
-        project.set_preference("watched", WATCHED)
-        project.set_preference("inspected", INSPECTED)
     return project

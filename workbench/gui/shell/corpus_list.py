@@ -52,6 +52,7 @@ class CorpusList(NameList):
         self._session, self._groups = session, list[Group]()
         self._items: dict[int, QTreeWidgetItem] = {}  # by the id of the corpus
         self._shown: Corpus | None = None
+        self._ticked: set[int] = set()
         self._unfolded: dict[str, bool] = {}  # the user's choices, by title
         self.filter = field("Find a corpus")
         self.filter.hide()
@@ -59,6 +60,10 @@ class CorpusList(NameList):
         self.language = self.offer("Language…", self._choose_language)
         self.evaluation = self.offer("For evaluation only", self._mark)
         self.evaluation.setCheckable(True)
+        self.offer("Tick only this", self._tick_only)
+        self.offer(
+            "Tick all", lambda: session.state.tick_corpora(session.state.contents.corpora, True)
+        )
         self._removing = self.offer("Remove…", self._remove, "Del")
         self.filter.textChanged.connect(self._filter)
         self.currentItemChanged.connect(self._chosen)
@@ -73,13 +78,15 @@ class CorpusList(NameList):
         self.blockSignals(True)
         if rebuilt := _outline(groups) != _outline(self._groups):
             self._build(groups)
-        self._groups = groups
+        self._groups, self._ticked = groups, {corpus.id for corpus in state.measured_on()}
         for group, item in self._tops():
             if group.title:
                 about = "Translations" if group.parallel else "Corpora in this language"
                 describe(item, group.title, f"{len(group.corpora):,}", about)
+                item.setCheckState(0, self._tick_of(group.corpora))
             for corpus in group.corpora:
                 _describe(self._items[corpus.id], corpus, group)
+                self._items[corpus.id].setCheckState(0, self._tick_of([corpus]))
         if state.corpus and (rebuilt or state.corpus != self._shown or not self._group()):
             item = self._items[state.corpus.id]
             parent = item.parent()
@@ -151,9 +158,30 @@ class CorpusList(NameList):
             self._session.state.select_corpus(corpus)
         self._enable()
 
+    def _under(self, item: QTreeWidgetItem | None) -> list[Corpus]:
+        if corpus := self._corpus_of(item):
+            return [corpus]
+        return next((group.corpora for group, top in self._tops() if top is item), [])
+
+    def _tick_of(self, corpora: list[Corpus]) -> Qt.CheckState:
+        ticks = {corpus.id in self._ticked for corpus in corpora}
+        if len(ticks) > 1:
+            return Qt.CheckState.PartiallyChecked
+        return Qt.CheckState.Checked if True in ticks else Qt.CheckState.Unchecked
+
+    def _tick_only(self) -> None:
+        """With the reference of its translations, without which it has no premium."""
+        state, wanted = self._session.state, self._under(self.currentItem())
+        references = state.contents.parallel_among(wanted)[:1]
+        wanted = wanted + [each for each in state.contents.corpora if each.id in references]
+        state.tick_corpora(state.contents.corpora, False)
+        state.tick_corpora(wanted, True)
+
     def _edited(self, item: QTreeWidgetItem) -> None:
         if (corpus := self._corpus_of(item)) and item.text(0) != corpus.name:
             self._session.rename(self._session.state.project.corpora, corpus.id, item.text(0))
+        elif item.checkState(0) != self._tick_of(corpora := self._under(item)):
+            self._session.state.tick_corpora(corpora, item.checkState(0) == Qt.CheckState.Checked)
 
     def _choose_language(self) -> None:
         from workbench.gui.dialogs.language import LanguageDialog

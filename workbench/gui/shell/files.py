@@ -52,9 +52,7 @@ class Files(QObject):
             return Project.open(path) if path.exists() else create_sample(path)
 
         if self.may_leave():
-            self._session.open(
-                get, lambda: self._session.page_requested.emit("Train"), not path.exists()
-            )
+            self._session.open(get)
 
     def open_example(self, example: WorkedExample) -> None:
         """In a project of its own, so that the user's stays as it is."""

@@ -53,6 +53,7 @@ QCheckBox::indicator, QTreeView::indicator {{
 QCheckBox::indicator:checked, QTreeView::indicator:checked {{
     background: {mark}; border-color: {mark}; image: url("{icons}/check.svg");
 }}
+QTreeView::indicator:indeterminate {{ background: {selection}; border-color: {mark}; }}
 QCheckBox::indicator:focus {{ border-color: {text}; }}
 QCheckBox::indicator:disabled {{ background: {border}; border-color: {border}; }}
 QTabWidget::pane {{ border: none; }}

@@ -1,6 +1,6 @@
 """The open project, and what is selected, ticked and loaded in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
 from typing import Any
 
@@ -18,6 +18,7 @@ class Changed(Enum):
     VIEW = auto()  # `viewed`: with the tokenizer, or with the size slider
     COMPARED = auto()
     TICKS = auto()
+    CORPUS_TICKS = auto()
     WANTED = auto()  # which tokenizers should be loaded; see `missing`
 
 
@@ -35,6 +36,7 @@ class Selection:
         self.viewed: SavedTokenizer | None = None  # the selected one, cut to the slider's size
         self._stepped: SavedTokenizer | None = None  # what the inspector shows instead, in Steps
         self.ticked: list[int] = list(preferences.get("ticked", []))
+        self.corpus_ticks: dict[int, bool] = dict(preferences.get("corpus ticks", []))
         self.training: str | None = None  # the name of the run under way
         self._loaded: dict[int, SavedTokenizer] = {}
 
@@ -134,6 +136,20 @@ class Selection:
             self.ticked.append(run_id)
         self._notify(Changed.TICKS)
         self._review_loaded()
+
+    def tick_corpora(self, corpora: Iterable[Corpus], ticked: bool) -> None:
+        """The other ticks stay as they are shown."""
+        shown = {each.id for each in self.measured_on()}
+        self.corpus_ticks = {each.id: each.id in shown for each in self.contents.corpora}
+        self.corpus_ticks |= {each.id: ticked for each in corpora}
+        self._notify(Changed.CORPUS_TICKS)
+
+    def measured_on(self) -> list[Corpus]:
+        """The ticked corpora. Until the user ticks any: those for evaluation, or else all."""
+        listed = self.contents.parallel_first()
+        if not self.corpus_ticks:
+            return [each for each in listed if each.evaluation] or listed
+        return [each for each in listed if self.corpus_ticks.get(each.id, True)]
 
     def view_as(self, prefix: SavedTokenizer) -> None:
         self.viewed = prefix

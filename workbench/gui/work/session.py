@@ -96,6 +96,9 @@ class Session(QObject):
             case Changed.TICKS:
                 self.remember("ticked", self.state.ticked)
                 self.ticks_changed.emit()
+            case Changed.CORPUS_TICKS:
+                self.remember("corpus ticks", list(map(list, self.state.corpus_ticks.items())))
+                self.ticks_changed.emit()
             case Changed.WANTED:
                 self._load()
 

@@ -47,7 +47,7 @@ _READ_ONLY = "is read-only, so nothing can be changed. Copy it to a folder of yo
 _PREFERENCES = {
     "ticked": list[int],
     "page": str,
-    "unaudited corpora": list[int],
+    "corpus ticks": list[tuple[int, bool]],
     "size": int,
     "watched": list[str],
     "inspected": str,

@@ -47,7 +47,7 @@ class AuditPage(View):
         elif not contents.corpora:
             self.say("No text to measure on", "Add a corpus in your language with File ▸ Add.")
         elif not (state.tokenizers and state.corpora):
-            self.say("Nothing is chosen", "Tick a corpus to measure on.")
+            self.say("Nothing is chosen", "Tick a corpus in the sidebar.")
         return bool(state.tokenizers and state.corpora)
 
     def has_result(self) -> bool:

@@ -1,6 +1,5 @@
 """What is audited, and what has been measured. The audit's pages share one of these."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from PySide6.QtCore import QObject, Signal
@@ -57,7 +56,7 @@ class AuditState(QObject):
         self.session, self.queue = session, TaskQueue(session.workers, self)
         self._reset()
         session.project_changed.connect(self._reset)
-        for signal in (session.contents_changed, session.compared_changed):
+        for signal in (session.contents_changed, session.compared_changed, session.ticks_changed):
             signal.connect(self._review)
 
     def _reset(self) -> None:
@@ -72,18 +71,7 @@ class AuditState(QObject):
 
     @property
     def corpora(self) -> list[Corpus]:
-        listed = self.session.state.contents.parallel_first()
-        left_out = self.session.state.preferences.get("unaudited corpora")
-        if left_out is None:
-            return [corpus for corpus in listed if corpus.evaluation] or listed
-        return [corpus for corpus in listed if corpus.id not in left_out]
-
-    def choose_corpora(self, ids: Sequence[int]) -> None:
-        others = [
-            corpus.id for corpus in self.session.state.contents.corpora if corpus.id not in ids
-        ]
-        self.session.remember("unaudited corpora", others)
-        self._review()
+        return self.session.state.measured_on()
 
     def choose_part(self, part: Part) -> None:
         self.part = part
