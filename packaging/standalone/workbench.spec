@@ -12,8 +12,11 @@ ROOT = HERE.parent.parent
 VERSIONED = ("numba", "sentencepiece", "subword-nmt", "tiktoken", "tokenizers", "transformers")
 # The check of an export runs its snippet from a string, where no import can be seen.
 CONSUMERS = ["subword_nmt.apply_bpe", "tiktoken.load", "tokenizers", "transformers"]
+# These import their own parts by name.
+BY_NAME = ("arro3", "gflanguages", "huggingface_hub", "tokenizers")
 # The models of transformers go in as plain files: it finds them by listing its folders.
 UNUSED = ["transformers.models", "PySide6.QtNetwork", "hf_xet", "pytest", "readline", "tkinter"]
+UNUSED += ["torch"]  # which only the tests use
 # Qt for devices without a desktop, and what numba finds on a machine with a graphics toolkit.
 UNUSED_LIBRARIES = re.compile(r"eglfs|evdev|linuxfb|qvnc|tuiotouch|vkkhr|Qt6Network|cudart", re.I)
 # Of the system's libraries, only those that a desktop may lack. Its own GTK, fontconfig and C++
@@ -28,12 +31,14 @@ modules = [
 analysis = Analysis(
     [str(HERE / "start.py")],
     pathex=[str(ROOT)],
-    hiddenimports=[*modules, *CONSUMERS, *collect_submodules("tokenizers")],
+    hiddenimports=[*modules, *CONSUMERS, *(m for name in BY_NAME for m in collect_submodules(name))],
     excludes=UNUSED,
     datas=[
         (str(ROOT / "resources"), "workbench/resources"),
         (str(ROOT / "packaging" / "desktop"), "workbench/resources/desktop"),
         *collect_data_files("workbench", includes=["**/*.pyi"]),  # the faces
+        *collect_data_files("langcodes"),
+        *collect_data_files("gflanguages", include_py_files=True),
         *collect_data_files("transformers", include_py_files=True, excludes=["**/modular_*"]),
         *(found for name in VERSIONED for found in copy_metadata(name, recursive=True)),
     ],

@@ -44,13 +44,14 @@ def test_from_a_text_file_to_a_tokenizer_that_hugging_face_loads(newcomer, cli):
         assert user.session.state.run.tokenizer.encode(line).ids == theirs.encode(line).ids
 
 
-def test_the_sample_trains_in_two_clicks_and_is_there_next_time(launch):
+def test_the_sample_trains_in_three_clicks_and_is_there_next_time(launch):
     user = launch()
     user.click(user.window.welcome.sample)
+    user.go("Train")
     user.click(user.window.train.start)
     assert user.session.state.project.path.is_relative_to(user.folder)
-    assert user.session.state.viewed.size == sample.SIZE
-    assert list(user.window.train.run.watched.cuts) == sample.WATCHED
+    assert user.session.state.viewed.size == 3500
+    assert list(user.window.train.run.watched.cuts) == user.session.state.preferences["watched"]
     assert "tokens per word" in user.window.train.run.about.text()
     assert user.window.menus.export.isEnabled()
     user.window.close()
@@ -58,7 +59,7 @@ def test_the_sample_trains_in_two_clicks_and_is_there_next_time(launch):
     user = launch()
     user.click(user.window.welcome.sample)
     assert names_in(user.window.sidebar.corpora) == list(sample.LANGUAGES.values())
-    assert names_in(user.window.sidebar.runs) == [f"bpe-{sample.SIZE}"]
+    assert names_in(user.window.sidebar.runs) == ["English-only", "Fair", "bpe-3500"]
 
 
 def test_every_view_fits_a_small_screen(user):

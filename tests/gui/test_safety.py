@@ -13,7 +13,6 @@ from tests.support.window import CONTROL, Key, names_in, wait_until
 from workbench.core.errors import WorkbenchError
 from workbench.gui.dialogs.export import ExportDialog
 from workbench.gui.views.morphology.gold_sets import GoldBar
-from workbench.gui.widgets.plot import Plot
 from workbench.training import train as training
 
 
@@ -106,7 +105,7 @@ def test_tables_and_plots_spare_sources_and_projects(user, cli):
     assert "source" in user.banner
     cli.run("copy", cli.folder / "plot.png")
     with pytest.raises(WorkbenchError, match="is a project"):
-        user.window.findChild(Plot).save(cli.folder / "plot.png")
+        user.window.vocabulary.ranks.save(cli.folder / "plot.png")
 
 
 def test_a_removed_gold_set_comes_back(user, cli):

@@ -10,10 +10,7 @@ def test_it_is_up_to_date_and_names_no_folder(cli):
     cli.run("sample")
     runpy.run_path(str(ROOT / "packaging" / "make_sample.py"))["build"](cli.folder / "new")
     assert str(ROOT).encode() not in cli.project.read_bytes()
-    shipped, built = rows_of(cli.project), rows_of(cli.folder / "new")
-    for rows in (shipped, built):  # in the order in which they were finished
-        rows["measurements"] = sorted(row[:3] for row in rows["measurements"])
-    assert shipped == built, "Run packaging/make_sample.py."
+    assert rows_of(cli.project) == rows_of(cli.folder / "new"), "Run packaging/make_sample.py."
 
 
 def test_one_tokenizer_is_unfair_and_the_other_fair(cli):

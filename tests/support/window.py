@@ -65,7 +65,7 @@ class User:
     def settle(self):
         wait_until(lambda: self.session.workers.idle and not self.window.inspector.busy)
 
-    def will_choose(self, *paths):
+    def will_choose(self, *paths, only=None):
         """The answer to the next file dialog."""
         names = list(map(str, paths))
         for dialog, answer in {
@@ -74,7 +74,8 @@ class User:
             "getSaveFileName": (names[0], ""),
             "getExistingDirectory": names[0],
         }.items():
-            self._monkeypatch.setattr(QFileDialog, dialog, lambda *_, answer=answer: answer)
+            if only in (None, dialog):
+                self._monkeypatch.setattr(QFileDialog, dialog, lambda *_, answer=answer: answer)
 
     def click(self, widget, at=None, wait=True):
         assert widget.isVisible() and widget.isEnabled()

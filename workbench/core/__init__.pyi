@@ -58,6 +58,7 @@ from .unicode.properties import normalized as normalized
 from .unicode.properties import unescape as unescape
 from .unicode.words import SOLID as SOLID
 from .unicode.words import Orthography as Orthography
+from .validation import Invalid as Invalid
 from .version import VERSION as VERSION
 from .wording import contained as contained
 from .wording import counted as counted

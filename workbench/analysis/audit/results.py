@@ -8,7 +8,6 @@ from typing import Any
 from workbench.analysis.audit.baselines import BaselineRow
 from workbench.analysis.audit.cautions import general_caution, own_cautions, shared_cautions
 from workbench.analysis.audit.examples import TOPICS, Evidence, evidence, topics_for
-from workbench.analysis.audit.findings import Finding, find_faults
 from workbench.analysis.audit.metrics import METRICS, Metric, compared_by, metrics_of
 from workbench.analysis.audit.scorecard import Cell, Scorecard
 from workbench.analysis.audit.tables import (
@@ -18,6 +17,7 @@ from workbench.analysis.audit.tables import (
     variant_table,
 )
 from workbench.analysis.audit.variants import Cost
+from workbench.analysis.audit.verdicts import Diagnosis, diagnose
 from workbench.core.errors import unknown_name
 from workbench.core.result import Result
 from workbench.core.table import Table
@@ -45,7 +45,7 @@ class Audit(Result):
 
     @property
     def findings(self) -> "Findings":
-        return Findings(find_faults(self.card))
+        return Findings(diagnose(self.card))
 
     @cached_property
     def _metrics(self) -> list[Metric]:
@@ -149,22 +149,21 @@ class Why(Result):
 
 @dataclass(frozen=True, eq=False)
 class Findings(Result):
-    found: list[Finding]
+    diagnosis: Diagnosis
 
     def sentences(self) -> Iterator[str]:
-        for each in self.found:
+        yield from (verdict.sentence for verdict in self.diagnosis.verdicts)
+        for each in self.diagnosis.findings:
             yield f"[{each.level}] {each.sentence}"
             if each.examples:
                 yield "    " + "  ".join(plain_text(word[:30]) for word in each.examples)
-        if not self.found:
-            yield "Nothing is unknown, lost or broken, and few words are shredded."
 
     def to_json(self, limit: int | None = None) -> list[dict[str, Any]]:
         return [
             _names(each.cell)
             | {"kind": each.kind, "level": each.level, "examples": each.examples}
             | {"sentence": without_isolates(each.sentence)}
-            for each in self.found
+            for each in self.diagnosis.findings
         ]
 
 

@@ -129,11 +129,14 @@ class Files(QObject):
         TypedDialog(self._window, self._session).show()
 
     def choose_files(self) -> None:
+        self.choose_files_in("")
+
+    def choose_files_in(self, language: str) -> None:
         names, _ = QFileDialog.getOpenFileNames(
             self._window, "Add files", str(self._folder), _text_files()
         )
         if names:
-            self.add_paths(list(map(Path, names)))
+            self.add_paths(list(map(Path, names)), language)
 
     def choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(
@@ -170,11 +173,14 @@ class Files(QObject):
         else:
             self._session.told.emit("There is no text to paste. Copy some first.", True)
 
-    def add_paths(self, paths: Sequence[Given]) -> None:
+    def add_paths(self, paths: Sequence[Given], language: str = "") -> None:
         from workbench.gui.dialogs.adding import AddDialog
 
         if self._session.state.is_open:
-            AddDialog(self._window, self._session, paths).show()
+            dialog = AddDialog(self._window, self._session, paths)
+            if language and [Path(str(each)).suffix for each in paths] == [".txt"]:  # no set
+                dialog.language.setText(language)
+            dialog.show()
         else:
             self.new_project(paths, lambda: self.add_paths(paths))
 

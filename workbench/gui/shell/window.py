@@ -185,7 +185,7 @@ class Window(QMainWindow):
         self._pages.addWidget(panes)
         self.fold_inspector(self.memory.get("inspector", "shown") == "folded")
         session.leaving.connect(lambda: session.remember("page", self.tabs.page.title))
-        session.text_requested.connect(self.files.choose_files)
+        session.text_requested.connect(self.files.choose_files_in)
         self.train.run.export_requested.connect(self.files.choose_export)
         self.mend.export_requested.connect(self.files.choose_export)
         self.inspector.asked.connect(self.pipeline.follow)
@@ -195,6 +195,7 @@ class Window(QMainWindow):
         session.edit_requested.connect(self._propose)
         self.annotate.guide_wanted.connect(self.train.page.guide.take_set)
         session.training_requested.connect(self._prepare_training)
+        session.lines_requested.connect(self._show_aligned)
         session.page_requested.connect(self.show_view)
         session.concordance_requested.connect(lambda: self.show_view("Corpus"))
 
@@ -223,6 +224,10 @@ class Window(QMainWindow):
     def _propose(self, request: EditRequest) -> None:
         self.show_view("Mend")
         self.mend.propose(request)
+
+    def _show_aligned(self, tokenizer: str, corpus: str) -> None:
+        self.aligned.show_corpus(tokenizer, corpus)
+        self.show_view("Aligned lines")
 
     def _prepare_training(self, corpora: Sequence[Corpus]) -> None:
         self.train.prepare_fair(corpora)

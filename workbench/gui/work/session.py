@@ -50,6 +50,7 @@ class Session(QObject):
     edit_requested = Signal(object)  # an `EditRequest` for the selected tokenizer, to be previewed
     page_requested = Signal(str)  # by its title
     training_requested = Signal(object)  # the corpora for which to fill in the Train form
+    lines_requested = Signal(str, str)  # a tokenizer and a translation, to see side by side
     written = Signal(object)  # the path of a file that the user can now open
     class_requested = Signal(str)  # a class of the health check, to filter the vocabulary by
     text_requested = Signal(str)  # files are to be added, in the language of this tag

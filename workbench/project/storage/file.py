@@ -47,6 +47,9 @@ _READ_ONLY = "is read-only, so nothing can be changed. Copy it to a folder of yo
 _PREFERENCES = {
     "ticked": list[int],
     "page": str,
+    "training settings": dict[str, Any],
+    "report title": str,
+    "report sections": list[str],
     "corpus ticks": list[tuple[int, bool]],
     "size": int,
     "watched": list[str],

@@ -9,7 +9,7 @@ from workbench.gui.views.audit.page import AuditPage
 from workbench.gui.views.audit.state import AuditResult, AuditState
 from workbench.gui.views.audit.why import Why
 from workbench.gui.views.cures import lead_to_cure
-from workbench.gui.widgets.basics import Panel, ShortLabel, field, split
+from workbench.gui.widgets.basics import Panel, ShortLabel, button, field, split
 from workbench.gui.widgets.table import Index
 
 _UNFOLDED = 2  # findings of a cause, until it is opened
@@ -29,6 +29,9 @@ class FindingsPage(AuditPage):
         self.filter, panel = field("Filter"), Panel("Findings")
         self.filter.setMaximumWidth(150)
         panel.header.addWidget(self.tally, 1)
+        about = "The same sentences in both languages, cut, the worst first."
+        self.aligned = button("See the lines", self._show_lines, "quiet", about)
+        panel.header.addWidget(self.aligned)
         panel.header.addWidget(self.filter)
         panel.body.addWidget(self.list, 1)
         self.build(split((panel, 5), (self.why, 3), vertical=True), state.queue)
@@ -55,6 +58,7 @@ class FindingsPage(AuditPage):
         counts = [f"{levels.count(level)} {level}" for level in LEVELS if level in levels]
         self.tally.setText(", ".join(counts) or ("Nothing matches." if terms else ""))
         lines = list(map(_line, found) if terms else self._by_cause(diagnosis))
+        self.aligned.setVisible(bool(result.card.parallel))
         self.list.show_lines(lines, result.cutters, current)
 
     def _by_cause(self, diagnosis: Diagnosis) -> Iterator[Line]:
@@ -71,7 +75,9 @@ class FindingsPage(AuditPage):
     def _explain(self, row: int) -> None:
         if row < 0 or not (result := self.state.result):
             return
-        if finding := self.list.lines[row].finding:
+        finding = self.list.lines[row].finding
+        self.aligned.setEnabled(bool(finding and result.card.premium(finding.cell)))
+        if finding:
             self.why.explain(result, finding.cell, finding.topic)
         else:  # a verdict without a fault
             card = result.card
@@ -87,6 +93,12 @@ class FindingsPage(AuditPage):
             self._show(result, index.row())
         elif line.finding.examples:
             self.session.inspect_with(result.summary(cell), line.finding.examples[0])
+        elif line.finding.metric == "premium":
+            self._show_lines()
+
+    def _show_lines(self) -> None:
+        if finding := self.list.lines[self.list.currentRow()].finding:
+            self.session.lines_requested.emit(finding.cell.tokenizer, finding.cell.corpus)
 
     def _fix(self) -> None:
         row, result = self.list.currentRow(), self.state.result

@@ -44,7 +44,7 @@ class AnnotateView(View):
             "No text to take words from",
             "Add a corpus. This page then offers its words one by one, each with a guess at its "
             "morphemes, and learns from your answers.",
-            button("Add text…", session.text_requested.emit, "primary"),
+            button("Add text…", lambda: session.text_requested.emit(""), "primary"),
         )
         self.gold = Chooser[GoldSet](session, "Gold set", self._gold_sets, self._usual_set)
         self.gold.setMinimumContentsLength(18)

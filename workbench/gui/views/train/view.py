@@ -1,11 +1,12 @@
 """The Train view: the settings on top, and below them the run or the rest of the settings."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from PySide6.QtWidgets import QStackedWidget
 
-from workbench.core import Progress, WorkbenchError, counted
+from workbench.core import Invalid, Progress, WorkbenchError, counted
 from workbench.corpus import Corpus
 from workbench.gui.state.settings_draft import method_of
 from workbench.gui.views.base import View
@@ -28,6 +29,7 @@ from workbench.training import (
     all_options,
     name_stem,
     prepare_corpora,
+    resolve,
     why_no_parity,
     with_own_defaults,
 )
@@ -69,7 +71,9 @@ class TrainView(View):
         for signal in (self.form.changed, self.page.corpora.changed, session.training_changed):
             signal.connect(self.invalidate)
         self.page.guide.changed.connect(self.invalidate)
+        self._restored = self.form.settings
         session.project_changed.connect(self._restore)
+        session.leaving.connect(self._remember)
         self.run.reuse_requested.connect(self._reuse)
 
     def prepare_fair(self, corpora: Sequence[Corpus]) -> None:
@@ -137,8 +141,16 @@ class TrainView(View):
         self._below.setCurrentWidget(self.preview)
 
     def _restore(self) -> None:
-        self._measured = None
-        self.form.give("size", self.session.state.preferences.get("size", 8000))
+        self._measured, preferences = None, self.session.state.preferences
+        self.form.load(resolve({"size": preferences.get("size", 8000), "hold_out": True}))
+        if left := preferences.get("training settings"):
+            with suppress(Invalid, WorkbenchError, KeyError):  # it is only a convenience
+                self.form.load(Settings.from_json(left))
+        self._restored = self.form.settings
+
+    def _remember(self) -> None:
+        if self.form.settings != self._restored:
+            self.session.remember("training settings", self.form.settings.to_json())
 
     def _know_smallest(self, measured: tuple[int, tuple[str, ...]]) -> None:
         self.smallest, self._notes = measured

@@ -1,0 +1,101 @@
+"""What a newcomer comes for takes at most twelve clicks from the welcome, file dialogs aside."""
+
+import zipfile
+
+import pytest
+from PySide6.QtTest import QTest
+from tokenizers import Tokenizer
+
+from tests.support.texts import sample_lines
+from tests.support.window import Key
+from workbench.gui.widgets.saving import ChartDialog
+
+_CODES = {"en": "eng", "fa": "fas", "ko": "kor", "tr": "tur"}
+
+
+@pytest.fixture
+def clicks(monkeypatch):
+    made, click = [], QTest.mouseClick
+    monkeypatch.setattr(QTest, "mouseClick", lambda *given: made.append(given[0]) or click(*given))
+    yield made
+    assert 0 < len(made) <= 12
+
+
+@pytest.fixture
+def translations(tmp_path):
+    with zipfile.ZipFile(path := tmp_path / "stories.zip", "w") as archive:
+        for language, code in _CODES.items():
+            archive.writestr(f"stories.{code}.txt", "\n".join(sample_lines(language)))
+    return path
+
+
+def begin(user, title, *then_files):
+    """The first file dialog names the project, and the next the text."""
+    user.will_choose(user.folder / "mine.workbench")
+    if then_files:
+        user.will_choose(*then_files, only="getOpenFileNames")
+    user.click(next(card for card in user.window.welcome.goals if card.accessibleName() == title))
+
+
+def test_the_sample_shows_a_problem_whose_cure_is_two_clicks_away(newcomer, clicks):
+    user, window = newcomer, newcomer.window
+    user.click(window.welcome.sample)
+    findings = window.audit.findings.list
+    unfair, fair = findings.lines[:2]
+    assert (unfair.level, fair.level) == ("serious", "good")
+    assert "for Persian" in unfair.lead and "into bytes" in unfair.text and "is fair" in fair.lead
+    user.click(findings.viewport(), findings.fix_button(0).center().toPoint())
+    user.click(window.mend.save)
+    line, tokenizer = sample_lines("fa")[3], user.session.state.project.tokenizer
+    assert user.session.state.summary.parent == "English-only"
+    before, after = (tokenizer(name) for name in ("English-only", user.session.state.summary.name))
+    assert len(after.encode(line).ids) < len(before.encode(line).ids) / 2
+
+
+def test_a_premium_opens_to_the_lines_and_its_chart_goes_into_a_pdf(newcomer, clicks):
+    user, window = newcomer, newcomer.window
+    user.click(window.welcome.sample)
+    user.click(window.audit.findings.aligned)
+    assert window.aligned.isVisible() and user.session.state.summary.name == "English-only"
+    page = user.go("Scorecard")
+    user.pick(page.figure, "Premium")
+    user.click_tab(page.forms, "Chart")
+    user.click(page.chart.saver)
+    user.will_choose(out := user.folder / "premium.pdf")
+    user.click(user.dialog(ChartDialog).pdf)
+    assert out.read_bytes().startswith(b"%PDF") and window.banner.open.isVisible()
+
+
+def test_a_fair_vocabulary_is_built_and_exported(newcomer, clicks, translations):
+    user, window = newcomer, newcomer.window
+    begin(user, "Build a vocabulary", translations)
+    user.click(user.add_dialog.add)
+    user.pick(user.control("balance"), "Parity")
+    user.enter(user.control("size"), 1500)
+    user.click(window.train.start)
+    user.export(to=user.folder / "fair.json")
+    exported = Tokenizer.from_file(str(user.folder / "fair.json"))
+    costs = [sum(len(exported.encode(x).ids) for x in sample_lines(code)) for code in _CODES]
+    assert max(costs) / min(costs) < 1.1
+
+
+def test_reopening_restores_the_page_its_settings_and_the_ticks(user, launch):
+    user.go("Train")
+    user.pick(user.control("algorithm"), "Unigram")
+    user.session.state.tick_corpora(user.session.state.contents.corpora[:1], False)
+    user.go("Pipeline")
+    user.click(user.window.fold)
+    user.window.close()
+    later = launch()
+    later.press(later.window.welcome.recent, Key.Key_Return)
+    assert later.window.pipeline.isVisible() and not later.window.inspector.isVisible()
+    assert later.window.train.form.settings.algorithm == "unigram"
+    assert [each.name for each in later.window.audit.state.corpora] == ["fa", "ko"]
+
+
+def test_a_message_moves_nothing(user):
+    before = user.window.tabs.mapTo(user.window, user.window.tabs.rect().bottomRight())
+    user.session.told.emit("A long message. " * 20, True)
+    user.settle()
+    assert user.window.banner.isVisible()
+    assert user.window.tabs.mapTo(user.window, user.window.tabs.rect().bottomRight()) == before
