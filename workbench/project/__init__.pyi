@@ -40,6 +40,7 @@ from .sample import create_sample as create_sample
 from .storage.connection import Replaced as Replaced
 from .storage.connection import Unusable as Unusable
 from .storage.corpora import ParallelSet as ParallelSet
+from .storage.figures import StoredFigures as StoredFigures
 from .storage.file import SUFFIX as SUFFIX
 from .storage.gold import GoldSet as GoldSet
 from .tokenizers import Kept as Kept

@@ -8,7 +8,7 @@ from .findings import LEVELS as LEVELS
 from .findings import MINOR as MINOR
 from .findings import SERIOUS as SERIOUS
 from .findings import Finding as Finding
-from .measure import Measurement as Measurement
+from .measurement import Measurement as Measurement
 from .metrics import METRICS as METRICS
 from .metrics import PARALLEL_ONLY as PARALLEL_ONLY
 from .metrics import Metric as Metric

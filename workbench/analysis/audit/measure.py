@@ -1,10 +1,7 @@
-"""Measuring one tokenizer on one corpus: its counts, and the evidence behind them."""
+"""Measuring one tokenizer on one corpus."""
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from functools import cache, cached_property
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -14,71 +11,22 @@ from workbench.analysis.audit.counting.layout import lay_out
 from workbench.analysis.audit.counting.lines import measure_lines
 from workbench.analysis.audit.counting.tally import Sums, Tallier, Tally, merged
 from workbench.analysis.audit.counting.units import Units
-from workbench.analysis.audit.intervals import Resampled, resample
+from workbench.analysis.audit.intervals import resample
+from workbench.analysis.audit.measurement import KEPT, CostlyWord, Measurement
 from workbench.core.arrays import Ints
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.rows import Rows
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.threads import ordered_map
-from workbench.core.unicode.display import Surface
 from workbench.tokenizer.batch.encode import EncodedTexts
 from workbench.tokenizer.batch.normalize import character_images
 from workbench.tokenizer.batch.places import Placer
 from workbench.tokenizer.batch.symbols import byte_ids
-from workbench.tokenizer.pre_tokenizers import PreTokenizer
 from workbench.tokenizer.tokenizer import Tokenizer
 
-KEPT = 300  # of each list of words and pairs
 _BATCH_BYTES = 1 << 17
 _BY_WORD = (*CAUSES, "grapheme", "torn", "swallowed", "lacking", "deleted", "blanked")
-
-
-class CostlyWord(NamedTuple):
-    text: str
-    cost: int  # summed over its occurrences
-    occurrences: int
-
-
-@dataclass(frozen=True, eq=False)
-class Measurement:
-    """Everything is summed over the corpus. Rankings put the largest first."""
-
-    size: int
-    pre_tokenizers: tuple[PreTokenizer, ...]
-    uses: Ints  # of the entries that are used
-    lines: int
-    words: int
-    word_types: int
-    bytes: int
-    unknown: int
-    held_unknown: int  # in the one line in twenty
-    fallback: int
-    continued_types: int
-    changed_lines: int
-    bits_per_character: float | None
-    totals: Counter[str]  # by topic of `tally.py`
-    characters: Mapping[str, dict[str, int]]  # by topic
-    costly_words: Mapping[str, list[CostlyWord]]
-    missing_pairs: list[tuple[Surface, Surface, int]]
-    commonest: list[tuple[Surface, int]]
-    changed_examples: list[tuple[str, str]]  # a line, and what it decodes to
-    rewrites: dict[str, str]  # the characters that the normalizer does not leave as they are
-    resampled_tokens: Resampled | None
-    resampled_words: Resampled | None
-
-    @cached_property
-    def tokens(self) -> int:
-        return int(self.uses.sum())
-
-    @property
-    def causes(self) -> list[tuple[str, int]]:
-        return sorted(((cause, self.totals[cause]) for cause in CAUSES), key=lambda c: -c[1])
-
-    @property
-    def unknown_share(self) -> float:
-        """Of the characters."""
-        return self.totals["swallowed"] / max(self.totals["characters"], 1)
 
 
 class Auditor:
@@ -86,7 +34,7 @@ class Auditor:
 
     def __init__(self, tokenizer: Tokenizer) -> None:
         vocabulary = tokenizer.vocabulary
-        self._pre_tokenizers = tokenizer.pipeline.pre_tokenizers
+        self._pre_tokenizers = repr(tokenizer.pipeline.pre_tokenizers)
         tokenizer = replace(tokenizer, pipeline=tokenizer.line_pipeline)
         self.tokenizer, self._placer = tokenizer, Placer(tokenizer)
         self._entries, self._surface = EntryTexts(tokenizer), cache(tokenizer.surface)

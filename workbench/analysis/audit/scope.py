@@ -1,27 +1,26 @@
-"""Scoring tokenizers on corpora."""
+"""Scoring tokenizers on corpora. The kernels are loaded only if something is left to measure."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import groupby
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from workbench.analysis.audit import baselines as plain_cuts
-from workbench.analysis.audit.counting.units import Units
-from workbench.analysis.audit.measure import Auditor, Measurement
+from workbench.analysis.audit.baselines import BaselineRow
+from workbench.analysis.audit.kept import MEASUREMENT, OVERLAP, FigureStore, Slot, keeping, recall
+from workbench.analysis.audit.measurement import Measurement
 from workbench.analysis.audit.scorecard import Cell, Scorecard
-from workbench.analysis.audit.train_overlap import measure_overlap
+from workbench.analysis.audit.train_overlap import measure_overlap, searched_texts
 from workbench.analysis.audit.variants import Cost, variant_costs
 from workbench.core.packed.chunks import Texts
-from workbench.core.progress import PartProgress, Progress
-from workbench.core.threads import ordered_map
+from workbench.core.progress import Progress
 from workbench.corpus.corpus import Corpus, Part, check_parallel
-from workbench.tokenizer.batch.chunker import Chunker
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from workbench.analysis.audit.counting.jobs import Job
+
 # By the ids of a run and a corpus, which never change, and whether only held-out lines count.
 Key = tuple[int, int, bool]
-_SMALL_CORPUS_BYTES = 4 << 20
+_Pair = tuple[TokenizerSummary, Corpus]
 
 
 @dataclass(frozen=True)
@@ -35,6 +34,11 @@ class AuditScope:
     parallel_sets: Sequence[Sequence[int]] = ()  # the ids of each, beginning with its reference
     part: Part = "all"
     all_parallel: bool = False  # whatever is marked
+    store: FigureStore | None = None  # where figures once measured are kept
+
+    @property
+    def pairs(self) -> list[_Pair]:
+        return [(run, corpus) for run in self.tokenizers for corpus in self.corpora]
 
     def held_only(self, corpus: Corpus) -> bool:
         return self.part == "held-out" and not corpus.evaluation
@@ -42,26 +46,45 @@ class AuditScope:
     def key(self, summary: TokenizerSummary, corpus: Corpus) -> Key:
         return summary.id, corpus.id, self.held_only(corpus)
 
+    def missing(self, known: Container[Key]) -> list[_Pair]:
+        """Corpus by corpus."""
+        pairs = ((run, corpus) for corpus in self.corpora for run in self.tokenizers)
+        return [pair for pair in pairs if self.key(*pair) not in known]
+
 
 def measure_scorecard(
-    scope: AuditScope, progress: Progress, known: dict[Key, Measurement] | None = None
+    scope: AuditScope,
+    progress: Progress,
+    known: dict[Key, Measurement] | None = None,
+    prepare: Callable[[Progress], object] | None = None,
 ) -> Scorecard:
-    """`known` holds earlier measurements, and gets the new ones as they are made."""
-    parallel, notes = _parallel(scope)
+    """`known` holds earlier measurements, and gets the new ones as they are made.
 
-    def measure(auditor: Auditor, units: Units, held_only: bool, step: Progress) -> Measurement:
-        return auditor.measure(units, held_only, step)
-
-    cells = {
-        (run.name, corpus.name): Cell(
-            run.name,
-            corpus.name,
-            measure_overlap(run, corpus, scope.part, scope.at_hand, progress),
-            found,
-            corpus.treebank_words(scope.held_only(corpus)),
-        )
-        for run, corpus, found in _each(scope, measure, {} if known is None else known, progress)
-    }
+    `prepare` is called first, unless all figures are known or kept.
+    """
+    (parallel, notes), known = _parallel(scope), {} if known is None else known
+    kept = recall(scope.store, [_measurement_slot(scope, *pair) for pair in scope.missing(known)])
+    known.update((slot[:3], found) for slot, found in kept.items())
+    slots = _overlap_slots(scope)
+    overlaps, wanted = recall(scope.store, slots), scope.missing(known)
+    if prepare and (wanted or len(overlaps) < len(slots)):
+        prepare(progress)
+    cells = {}
+    with keeping(scope.store) as keeper:
+        for pair, found in zip(wanted, _measured(scope, wanted, progress), strict=True):
+            known[scope.key(*pair)] = found
+            keeper.keep(_measurement_slot(scope, *pair), found)
+        for (run, corpus), slot in zip(scope.pairs, slots, strict=True):
+            if slot not in overlaps:
+                overlaps[slot] = measure_overlap(run, corpus, scope.part, scope.at_hand, progress)
+                keeper.keep(slot, overlaps[slot])
+            cells[run.name, corpus.name] = Cell(
+                run.name,
+                corpus.name,
+                overlaps[slot],
+                known[scope.key(run, corpus)],
+                corpus.treebank_words(scope.held_only(corpus)),
+            )
     return Scorecard(
         [run.name for run in scope.tokenizers],
         [corpus.name for corpus in scope.corpora],
@@ -72,31 +95,64 @@ def measure_scorecard(
     )
 
 
+def _measurement_slot(scope: AuditScope, run: TokenizerSummary, corpus: Corpus) -> Slot:
+    return Slot.of(scope.key(run, corpus), MEASUREMENT, [corpus.sha256])
+
+
+def _overlap_slots(scope: AuditScope) -> list[Slot]:
+    """An overlap changes when training text is removed or added again."""
+    searched = {run.id: searched_texts(run, scope.at_hand) for run in scope.tokenizers}
+    return [
+        Slot.of(scope.key(run, corpus), OVERLAP, [corpus.sha256, searched[run.id]])
+        for run, corpus in scope.pairs
+    ]
+
+
+def _measured(
+    scope: AuditScope, wanted: Sequence[_Pair], progress: Progress
+) -> Iterable[Measurement]:
+    if not wanted:
+        return ()
+    from workbench.analysis.audit.counting.jobs import run_jobs
+
+    def measure(job: "Job") -> Measurement:
+        return job.auditor.measure(job.units, scope.held_only(job.corpus), job.progress)
+
+    return run_jobs(wanted, scope.load, measure, progress)
+
+
 def measure_variants(
     scope: AuditScope, progress: Progress, known: dict[Key, list[Cost]] | None = None
 ) -> dict[tuple[str, str], list[Cost]]:
     """By tokenizer and corpus."""
+    from workbench.analysis.audit.counting.jobs import run_jobs
 
-    def measure(auditor: Auditor, units: Units, held_only: bool, step: Progress) -> list[Cost]:
-        texts = Texts(units.texts.strings, units.texts.initial, units.counts(held_only))
-        return list(variant_costs(auditor, texts.take(texts.counts > 0), step))
+    def measure(job: "Job") -> list[Cost]:
+        units, counts = job.units.texts, job.units.counts(scope.held_only(job.corpus))
+        texts = Texts(units.strings, units.initial, counts).take(counts > 0)
+        return list(variant_costs(job.auditor, texts, job.progress))
 
-    found = _each(scope, measure, {} if known is None else known, progress)
-    return {(run.name, corpus.name): costs for run, corpus, costs in found}
+    known = {} if known is None else known
+    wanted = scope.missing(known)
+    for pair, costs in zip(wanted, run_jobs(wanted, scope.load, measure, progress), strict=True):
+        known[scope.key(*pair)] = costs
+    return {(run.name, corpus.name): known[scope.key(run, corpus)] for run, corpus in scope.pairs}
 
 
 def measure_baselines(
     scope: AuditScope, card: Scorecard, corpus: Corpus, progress: Progress
-) -> list[plain_cuts.BaselineRow]:
+) -> list[BaselineRow]:
     """The tokenizers and the baselines together, the most tokens first."""
+    from workbench.analysis.audit.counting.plain_cuts import baselines
+    from workbench.analysis.audit.counting.units import Units
+    from workbench.tokenizer.batch.chunker import Chunker
+
     units = Units.of(corpus, Chunker(), progress)
-    rows, tested = plain_cuts.baselines(units, scope.held_only(corpus), progress), units.held_counts
+    rows, tested = baselines(units, scope.held_only(corpus), progress), units.held_counts
     for name in card.tokenizers:
         measured = card.cells[name, corpus.name].measured
         unknown = measured.held_unknown if tested.any() else None
-        rows.append(
-            plain_cuts.BaselineRow(name, measured.tokens, len(measured.uses), unknown, False)
-        )
+        rows.append(BaselineRow(name, measured.tokens, len(measured.uses), unknown, False))
     return sorted(rows, key=lambda row: -row.tokens)
 
 
@@ -117,71 +173,3 @@ def _parallel(scope: AuditScope) -> tuple[list[list[str]], tuple[str, ...]]:
     )
     notes = (note,) if len(whole) < len(sets) else ()
     return [[corpus.name for corpus in chosen] for chosen in whole], notes
-
-
-def _each(
-    scope: AuditScope,
-    measure: Callable[[Auditor, Units, bool, Progress], T],
-    known: dict[Key, T],
-    progress: Progress,
-) -> Iterator[tuple[TokenizerSummary, Corpus, T]]:
-    """Each corpus is read once, and each tokenizer loaded once."""
-    pairs = [(run, corpus) for corpus in scope.corpora for run in scope.tokenizers]
-    wanted = [pair for pair in pairs if scope.key(*pair) not in known]
-    total, done = sum(corpus.sizes.bytes for _, corpus in wanted), 0
-
-    def step(name: str) -> Progress:
-        return PartProgress(progress, "Measuring", lambda: done / total or None, name)
-
-    auditors = dict[int, Auditor]()
-    for run, _ in wanted:
-        if run.id not in auditors:
-            step(run.name).update("Loading")
-            auditors[run.id] = Auditor(scope.load(run).tokenizer)
-
-    def cells() -> Iterator[_Job]:
-        for corpus, own in groupby(wanted, lambda pair: pair[1]):
-            text = _CorpusUnits(corpus)
-            for run, _ in own:
-                told = step(f"{run.name} on {corpus.name}")
-                yield _Job(run, corpus, text.as_needed_by(auditors[run.id], told), told)
-
-    def work(job: _Job) -> tuple[_Job, T]:
-        return job, measure(auditors[job.run.id], job.units, scope.held_only(job.corpus), job.step)
-
-    # A large corpus keeps every core busy by itself, and several at once would only take memory.
-    small = all(corpus.sizes.bytes < _SMALL_CORPUS_BYTES for _, corpus in wanted)
-    for job, found in ordered_map(work, cells()) if small else map(work, cells()):
-        known[scope.key(job.run, job.corpus)] = found
-        done += job.corpus.sizes.bytes
-    for run in scope.tokenizers:
-        yield from ((run, corpus, known[scope.key(run, corpus)]) for corpus in scope.corpora)
-
-
-class _Job(NamedTuple):
-    run: TokenizerSummary
-    corpus: Corpus
-    units: Units
-    step: Progress
-
-
-@dataclass
-class _CorpusUnits:
-    """Tokenizers that cut a corpus into the same units share them."""
-
-    corpus: Corpus
-    _shared: dict[bool, Units] = field(default_factory=dict)
-
-    def as_needed_by(self, auditor: Auditor, progress: Progress) -> Units:
-        chunker = Chunker(auditor.tokenizer.pipeline)
-        if chunker.by_line not in self._shared:
-            plain = chunker if chunker.by_line else Chunker()
-            self._shared[chunker.by_line] = Units.of(self.corpus, plain, progress)
-        units = self._shared[chunker.by_line]
-        if (
-            chunker.by_line
-            or self.corpus.counts_table
-            or chunker.cuts_all(units.texts.strings, progress)
-        ):
-            return units
-        return Units.of(self.corpus, chunker, progress)

@@ -1,18 +1,17 @@
 """How much of a text a tokenizer has seen in training."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from workbench.core.arrays import Flags, Ints
-from workbench.core.packed.chunk_kernels import fingerprints, held_out
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.threads import ordered_map
 from workbench.core.wording import percent
 from workbench.corpus.corpus import Corpus, Part
-from workbench.tokenizer.batch.normalize import normalize
 from workbench.tokenizer.normalizers import UnicodeForm
 from workbench.training.saved import Provenance
 from workbench.training.steering import steering_lines
@@ -97,6 +96,13 @@ def measure_overlap(
     return TrainOverlap.measured(float(seen.mean()) if len(seen) else 0.0, complete)
 
 
+def searched_texts(run: Provenance, at_hand: Sequence[Corpus]) -> str:
+    """One hash for the corpora in which `measure_overlap` looks for the training text."""
+    wanted = {sha256 for sha256, _ in run.texts_read()} | run.texts_steered_by()
+    found = wanted.intersection(each.sha256 for each in at_hand if not each.counts_table)
+    return hashlib.sha256(" ".join(sorted(found)).encode()).hexdigest()
+
+
 def _lines_of(corpus: Corpus, progress: Progress) -> _Lines:
     if found := _known.get(corpus.sha256):
         return found
@@ -117,6 +123,9 @@ def _lines_of(corpus: Corpus, progress: Progress) -> _Lines:
 
 
 def _fingerprinted(lines: Strings) -> _Lines:
+    from workbench.core.packed.chunk_kernels import fingerprints, held_out
+    from workbench.tokenizer.batch.normalize import normalize
+
     composed = normalize(UnicodeForm("NFC"), lines, np.ones(len(lines), np.bool_))
     return _Lines(fingerprints(composed), held_out(lines))
 

@@ -8,6 +8,7 @@ import numpy as np
 from workbench.analysis.audit.counting.entry_texts import EntryTexts, joined
 from workbench.analysis.audit.counting.tally import Sums, merged
 from workbench.analysis.audit.counting.units import Units
+from workbench.analysis.audit.measurement import EXCERPT
 from workbench.core.arrays import Ints, batches, sum_by
 from workbench.core.packed.rows import Rows
 from workbench.core.packed.strings import Strings
@@ -39,7 +40,7 @@ def measure_lines(
         differs = np.flatnonzero(~decoded.same_as(texts) & (held | (not held_only)))
         changed += len(differs)
         shown = differs[: _KEPT_LINES - len(examples)].tolist()
-        examples += [(_text(texts, row), _text(decoded, row)) for row in shown]
+        examples += [_difference(_text(texts, row), _text(decoded, row)) for row in shown]
         context = np.roll(line_ids.values, 1).astype(np.int64)
         context[line_ids.bounds[:-1][line_ids.lengths > 0]] = size  # the beginning of a line
         pairs, apart = context << 32 | line_ids.values, np.repeat(held, line_ids.lengths)
@@ -61,6 +62,13 @@ def _lines(units: Units, ids: Rows) -> Iterator[tuple[slice, Rows, Rows]]:
 
 def _text(lines: Rows, row: int) -> str:
     return Strings.between(lines.values, lines.bounds).raw(row).decode(errors="replace")
+
+
+def _difference(line: str, decoded: str) -> tuple[str, str]:
+    pairs = enumerate(zip(line, decoded, strict=False))
+    at = next((k for k, (a, b) in pairs if a != b), min(len(line), len(decoded)))
+    around = slice(max(0, at - EXCERPT), at + EXCERPT)
+    return line[around], decoded[around]
 
 
 def bigram_bits(seen: Sums, tested: Sums, size: int) -> float | None:

@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.analysis.audit.causes import BYTES, CAUSES, MISSING, explain_cuts
+from workbench.analysis.audit.causes import BYTES, CAUSES, MISSING
+from workbench.analysis.audit.counting.cuts import explain_cuts
 from workbench.analysis.audit.counting.layout import NO_WORD, Layout, blank_characters
 from workbench.core.arrays import Flags, Ints, bounds_of, sum_by
 from workbench.tokenizer.batch.normalize import character_images

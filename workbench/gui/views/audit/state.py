@@ -19,6 +19,7 @@ from workbench.core import Progress
 from workbench.corpus import Corpus, Part
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
+from workbench.project import StoredFigures
 from workbench.tokenizer import Tokenizer
 from workbench.training import SavedTokenizer, TokenizerSummary
 
@@ -93,6 +94,7 @@ class AuditState(QObject):
             contents.corpora,
             [each.ids for each in contents.parallel_sets],
             self.part,
+            store=StoredFigures(self.session.state.project),
         )
 
     def measure(self) -> None:
@@ -103,7 +105,7 @@ class AuditState(QObject):
         scope, known = self.scope(), self.known.measurements
 
         def work(progress: Progress) -> AuditResult:
-            card = measure_scorecard(scope, progress, known)
+            card = measure_scorecard(scope, progress, known, self.session.workers.wait_for_kernels)
             cutters = {summary.name: scope.load(summary).tokenizer for summary in scope.tokenizers}
             for cutter in cutters.values():
                 cutter.encode("a")  # its tables are made here, not while an example is painted
@@ -113,7 +115,7 @@ class AuditState(QObject):
             self.result = result
             self.measured.emit()
 
-        self.queue.replace(Task(work, done, self.halted.emit))
+        self.queue.replace(Task(work, done, self.halted.emit, kernels=False))
 
     def _review(self) -> None:
         """Forget the result if the project or the choice has outdated it."""
