@@ -57,7 +57,11 @@ def test_every_command_works_on_an_import(cli, trained, kind):
     assert cli.json("entry", "t", "--id", 400)["token"] == ours.vocabulary.tokens[400]
     assert str(out) in cli.run("show", "t") and str(out) in cli.run("list")
     assert "imported" in cli.refused("step", "t")
-    assert "imported" in cli.refused("shrink", "t", "--size", 600, "--name", "u")
+    shrink = ("shrink", "t", "--size", 600, "--name", "small")
+    if ours.model.by_merges:
+        assert cli.json(*shrink)["size"] == 600
+    else:
+        assert "imported" in cli.refused(*shrink)
     assert "imported" in cli.refused("train", "--like", "t", "--name", "u")
     if ours.model.algorithm == "bpe":
         assert {merge["count"] for merge in cli.json("merges", "t")} == {None}
