@@ -182,6 +182,7 @@ class Project(ProjectFile):
     ) -> AuditScope:
         """Without names, all corpora: first the parallel ones, beginning with their reference."""
         from workbench.analysis.audit.scope import AuditScope
+        from workbench.project.storage.figures import StoredFigures
 
         contents = self.contents()
         for kind, names in (("tokenizer", tokenizers), ("corpus", corpora)):
@@ -199,6 +200,7 @@ class Project(ProjectFile):
             [each.ids for each in contents.parallel_sets],
             "held-out" if held_out else "all",
             parallel,
+            StoredFigures(self),
         )
 
     def audit(

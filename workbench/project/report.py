@@ -8,7 +8,7 @@ from pathlib import Path
 
 from workbench.analysis.audit.baselines import BaselineRow
 from workbench.analysis.audit.findings import Finding
-from workbench.analysis.audit.measure import Measurement
+from workbench.analysis.audit.measurement import Measurement
 from workbench.analysis.audit.naming import listed
 from workbench.analysis.audit.scope import (
     AuditScope,

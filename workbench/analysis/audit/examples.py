@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from workbench.analysis.audit.causes import CAUSES
-from workbench.analysis.audit.measure import KEPT, CostlyWord, Measurement
+from workbench.analysis.audit.measurement import EXCERPT, KEPT, CostlyWord, Measurement
 from workbench.core.unicode.display import Surface, name_of, plain_text
 from workbench.tokenizer.spelling import SPACE_MARK
-
-_EXCERPT = 30  # characters on each side of a difference
 
 
 class Topic(NamedTuple):
@@ -122,7 +120,7 @@ def _differences(measured: Measurement) -> list[Item]:
         pairs = enumerate(zip(line, decoded, strict=False))
         at = next((k for k, (a, b) in pairs if a != b), min(len(line), len(decoded)))
         old, new = (_named(text[at : at + 1]) for text in (line, decoded))
-        excerpt = line[max(0, at - _EXCERPT) : at + _EXCERPT]
+        excerpt = line[max(0, at - EXCERPT) : at + EXCERPT]
         items.append(Item((Surface(excerpt.encode()),), 1, f"{new} in place of {old}"))
     return items
 

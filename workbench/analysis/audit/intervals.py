@@ -11,7 +11,7 @@ from workbench.core.arrays import Floats, Ints
 
 LEVEL = 0.95
 FEWEST_LINES = 10
-_RESAMPLES = 1000
+RESAMPLES = 1000
 MOST_BLOCKS = 2000  # more lines are drawn in runs, so that time and memory stay the same
 
 
@@ -44,7 +44,7 @@ def resample(by_line: Ints) -> Resampled | None:
 @lru_cache(2)
 def _times_drawn(blocks: int) -> Floats:
     """How often each resample holds each block."""
-    random, times = np.random.default_rng(blocks), np.empty((_RESAMPLES, blocks))
+    random, times = np.random.default_rng(blocks), np.empty((RESAMPLES, blocks))
     for row in times:
         row[:] = np.bincount(random.integers(blocks, size=blocks), minlength=blocks)
     return times

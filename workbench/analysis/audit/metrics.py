@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from workbench.analysis.audit.intervals import Bounds
-from workbench.analysis.audit.measure import Measurement
+from workbench.analysis.audit.measurement import Measurement
 from workbench.analysis.audit.scorecard import Cell, Scorecard, renyi_efficiency
 from workbench.core.unicode.display import or_dash
 from workbench.core.wording import percent

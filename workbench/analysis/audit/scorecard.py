@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.analysis.audit.intervals import Bounds, ratio_bounds
-from workbench.analysis.audit.measure import Measurement
+from workbench.analysis.audit.measurement import Measurement
 from workbench.analysis.audit.train_overlap import TrainOverlap
 from workbench.core.arrays import Ints
 from workbench.core.unicode.properties import CODE_POINTS

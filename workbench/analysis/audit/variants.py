@@ -4,18 +4,20 @@ import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import regex
 
-from workbench.analysis.audit.measure import Auditor
 from workbench.core.arrays import Ints, bounds_of
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.unicode.display import NO_FIGURE
 from workbench.core.unicode.properties import ZWNJ, members
+
+if TYPE_CHECKING:
+    from workbench.analysis.audit.measure import Auditor
 
 _KEPT = 200
 _ARABIC = str.maketrans("\u06cc\u06a9", "\u064a\u0643")
@@ -141,7 +143,7 @@ class Cost:
         return ""
 
 
-def variant_costs(auditor: Auditor, texts: Texts, progress: Progress) -> Iterator[Cost]:
+def variant_costs(auditor: "Auditor", texts: Texts, progress: Progress) -> Iterator[Cost]:
     unknown = auditor.tokenizer.vocabulary.unknown_id
     ids = auditor.encode(texts, progress).ids()
     tokens, unknowns = ids.lengths, np.diff(bounds_of(ids.values == unknown)[ids.bounds])
