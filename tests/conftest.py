@@ -16,7 +16,7 @@ importlib.util.find_spec = lambda name, package=None: (
 )
 _STATE = TemporaryDirectory()  # for the records of what was exported
 Path(_STATE.name).chmod(0o755)  # some tests give up being root
-os.environ["XDG_STATE_HOME"] = _STATE.name
+os.environ["XDG_STATE_HOME"] = os.environ["WIN_PD_OVERRIDE_LOCAL_APPDATA"] = _STATE.name
 gc.set_threshold(100_000)  # as on the command line
 pytest.register_assert_rewrite("tests.support")
 

@@ -1,6 +1,7 @@
 """The `workbench` command."""
 
 import atexit
+import errno
 import gc
 import io
 import os
@@ -68,8 +69,9 @@ class _Stdout(io.FileIO):
                 select.select([], [self], [])
         except OSError as error:
             self.failed = True
-            if isinstance(error, BrokenPipeError):
-                raise
+            # The second is what Windows says of a closed pipe.
+            if isinstance(error, BrokenPipeError) or error.errno == errno.EINVAL:
+                raise BrokenPipeError(errno.EPIPE, error.strerror) from None
             raise click.ClickException(
                 f"The output could not be written whole: {error.strerror}."
             ) from None

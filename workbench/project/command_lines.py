@@ -1,8 +1,8 @@
 """The command that repeats a run or an audit."""
 
 import os
+import re
 import shlex
-import subprocess
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -20,7 +20,15 @@ _REPEATED = {"specials": "--special", "protected": "--protect"}
 def command_line(words: Sequence[str]) -> str:
     """Quoted for this system's shell."""
     whole = ["workbench", *words]
-    return subprocess.list2cmdline(whole) if os.name == "nt" else shlex.join(whole)
+    return " ".join(map(_quoted_for_windows, whole)) if os.name == "nt" else shlex.join(whole)
+
+
+def _quoted_for_windows(word: str) -> str:
+    """`subprocess.list2cmdline` would leave `<s>` bare, which a shell takes for a redirection."""
+    if re.fullmatch(r"[\w./:\\-]+", word):
+        return word
+    doubled = re.sub(r'(\\+)(?="|\Z)', r"\1\1", word).replace('"', '""')
+    return f'"{doubled}"'
 
 
 def measuring_command(

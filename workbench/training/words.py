@@ -194,10 +194,9 @@ def memory_budget() -> int:
     """Bytes that training may use: `WORKBENCH_MEMORY_MB`, or half of the machine's memory."""
     if (chosen := os.environ.get("WORKBENCH_MEMORY_MB", "")).isdecimal():
         return int(chosen) * 1_000_000
-    try:
-        return os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES") // 2
-    except (AttributeError, ValueError, OSError):  # Windows has no `sysconf`
-        return 4_000_000_000
+    import psutil
+
+    return int(psutil.virtual_memory().total) // 2
 
 
 def _within_budget(lengths: Ints, counts: Ints) -> tuple[Ints | slice, tuple[str, ...]]:
