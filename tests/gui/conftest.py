@@ -10,7 +10,9 @@ import pytest
 from PySide6.QtCore import QEvent
 
 from tests.support.cli import Cli
+from tests.support.hub import serving
 from tests.support.texts import sample_lines
+from tests.support.toy_models import toy_model
 from tests.support.window import Gate, User
 from workbench.gui.app import prepare
 from workbench.gui.shell.window import Window
@@ -99,3 +101,12 @@ def user(launch, prepared, cli):
 @pytest.fixture
 def gate(user, monkeypatch):
     return Gate(user, monkeypatch)
+
+
+@pytest.fixture
+def hub(launch, monkeypatch, tmp_path):
+    monkeypatch.setattr("workbench.formats.verification.installed", lambda _: None)
+    with serving(monkeypatch, tmp_path) as hub:
+        hub.publish("openai-community/gpt2", toy_model(tmp_path / "english"))
+        hub.publish("team/german", toy_model(tmp_path / "german", "de"))
+        yield hub

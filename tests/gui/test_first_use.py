@@ -44,7 +44,7 @@ def test_characters_are_shown_as_a_baseline_and_keep_the_size(user):
     user.train(1500)
     train = user.window.train
     user.pick(user.control("algorithm"), "Characters")
-    assert train.hint.text().startswith("A baseline")
+    assert "A baseline" in train.hint.text()
     user.click(train.start)
     assert train.run.about.text().startswith("Characters")
     assert "e" in column_of(train.run.steps, "Token") and train.run.upper_plot.points.size

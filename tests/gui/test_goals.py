@@ -4,10 +4,14 @@ import zipfile
 
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox, QLabel
 from tokenizers import Tokenizer
 
 from tests.support.texts import sample_lines
-from tests.support.window import Key
+from tests.support.toy_models import INPUT, SIZE, tensors_in
+from tests.support.window import CONTROL, Key
+from workbench.gui.dialogs.export import ExportDialog
+from workbench.gui.dialogs.importing import ImportDialog
 from workbench.gui.widgets.saving import ChartDialog
 
 _CODES = {"en": "eng", "fa": "fas", "ko": "kor", "tr": "tur"}
@@ -52,6 +56,39 @@ def test_the_sample_shows_a_problem_whose_cure_is_two_clicks_away(newcomer, clic
     assert len(after.encode(line).ids) < len(before.encode(line).ids) / 2
 
 
+def download_gpt2(user):
+    dialog = user.dialog(ImportDialog)
+    user.click_row(dialog.models.list, 0)
+    user.click(dialog.download)
+
+
+def test_whether_a_model_is_fair_to_persian_and_why(hub, newcomer, clicks, translations):
+    user, window = newcomer, newcomer.window
+    begin(user, "Check a model for my language", translations)
+    download_gpt2(user)
+    assert window.languages.isVisible()
+    user.type(window.languages.search, "Persian")
+    assert any("into bytes" in each.text() for each in window.languages.findChildren(QLabel))
+    user.press(window, Key.Key_D, CONTROL)
+    user.click(user.add_dialog.add)
+    verdict = user.go("Findings").list.lines[0]
+    assert "× the tokens for Persian" in verdict.lead and "into bytes" in verdict.text
+
+
+def test_a_model_is_extended_for_a_language(hub, newcomer, clicks, cli):
+    user, mend = newcomer, newcomer.window.mend
+    begin(user, "Improve a tokenizer", cli.write("fa.txt", "\n".join(sample_lines("fa"))))
+    download_gpt2(user)
+    user.click(user.add_dialog.add)
+    for button in (mend.start, mend.save, mend.export):
+        user.click(button)
+    dialog = user.dialog(ExportDialog)
+    user.click(dialog.page.download)
+    user.click(dialog.export)
+    (folder,) = user.folder.glob("*-model")
+    assert len(tensors_in(folder)[INPUT]) == user.session.state.run.size > SIZE
+
+
 def test_a_premium_opens_to_the_lines_and_its_chart_goes_into_a_pdf(newcomer, clicks):
     user, window = newcomer, newcomer.window
     user.click(window.welcome.sample)
@@ -60,7 +97,7 @@ def test_a_premium_opens_to_the_lines_and_its_chart_goes_into_a_pdf(newcomer, cl
     page = user.go("Scorecard")
     user.pick(page.figure, "Premium")
     user.click_tab(page.forms, "Chart")
-    user.click(page.chart.saver)
+    user.click(page.dots.saver)
     user.will_choose(out := user.folder / "premium.pdf")
     user.click(user.dialog(ChartDialog).pdf)
     assert out.read_bytes().startswith(b"%PDF") and window.banner.open.isVisible()
@@ -70,7 +107,7 @@ def test_a_fair_vocabulary_is_built_and_exported(newcomer, clicks, translations)
     user, window = newcomer, newcomer.window
     begin(user, "Build a vocabulary", translations)
     user.click(user.add_dialog.add)
-    user.pick(user.control("balance"), "Parity")
+    user.pick(user.control("balance").findChild(QComboBox), "Parity")
     user.enter(user.control("size"), 1500)
     user.click(window.train.start)
     user.export(to=user.folder / "fair.json")

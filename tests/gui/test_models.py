@@ -2,22 +2,13 @@
 
 import pytest
 
-from tests.support.hub import TOKEN, connections, serving
+from tests.support.hub import TOKEN, connections
 from tests.support.texts import sample_lines
-from tests.support.toy_models import INPUT, SIZE, tensors_in, toy_model
+from tests.support.toy_models import INPUT, SIZE, tensors_in
 from tests.support.window import CONTROL, Key, wait_until
 from workbench.gui.dialogs.export import ExportDialog
 from workbench.gui.dialogs.importing import ImportDialog
 from workbench.gui.views.audit.health import HealthPage
-
-
-@pytest.fixture
-def hub(launch, monkeypatch, tmp_path):
-    monkeypatch.setattr("workbench.formats.verification.installed", lambda _: None)
-    with serving(monkeypatch, tmp_path) as hub:
-        hub.publish("openai-community/gpt2", toy_model(tmp_path / "english"))
-        hub.publish("team/german", toy_model(tmp_path / "german", "de"))
-        yield hub
 
 
 def importing(user):
