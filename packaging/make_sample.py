@@ -23,7 +23,7 @@ def build(path: Path) -> None:
     project = with_sample_text(path)
     project.gold_sets.add(resource("sample", "tr.gold.tsv"), "Turkish, model-labelled", Progress())
     project.train("English-only", "English", preset="gpt2", size=600)
-    project.train("Fair", LANGUAGES.values(), size=SIZE, balance="parity")
+    project.train("Balanced", LANGUAGES.values(), size=SIZE, balance="parity")
     project.audit()  # its figures are kept
     for key, value in PREFERENCES.items():
         project.set_preference(key, value)

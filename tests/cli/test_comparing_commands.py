@@ -88,7 +88,7 @@ def test_it_says_who_has_seen_the_text(ready):
     ready.run("export", "small", "--format", "tokenizer-json", "--out", path)
     ready.run("import", path, "--name", "theirs")
     said = ready.run("compare", "small", "theirs")
-    assert "held out from “small”, maybe seen in training by “theirs”." in said
+    assert "held out from “small”, perhaps seen in training by “theirs”." in said
     assert "line for line" in said and "differ" not in said
 
 

@@ -4,12 +4,12 @@ import zipfile
 
 import pytest
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QComboBox, QLabel
+from PySide6.QtWidgets import QDialog, QLabel
 from tokenizers import Tokenizer
 
 from tests.support.texts import sample_lines
 from tests.support.toy_models import INPUT, SIZE, tensors_in
-from tests.support.window import CONTROL, Key
+from tests.support.window import CONTROL, Key, wait_until
 from workbench.gui.dialogs.export import ExportDialog
 from workbench.gui.dialogs.importing import ImportDialog
 from workbench.gui.widgets.saving import ChartDialog
@@ -39,6 +39,8 @@ def begin(user, title, *then_files):
     if then_files:
         user.will_choose(*then_files, only="getOpenFileNames")
     user.click(next(card for card in user.window.welcome.goals if card.accessibleName() == title))
+    wait_until(lambda: user.dialog(QDialog))
+    user.settle()
 
 
 def test_the_sample_shows_a_problem_whose_cure_is_two_clicks_away(newcomer, clicks):
@@ -79,6 +81,8 @@ def test_a_model_is_extended_for_a_language(hub, newcomer, clicks, cli):
     user, mend = newcomer, newcomer.window.mend
     begin(user, "Improve a tokenizer", cli.write("fa.txt", "\n".join(sample_lines("fa"))))
     download_gpt2(user)
+    wait_until(lambda: user.add_dialog)
+    user.settle()
     user.click(user.add_dialog.add)
     for button in (mend.start, mend.save, mend.export):
         user.click(button)
@@ -103,11 +107,16 @@ def test_a_premium_opens_to_the_lines_and_its_chart_goes_into_a_pdf(newcomer, cl
     assert out.read_bytes().startswith(b"%PDF") and window.banner.open.isVisible()
 
 
-def test_a_fair_vocabulary_is_built_and_exported(newcomer, clicks, translations):
+def test_a_fair_vocabulary_is_built_and_exported(newcomer, clicks, translations, cli):
     user, window = newcomer, newcomer.window
-    begin(user, "Build a vocabulary", translations)
+    texts = (
+        cli.write(f"{code}.txt", "\n".join(sample_lines(code) * (9 if code == "en" else 2)))
+        for code in _CODES
+    )
+    begin(user, "Build a vocabulary", *texts)
     user.click(user.add_dialog.add)
-    user.pick(user.control("balance").findChild(QComboBox), "Parity")
+    assert "parallel" in window.train.hint.text() and not window.train.start.isEnabled()
+    user.add(translations)
     user.enter(user.control("size"), 1500)
     user.click(window.train.start)
     user.export(to=user.folder / "fair.json")

@@ -59,7 +59,7 @@ def test_the_sample_trains_in_three_clicks_and_is_there_next_time(launch):
     user = launch()
     user.click(user.window.welcome.sample)
     assert names_in(user.window.sidebar.corpora) == list(sample.LANGUAGES.values())
-    assert names_in(user.window.sidebar.runs) == ["English-only", "Fair", "bpe-3500"]
+    assert names_in(user.window.sidebar.runs) == ["English-only", "Balanced", "bpe-3500"]
 
 
 def test_every_view_fits_a_small_screen(user):

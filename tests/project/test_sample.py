@@ -15,10 +15,10 @@ def test_it_is_up_to_date_and_names_no_folder(cli):
 
 def test_one_tokenizer_is_unfair_and_the_other_fair(cli):
     cli.run("sample")
-    rows = cli.json("audit", "English-only", "Fair")
+    rows = cli.json("audit", "English-only", "Balanced")
     unfair, fair = (
         max(row["premium"] for row in rows if row["tokenizer"] == name)
-        for name in ("English-only", "Fair")
+        for name in ("English-only", "Balanced")
     )
     assert unfair > 4 and fair < 1.15
-    assert cli.json("morphology", "Fair", "--gold", "Turkish, model-labelled")["left_out"] == 0
+    assert cli.json("morphology", "Balanced", "--gold", "Turkish, model-labelled")["left_out"] == 0

@@ -160,4 +160,5 @@ class Changes(Result):
 
     def to_json(self, limit: int | None = None) -> Json:
         edits = self.listing.run.origin.edits
-        return {"edits": list(map(asdict, edits)), "entries": list(self.listing.rows())}
+        removed_first = sorted(self.listing.rows(), key=lambda row: row["action"] != "removed")
+        return {"edits": list(map(asdict, edits)), "entries": removed_first}

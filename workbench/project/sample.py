@@ -1,4 +1,4 @@
-"""The sample project: one model-written text in seven languages, an unfair tokenizer and a fair one.
+"""The sample project: a model-written text in seven languages, and two tokenizers of it.
 
 It is shipped ready, so that it opens before any kernel is compiled. `packaging/make_sample.py`
 builds it.

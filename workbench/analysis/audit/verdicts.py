@@ -130,7 +130,10 @@ def _verdict(card: Scorecard, name: str, own: list[Finding]) -> Verdict:
     concerned: Sequence[Cell | None] = unread if unread else [worst]
     chief = next((each for each in causes if each.cell in concerned), None)
     chief = chief or next(iter(causes or faults), None)
-    return Verdict(name, level, headline, _reason(chief, own, fair), chief)
+    reason = _reason(chief, own, fair)
+    if (fair or level == GOOD) and any(cell.train_overlap.flatters for cell in cells):
+        reason += " It was trained on some of this text, which flatters it."
+    return Verdict(name, level, headline, reason, chief)
 
 
 def _price(card: Scorecard, worst: Cell, priced: list[Cell]) -> str:
@@ -139,6 +142,8 @@ def _price(card: Scorecard, worst: Cell, priced: list[Cell]) -> str:
         most = f"more than {premium:.2f}× the tokens of" if premium > 1 else "more tokens than"
         return f"is fair: no language needs {most} {reference}"
     price = f"needs {premium:.1f}× the tokens for {worst.corpus} that it needs for {reference}"
+    if bounds := card.premium_bounds(worst):
+        price += f" [{bounds.text('{:.1f}')}]"
     if others := sum((card.premium(cell) or 0) >= _DEAR for cell in priced if cell != worst):
         price += f", and over {_DEAR}× for {counted(others, 'other language')}"
     return price

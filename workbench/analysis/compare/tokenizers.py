@@ -126,7 +126,7 @@ class Comparison(Result):
         states = [
             f"{e} from"
             if e.label == HELD_OUT
-            else f"{e.label if e.share is None else e} in training by"
+            else f"{'perhaps seen' if e.share is None else e} in training by"
             for e in self.train_overlaps
         ]
         if states[0] == states[1]:

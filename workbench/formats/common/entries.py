@@ -113,7 +113,7 @@ def gap_notes(vocabulary: Vocabulary) -> tuple[str, ...]:
     """For the formats whose readers count entries, not ids."""
     note = (
         f"Its ids have gaps, so the library may count too few. A model needs {len(vocabulary):,} "
-        "embeddings. Renumber it before adding tokens there, or they may take ids that are in use."
+        "embeddings. Close the gaps before adding tokens there, or they may take ids in use."
     )
     return (note,) if vocabulary.gaps else ()
 

@@ -47,7 +47,7 @@ class MorphemesCard(Panel):
         self._corrected = False
         self.editor, self.analyses, self.hint = CutEditor(), Figure(), ShortLabel("muted")
         about = "Add the word to your corrections as it is shown, even with no boundary (Enter)."
-        self.keep = button("Keep", self._save, "quiet", about)
+        self.keep = button("This is right", self._save, "quiet", about)
         self.undo = button("Take back", self._take_back, "quiet", "Forget your correction (Del).")
         self.header.addWidget(self.hint, 1)
         for widget in (self.keep, self.undo):

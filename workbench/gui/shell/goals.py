@@ -76,6 +76,9 @@ class Pursuit(QObject):
         if need is None:
             self._goal = None
             self._session.page_requested.emit(self._page(goal))
+            training = [each for each in contents.corpora if not each.evaluation]
+            if goal.page == "Train" and len({each.language for each in training}) > 1:
+                self._session.training_requested.emit(training)
         elif need != self._asked:
             self._asked = need
             # Later, since a file dialog would hold up whoever sent the signal.

@@ -30,6 +30,7 @@ TOPICS = {
             Page("Aligned lines", "aligned", "languages"),
             Page("Spelling", "audit.variants", "audit"),
             Page("Morphology", "morphology", "morphology"),
+            Page("Health", "health", "health"),
             Page("Compare", "compare.tokenizers", "comparing"),
         ),
     ),
@@ -42,10 +43,7 @@ TOPICS = {
             Page("Choose a size", "compare.sizes", "comparing"),
         ),
     ),
-    "Improve": Topic(
-        "Add to a vocabulary, or clear it out.",
-        (Page("Mend", "mend", "mending"), Page("Health", "health", "health")),
-    ),
+    "Improve": Topic("Add to a vocabulary, or clear it out.", (Page("Mend", "mend", "mending"),)),
     "Vocabulary": Topic(
         "Every entry of the selected tokenizer.", (Page("Vocabulary", "vocabulary", "inspecting"),)
     ),

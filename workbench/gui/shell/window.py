@@ -175,7 +175,7 @@ class Window(QMainWindow):
             session, self.menus.adding, self.menus.making, self.files.choose_export
         )
         panes = self._panes = split((self.sidebar, 2), (self.tabs, 5), (self.inspector, 3))
-        panes.setSizes([172, 690, 402])
+        panes.setSizes([172, 724, 368])
         for key, splitter in self._splitters():
             splitter.restoreState(self.memory.get(key, QByteArray()))
             splitter.splitterMoved.connect(lambda *_, s=splitter: s.setProperty("moved", True))

@@ -44,7 +44,7 @@ _KEY = (
 
 def findings(report: Report) -> Iterator[Block]:
     if not report.findings:
-        yield Paragraph("Nothing is unknown, lost or broken, and few words are shredded.")
+        yield Paragraph("Nothing is unknown, lost or broken, and few words fall into many pieces.")
         return
     yield Paragraph(f"The worst comes first. {_KEY}", "muted", introduces=True)
     for cause in report.diagnosis.causes:

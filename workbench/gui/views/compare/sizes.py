@@ -80,7 +80,7 @@ class SizesPage(ComparePage):
         self.gold.setToolTip(tip("With a gold set, a third curve shows boundary F1."))
         self.sizes = field("Sizes to train", clearable=False)
         self.start = button("Train these sizes", self._sweep, "primary", "Nothing is saved.")
-        self.keep = button("Keep", self._keep, "primary", "Save this size as a new tokenizer.")
+        self.keep = button("Save", self._keep, "primary", "Save this size as a new tokenizer.")
         self.plots = [SeriesPlot(shows_legend=False), SeriesPlot(shows_legend=False), SeriesPlot()]
         self.plots.append(SeriesPlot(shows_legend=False))
         about = "Train it again with twice as many entries."
@@ -279,7 +279,7 @@ class SizesPage(ComparePage):
         if self.study:
             self._at, size = at, self.study.curves.points[at].size
             own = size == self.study.run.size
-            self.keep.setText(f"It has {size:,} now" if own else f"Keep {size:,}")
+            self.keep.setText(f"It has {size:,} now" if own else f"Save {size:,}")
             self.keep.setEnabled(not own)
             self.name_tabs(["Sizes", f"Rare entries at {size:,}"])
             for plot in self.plots:

@@ -13,7 +13,7 @@ from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.work.session import Session
 from workbench.training import TokenizerSummary
 
-_LINES = {"Fairest lines": None, "Held-out lines": True, "All lines": False}
+_LINES = {"Held out, if any": None, "Held-out lines": True, "All lines": False}
 Listing = tuple[Table, Callable[[int], str]]  # with the text that a row stands for
 
 

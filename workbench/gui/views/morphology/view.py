@@ -59,7 +59,7 @@ class MorphologyPage(View):
         top = row(self.bar, self.status, self.stop, self.again, grow=self.status)
         self.verdict = label(wrap=True)
         about = "Preview it without the merges or entries that mostly cross a boundary, in Mend."
-        self.knock_out = button("Knock out…", self._knock_out, about=about)
+        self.knock_out = button("Fit to gold…", self._knock_out, about=about)
         answer = row(self.verdict, self.knock_out, grow=self.verdict)
         parts = (top, answer, self.about, self.scores, self.details)
         self.addWidget(self.empty)

@@ -73,7 +73,7 @@ class RunView(View):
         self.size_box.setGroupSeparatorShown(True)
         self.size_box.setKeyboardTracking(False)
         self.keep = button(
-            "Keep this size", self._keep, about="Save the run as it stood at this size."
+            "Save this size", self._keep, about="Save the run as it stood at this size."
         )
         about = "Put this run's settings and corpora above, to train again."
         self.reuse = button("Use its settings", self.reuse_requested.emit, "quiet", about)

@@ -166,6 +166,8 @@ class TrainView(View):
         if not weights:
             corpora = self.session.state.contents.corpora
             problem = "Choose a corpus under “More…”." if corpora else "Add a corpus first."
+            if corpora and all(each.evaluation for each in corpora):
+                problem = "All corpora are for evaluation. Add more text, or choose under “More…”."
         elif settings.balance == "parity" and self._no_parity:
             problem = self._no_parity
         elif smallest and settings.size and settings.size < smallest:
