@@ -10,7 +10,7 @@ from tests.support import naive_audit as naive
 from tests.support.runs import train_lines
 from tests.support.texts import hostile_lines, random_settings, sample_lines
 from workbench.analysis.audit.causes import CAUSES
-from workbench.analysis.audit.counting.units import Units
+from workbench.analysis.audit.counting.units import LineSource, Units
 from workbench.analysis.audit.measure import Auditor
 from workbench.core.packed.chunks import is_held_out
 from workbench.core.packed.strings import Strings
@@ -19,10 +19,8 @@ from workbench.tokenizer.batch.chunker import Chunker
 
 
 def measured(tokenizer, lines, held_only=False):
-    auditor = Auditor(tokenizer)
-    units = Units.of_lines(
-        [Strings.of(lines)], Chunker(auditor.tokenizer.pipeline), len(lines), Progress()
-    )
+    auditor, source = Auditor(tokenizer), LineSource.of_batches([Strings.of(lines)], len(lines))
+    units = Units.counted(source, Chunker(auditor.tokenizer.pipeline), Progress())
     return auditor.measure(units, held_only, Progress())
 
 

@@ -1,19 +1,21 @@
 """Measuring one tokenizer on one corpus."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 import numpy as np
 
-from workbench.analysis.audit.causes import CAUSES
 from workbench.analysis.audit.counting.entry_texts import EntryTexts
 from workbench.analysis.audit.counting.layout import lay_out
 from workbench.analysis.audit.counting.lines import measure_lines
-from workbench.analysis.audit.counting.tally import Sums, Tallier, Tally, merged
-from workbench.analysis.audit.counting.units import Units
+from workbench.analysis.audit.counting.sums import gathered, weighted_counts
+from workbench.analysis.audit.counting.tally import BY_CHARACTER, BY_WORD, COSTLY, BatchTally, Tally
+from workbench.analysis.audit.counting.units import Units, UnknownUnit
 from workbench.analysis.audit.intervals import resample
 from workbench.analysis.audit.measurement import KEPT, CostlyWord, Measurement
-from workbench.core.arrays import Ints
+from workbench.core.arrays import Ints, with_room
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.rows import Rows
 from workbench.core.packed.strings import Strings
@@ -25,8 +27,7 @@ from workbench.tokenizer.batch.places import Placer
 from workbench.tokenizer.batch.symbols import byte_ids
 from workbench.tokenizer.tokenizer import Tokenizer
 
-_BATCH_BYTES = 1 << 17
-_BY_WORD = (*CAUSES, "grapheme", "torn", "swallowed", "lacking", "deleted", "blanked")
+_BATCH_BYTES = 1 << 19
 
 
 class Auditor:
@@ -39,6 +40,7 @@ class Auditor:
         self.tokenizer, self._placer = tokenizer, Placer(tokenizer)
         self._entries, self._surface = EntryTexts(tokenizer), cache(tokenizer.surface)
         self._size = len(vocabulary) - vocabulary.gaps
+        self._fallback = [k for k in byte_ids(vocabulary).tolist() if k >= 0]
         self._added = np.zeros(len(vocabulary), np.bool_)
         self._added[[vocabulary.ids[t] for t in tokenizer.added if t != vocabulary.unknown]] = True
 
@@ -46,82 +48,137 @@ class Auditor:
         return self._placer.encoder.encode(texts, progress)
 
     def measure(self, units: Units, held_only: bool, progress: Progress) -> Measurement:
-        tokenizer, counts = self.tokenizer, units.counts(held_only)
-        vocabulary, entries = tokenizer.vocabulary, self._entries
-        size, (tally, ids) = len(vocabulary), self._tally(units, counts, progress)
+        try:
+            return self._measure(units, held_only, progress)
+        except UnknownUnit:
+            units = Units.counted(units.lines, units.chunker, progress)
+        return self._measure(units, held_only, progress)
+
+    def _measure(self, units: Units, held_only: bool, progress: Progress) -> Measurement:
+        vocabulary, counts = self.tokenizer.vocabulary, units.counts(held_only)
+        inside_words, ids = self._inside_words(units, counts, progress)
         if not counts.all():  # the lines that are not measured still train the bigram model
-            ids = self.encode(units.texts, progress).ids()
-        uses = ids.totals(counts, size)
-        lines = measure_lines(entries, units, ids, held_only, progress)
-        word_counts = units.words.counts(counts)
-        counted_lines = units.held_lines if held_only else slice(None)
-        continued, times = merged(tally.words["continued"])
-        characters = {
-            topic: {chr(code): n for code, n in _ranked(merged(parts), None)}
-            for topic, parts in tally.things.items()
-            if topic != "missing"
-        }
-        present = list(characters.get("characters", ()))
-        images = zip(
-            present, character_images(tokenizer.pipeline.normalizers, present), strict=True
+            ids = _joined(self._ids(units.texts, progress), units.texts)
+        lines = measure_lines(self._entries, units, ids, held_only, progress)
+        uses, held_uses = (
+            weighted_counts(ids, weights, len(vocabulary))
+            for weights in (counts, units.held_counts)
         )
         unknown = [] if vocabulary.unknown is None else [vocabulary.unknown_id]
+        commonest = _ranked(uses, KEPT)
         return Measurement(
             size=self._size,
             pre_tokenizers=self._pre_tokenizers,
             uses=uses[uses > 0],
-            lines=int(units.held_lines.sum()) if held_only else len(units.held_lines),
-            words=int(word_counts.sum()),
-            word_types=int(np.count_nonzero(word_counts)),
+            lines=units.lines.held if held_only else units.lines.count,
             bytes=int(units.texts.strings.lengths @ counts),
             unknown=int(uses[unknown].sum()),
-            held_unknown=int(ids.totals(units.held_counts, size)[unknown].sum()),
-            fallback=int(uses[[k for k in byte_ids(vocabulary) if k >= 0]].sum()),
-            continued_types=int(np.count_nonzero(2 * times >= word_counts[continued])),
+            held_unknown=int(held_uses[unknown].sum()),
+            fallback=int(uses[self._fallback].sum()),
             changed_lines=lines.changed,
             bits_per_character=lines.bits and lines.bits / units.held_characters,
-            totals=tally.totals,
-            characters=characters,
-            costly_words={
-                topic: _costly(tally.words[topic], units.words.types, word_counts)
-                for topic in _BY_WORD
-            },
-            missing_pairs=[
-                (self._surface(pair >> 32), self._surface(pair & 0xFFFFFFFF), n)
-                for pair, n in _ranked(merged(tally.things["missing"]), KEPT)
-            ],
-            commonest=[(self._surface(k), n) for k, n in _ranked((np.arange(size), uses), KEPT)],
+            commonest=list(
+                zip(map(self._surface, commonest.tolist()), uses[commonest].tolist(), strict=True)
+            ),
             changed_examples=lines.examples,
-            rewrites={old: new for old, new in images if old != new and not old.isspace()},
-            resampled_tokens=resample(lines.tokens[counted_lines]),
-            resampled_words=resample(units.words_by_line[counted_lines]),
+            resampled_tokens=resample(lines.tokens),
+            resampled_words=resample(lines.words),
+            **inside_words,
         )
 
-    def _tally(self, units: Units, counts: Ints, progress: Progress) -> tuple[Tally, Rows]:
-        """With the ids of the units that count."""
-        wanted, types = np.flatnonzero(counts), units.words.of_unit
+    def _inside_words(
+        self, units: Units, counts: Ints, progress: Progress
+    ) -> tuple[dict[str, Any], Rows]:
+        """The fields of a measurement that need no lines, and the ids of the units that count."""
+        wanted, (types, types_of_unit) = np.flatnonzero(counts), units.words
+        tally = Tally(len(types))
 
-        def work(part: slice) -> tuple[int, Tally, Rows]:
-            rows = wanted[part]
-            layout = lay_out(self._placer, units.texts.take(rows))
-            tallier = Tallier(layout, counts[rows], types.take(rows).values)
-            return part.stop, tallier.run(self.tokenizer, self._added), layout.of_unit
+        def work(part: slice) -> tuple[slice, BatchTally, Rows]:
+            layout = lay_out(self._placer, units.texts.take(wanted[part]))
+            batch = BatchTally(layout, counts[wanted[part]], self.tokenizer, self._added)
+            return part, batch, layout.of_unit
 
-        whole, parts = Tally(), list[Rows]()
-        batches = units.texts.strings.take(wanted).batches(_BATCH_BYTES)
-        for done, tally, ids in ordered_map(work, batches):
-            whole.add(tally)
-            parts.append(ids)
-            progress.update("Explaining the cuts", done / len(wanted))
-        return whole, Rows.join([ids.values for ids in parts], [ids.lengths for ids in parts])
+        def tallied() -> Iterator[Rows]:
+            parts = units.texts.strings.take(wanted).batches(_BATCH_BYTES)
+            for part, batch, ids in ordered_map(work, parts):
+                tally.add(batch, gathered(types_of_unit, wanted[part]).values)
+                progress.update("Explaining the cuts", part.stop / len(wanted))
+                yield ids
+
+        ids = _joined(tallied(), units.texts)
+        return self._fields(tally, types, units.words.counts(counts)), ids
+
+    def _fields(self, tally: Tally, types: Strings, word_counts: Ints) -> dict[str, Any]:
+        by_word = dict(zip(BY_WORD, tally.by_word, strict=True))
+        characters = {
+            topic: _by_character(tally.alphabet, sums)
+            for topic, sums in zip(BY_CHARACTER, tally.by_character, strict=True)
+        }
+        present, continued = list(characters["characters"]), by_word["continued"]
+        images = character_images(self.tokenizer.pipeline.normalizers, present)
+        pairs = tally.missing.rows()
+        pairs = pairs[_ranked(pairs[:, 1], KEPT, pairs[:, 0])]
+        return {
+            "words": int(word_counts.sum()),
+            "word_types": int(np.count_nonzero(word_counts)),
+            "continued_types": int(
+                np.count_nonzero((continued > 0) & (2 * continued >= word_counts))
+            ),
+            "totals": tally.totals,
+            "characters": characters,
+            "costly_words": {
+                topic: _costly(by_word[topic], types, word_counts) for topic in COSTLY
+            },
+            "missing_pairs": [
+                (self._surface(pair >> 32), self._surface(pair & 0xFFFFFFFF), cuts)
+                for pair, cuts in pairs.tolist()
+            ],
+            "rewrites": {
+                old: new
+                for old, new in zip(present, images, strict=True)
+                if old != new and not old.isspace()
+            },
+        }
+
+    def _ids(self, texts: Texts, progress: Progress) -> Iterator[Rows]:
+        def work(part: slice) -> tuple[slice, Rows]:
+            return part, self.encode(texts.take(part), Progress()).ids()
+
+        for part, ids in ordered_map(work, texts.strings.batches(_BATCH_BYTES)):
+            progress.update("Cutting words", part.stop / len(texts))
+            yield ids
 
 
-def _ranked(found: Sums, limit: int | None) -> list[tuple[int, int]]:
-    keys, totals = (array[found[1] > 0] for array in found)
-    order = np.argsort(-totals, kind="stable")[:limit]
-    return list(zip(keys[order].tolist(), totals[order].tolist(), strict=True))
+def _joined(parts: Iterable[Rows], texts: Texts) -> Rows:
+    """The ids of some of the texts, without holding them twice."""
+    # A token for each byte is nearly always enough, and what stays unused takes no memory.
+    values = np.empty(len(texts.strings.data) + len(texts), np.int32)
+    bounds, rows = np.zeros(len(texts) + 1, np.int64), 0
+    for part in parts:
+        start = bounds[rows]
+        values = with_room(values, start + len(part.values))
+        values[start : start + len(part.values)] = part.values
+        bounds[rows : rows + len(part) + 1] = start + part.bounds
+        rows += len(part)
+    return Rows(values[: bounds[rows]], bounds[: rows + 1])
 
 
-def _costly(parts: list[Sums], types: Strings, counts: Ints) -> list[CostlyWord]:
-    words, costs = np.array(_ranked(merged(parts), KEPT), np.int64).reshape(-1, 2).T
-    return list(map(CostlyWord, types.take(words), costs.tolist(), counts[words].tolist()))
+def _ranked(sums: Ints, limit: int, keys: Ints | None = None) -> Ints:
+    """The places of the largest sums above zero. Equals go by their key, or else their place."""
+    places = np.flatnonzero(sums > 0)
+    if len(places) > limit:
+        own = sums[places]
+        places = places[own >= np.partition(own, -limit)[-limit]]
+    if keys is not None:
+        places = places[np.argsort(keys[places])]
+    return places[np.argsort(-sums[places], kind="stable")[:limit]]
+
+
+def _by_character(alphabet: Ints, sums: Ints) -> dict[str, int]:
+    order = _ranked(sums, len(sums))
+    return dict(zip(map(chr, alphabet[order].tolist()), sums[order].tolist(), strict=True))
+
+
+def _costly(costs: Ints, types: Strings, counts: Ints) -> list[CostlyWord]:
+    words = _ranked(costs, KEPT)
+    return list(map(CostlyWord, types.take(words), costs[words].tolist(), counts[words].tolist()))

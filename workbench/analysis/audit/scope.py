@@ -145,9 +145,8 @@ def measure_baselines(
     """The tokenizers and the baselines together, the most tokens first."""
     from workbench.analysis.audit.counting.plain_cuts import baselines
     from workbench.analysis.audit.counting.units import Units
-    from workbench.tokenizer.batch.chunker import Chunker
 
-    units = Units.of(corpus, Chunker(), progress)
+    units = Units.stored(corpus)
     rows, tested = baselines(units, scope.held_only(corpus), progress), units.held_counts
     for name in card.tokenizers:
         measured = card.cells[name, corpus.name].measured

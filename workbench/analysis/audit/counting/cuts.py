@@ -1,29 +1,27 @@
-"""Finding the cause of each cut inside a word."""
+"""Finding the cause of each cut inside a word. The reference is the tests' naive audit."""
 
 from typing import NamedTuple
 
 import numpy as np
-import regex
 
 from workbench.analysis.audit.causes import BYTES, MISSING, NORMALIZER, PRE_TOKENIZER, UNKNOWN
-from workbench.analysis.audit.counting.layout import Layout
-from workbench.analysis.audit.counting.units import Spelled
-from workbench.core.arrays import Flags, Ints, bounds_of
-from workbench.core.unicode.properties import ZWNJ, members
-from workbench.core.unicode.words import inner_places
-
-_CLUSTER = regex.compile(r"\X")
-# A text without these is one grapheme cluster to a character.
-_CLUSTERING = "".join(
-    rf"\p{{GCB={kind}}}"
-    for kind in ("Extend", "SpacingMark", "ZWJ", "Prepend", "L", "V", "T", "RI")
+from workbench.analysis.audit.counting.characters import (
+    IDEOGRAPH,
+    LETTER,
+    PLAIN,
+    character_traits,
+    grapheme_clusters,
 )
+from workbench.analysis.audit.counting.layout import Layout
+from workbench.core.arrays import Bytes, Flags, Ids, Ints
+from workbench.core.kernel import kernel
+from workbench.core.unicode.words import inner_places
 
 
 class CutFacts(NamedTuple):
     """A value for each of a layout's cuts."""
 
-    causes: Ints
+    causes: Bytes
     culprits: Ints  # the original character to blame
     in_grapheme: Flags
     torn: Flags  # the pre-tokenizer cuts a written word, other than at a digit
@@ -31,51 +29,60 @@ class CutFacts(NamedTuple):
 
 def explain_cuts(layout: Layout, unknown: int, added: Flags) -> CutFacts:
     """`added` marks the ids that are taken out of the text before it is split."""
-    cuts, sources, original = layout.cuts, layout.sources, layout.original
-    left, right = layout.ids[cuts - 1], layout.ids[cuts]
-    # The solid characters on either side. One may be in another word, if a token is a mark.
-    before = np.maximum(layout.high[cuts - 1] - 1, 0)
-    after = np.minimum(layout.low[cuts], len(layout.codes) - 1)
-    ended, begun = sources.last[before], sources.first[after]
-    flanked = (layout.high[cuts - 1] > 0) & (layout.low[cuts] < len(layout.codes))
-    flanked &= original.word_numbers[ended] == original.word_numbers[begun]
-    apart = layout.opens[cuts] & (added[left] | added[right])
-    applies = [
-        layout.mid_character[cuts],
-        flanked & ~apart & (sources.spaced[after] | (ended >= begun)),
-        layout.opens[cuts],
-        (left == unknown) | (right == unknown),
-    ]
-    causes = np.select(applies, [BYTES, NORMALIZER, PRE_TOKENIZER, UNKNOWN], MISSING)
-    letter = members(r"\p{L}")[original.codes[begun]]
-    wide = members(r"\p{Ideographic}")[original.codes[ended]]
-    blames_left = np.select(
-        [causes == NORMALIZER, causes == PRE_TOKENIZER, causes == UNKNOWN],
-        [wide, letter & flanked, right != unknown],
-        layout.empty[cuts],
+    cuts, sources, text = layout.cuts, layout.sources, layout.original
+    traits, inner = character_traits(text), inner_places(text.codes, text.begins_row)
+    facts = CutFacts(*(np.empty(len(cuts), kind) for kind in ("u1", "i8", "?", "?")))
+    _explain(
+        cuts,
+        (layout.ids, layout.low, layout.high, layout.opens, layout.mid_character, layout.empty),
+        (sources.first, sources.last, sources.spaced),
+        (text.word_numbers, traits, grapheme_clusters(text, traits), inner),
+        unknown,
+        added,
+        *facts,
     )
-    culprits = np.where(blames_left, ended, begun)
-    blanked = (causes == NORMALIZER) & (ended + 1 < begun)
-    culprits[blanked] = ended[blanked] + 1
-    clusters = _clusters(original)
-    in_grapheme = applies[0] | (flanked & (clusters[ended] == clusters[begun]))
-    torn = (causes == PRE_TOKENIZER) & flanked & (ended + 1 == begun)
-    torn &= ~members(r"\p{Nd}\p{Lu}\p{Ll}\p{Lo}")[original.codes[culprits]]
-    if torn.any():
-        torn &= inner_places(original.codes, original.begins_row)[begun]
-    return CutFacts(causes, culprits, in_grapheme, torn)
+    return facts
 
 
-def _clusters(text: Spelled) -> Ints:
-    """Each character's grapheme cluster. ZWNJ stands alone, since a cut beside it harms none."""
-    begins = np.ones(len(text.codes), np.bool_)
-    doubtful = np.zeros(len(text.strings), np.bool_)
-    doubtful[text.rows[members(_CLUSTERING)[text.codes] & (text.codes != ord(ZWNJ))]] = True
-    places = np.flatnonzero(doubtful[text.rows])
-    # Control characters never join a cluster, so they can stand between the rows too.
-    joined = "\0".join(text.strings.take(doubtful)).replace(ZWNJ, "\0").replace("\r", "\0")
-    lengths = np.fromiter(map(len, _CLUSTER.findall(joined)), np.int64)
-    starts = np.zeros(len(joined) + 1, np.bool_)
-    starts[bounds_of(lengths)] = True
-    begins[places] = starts[np.arange(len(places)) + np.cumsum(text.begins_row[places]) - 1]
-    return np.cumsum(begins)
+@kernel
+def _explain(
+    cuts: Ints,
+    tokens: tuple[Ids, Ints, Ints, Flags, Flags, Flags],
+    sources: tuple[Ints, Ints, Flags],
+    original: tuple[Ints, Ids, Ids, Flags],
+    unknown: int,
+    added: Flags,
+    causes: Bytes,
+    culprits: Ints,
+    in_grapheme: Flags,
+    torn: Flags,
+) -> None:
+    ids, low, high, opens, mid_character, empty = tokens
+    firsts, lasts, spaced = sources
+    word_numbers, traits, clusters, inner = original
+    for k in range(len(cuts)):
+        cut = cuts[k]
+        left, right = ids[cut - 1], ids[cut]
+        # The solid characters on either side. One may be in another word, if a token is a mark.
+        before, after = max(high[cut - 1] - 1, 0), min(low[cut], len(firsts) - 1)
+        ended, begun = lasts[before], firsts[after]
+        flanked = high[cut - 1] > 0 and low[cut] < len(firsts)
+        flanked = flanked and word_numbers[ended] == word_numbers[begun]
+        apart = opens[cut] and (added[left] or added[right])
+        if mid_character[cut]:
+            cause, blames_left = BYTES, empty[cut]
+        elif flanked and not apart and (spaced[after] or ended >= begun):
+            cause, blames_left = NORMALIZER, traits[ended] & IDEOGRAPH != 0
+        elif opens[cut]:
+            cause, blames_left = PRE_TOKENIZER, flanked and traits[begun] & LETTER != 0
+        elif left == unknown or right == unknown:
+            cause, blames_left = UNKNOWN, right != unknown
+        else:
+            cause, blames_left = MISSING, empty[cut]
+        culprit = ended if blames_left else begun
+        if cause == NORMALIZER and ended + 1 < begun:
+            culprit = ended + 1  # it became the blank
+        causes[k], culprits[k] = cause, culprit
+        in_grapheme[k] = cause == BYTES or (flanked and clusters[ended] == clusters[begun])
+        tears = cause == PRE_TOKENIZER and flanked and ended + 1 == begun
+        torn[k] = tears and inner[begun] and not traits[culprit] & PLAIN

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.arrays import Ints, byte_array
-from workbench.core.packed.rows import Rows, run_together
+from workbench.core.arrays import Bytes, Flags, Ids, Ints, byte_array
+from workbench.core.kernel import copy_bytes, kernel
+from workbench.core.packed.rows import Rows
 from workbench.core.packed.string_kernels import pack, replace_rows
 from workbench.core.packed.strings import Strings
 from workbench.tokenizer.batch.surfaces import marks_as_spaces, surfaces
@@ -28,21 +29,28 @@ class EntryTexts:
         self._ends_word = self._protected | after
         self._begins_word = ~before & bool(vocabulary.continuation)
 
-    def decode(self, ids: Rows) -> Rows:
-        """As in `DecodeStream`, an entry decodes in one of three ways, by what it follows."""
-        decoder, entries = self.tokenizer.decoder, ids.values
-        first, previous = np.zeros(len(entries), np.bool_), np.roll(entries, 1)
-        first[ids.bounds[:-1][ids.lengths > 0]] = True
-        forms = np.full(len(entries), _AS_IT_IS)
-        if decoder.strip_space:
-            forms[first | decoder.strip_later & self._protected[previous]] = _STRIPPED
-        if decoder.join_words:
-            forms[~first & (self._ends_word[previous] | self._begins_word[entries])] = _SPACED
-        text = joined(self._forms.take(forms * len(self._protected) + entries), ids.bounds)
-        if not decoder.escaped_marks:
-            return text
-        data = text.values.tobytes().replace(ESCAPED_MARK.encode(), SPACE_MARK.encode())
-        return Rows(byte_array(data), text.bounds)
+    def decode(self, ids: Rows, expected_bytes: int) -> Strings:
+        """The texts need not be valid UTF-8."""
+        decoder, forms = self.tokenizer.decoder, self._forms
+        bounds, room = np.zeros(len(ids) + 1, np.int64), 2 * expected_bytes
+        while True:
+            data = np.empty(room, np.uint8)
+            _decode(
+                ids.values,
+                ids.bounds,
+                (forms.data, forms.starts, forms.ends),
+                (decoder.strip_space, decoder.strip_later, decoder.join_words),
+                (self._protected, self._ends_word, self._begins_word),
+                data,
+                bounds,
+            )
+            if bounds[-1] <= room:
+                break
+            room = bounds[-1]
+        data = data[: bounds[-1]]
+        if decoder.escaped_marks:
+            data = byte_array(data.tobytes().replace(ESCAPED_MARK.encode(), SPACE_MARK.encode()))
+        return Strings.between(data, bounds)
 
 
 def _forms(plain: Strings, cleans_up: bool) -> Strings:
@@ -59,7 +67,33 @@ def _forms(plain: Strings, cleans_up: bool) -> Strings:
     return replace_rows(forms, rows, Strings.of_bytes(cleaned))
 
 
-def joined(parts: Strings, bounds: Ints) -> Rows:
-    """The bytes of the parts between each two bounds."""
-    text = run_together(parts, bounds)
-    return Rows(text.data, np.append(0, text.ends))
+@kernel
+def _decode(
+    ids: Ids,
+    id_bounds: Ints,
+    forms: tuple[Bytes, Ints, Ints],
+    rules: tuple[bool, bool, bool],
+    entries: tuple[Flags, Flags, Flags],
+    out: Bytes,
+    bounds: Ints,
+) -> None:
+    """As in `DecodeStream`, an entry decodes in one of three ways, by what it follows.
+
+    What does not fit is only counted.
+    """
+    data, starts, ends = forms
+    strip_space, strip_later, join_words = rules
+    protected, ends_word, begins_word = entries
+    size = 0
+    for row in range(len(id_bounds) - 1):
+        for at in range(id_bounds[row], id_bounds[row + 1]):
+            first, form = at == id_bounds[row], _AS_IT_IS
+            if join_words and not first and (ends_word[ids[at - 1]] or begins_word[ids[at]]):
+                form = _SPACED
+            elif strip_space and (first or (strip_later and protected[ids[at - 1]])):
+                form = _STRIPPED
+            form = form * len(protected) + ids[at]
+            if size + ends[form] - starts[form] <= len(out):
+                copy_bytes(data, starts[form], ends[form], out, size)
+            size += ends[form] - starts[form]
+        bounds[row + 1] = size

@@ -1,11 +1,11 @@
 """Measuring many tokenizers on many corpora, on every core."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple, TypeVar
 
-from workbench.analysis.audit.counting.units import Units
+from workbench.analysis.audit.counting.units import SMALL_CORPUS_BYTES, LineSource, Units
 from workbench.analysis.audit.measure import Auditor
 from workbench.core.progress import PartProgress, Progress
 from workbench.core.threads import ordered_map
@@ -14,7 +14,6 @@ from workbench.tokenizer.batch.chunker import Chunker
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
 
 T = TypeVar("T")
-_SMALL_CORPUS_BYTES = 4 << 20
 
 
 class Job(NamedTuple):
@@ -51,7 +50,7 @@ def run_jobs(
                 yield Job(run, corpus, auditor, text.as_needed_by(auditor, told), told)
 
     # A large corpus keeps every core busy by itself, and several at once would only take memory.
-    small = all(corpus.sizes.bytes < _SMALL_CORPUS_BYTES for _, corpus in wanted)
+    small = all(corpus.sizes.bytes < SMALL_CORPUS_BYTES for _, corpus in wanted)
     results = ordered_map(measure, jobs()) if small else map(measure, jobs())
     for (_, corpus), found in zip(wanted, results, strict=True):
         done += corpus.sizes.bytes
@@ -63,18 +62,18 @@ class _CorpusUnits:
     """Tokenizers that cut a corpus into the same units share them."""
 
     corpus: Corpus
-    _shared: dict[bool, Units] = field(default_factory=dict)
+    _chunks: Units | None = None
+    _whole_lines: Units | None = None
 
     def as_needed_by(self, auditor: Auditor, progress: Progress) -> Units:
-        chunker = Chunker(auditor.tokenizer.pipeline)
-        if chunker.by_line not in self._shared:
-            plain = chunker if chunker.by_line else Chunker()
-            self._shared[chunker.by_line] = Units.of(self.corpus, plain, progress)
-        units = self._shared[chunker.by_line]
-        if (
-            chunker.by_line
-            or self.corpus.counts_table
-            or chunker.cuts_all(units.texts.strings, progress)
-        ):
-            return units
-        return Units.of(self.corpus, chunker, progress)
+        chunker, corpus = Chunker(auditor.tokenizer.pipeline), self.corpus
+        progress.update("Reading the corpus")
+        if chunker.by_line and not corpus.counts_table:
+            if self._whole_lines is None:
+                self._whole_lines = Units.counted(LineSource.of(corpus), chunker, progress)
+            return self._whole_lines
+        if self._chunks is None:
+            self._chunks = Units.stored(corpus)
+        if corpus.counts_table or chunker.cuts_all(self._chunks.texts.strings, progress):
+            return self._chunks
+        return Units.counted(self._chunks.lines, chunker, progress)

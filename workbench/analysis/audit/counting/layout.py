@@ -5,8 +5,10 @@ from functools import cache, cached_property
 
 import numpy as np
 
+from workbench.analysis.audit.counting import layout_kernels as kernels
+from workbench.analysis.audit.counting.layout_kernels import NO_WORD
 from workbench.analysis.audit.counting.units import Spelled
-from workbench.core.arrays import Flags, Ids, Ints, bounds_of
+from workbench.core.arrays import Flags, Ids, Ints
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.rows import Rows
 from workbench.core.unicode.properties import members
@@ -15,7 +17,7 @@ from workbench.tokenizer.batch.places import Placer
 from workbench.tokenizer.decoder import Decoder
 from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK
 
-NO_WORD = BLANK = -1
+BLANK = -1
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,16 +70,16 @@ class Layout:
 
         A blank token is part of a word that it stands inside, or whose boundary mark it is.
         """
-        original, solid = self.original, self.low < self.high
-        begins = np.append(original.word_numbers[self.sources.first], NO_WORD)
-        ends = np.append(original.word_numbers[self.sources.last], NO_WORD)
-        first, last = begins[self.low], ends[self.high - 1]
-        followed = np.diff(self.units, append=-1) == 0
-        inside = first == last
-        leads = followed & np.roll(self.bare, -1) & ~self.empty
-        trails = self.empty & np.roll(solid, 1) & ~self.opens
-        blank = np.where(inside | leads, first, np.where(trails, last, NO_WORD))
-        return np.where(solid, first, blank), np.where(solid, last, blank)
+        first, last = np.empty((2, len(self.ids)), np.int64)
+        kernels.assign_words(
+            self.original.word_numbers,
+            (self.sources.first, self.sources.last),
+            self.of_unit.bounds,
+            (self.low, self.high, self.opens, self.bare, self.empty),
+            first,
+            last,
+        )
+        return first, last
 
     @cached_property
     def cuts(self) -> Ints:
@@ -87,21 +89,23 @@ class Layout:
 
     def covered(self, tokens: Flags) -> Flags:
         """The solid characters of these tokens."""
-        return _within(self.low[tokens], self.high[tokens], len(self.codes))
+        return _within(self.low, self.high, tokens, len(self.codes))
 
     def originals(self, solid: Flags) -> Flags:
         """The original characters behind these solid ones."""
-        first, last = self.sources.first[solid], self.sources.last[solid]
-        return _within(first, last + 1, len(self.original.codes)) & ~self.original.white
+        first, last = self.sources.first, self.sources.last
+        return _within(first, last + 1, solid, len(self.original.codes)) & ~self.original.white
 
     def swallowed(self, unknown_id: int) -> Flags:
         """The original characters that unknown tokens stand for."""
         return self.originals(self.covered(self.ids == unknown_id))
 
 
-def _within(starts: Ints, ends: Ints, size: int) -> Flags:
-    steps = np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
-    return np.cumsum(steps[:size]) > 0
+def _within(starts: Ints, ends: Ints, chosen: Flags, size: int) -> Flags:
+    inside = np.zeros(size, np.bool_)
+    if chosen.any():
+        kernels.mark_spans(starts, ends, chosen, np.zeros(size + 1, np.int32), inside)
+    return inside
 
 
 @cache
@@ -115,51 +119,42 @@ def blank_characters(decoder: Decoder) -> Flags:
 
 def lay_out(placer: Placer, texts: Texts) -> Layout:
     placed, blank = placer(texts), blank_characters(placer.tokenizer.decoder)
-    original, split = Spelled.of(texts.strings), Spelled.of(placed.words.strings)
-    solid = ~blank[split.codes]
-    first, last = _origins(placed.words, split, np.flatnonzero(solid), original)
-    spaced = _spaced(placed.normalized, blank, original)[first]
-    # What a normalizer makes of white space is still no part of a word.
-    written = ~original.white
-    first = np.where(written[first], first, last)
-    last, kept = np.where(written[last], last, first), written[first]
-    solid[solid] = kept
-    # By byte, and one past the last: its character, and whether it begins it.
-    owner = np.append(np.repeat(np.arange(len(solid)), split.sizes), len(solid))
-    leading = np.diff(owner, prepend=-1) > 0
-    before = np.append(bounds_of(solid), 0)
-    starts, ends, lengths = placed.starts, placed.ends, placed.ids_of_word.lengths
-    low = before[owner[starts]]
+    original, split = Spelled.of(texts.strings), placed.words.strings
+    after_blank = np.zeros(len(original.codes), np.bool_)
+    kernels.mark_spaced(_unpacked(placed.normalized), original.bounds, blank, after_blank)
+
+    room = len(split.data)
+    codes, spaced = np.empty(room, np.int32), np.empty(room, np.bool_)
+    first, last, places = (np.empty(room, np.int64) for _ in range(3))
+    by_byte = np.empty(room + 1, np.int32)
+    size = kernels.find_solid(
+        _unpacked(placed.words),
+        (original.bounds, original.white, after_blank),
+        blank,
+        (codes, first, last, spaced, places),
+        by_byte,
+    )
+
+    tokens = len(placed.starts)
+    low, high = np.empty((2, tokens), np.int64)
+    opens, mid_character, bare = np.zeros((3, tokens + 1), np.bool_)
+    opens[placed.ids_of_word.bounds] = True
+    kernels.cover(split.data, by_byte, placed.starts, placed.ends, low, high, mid_character, bare)
     return Layout(
         original,
-        split.codes[solid],
-        Sources(first[kept], last[kept], spaced[kept]),
-        (split.begins_row + 2 * np.roll(split.begins_row, -1))[solid],
+        codes[:size],
+        Sources(first[:size], last[:size], spaced[:size]),
+        places[:size],
         placed.ids,
         low,
-        np.where(starts < ends, before[owner[ends - 1] + 1], low),
-        np.diff(np.repeat(np.arange(len(lengths)), lengths), prepend=-1) > 0,
-        ~leading[starts],
-        np.append(solid, False)[owner[starts]] & (starts < ends),
-        starts == ends,
+        high,
+        opens[:-1],
+        mid_character[:-1],
+        bare[:-1],
+        placed.starts == placed.ends,
     )
 
 
-def _origins(
-    aligned: AlignedStrings, spelled: Spelled, which: Ints, original: Spelled
-) -> tuple[Ints, Ints]:
-    """The first and the last original character behind some characters of `aligned`."""
-    places, owners = spelled.places[which], aligned.owners[spelled.rows[which]]
-    shifts, limits = original.bounds[owners], original.bounds[owners + 1] - 1
-    first = np.minimum(aligned.starts[places] + shifts, limits)
-    return first, np.clip(aligned.ends[places] + shifts - 1, first, limits)
-
-
-def _spaced(normalized: AlignedStrings, blank: Flags, original: Spelled) -> Flags:
-    """The original characters that follow a blank once normalized. A split may drop that blank."""
-    text = Spelled.of(normalized.strings)
-    solid, spaced = np.flatnonzero(~blank[text.codes]), np.zeros(len(original.codes), np.bool_)
-    gaps = np.flatnonzero(np.diff(solid) > 1)
-    before, after = (_origins(normalized, text, solid[k], original)[0] for k in (gaps, gaps + 1))
-    spaced[after[before < after]] = True  # not inside a character that became several
-    return spaced
+def _unpacked(text: AlignedStrings) -> kernels.Aligned:
+    strings = text.strings
+    return strings.data, strings.starts, strings.ends, text.owners, text.starts, text.ends

@@ -1,86 +1,126 @@
-"""The figures that need whole lines: round trips, and bits per character."""
+"""The figures that need whole lines: round trips, intervals and bits per character."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
-from workbench.analysis.audit.counting.entry_texts import EntryTexts, joined
-from workbench.analysis.audit.counting.tally import Sums, merged
+from workbench.analysis.audit.counting.bigrams import Bigrams, pairs_across
+from workbench.analysis.audit.counting.entry_texts import EntryTexts
+from workbench.analysis.audit.counting.sums import gathered, gathered_bounds
 from workbench.analysis.audit.counting.units import Units
+from workbench.analysis.audit.intervals import MOST_BLOCKS
 from workbench.analysis.audit.measurement import EXCERPT
-from workbench.core.arrays import Ints, batches, sum_by
+from workbench.core.arrays import Bytes, Ints
+from workbench.core.errors import WorkbenchError
+from workbench.core.kernel import kernel, load64
+from workbench.core.packed.chunk_kernels import held_out
 from workbench.core.packed.rows import Rows
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
+from workbench.core.threads import ordered_map
 
-_UNITS_AT_ONCE = 1 << 16
 _KEPT_LINES = 100
+_SAME = -1
+_EXCERPT_BYTES = 4 * (EXCERPT + 2)  # so that a character cut in two lies outside the excerpt
 
 
 @dataclass(frozen=True)
 class LineFigures:
     changed: int  # lines that decode to another text
-    examples: list[tuple[str, str]]  # a line, and what it decodes to
+    examples: list[tuple[str, str]]  # a line and its decoding, where they first differ
     bits: float | None  # of the held-out lines together
-    tokens: Ints  # of each line
+    tokens: Ints  # in each of the runs of lines that `resample` draws
+    words: Ints
+
+
+class _Batch(NamedTuple):
+    lines: Strings
+    decoded: Strings
+    differences: Ints  # the first byte that differs, in each line that is measured and changed
+    sizes: Ints  # a row of tokens and a row of words, of the lines that are measured
+    pairs: Ints
 
 
 def measure_lines(
     entries: EntryTexts, units: Units, ids: Rows, held_only: bool, progress: Progress
 ) -> LineFigures:
     """`ids` are those of each unit."""
-    size = len(entries.tokenizer.vocabulary)
-    changed, examples, seen, tested = 0, list[tuple[str, str]](), list[Sums](), list[Sums]()
-    tokens = np.zeros(len(units.of_line), np.int64)
-    for rows, line_ids, texts in _lines(units, ids):
-        tokens[rows] = line_ids.lengths
-        progress.update("Reading the lines back", rows.start / len(units.of_line))
-        held, decoded = units.held_lines[rows], entries.decode(line_ids)
-        differs = np.flatnonzero(~decoded.same_as(texts) & (held | (not held_only)))
-        changed += len(differs)
-        shown = differs[: _KEPT_LINES - len(examples)].tolist()
-        examples += [_difference(_text(texts, row), _text(decoded, row)) for row in shown]
-        context = np.roll(line_ids.values, 1).astype(np.int64)
-        context[line_ids.bounds[:-1][line_ids.lengths > 0]] = size  # the beginning of a line
-        pairs, apart = context << 32 | line_ids.values, np.repeat(held, line_ids.lengths)
-        for parts, own in ((seen, pairs[~apart]), (tested, pairs[apart])):
-            parts.append(np.unique(own, return_counts=True))
-    return LineFigures(changed, examples, bigram_bits(merged(seen), merged(tested), size), tokens)
+    source, size = units.lines, len(entries.tokenizer.vocabulary)
+    if not source.count:
+        return LineFigures(0, [], None, *np.zeros((2, 0), np.int64))
+    number, words = units.numbering(), units.words.of_unit
+
+    def read_back(lines: Strings) -> _Batch:
+        (numbers, bounds), held = number(lines), held_out(lines)
+        measured = held if held_only else np.ones_like(held)
+        word_counts = np.diff(gathered_bounds(words, numbers)[bounds])
+        by_unit = gathered(ids, numbers)
+        by_line = Rows(by_unit.values, by_unit.bounds[bounds])
+        decoded = entries.decode(by_line, int(lines.lengths.sum()))
+        differences = np.where(measured, _first_differences(lines, decoded), _SAME)
+        sizes = np.stack([by_line.lengths, word_counts])[:, measured]
+        return _Batch(lines, decoded, differences, sizes, pairs_across(by_unit, bounds, held, size))
+
+    bigrams, blocks = Bigrams(size), _Blocks(source.held if held_only else source.count)
+    changed, examples, done = 0, list[tuple[str, str]](), 0
+    for batch in ordered_map(read_back, source.read()):
+        progress.update("Reading the lines back", min(done / source.count, 1))
+        rows = np.flatnonzero(batch.differences != _SAME)
+        examples += (_excerpts(batch, row) for row in islice(rows, _KEPT_LINES - len(examples)))
+        changed, done = changed + len(rows), done + len(batch.lines)
+        blocks.add(batch.sizes)
+        bigrams.add(batch.pairs)
+    if done != source.count or blocks.added != blocks.lines:
+        raise WorkbenchError("A corpus was removed while it was measured, or it is damaged.")
+    bigrams.add_inner(ids, units.texts.counts, units.held_counts, progress)
+    return LineFigures(changed, examples, bigrams.bits(), *blocks.sums)
 
 
-def _lines(units: Units, ids: Rows) -> Iterator[tuple[slice, Rows, Rows]]:
-    """Each line's ids and its bytes."""
-    of_line = units.of_line
-    for rows in batches(of_line.bounds + np.arange(len(of_line) + 1), _UNITS_AT_ONCE):
-        bounds = of_line.bounds[rows.start : rows.stop + 1]
-        numbers = of_line.values[bounds[0] : bounds[-1]]
-        bounds, tokens = bounds - bounds[0], ids.take(numbers)
-        texts = joined(units.texts.strings.take(numbers), bounds)
-        yield rows, Rows(tokens.values, tokens.bounds[bounds]), texts
+class _Blocks:
+    """Sums over the runs of lines that `resample` would make, so that no line needs a place."""
+
+    def __init__(self, lines: int) -> None:
+        blocks = min(lines, MOST_BLOCKS)
+        self.lines, self.added, self.sums = lines, 0, np.zeros((2, blocks), np.int64)
+        self._starts = np.arange(blocks) * lines // max(blocks, 1)
+
+    def add(self, sizes: Ints) -> None:
+        first, self.added = self.added, self.added + sizes.shape[1]
+        if self.added <= self.lines:
+            blocks = self._starts.searchsorted(np.arange(first, self.added), "right") - 1
+            for sums, own in zip(self.sums, sizes, strict=True):
+                np.add.at(sums, blocks, own)
 
 
-def _text(lines: Rows, row: int) -> str:
-    return Strings.between(lines.values, lines.bounds).raw(row).decode(errors="replace")
+def _excerpts(batch: _Batch, row: int) -> tuple[str, str]:
+    def around(texts: Strings) -> str:
+        start, at = texts.starts[row], texts.starts[row] + batch.differences[row]
+        part = slice(max(start, at - _EXCERPT_BYTES), min(texts.ends[row], at + _EXCERPT_BYTES))
+        return texts.data[part].tobytes().decode(errors="replace")
 
-
-def _difference(line: str, decoded: str) -> tuple[str, str]:
+    line, decoded = around(batch.lines), around(batch.decoded)
     pairs = enumerate(zip(line, decoded, strict=False))
     at = next((k for k, (a, b) in pairs if a != b), min(len(line), len(decoded)))
-    around = slice(max(0, at - EXCERPT), at + EXCERPT)
-    return line[around], decoded[around]
+    kept = slice(max(0, at - EXCERPT), at + EXCERPT)
+    return line[kept], decoded[kept]
 
 
-def bigram_bits(seen: Sums, tested: Sums, size: int) -> float | None:
-    """Witten–Bell interpolation, down to equal shares of the whole vocabulary."""
-    (pairs, counts), (asked, times) = seen, tested
-    if not (len(pairs) and len(asked)):
-        return None
-    uses = sum_by(pairs & 0xFFFFFFFF, counts, size)
-    types = np.count_nonzero(uses)
-    alone = ((uses + types / size) / (uses.sum() + types))[asked & 0xFFFFFFFF]
-    after = sum_by(pairs >> 32, counts, size + 1)[asked >> 32]
-    followers = np.maximum(np.bincount(pairs >> 32, minlength=size + 1)[asked >> 32], 1)
-    places = np.minimum(np.searchsorted(pairs, asked), len(pairs) - 1)
-    together = counts[places] * (pairs[places] == asked)
-    return float(-np.log2((together + followers * alone) / (after + followers)) @ times)
+def _first_differences(ours: Strings, theirs: Strings) -> Ints:
+    found = np.empty(len(ours), np.int64)
+    _compare((ours.data, ours.starts, ours.ends), (theirs.data, theirs.starts, theirs.ends), found)
+    return found
+
+
+@kernel
+def _compare(ours: tuple[Bytes, Ints, Ints], theirs: tuple[Bytes, Ints, Ints], found: Ints) -> None:
+    (data, starts, ends), (other, other_starts, other_ends) = ours, theirs
+    for row in range(len(found)):
+        a, b, at = starts[row], other_starts[row], 0
+        shared = min(ends[row] - a, other_ends[row] - b)
+        while at + 8 <= shared and load64(data, a + at) == load64(other, b + at):
+            at += 8
+        while at < shared and data[a + at] == other[b + at]:
+            at += 1
+        found[row] = _SAME if at == ends[row] - a == other_ends[row] - b else at

@@ -1,16 +1,19 @@
 """Counting the baselines."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from workbench.analysis.audit.baselines import BaselineRow
-from workbench.analysis.audit.counting.tally import Sums, merged, sums
 from workbench.analysis.audit.counting.units import Spelled, Units
-from workbench.core.arrays import Ints
+from workbench.core.arrays import Ints, bounds_of, sum_by
 from workbench.core.packed.string_kernels import pack
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
+
+Sums = tuple[Ints, Ints]  # distinct keys in order, and a sum for each
 
 _CODE_BITS = 21
 _GRAMS = {"character bigrams": 2, "character trigrams": 3}
@@ -59,3 +62,21 @@ def _row(name: str, whole: Sums, held: Sums, held_only: bool) -> BaselineRow:
     return BaselineRow(
         name, int(counts.sum()), int(np.count_nonzero(counts)), unknown if held[1].any() else None
     )
+
+
+def sums(keys: NDArray[Any], weights: Ints) -> Sums:
+    keys = keys.astype(np.int64, copy=False)
+    if len(keys) and keys.min() >= 0 and keys.max() < 4 * len(keys) + 70_000:  # spares the sort
+        dense = sum_by(keys, weights, int(keys.max()) + 1)
+        return np.flatnonzero(dense), dense[dense != 0]
+    order = np.argsort(keys)
+    keys = keys[order]
+    firsts = np.flatnonzero(np.diff(keys, prepend=keys[:1] - 1))
+    return keys[firsts], np.diff(bounds_of(weights[order])[np.append(firsts, len(keys))])
+
+
+def merged(parts: list[Sums]) -> Sums:
+    if len(parts) == 1:
+        return parts[0]
+    nothing = np.zeros(0, np.int64)
+    return sums(*(np.concatenate([nothing, *(part[k] for part in parts)]) for k in (0, 1)))

@@ -1,29 +1,56 @@
-"""A corpus as its distinct units, chunks or whole lines, and each line as a row of those."""
+"""A corpus as its distinct units, chunks or whole lines. Its lines are streamed, and not held."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.arrays import Flags, Ids, Ints, batches, bounds_of, repeated, sum_by, with_room
-from workbench.core.packed.chunk_kernels import held_out
+from workbench.analysis.audit.counting.sums import weighted_counts
+from workbench.core.arrays import Bytes, Flags, Ids, Ints, bounds_of
+from workbench.core.kernel import kernel, read_character
+from workbench.core.packed.chunk_kernels import ChunkCounter, held_out
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.interner import Interner
 from workbench.core.packed.rows import Rows
-from workbench.core.packed.string_kernels import character_places, code_points, count_members
+from workbench.core.packed.string_kernels import character_places, code_points
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
+from workbench.core.threads import ordered_map
 from workbench.core.unicode.properties import CODE_POINTS, members
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.texts import in_running_text
 from workbench.tokenizer.batch.chunker import Chunker
 
+SMALL_CORPUS_BYTES = 4 << 20
 # By a code point without its last seven bits.
 _UTF8_SIZES: Ints = np.searchsorted(
     [0, 0x80, 0x800, 0x10000], np.arange(0, CODE_POINTS, 0x80), "right"
 )
+
+
+class LineSource(NamedTuple):
+    read: Callable[[], Iterable[Strings]]
+    count: int
+    held: int  # the one line in twenty
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> "LineSource":
+        sizes = corpus.sizes
+        if corpus.counts_table:
+            return cls(tuple, 0, 0)
+        if sizes.bytes >= SMALL_CORPUS_BYTES:
+            return cls(corpus.lines, sizes.lines, sizes.held_out_lines)
+        return cls.of_batches(list(corpus.lines()), sizes.lines)
+
+    @classmethod
+    def of_batches(cls, batches: list[Strings], count: int) -> "LineSource":
+        return cls(batches.copy, count, sum(int(held_out(batch).sum()) for batch in batches))
+
+
+class UnknownUnit(Exception):
+    """The stored chunks were cut under another version of Unicode."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,66 +59,66 @@ class Units:
 
     texts: Texts  # counted over all lines
     held_counts: Ints  # the part of those counts that is in the one line in twenty
-    of_line: Rows
-    held_lines: Flags
+    lines: LineSource
+    chunker: Chunker
 
     @classmethod
-    def of(cls, corpus: Corpus, chunker: Chunker, progress: Progress) -> "Units":
-        if not corpus.counts_table:
-            return cls.of_lines(corpus.lines(), chunker, corpus.sizes.lines, progress)
-        texts = in_running_text(corpus.chunks())
-        return cls(texts, np.zeros_like(texts.counts), Rows.join([], []), np.zeros(0, np.bool_))
+    def stored(cls, corpus: Corpus) -> "Units":
+        """The chunks that were counted when it was added."""
+        counted = corpus.store.chunks()
+        texts, held = counted.chunks, counted.held_out
+        if corpus.counts_table:
+            texts, held = in_running_text(texts), np.zeros_like(held)
+        return cls(texts, held, LineSource.of(corpus), Chunker())
 
     @classmethod
-    def of_lines(
-        cls,
-        batches: Iterable[Strings],
-        chunker: Chunker,
-        lines: int,
-        progress: Progress,
-    ) -> "Units":
-        known, initial = Interner(), np.zeros(0, np.bool_)
-        numbers, lengths, held, done = [], [], [np.zeros(0, np.bool_)], 0
-        for batch in batches:
-            progress.update("Reading the corpus", done / max(lines, 1))
-            cut = chunker.cut(batch)
-            found = known.add(cut.strings, cut.initial)
-            initial = with_room(initial, len(known))
-            initial[found] = cut.initial
-            numbers.append(found.astype(np.int32))
-            lengths.append(np.bincount(cut.line_of, minlength=len(batch)))
-            held.append(held_out(batch))
-            done += len(batch)
-        of_line, held_lines, size = Rows.join(numbers, lengths), np.concatenate(held), len(known)
-        counts = np.bincount(of_line.values, minlength=size)
-        apart = np.bincount(of_line.values[repeated(held_lines, of_line.lengths)], minlength=size)
-        return cls(Texts(known.strings, initial[:size], counts), apart, of_line, held_lines)
+    def counted(cls, lines: LineSource, chunker: Chunker, progress: Progress) -> "Units":
+        def cut(batch: Strings) -> tuple[int, Texts, Flags]:
+            units = chunker.cut(batch)
+            texts = Texts(units.strings, units.initial, np.ones(len(units.strings), np.int64))
+            return len(batch), texts, held_out(batch)[units.line_of]
+
+        counter, done = ChunkCounter(), 0
+        for size, texts, held in ordered_map(cut, lines.read()):
+            progress.update("Reading the corpus", done / max(lines.count, 1))
+            counter.add(texts, held)
+            done += size
+        found = counter.result()
+        return cls(found.chunks, found.held_out, lines, chunker)
 
     def counts(self, held_only: bool) -> Ints:
         return self.held_counts if held_only else self.texts.counts
 
     @cached_property
     def held_characters(self) -> int:
-        return int(count_members(self.texts.strings, members(r"\s\S")) @ self.held_counts)
+        rows = np.flatnonzero(self.held_counts)
+        sizes = np.diff(code_points(self.texts.strings.take(rows))[1])
+        return int(sizes @ self.held_counts[rows])
 
     @cached_property
     def words(self) -> "WrittenWords":
-        known, numbers, lengths = Interner(), [], []
-        for rows in self.texts.strings.batches():
-            text = Spelled.of(self.texts.strings.take(rows))
-            numbers.append(known.add(text.words()))
-            lengths.append(np.bincount(text.rows[text.begins_word], minlength=len(text.strings)))
+        strings, known, numbers, lengths = self.texts.strings, Interner(), [], []
+        for rows in strings.batches():
+            words, counts = _written_words(strings.take(rows))
+            numbers.append(known.add(words).astype(np.int32))
+            lengths.append(counts)
         return WrittenWords(known.strings, Rows.join(numbers, lengths))
 
-    @cached_property
-    def words_by_line(self) -> Ints:
-        words, of_line = self.words.of_unit.lengths, self.of_line
-        found = np.zeros(len(of_line), np.int64)
-        for rows in batches(of_line.bounds, 1 << 18):
-            bounds = of_line.bounds[rows.start : rows.stop + 1]
-            running = bounds_of(words[of_line.values[bounds[0] : bounds[-1]]])
-            found[rows] = np.diff(running[bounds - bounds[0]])
-        return found
+    def numbering(self) -> Callable[[Strings], tuple[Ints, Ints]]:
+        """Gives the units of some lines by number, and where each line's begin. For any thread."""
+        known = Interner()
+        known.add(self.texts.strings, self.texts.initial)
+        if len(known) != len(self.texts):
+            raise UnknownUnit
+
+        def number(lines: Strings) -> tuple[Ints, Ints]:
+            cut = self.chunker.cut(lines)
+            numbers = known.find(cut.strings, cut.initial)
+            if numbers.min(initial=0) < 0:
+                raise UnknownUnit
+            return numbers, cut.line_of.searchsorted(np.arange(len(lines) + 1))
+
+        return number
 
 
 class WrittenWords(NamedTuple):
@@ -101,8 +128,34 @@ class WrittenWords(NamedTuple):
     of_unit: Rows
 
     def counts(self, unit_counts: Ints) -> Ints:
-        weights = repeated(unit_counts, self.of_unit.lengths)
-        return sum_by(self.of_unit.values, weights, len(self.types))
+        return weighted_counts(self.of_unit, unit_counts, len(self.types))
+
+
+def _written_words(texts: Strings) -> tuple[Strings, Ints]:
+    """With how many each text has."""
+    starts, ends = np.empty((2, int(texts.lengths.sum()) // 2 + len(texts)), np.int64)
+    counts = np.zeros(len(texts), np.int64)
+    size = _find_words(texts.data, texts.starts, texts.ends, members(r"\s"), starts, ends, counts)
+    return Strings(texts.data, starts[:size], ends[:size]), counts
+
+
+@kernel
+def _find_words(
+    data: Bytes, starts: Ints, ends: Ints, white: Flags, firsts: Ints, stops: Ints, counts: Ints
+) -> int:
+    size = 0
+    for row in range(len(starts)):
+        at, in_word = starts[row], False
+        while at < ends[row]:
+            code, after = read_character(data, at)
+            if not white[code]:
+                if not in_word:
+                    firsts[size] = at
+                    size += 1
+                    counts[row] += 1
+                stops[size - 1] = after
+            at, in_word = after, not white[code]
+    return size
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,11 +181,13 @@ class Spelled:
 
     @cached_property
     def white(self) -> Flags:
-        return members(r"\s")[self.codes]
+        return members(r"\s").take(self.codes)
 
     @cached_property
     def begins_row(self) -> Flags:
-        return np.diff(self.rows, prepend=-1) > 0
+        flags = np.zeros(len(self.codes) + 1, np.bool_)
+        flags[self.bounds] = True
+        return flags[:-1]
 
     @cached_property
     def begins_word(self) -> Flags:
@@ -141,7 +196,16 @@ class Spelled:
     @cached_property
     def word_numbers(self) -> Ints:
         """Of each character; white space has that of the word before it."""
-        return np.cumsum(self.begins_word) - 1
+        return bounds_of(self.begins_word)[1:] - 1
+
+    @cached_property
+    def alphabet(self) -> tuple[Ints, Ids]:
+        """The distinct code points in order, and each character's place among them."""
+        places = np.zeros(self.codes.max(initial=0) + 1, np.int32)
+        _mark(self.codes, places)
+        codes = np.flatnonzero(places > 0)
+        places[codes] = np.arange(len(codes))
+        return codes, places.take(self.codes)
 
     @cached_property
     def places(self) -> Ints:
@@ -156,3 +220,9 @@ class Spelled:
     def words(self) -> Strings:
         last = ~self.white & np.roll(self.white | self.begins_row, -1)
         return self.between(np.flatnonzero(self.begins_word), np.flatnonzero(last) + 1)
+
+
+@kernel
+def _mark(codes: Ids, present: Ids) -> None:
+    for code in codes:
+        present[code] = 1
