@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Protocol, get_origin
 import msgspec
 import numpy as np
 
-from workbench.analysis.audit.intervals import FEWEST_LINES
+from workbench.analysis.audit.intervals import FEWEST_LINES, RESAMPLES
 from workbench.analysis.audit.measurement import Count, Measurement
 from workbench.analysis.audit.train_overlap import MEANINGS, TrainOverlap
 from workbench.core.arrays import Floats, Ints
@@ -18,7 +18,6 @@ from workbench.core.validation import convert, require
 from workbench.core.version import VERSION
 
 FORMAT = 1
-_RESAMPLES = 1000
 MEASUREMENT, OVERLAP = "measurement", "overlap"
 _MOST_BYTES = 1 << 24  # before compression; larger figures are not kept
 _SAVING_SECONDS = 3.0
@@ -103,7 +102,7 @@ def _read_measurement(data: bytes) -> Measurement:
     require(found.uses.all() and len(found.uses) <= found.size, "the uses do not fit the entries")
     for each in filter(None, (found.resampled_tokens, found.resampled_words)):
         require(
-            each.blocks >= FEWEST_LINES and len(each.sums) == _RESAMPLES, "resamples are missing"
+            each.blocks >= FEWEST_LINES and len(each.sums) == RESAMPLES, "resamples are missing"
         )
     return found
 

@@ -18,6 +18,7 @@ from workbench.analysis.audit.measurement import KEPT, CostlyWord, Measurement
 from workbench.core.arrays import Ints, with_room
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.rows import Rows
+from workbench.core.packed.string_kernels import pack
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.threads import ordered_map
@@ -70,7 +71,7 @@ class Auditor:
             size=self._size,
             pre_tokenizers=self._pre_tokenizers,
             uses=uses[uses > 0],
-            lines=units.lines.held if held_only else units.lines.count,
+            lines=units.lines.held if held_only else units.lines.total,
             bytes=int(units.texts.strings.lengths @ counts),
             unknown=int(uses[unknown].sum()),
             held_unknown=int(held_uses[unknown].sum()),
@@ -181,4 +182,11 @@ def _by_character(alphabet: Ints, sums: Ints) -> dict[str, int]:
 
 def _costly(costs: Ints, types: Strings, counts: Ints) -> list[CostlyWord]:
     words = _ranked(costs, KEPT)
-    return list(map(CostlyWord, types.take(words), costs[words].tolist(), counts[words].tolist()))
+    return list(
+        map(
+            CostlyWord,
+            pack(types.take(words)).tolist(),
+            costs[words].tolist(),
+            counts[words].tolist(),
+        )
+    )

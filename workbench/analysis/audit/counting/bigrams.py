@@ -47,7 +47,7 @@ class Bigrams:
 
 
 def pairs_across(ids: Rows, line_bounds: Ints, held: Flags, size: int) -> Ints:
-    """Each unit's first token with the one before it. `ids` are by unit, and the bounds of units."""
+    """Each unit's first token with the one before it. `ids` are by unit; lines are of units."""
     pairs = np.empty((len(ids), 3), np.int64)
     return pairs[: _across(ids.values, ids.bounds, line_bounds, held, size, pairs)]
 

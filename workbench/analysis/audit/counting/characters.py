@@ -64,11 +64,11 @@ def _make_syllable(left: int, right: int) -> bool:
 def _number_clusters(traits: Ids, begins_row: Flags, clusters: Ids) -> None:
     number, left = 0, 0
     # What the text so far ends in, for the rules that look further back than one character.
-    conjunct = linked = picture = joined_picture = half_flag = False
+    linked = picture = joined_picture = half_flag = False
     for at in range(len(traits)):
         right = traits[at]
         if begins_row[at] or (left | right) & _CONTROL:
-            conjunct = linked = picture = joined_picture = half_flag = False
+            linked = picture = joined_picture = half_flag = False
             number += 1
         elif not (
             right & (_EXTEND | _ZWJ | _SPACING_MARK)
@@ -79,9 +79,7 @@ def _number_clusters(traits: Ids, begins_row: Flags, clusters: Ids) -> None:
             or (half_flag and right & _FLAG)
         ):
             number += 1
-        conjunct = conjunct and right & (_LINKER | _IN_CONJUNCT) != 0
-        linked = conjunct and (linked or right & _LINKER != 0)
-        conjunct = conjunct or right & _CONSONANT != 0
+        linked = right & _LINKER != 0 or (linked and right & _IN_CONJUNCT != 0)
         joined_picture = picture and right & _ZWJ != 0
         picture = right & _PICTURE != 0 or (picture and right & _EXTEND != 0)
         half_flag = right & _FLAG != 0 and not half_flag

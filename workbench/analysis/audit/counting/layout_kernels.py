@@ -1,4 +1,4 @@
-"""The loops of `layout.py`, which explains their arrays. The reference is the tests' naive audit."""
+"""The loops of `layout.py`, which explains their arrays. The reference is `naive_audit.py`."""
 
 from workbench.core.arrays import Bytes, Flags, Ids, Ints
 from workbench.core.kernel import helper, kernel, read_character

@@ -1,7 +1,6 @@
 """The figures that need whole lines: round trips, intervals and bits per character."""
 
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -48,7 +47,7 @@ def measure_lines(
 ) -> LineFigures:
     """`ids` are those of each unit."""
     source, size = units.lines, len(entries.tokenizer.vocabulary)
-    if not source.count:
+    if not source.total:
         return LineFigures(0, [], None, *np.zeros((2, 0), np.int64))
     number, words = units.numbering(), units.words.of_unit
 
@@ -63,16 +62,18 @@ def measure_lines(
         sizes = np.stack([by_line.lengths, word_counts])[:, measured]
         return _Batch(lines, decoded, differences, sizes, pairs_across(by_unit, bounds, held, size))
 
-    bigrams, blocks = Bigrams(size), _Blocks(source.held if held_only else source.count)
+    bigrams, blocks = Bigrams(size), _Blocks(source.held if held_only else source.total)
     changed, examples, done = 0, list[tuple[str, str]](), 0
     for batch in ordered_map(read_back, source.read()):
-        progress.update("Reading the lines back", min(done / source.count, 1))
+        progress.update("Reading the lines back", min(done / source.total, 1))
         rows = np.flatnonzero(batch.differences != _SAME)
-        examples += (_excerpts(batch, row) for row in islice(rows, _KEPT_LINES - len(examples)))
+        examples += list(
+            _excerpts(batch, row) for row in rows[: _KEPT_LINES - len(examples)].tolist()
+        )
         changed, done = changed + len(rows), done + len(batch.lines)
         blocks.add(batch.sizes)
         bigrams.add(batch.pairs)
-    if done != source.count or blocks.added != blocks.lines:
+    if done != source.total or blocks.added != blocks.lines:
         raise WorkbenchError("A corpus was removed while it was measured, or it is damaged.")
     bigrams.add_inner(ids, units.texts.counts, units.held_counts, progress)
     return LineFigures(changed, examples, bigrams.bits(), *blocks.sums)

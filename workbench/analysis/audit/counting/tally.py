@@ -93,8 +93,6 @@ class BatchTally:
 
     def _count_characters(self, topic: str, which: Flags) -> None:
         """Under "<topic> words", each word that holds such characters counts once."""
-        if not which.any():
-            return
         times, holding = self.by_character[BY_CHARACTER.index(topic)], np.zeros_like(self.alphabet)
         costs = self._costs(topic) if topic in BY_WORD else np.zeros_like(self._weights)
         text = (self._letters, self._layout.original.word_numbers)

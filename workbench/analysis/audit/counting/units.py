@@ -32,7 +32,7 @@ _UTF8_SIZES: Ints = np.searchsorted(
 
 class LineSource(NamedTuple):
     read: Callable[[], Iterable[Strings]]
-    count: int
+    total: int
     held: int  # the one line in twenty
 
     @classmethod
@@ -45,8 +45,8 @@ class LineSource(NamedTuple):
         return cls.of_batches(list(corpus.lines()), sizes.lines)
 
     @classmethod
-    def of_batches(cls, batches: list[Strings], count: int) -> "LineSource":
-        return cls(batches.copy, count, sum(int(held_out(batch).sum()) for batch in batches))
+    def of_batches(cls, batches: list[Strings], total: int) -> "LineSource":
+        return cls(batches.copy, total, sum(int(held_out(batch).sum()) for batch in batches))
 
 
 class UnknownUnit(Exception):
@@ -80,7 +80,7 @@ class Units:
 
         counter, done = ChunkCounter(), 0
         for size, texts, held in ordered_map(cut, lines.read()):
-            progress.update("Reading the corpus", done / max(lines.count, 1))
+            progress.update("Reading the corpus", done / max(lines.total, 1))
             counter.add(texts, held)
             done += size
         found = counter.result()
