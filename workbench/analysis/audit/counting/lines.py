@@ -67,9 +67,8 @@ def measure_lines(
     for batch in ordered_map(read_back, source.read()):
         progress.update("Reading the lines back", min(done / source.total, 1))
         rows = np.flatnonzero(batch.differences != _SAME)
-        examples += list(
-            _excerpts(batch, row) for row in rows[: _KEPT_LINES - len(examples)].tolist()
-        )
+        shown = rows[: _KEPT_LINES - len(examples)].tolist()
+        examples += [_excerpts(batch, row) for row in shown]
         changed, done = changed + len(rows), done + len(batch.lines)
         blocks.add(batch.sizes)
         bigrams.add(batch.pairs)

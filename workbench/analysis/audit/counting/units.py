@@ -217,10 +217,6 @@ class Spelled:
         last = ends - 1
         return Strings(self.strings.data, self.places[starts], self.places[last] + self.sizes[last])
 
-    def words(self) -> Strings:
-        last = ~self.white & np.roll(self.white | self.begins_row, -1)
-        return self.between(np.flatnonzero(self.begins_word), np.flatnonzero(last) + 1)
-
 
 @kernel
 def _mark(codes: Ids, present: Ids) -> None:
