@@ -85,7 +85,7 @@ def languages(bench):
     from tests.support.data import GPT2, XLM_R, data_path
 
     project, folder = bench.fresh("audit.workbench"), bench.scratch / "ntrex"
-    shutil.unpack_archive(data_path("parallel", "NTREX-128.zip"), folder)
+    shutil.unpack_archive(data_path("NTREX-128.zip"), folder)
     texts = sorted(folder.rglob("newstest*.txt"))
     workbench("add", project, *texts, "--each", "--parallel")
     ours, kept, theirs = against_encoding(bench, project, texts, {"gpt2": GPT2, "xlmr": XLM_R})
