@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from workbench.analysis.audit.counting.entry_texts import EntryTexts
@@ -28,7 +29,7 @@ from workbench.tokenizer.batch.places import Placer
 from workbench.tokenizer.batch.symbols import byte_ids
 from workbench.tokenizer.tokenizer import Tokenizer
 
-_BATCH_BYTES = 1 << 19
+_BATCH_BYTES = 1 << 17
 
 
 class Auditor:
@@ -182,11 +183,5 @@ def _by_character(alphabet: Ints, sums: Ints) -> dict[str, int]:
 
 def _costly(costs: Ints, types: Strings, counts: Ints) -> list[CostlyWord]:
     words = _ranked(costs, KEPT)
-    return list(
-        map(
-            CostlyWord,
-            pack(types.take(words)).tolist(),
-            costs[words].tolist(),
-            counts[words].tolist(),
-        )
-    )
+    columns = pack(types.take(words)).tolist(), costs[words].tolist(), counts[words].tolist()
+    return msgspec.convert(list(zip(*columns, strict=True)), list[CostlyWord])  # faster than a loop

@@ -15,6 +15,7 @@ from workbench.tokenizer.spelling import ESCAPED_MARK, SPACE_MARK
 from workbench.tokenizer.tokenizer import Tokenizer
 
 _AS_IT_IS, _STRIPPED, _SPACED = range(3)
+_FORMS = 3
 
 
 class EntryTexts:
@@ -22,7 +23,10 @@ class EntryTexts:
         self.tokenizer, decoder, vocabulary = tokenizer, tokenizer.decoder, tokenizer.vocabulary
         marked, before, after = surfaces(tokenizer)
         plain = marks_as_spaces(marked) if decoder.marked_spaces else marked
-        self._forms = _forms(plain, decoder.cleans_up)
+        # An entry's forms lie side by side, so that those in use take few cache lines.
+        by_entry = np.arange(_FORMS * len(vocabulary)).reshape(_FORMS, -1).T.ravel()
+        forms = pack(_forms(plain, decoder.cleans_up).take(by_entry))
+        self._forms = forms.data, np.append(0, forms.ends)
         protected = [vocabulary.ids[t.text] for t in tokenizer.added.values() if not t.special]
         self._protected = np.zeros(len(vocabulary), np.bool_)
         self._protected[protected] = True
@@ -31,14 +35,14 @@ class EntryTexts:
 
     def decode(self, ids: Rows, expected_bytes: int) -> Strings:
         """The texts need not be valid UTF-8."""
-        decoder, forms = self.tokenizer.decoder, self._forms
+        decoder = self.tokenizer.decoder
         bounds, room = np.zeros(len(ids) + 1, np.int64), 2 * expected_bytes
         while True:
             data = np.empty(room, np.uint8)
             _decode(
                 ids.values,
                 ids.bounds,
-                (forms.data, forms.starts, forms.ends),
+                self._forms,
                 (decoder.strip_space, decoder.strip_later, decoder.join_words),
                 (self._protected, self._ends_word, self._begins_word),
                 data,
@@ -71,7 +75,7 @@ def _forms(plain: Strings, cleans_up: bool) -> Strings:
 def _decode(
     ids: Ids,
     id_bounds: Ints,
-    forms: tuple[Bytes, Ints, Ints],
+    forms: tuple[Bytes, Ints],
     rules: tuple[bool, bool, bool],
     entries: tuple[Flags, Flags, Flags],
     out: Bytes,
@@ -81,7 +85,7 @@ def _decode(
 
     What does not fit is only counted.
     """
-    data, starts, ends = forms
+    data, form_bounds = forms
     strip_space, strip_later, join_words = rules
     protected, ends_word, begins_word = entries
     size = 0
@@ -92,8 +96,9 @@ def _decode(
                 form = _SPACED
             elif strip_space and (first or (strip_later and protected[ids[at - 1]])):
                 form = _STRIPPED
-            form = form * len(protected) + ids[at]
-            if size + ends[form] - starts[form] <= len(out):
-                copy_bytes(data, starts[form], ends[form], out, size)
-            size += ends[form] - starts[form]
+            form += _FORMS * ids[at]
+            start, end = form_bounds[form], form_bounds[form + 1]
+            if size + end - start <= len(out):
+                copy_bytes(data, start, end, out, size)
+            size += end - start
         bounds[row + 1] = size

@@ -1,5 +1,6 @@
 """The figures that need whole lines: round trips, intervals and bits per character."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -46,12 +47,29 @@ def measure_lines(
     entries: EntryTexts, units: Units, ids: Rows, held_only: bool, progress: Progress
 ) -> LineFigures:
     """`ids` are those of each unit."""
-    source, size = units.lines, len(entries.tokenizer.vocabulary)
+    source = units.lines
     if not source.total:
         return LineFigures(0, [], None, *np.zeros((2, 0), np.int64))
-    number, words = units.numbering(), units.words.of_unit
+    bigrams = Bigrams(len(entries.tokenizer.vocabulary))
+    blocks = _Blocks(source.held if held_only else source.total)
+    changed, examples, done = 0, list[tuple[str, str]](), 0
+    for batch in _read_back(entries, units, ids, held_only):
+        progress.update("Reading the lines back", min(done / source.total, 1))
+        rows = np.flatnonzero(batch.differences != _SAME)
+        examples += [_excerpts(batch, row) for row in rows[: _KEPT_LINES - len(examples)].tolist()]
+        changed, done = changed + len(rows), done + len(batch.lines)
+        blocks.add(batch.sizes)
+        bigrams.add(batch.pairs)
+    if done != source.total or blocks.added != blocks.lines:
+        raise WorkbenchError("A corpus was removed while it was measured, or it is damaged.")
+    bigrams.add_inner(ids, units.texts.counts, units.held_counts, progress)
+    return LineFigures(changed, examples, bigrams.bits(), *blocks.sums)
 
-    def read_back(lines: Strings) -> _Batch:
+
+def _read_back(entries: EntryTexts, units: Units, ids: Rows, held_only: bool) -> Iterator[_Batch]:
+    number, words, size = units.numbering(), units.words.of_unit, len(entries.tokenizer.vocabulary)
+
+    def work(lines: Strings) -> _Batch:
         (numbers, bounds), held = number(lines), held_out(lines)
         measured = held if held_only else np.ones_like(held)
         word_counts = np.diff(gathered_bounds(words, numbers)[bounds])
@@ -62,20 +80,7 @@ def measure_lines(
         sizes = np.stack([by_line.lengths, word_counts])[:, measured]
         return _Batch(lines, decoded, differences, sizes, pairs_across(by_unit, bounds, held, size))
 
-    bigrams, blocks = Bigrams(size), _Blocks(source.held if held_only else source.total)
-    changed, examples, done = 0, list[tuple[str, str]](), 0
-    for batch in ordered_map(read_back, source.read()):
-        progress.update("Reading the lines back", min(done / source.total, 1))
-        rows = np.flatnonzero(batch.differences != _SAME)
-        shown = rows[: _KEPT_LINES - len(examples)].tolist()
-        examples += [_excerpts(batch, row) for row in shown]
-        changed, done = changed + len(rows), done + len(batch.lines)
-        blocks.add(batch.sizes)
-        bigrams.add(batch.pairs)
-    if done != source.total or blocks.added != blocks.lines:
-        raise WorkbenchError("A corpus was removed while it was measured, or it is damaged.")
-    bigrams.add_inner(ids, units.texts.counts, units.held_counts, progress)
-    return LineFigures(changed, examples, bigrams.bits(), *blocks.sums)
+    return ordered_map(work, units.lines.read())
 
 
 class _Blocks:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,7 @@ from workbench.corpus.texts import in_running_text
 from workbench.tokenizer.batch.chunker import Chunker
 
 SMALL_CORPUS_BYTES = 4 << 20
+_BLOCKS_AT_ONCE = 8
 # By a code point without its last seven bits.
 _UTF8_SIZES: Ints = np.searchsorted(
     [0, 0x80, 0x800, 0x10000], np.arange(0, CODE_POINTS, 0x80), "right"
@@ -41,7 +42,9 @@ class LineSource(NamedTuple):
         if corpus.counts_table:
             return cls(tuple, 0, 0)
         if sizes.bytes >= SMALL_CORPUS_BYTES:
-            return cls(corpus.lines, sizes.lines, sizes.held_out_lines)
+            return cls(
+                partial(corpus.lines, blocks=_BLOCKS_AT_ONCE), sizes.lines, sizes.held_out_lines
+            )
         return cls.of_batches(list(corpus.lines()), sizes.lines)
 
     @classmethod
