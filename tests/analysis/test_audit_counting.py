@@ -99,3 +99,13 @@ def test_a_changed_line_is_shown_around_its_first_difference(auditor):
     line = "با " * 100 + "t  m" + " با" * 100
     found = auditor.measure(units_of([line], 1), False, Progress())
     assert found.changed_examples == [(line[272:332], line.replace("  ", " ")[272:332])]
+
+
+@pytest.mark.parametrize(("between", "remedy"), [(" ", "a part of it"), ("", "longest lines")])
+def test_a_corpus_past_the_memory_budget_is_refused(cli, monkeypatch, between, remedy):
+    cli.add("a small text", "small")
+    cli.train("bpe", "--merges", 2)
+    cli.add(between.join(map(str, range(6000))), "large")
+    monkeypatch.setenv("WORKBENCH_MEMORY_MB", "1")
+    assert cli.json("audit", "bpe", "--corpus", "small")
+    assert remedy in cli.refused("audit", "bpe", "--corpus", "large")

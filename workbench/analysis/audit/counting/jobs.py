@@ -1,5 +1,6 @@
 """Measuring many tokenizers on many corpora, on every core."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -7,13 +8,17 @@ from typing import NamedTuple, TypeVar
 
 from workbench.analysis.audit.counting.units import SMALL_CORPUS_BYTES, LineSource, Units
 from workbench.analysis.audit.measure import Auditor
+from workbench.core.errors import WorkbenchError
 from workbench.core.progress import PartProgress, Progress
 from workbench.core.threads import ordered_map
 from workbench.corpus.corpus import Corpus
 from workbench.tokenizer.batch.chunker import Chunker
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
+from workbench.training.words import memory_budget
 
 T = TypeVar("T")
+# Bytes of memory, as measured under GPT-2. A unit is laid out whole, however long it is.
+_PER_UNIT, _PER_BYTE, _PER_BYTE_OF_LONGEST = 200, 10, 70
 
 
 class Job(NamedTuple):
@@ -47,7 +52,9 @@ def run_jobs(
             text = _CorpusUnits(corpus)
             for run, _ in own:
                 auditor, told = auditors[run.id], step(f"{run.name} on {corpus.name}")
-                yield Job(run, corpus, auditor, text.as_needed_by(auditor, told), told)
+                units = text.as_needed_by(auditor, told)
+                _check_memory(corpus, units)
+                yield Job(run, corpus, auditor, units, told)
 
     # A large corpus keeps every core busy by itself, and several at once would only take memory.
     small = all(corpus.sizes.bytes < SMALL_CORPUS_BYTES for _, corpus in wanted)
@@ -55,6 +62,19 @@ def run_jobs(
     for (_, corpus), found in zip(wanted, results, strict=True):
         done += corpus.sizes.bytes
         yield found
+
+
+def _check_memory(corpus: Corpus, units: Units) -> None:
+    """Training can leave out rare words, but figures without them would be wrong."""
+    lengths, budget = units.texts.strings.lengths, memory_budget()
+    for_all = _PER_UNIT * len(lengths) + _PER_BYTE * int(lengths.sum())
+    needed = for_all + _PER_BYTE_OF_LONGEST * int(lengths.max(initial=0))
+    if needed > budget:
+        remedy = "Break up its longest lines" if needed > 2 * for_all else "Measure a part of it"
+        raise WorkbenchError(
+            f"Measuring “{corpus.name}” needs about {math.ceil(needed / 1e6):,} MB of memory, and "
+            f"the budget is {budget // 10**6:,} MB. {remedy}, or raise WORKBENCH_MEMORY_MB."
+        )
 
 
 @dataclass
