@@ -18,7 +18,8 @@ def test_blocks_of_hostile_text_on_any_number_of_threads(seed, monkeypatch):
     blocks = [hostile_lines(random, size, [*SPECIALS, *"Щ語\0"]) for size in (1, 40, 40, 1, 40)]
     blocks += [[""], blocks[1], ["", " ", ""]]
     monkeypatch.setattr(line_encoding, "_SMALL_BYTES", 100)
-    monkeypatch.setattr(stream, "_MEMO_BYTES", random.choice([5000, 1 << 30]))
+    monkeypatch.setattr(stream, "_MEMO_BYTES", random.choice([5000, 1 << 20]))
+    monkeypatch.setattr(stream, "_MEMO_PARTS", random.choice([50, 10_000]))
     monkeypatch.setenv("WORKBENCH_THREADS", random.choice("1234"))
     as_tokens, template = random.random() < 0.5, random.random() < 0.5
 

@@ -100,24 +100,25 @@ def encode(
 
     tokenizer = (project := open_project(path)).tokenizer(name)
     sampled = dropout is not None or alpha is not None
-    cutter = Randomness(dropout, alpha).sampler(tokenizer.model, seed) if sampled else None
-    if threshold:
-        cutter = _thresholded(project, tokenizer, threshold, sampled)
+    sampler = Randomness(dropout, alpha).sampler(tokenizer.model, seed) if sampled else None
+    cutter = _thresholded(project, tokenizer, threshold, sampled) if threshold else None
     if template and not any(tokenizer.template_ids):
         output.print_notes([f"“{name}” has no start or end token, so --template adds nothing."])
 
     if not specials:
         tokenizer = tokenizer.without_specials
     with _stream(file) as stream:
-        if cutter:  # samples are drawn in order, one word after another
+        if cutter:
             for line in stream.lines():
                 found = tokenizer.encode(line, template=template, cutter=cutter)
                 text = " ".join(found.tokens if as_tokens else map(str, found.ids))
                 output.write_data(json.dumps(vars(found), ensure_ascii=False) if as_json else text)
         elif as_json:
-            sys.stdout.buffer.writelines(encode_to_json(tokenizer, stream, template))
+            sys.stdout.buffer.writelines(encode_to_json(tokenizer, stream, template, sampler))
         else:
-            sys.stdout.buffer.writelines(encode_to_text(tokenizer, stream, as_tokens, template))
+            sys.stdout.buffer.writelines(
+                encode_to_text(tokenizer, stream, as_tokens, template, sampler)
+            )
 
 
 @click.command()
@@ -155,9 +156,9 @@ def segment(
 
     tokenizer = (project := open_project(path)).tokenizer(name)
     randomness, corpus = Randomness(dropout, alpha), project.corpora[corpus_name]
-    cutter = randomness.sampler(tokenizer.model, seed) if randomness != Randomness() else None
+    sampler = randomness.sampler(tokenizer.model, seed) if randomness != Randomness() else None
     with output.progress_bar():
-        lines = project.segment(tokenizer, corpus, style, cutter, out)
+        lines = project.segment(tokenizer, corpus, style, sampler, out)
     result = {"files": [str(out)], "lines": lines}
     output.print_result(as_json, result, f"Wrote {counted(lines, 'line')} to {out}.")
 

@@ -155,6 +155,9 @@ class TextStream:
         places: dict[int, int] = {}  # the first bad byte of the first few lines
         count = 0
         for text in self._texts():
+            if isinstance(text, bytes):
+                yield text
+                continue
             if self._allow_nul or "\0" not in text:
                 with suppress(UnicodeEncodeError):
                     yield text.encode()
@@ -173,8 +176,11 @@ class TextStream:
                 f"({_places(places)})."
             )
 
-    def _texts(self) -> Iterator[str]:
-        """ASCII reads the same in all, so the first piece that is more decides the encoding."""
+    def _texts(self) -> Iterator[str | bytes]:
+        """ASCII reads the same in all, so the first piece that is more decides the encoding.
+
+        UTF-8 in which nothing has to change stays bytes.
+        """
         for magic, (kind, remedy) in _BINARY_KINDS.items():
             if re.match(magic, self.head):
                 raise WorkbenchError(f"{self.name} is a binary file ({kind}), not text. {remedy}")
@@ -184,12 +190,31 @@ class TextStream:
             if not decoder and (named or not self._is_ascii(piece)):
                 self.encoding = self._chosen(piece, named)
                 decoder = codecs.getincrementaldecoder(self.encoding)(_MARK_BAD)
+            after_return = line_ends.getstate()[1] & 1  # which may be half of a line end
+            if number and not after_return and (sound := self._sound_utf8(piece, decoder)):
+                yield sound
+                continue
             try:
                 text = decoder.decode(piece, final=not piece) if decoder else piece.decode()
             except UnicodeError as error:
                 title = encoding_title(self.encoding)
                 raise WorkbenchError(f"{self.name} is not {title} text: {error}.") from None
             yield line_ends.decode(text if number else text.removeprefix("\ufeff"), final=not piece)
+
+    def _sound_utf8(self, piece: bytes, decoder: codecs.IncrementalDecoder | None) -> bytes:
+        """Its whole characters; the decoder keeps the rest. Empty if it has to be decoded."""
+        if self.encoding != "utf-8" or b"\r" in piece or b"\0" in piece:
+            return b""
+        if not decoder:  # so it is ASCII
+            return piece
+        data = decoder.getstate()[0] + piece
+        try:
+            whole = codecs.utf_8_decode(data)[1]
+        except UnicodeDecodeError:
+            return b""
+        if whole:
+            decoder.setstate((data[whole:], 0))
+        return data[:whole]
 
     def _is_ascii(self, piece: bytes) -> bool:
         """UTF-16 and ISO 2022 may be written in its bytes too."""

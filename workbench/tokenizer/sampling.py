@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from random import Random
 
 from workbench.core.errors import WorkbenchError
+from workbench.tokenizer.draws import Sampler
 from workbench.tokenizer.models import MODELS
 from workbench.tokenizer.models.base import Candidate, Cutter, Model
 from workbench.tokenizer.models.dropout import DEFAULT_BUDGET
@@ -45,10 +46,10 @@ class Randomness:
         if not 0 <= (self.alpha or 0) <= 1000:
             raise WorkbenchError("Alpha must be a number from 0 to 1000.")
 
-    def sampler(self, model: Model, seed: int) -> Cutter:
-        """A cutter that draws from the distribution which `alternatives` lists."""
+    def sampler(self, model: Model, seed: int) -> Sampler:
+        """It draws from the distribution which `alternatives` lists."""
         self.check(model)
-        return model.sampler(self.amount, Random(seed))
+        return Sampler(model, self.amount, seed)
 
 
 @dataclass(frozen=True)
@@ -136,6 +137,7 @@ def sample_cuts(
     tokenizer: Tokenizer, words: list[Word], randomness: Randomness, count: int, seed: int
 ) -> Iterator[list[TokenSpan]]:
     check_work(words, count, "samples (--samples)")
-    cutter = randomness.sampler(tokenizer.model, seed)
+    randomness.check(tokenizer.model)
+    cutter = tokenizer.model.sampler(randomness.amount, Random(seed))
     for _ in range(count):
         yield [token for word in words for token in place(word, tokenizer.cut(word, cutter))]

@@ -113,10 +113,11 @@ def _rehash(old: Ints, new: Ints) -> None:
 class Interner:
     """Gives each distinct (string, flag) a number: 0 to the first, 1 to the next new one."""
 
-    def __init__(self) -> None:
-        self._slots = np.zeros((64, 3), np.int64)
-        self._arena = np.zeros(0, np.uint8)
-        self._bounds = np.zeros(1, np.int64)
+    def __init__(self, room: int = 32) -> None:
+        """With `room` for that many short strings, it need not grow until it has them."""
+        self._slots = _slots_for(room)
+        self._arena = np.zeros(16 * room, np.uint8)
+        self._bounds = np.zeros(room + 1, np.int64)
         self._size = 0
 
     def __len__(self) -> int:
@@ -155,6 +156,10 @@ class Interner:
         self._arena = with_room(self._arena, self._bounds[self._size] + strings.lengths.sum())
         self._bounds = with_room(self._bounds, most + 1)
         if most * 3 > len(self._slots) * 2:
-            slots = np.zeros((1 << (most * 3 // 2).bit_length(), 3), np.int64)
+            slots = _slots_for(most)
             _rehash(self._slots, slots)
             self._slots = slots
+
+
+def _slots_for(strings: int) -> Ints:
+    return np.zeros((1 << (strings * 3 // 2).bit_length(), 3), np.int64)

@@ -7,9 +7,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.arrays import Flags, Ints, bounds_of, repeated, sum_by
+from workbench.core.arrays import Bytes, Flags, Ints, bounds_of, repeated, sum_by
+from workbench.core.kernel import copy_bytes, kernel, prefetch
 from workbench.core.packed.string_kernels import pack
 from workbench.core.packed.strings import Strings
+
+_LOOK_AHEAD = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,3 +70,31 @@ def run_together(parts: Strings, bounds: Ints) -> Strings:
     """One string from the parts between each two bounds."""
     packed = pack(parts)
     return Strings.between(packed.data, np.append(0, packed.ends)[bounds])
+
+
+def gathered(parts: Strings, numbers: NDArray[Any], bounds: Ints) -> Strings:
+    """`run_together(parts.take(numbers), bounds)`, in two passes and no more."""
+    chosen = parts.starts, parts.ends, numbers.astype(np.int64, copy=False)
+    data, out_bounds = np.empty(_total_length(*chosen), np.uint8), np.zeros_like(bounds)
+    _gather(parts.data, *chosen, bounds, data, out_bounds)
+    return Strings.between(data, out_bounds)
+
+
+@kernel
+def _total_length(starts: Ints, ends: Ints, numbers: Ints) -> int:
+    total = 0
+    for number in numbers:
+        total += ends[number] - starts[number]
+    return total
+
+
+@kernel
+def _gather(
+    data: Bytes, starts: Ints, ends: Ints, numbers: Ints, bounds: Ints, out: Bytes, out_bounds: Ints
+) -> None:
+    size = 0
+    for row in range(len(bounds) - 1):
+        for at in range(bounds[row], bounds[row + 1]):
+            prefetch(data, starts[numbers[min(at + _LOOK_AHEAD, len(numbers) - 1)]])
+            size = copy_bytes(data, starts[numbers[at]], ends[numbers[at]], out, size)
+        out_bounds[row + 1] = size

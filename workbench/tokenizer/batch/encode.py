@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Flags, Ids, Ints
+from workbench.core.arrays import Flags, Ids, Ints, bounds_of
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.rows import Rows
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.threads import ordered_map
 from workbench.tokenizer.batch.words import WordCounter, respell
+from workbench.tokenizer.models.vocabulary import Vocabulary
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.tokenizer.tokenizer import Tokenizer
 
@@ -69,8 +70,15 @@ class BatchEncoder:
             ids.append(found)
             lengths.append(np.diff(bounds))
             progress.update("Cutting words", done / len(ordinary))
-        if not added.any():
-            return Rows.join(ids, lengths)
-        whole = np.array([self._tokenizer.vocabulary.ids[text] for text in words.take(added)])
-        joined = Rows.join([*ids, whole], [*lengths, np.ones(len(whole), np.int64)])
-        return joined.take(np.argsort(np.argsort(added, kind="stable"), kind="stable"))
+        return with_added(self._tokenizer.vocabulary, Rows.join(ids, lengths), words, added)
+
+
+def with_added(vocabulary: Vocabulary, ordinary: Rows, words: Strings, added: Flags) -> Rows:
+    """The ids of all the words, from the ids of those that are no added tokens."""
+    rows = np.flatnonzero(added)
+    if not len(rows):
+        return ordinary
+    whole = [vocabulary.ids[text] for text in words.take(rows)]
+    places = rows - np.arange(len(rows))  # among the ordinary words
+    values = np.insert(ordinary.values, ordinary.bounds[places], whole)
+    return Rows(values, bounds_of(np.insert(ordinary.lengths, places, 1)))

@@ -10,7 +10,9 @@ from workbench.core.arrays import Ints
 from workbench.core.packed.rows import Rows, run_together
 from workbench.core.packed.string_kernels import code_points, pack
 from workbench.core.packed.strings import Strings
-from workbench.tokenizer.batch.places import PlacedLines, Placer
+from workbench.tokenizer.batch.places import PlacedLines
+from workbench.tokenizer.batch.samples import line_placer
+from workbench.tokenizer.draws import Sampler
 from workbench.tokenizer.tokenizer import Tokenizer, outer_spaces
 
 _COMMA = ", "
@@ -21,9 +23,13 @@ _as_json = json.JSONEncoder(ensure_ascii=False).encode
 class EncodingWriter:
     """Any thread may call it."""
 
-    def __init__(self, tokenizer: Tokenizer, template: bool) -> None:
+    def __init__(
+        self, tokenizer: Tokenizer, template: bool, sampler: Sampler | None = None
+    ) -> None:
         self._tokenizer, tokens = tokenizer, tokenizer.vocabulary.tokens
-        self._place = Placer(replace(tokenizer, pipeline=tokenizer.pipeline.for_offsets)).lines
+        self._place = line_placer(
+            replace(tokenizer, pipeline=tokenizer.pipeline.for_offsets), sampler
+        )
         self._start, self._end = tokenizer.template_ids if template else ([], [])
         self._ids = Strings.of(f"{token_id}{_COMMA}" for token_id in range(len(tokens)))
         self._tokens = Strings.of(_as_json(token) + _COMMA for token in tokens)
@@ -31,8 +37,8 @@ class EncodingWriter:
         self._added = np.zeros(len(tokens), np.bool_)
         self._added[[tokenizer.vocabulary.ids[text] for text in tokenizer.added]] = True
 
-    def __call__(self, lines: Strings) -> bytes:
-        placed = self._with_template(self._as_offsets(lines, self._place(lines)))
+    def __call__(self, lines: Strings, first: int = 0) -> bytes:
+        placed = self._with_template(self._as_offsets(lines, self._place(lines, first)))
         ids, bounds = placed.ids.values, placed.ids.bounds
         pairs = np.stack([2 * placed.starts, 2 * placed.ends + 1], axis=1).ravel()
         present = np.bincount(pairs) > 0

@@ -1,7 +1,8 @@
 """Which bytes of its word each token covers. The kernels that cut words give only ids."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import accumulate
 
 import numpy as np
@@ -18,6 +19,8 @@ from workbench.tokenizer.models.base import Cutter
 from workbench.tokenizer.models.vocabulary import Piece
 from workbench.tokenizer.tokenizer import Tokenizer
 
+RowCutter = Callable[[int, str], list[Piece]]
+
 
 class ExtentFinder:
     """`cutter` is what cut the words, if the model did not."""
@@ -28,8 +31,13 @@ class ExtentFinder:
         spelled = marks_as_spaces(spelled) if respell == "spaces" else spelled
         self._spellings = spelled.data, np.append(0, spelled.ends)
 
-    def __call__(self, words: Strings, added: Flags, ids: Rows) -> tuple[Ints, Ints]:
-        """A start and an end for each id, in bytes of its word, which is not yet respelled."""
+    def __call__(
+        self, words: Strings, added: Flags, ids: Rows, cut_row: RowCutter | None = None
+    ) -> tuple[Ints, Ints]:
+        """A start and an end for each id, in bytes of its word, which is not yet respelled.
+
+        `cut_row` is what cut the words, if their cuts depend on where they stand.
+        """
         unknown = self._tokenizer.vocabulary.unknown_id
         ends, fits = np.zeros(len(ids.values), np.int64), np.zeros(len(words), np.bool_)
         text, tokens = (words.data, words.starts, words.ends), (ids.values, ids.bounds)
@@ -42,14 +50,15 @@ class ExtentFinder:
         for row in np.flatnonzero(~fits & ~added & (ids.lengths > 0)).tolist():
             current_progress().check()
             places = slice(ids.bounds[row], ids.bounds[row + 1])
-            starts[places], ends[places] = zip(*self._traced(words[row]), strict=True)
+            cut = partial(cut_row, row) if cut_row else self._cut
+            starts[places], ends[places] = zip(*self._traced(words[row], cut), strict=True)
         return starts, ends
 
-    def _traced(self, word: str) -> Iterator[tuple[int, int]]:
+    def _traced(self, word: str, cut: Cutter) -> Iterator[tuple[int, int]]:
         """The way that always works, for the few words that their tokens do not spell."""
         spelled = self._tokenizer.pipeline.spell(Aligned.of(word)).text
         sizes = [1] * len(spelled) if len(spelled) > len(word) else [len(c.encode()) for c in word]
-        pieces, places, done = self._cut(spelled), [0, *accumulate(sizes)], 0
+        pieces, places, done = cut(spelled), [0, *accumulate(sizes)], 0
         for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
             start, end = max(places[piece.start], done), places[piece.end]
             shared = following is not None and following.start < piece.end  # of one character

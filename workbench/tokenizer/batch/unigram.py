@@ -16,7 +16,7 @@ from workbench.tokenizer.models.lattice import UNKNOWN
 from workbench.tokenizer.models.unigram import Unigram
 
 # A piece: the byte at which it starts, and its node while it is open or its entry once it is not.
-_PIECE = np.dtype([("start", "i4"), ("what", "i4")], align=True)
+PIECE = np.dtype([("start", "i4"), ("what", "i4")], align=True)
 
 
 class UnigramEncoder:
@@ -33,7 +33,7 @@ class UnigramEncoder:
 
     def __call__(self, words: Strings) -> tuple[Ids, Ints]:
         positions = int(words.lengths.max(initial=0)) + 1
-        last, opened = np.empty((2, positions), _PIECE)
+        last, opened = np.empty((2, positions), PIECE)
         scratch = np.empty(positions, self._precision), last, opened
         ids = np.empty(int(words.lengths.sum()), np.int32)
         bounds = np.zeros(len(words) + 1, np.int64)
@@ -80,6 +80,28 @@ def _forward(
         at, count = end, kept
 
 
+@helper
+def write_path(
+    word: Bytes, last: Records, fallback_bytes: Ids, unknown: int, ids: Ids, size: int
+) -> int:
+    """Append the path's ids, and return their new size. It is read from its end, then turned."""
+    first, end, before_unknown = size, len(word), False
+    while end:
+        start, entry = last[end]["start"], last[end]["what"]
+        if entry == UNKNOWN and len(fallback_bytes):
+            for at in range(end - 1, start - 1, -1):
+                ids[size] = fallback_bytes[word[at]]
+                size += 1
+        elif entry != UNKNOWN or not before_unknown:
+            ids[size] = unknown if entry == UNKNOWN else entry
+            size += 1
+        end, before_unknown = start, entry == UNKNOWN
+    for offset in range((size - first) // 2):
+        left, right = first + offset, size - 1 - offset
+        ids[left], ids[right] = ids[right], ids[left]
+    return size
+
+
 @kernel
 def _encode(
     data: Bytes,
@@ -101,19 +123,5 @@ def _encode(
         word = data[starts[row] : ends[row]]
         if len(word):
             _forward(word, trie, scores, unknown_score, best, last, opened)
-        # The path is read from its end, and then turned round.
-        end, before_unknown = len(word), False
-        while end:
-            start, entry = last[end]["start"], last[end]["what"]
-            if entry == UNKNOWN and len(fallback_bytes):
-                for at in range(end - 1, start - 1, -1):
-                    ids[size] = fallback_bytes[word[at]]
-                    size += 1
-            elif entry != UNKNOWN or not before_unknown:
-                ids[size] = unknown if entry == UNKNOWN else entry
-                size += 1
-            end, before_unknown = start, entry == UNKNOWN
-        for offset in range((size - bounds[row]) // 2):
-            left, right = bounds[row] + offset, size - 1 - offset
-            ids[left], ids[right] = ids[right], ids[left]
+        size = write_path(word, last, fallback_bytes, unknown, ids, size)
         bounds[row + 1] = size

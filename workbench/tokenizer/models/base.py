@@ -20,6 +20,9 @@ Cutter = Callable[[str], list[Piece]]
 # Many words in, and their ids out with the bounds of each word's.
 WordEncoder = Callable[[Strings], tuple[Ids, Ints]]
 
+# Distinct words, which of them each occurrence is, and its key (see `Sampler`) in. Each
+# occurrence's ids out.
+WordSampler = Callable[[Strings, Ints, Ints], tuple[Ids, Ints]]
 NO_TIER = -1
 # One merge. Merges of one tier are equally early, so of those the leftmost goes first.
 MERGE = np.dtype([("left", "i4"), ("right", "i4"), ("result", "i4"), ("tier", "i4")])
@@ -136,6 +139,18 @@ class Model(ABC):
     def sampler(self, amount: float | None, random: Random) -> Cutter:
         """Draws from the distribution that `candidates` lists."""
         return self.tokenize
+
+    def batch_sampler(self, amount: float | None) -> WordSampler:
+        """`sampler` as a kernel. Given `Draws`, the two draw the same cuts."""
+        from workbench.core.packed.rows import Rows
+
+        encode = self.batch_encoder()
+
+        def unchanged(words: Strings, numbers: Ints, keys: Ints) -> tuple[Ids, Ints]:
+            ids = Rows(*encode(words)).take(numbers)
+            return ids.values, ids.bounds
+
+        return unchanged
 
     def candidates(
         self, word: str, amount: float | None, best: int, budget: int

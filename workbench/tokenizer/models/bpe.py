@@ -22,6 +22,7 @@ from workbench.tokenizer.models.base import (
     Node,
     WordEncoder,
     WordExplanation,
+    WordSampler,
 )
 from workbench.tokenizer.models.dropout import outcomes
 from workbench.tokenizer.models.vocabulary import Piece, Vocabulary
@@ -116,6 +117,11 @@ class Bpe(Model):
         if not amount:
             return self.tokenize
         return lambda word: [node.piece for node in self.trace(word, amount, random)]
+
+    def batch_sampler(self, amount: float | None) -> WordSampler:
+        from workbench.tokenizer.batch.bpe import BpeSampler
+
+        return BpeSampler(self, amount) if amount else super().batch_sampler(amount)
 
     def candidates(
         self, word: str, amount: float | None, best: int, budget: int

@@ -18,6 +18,7 @@ from workbench.tokenizer.models.base import (
     Model,
     WordEncoder,
     WordExplanation,
+    WordSampler,
 )
 from workbench.tokenizer.models.lattice import UNKNOWN, Edge, Lattice, rounded_to_32_bits
 from workbench.tokenizer.models.vocabulary import Piece, Vocabulary
@@ -105,6 +106,11 @@ class Unigram(Model):
         lattice = partial(self.lattice, alpha=amount)
         kept = lru_cache(_KEPT_LATTICES)(lattice)  # building one costs more than drawing
         return lambda word: (kept if len(word) < _RARE_LENGTH else lattice)(word).sample(random)
+
+    def batch_sampler(self, amount: float | None) -> WordSampler:
+        from workbench.tokenizer.batch.lattice import UnigramSampler
+
+        return UnigramSampler(self, 1.0 if amount is None else amount)
 
     def candidates(
         self, word: str, amount: float | None, best: int, budget: int
