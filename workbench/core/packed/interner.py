@@ -20,11 +20,16 @@ _STEP = 1 << 16  # strings for each kernel call, all of which might be new
 
 
 @helper
+def _first_bytes(value: int, size: int) -> int:
+    return value & ((1 << (4 * size) << (4 * size)) - 1)  # two shifts, as one by 64 is undefined
+
+
+@helper
 def _read(data: Bytes, start: int, end: int) -> int:
     """Up to eight bytes as one number."""
     size = max(0, min(end - start, 8))
-    if start + 8 <= len(data):  # two shifts, since one by 64 is undefined
-        return load64(data, start) & ((1 << (4 * size) << (4 * size)) - 1)
+    if start + 8 <= len(data):
+        return _first_bytes(load64(data, start), size)
     value = 0
     for offset in range(size):
         value |= int(data[start + offset]) << (8 * offset)
@@ -32,11 +37,16 @@ def _read(data: Bytes, start: int, end: int) -> int:
 
 
 @helper
-def _tail(data: Bytes, start: int, end: int) -> int:
+def _key(data: Bytes, start: int, end: int) -> tuple[int, int]:
+    """The head and the tail."""
+    if end - start <= 16 and start + 16 <= len(data):
+        size = min(end - start, 8)
+        head = _first_bytes(load64(data, start), size)
+        return head, _first_bytes(load64(data, start + 8), end - start - size)
     tail = _read(data, start + 8, end)
     for at in range(start + 16, end, 8):
         tail = mix(tail) ^ _read(data, at, end)
-    return tail
+    return _read(data, start, end), tail
 
 
 @helper
@@ -71,7 +81,7 @@ def _intern(
         group = min(_GROUP, len(starts) - first)
         for member in range(group):
             start, end = starts[first + member], ends[first + member]
-            head, tail = _read(data, start, end), _tail(data, start, end)
+            head, tail = _key(data, start, end)
             label = ((end - start) * 2 + flags[first + member]) << 32
             keys[member, HEAD], keys[member, TAIL], keys[member, LABEL] = head, tail, label
             keys[member, HOME] = slot = _home(head, tail, label, slots)
@@ -81,6 +91,12 @@ def _intern(
             start, end = starts[first + member], ends[first + member]
             head, tail, label = keys[member, HEAD], keys[member, TAIL], keys[member, LABEL]
             slot = keys[member, HOME]
+            # Most strings are short and in their first slot. Testing that at once saves a third.
+            found = slots[slot, LABEL]
+            other = (slots[slot, HEAD] ^ head) | (slots[slot, TAIL] ^ tail) | (found ^ label) >> 32
+            if not other and found and end - start <= 16:
+                numbers[first + member] = (found & _NUMBER_MASK) - 1
+                continue
             while slots[slot, LABEL] and not (
                 slots[slot, HEAD] == head
                 and slots[slot, TAIL] == tail

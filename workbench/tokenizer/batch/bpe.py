@@ -9,8 +9,8 @@ from itertools import chain
 
 import numpy as np
 
-from workbench.core.arrays import Ids, Ints, Records, bounds_of
-from workbench.core.kernel import EMPTY, helper, kernel, pair_key, pair_slot, pair_table
+from workbench.core.arrays import Bytes, Ids, Ints, Records, bounds_of
+from workbench.core.kernel import EMPTY, helper, kernel, mix, pair_key, pair_slot, pair_table
 from workbench.core.packed.string_kernels import code_points
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import cancellable
@@ -23,6 +23,9 @@ _LINK = np.dtype([("following", "i4"), ("preceding", "i4"), ("result", "i4")], a
 _NO_MERGE = (1 << 63) - 1
 _LOW = 0xFFFFFFFF
 _WINNER = 1
+# The table of merges, and a bit for each pair's hash. Most pairs are no merge, and the bits, which
+# stay in the processor's cache, say so sooner.
+_Ranks = tuple[Ints, Bytes]
 _BARRIER = (1 << 31) - 1  # a symbol that is in no merge, and is no token
 
 
@@ -80,10 +83,11 @@ class BpeSampler:
         return np.insert(symbols, bounds[1:], _BARRIER), bounds[firsts] + firsts
 
 
-def _rank_table(model: Bpe) -> Ints:
+def _rank_table(model: Bpe) -> _Ranks:
     merges = np.array(model.merges, np.int32).reshape(-1, 3)
     priorities = np.arange(len(merges)) if model.tiers is None else model.tiers
-    ranks = pair_table(len(merges))
+    table = pair_table(len(merges))
+    ranks = table, np.zeros(len(table), np.uint8)
     _index(merges, priorities.astype(np.int64), ranks)
     return ranks
 
@@ -108,21 +112,34 @@ def _take_whole(codes: Ids, code_bounds: Ints, trie: Records, symbols: Ids, boun
         start, bounds[row + 1] = end, size
 
 
+@helper
+def _bit_of(key: int, bits: Bytes) -> tuple[int, int]:
+    """Which byte, and which of its bits."""
+    hashed = mix(key)
+    return hashed >> 3 & (len(bits) - 1), 1 << (hashed & 7)
+
+
 @kernel
-def _index(merges: Ids, priorities: Ints, ranks: Ints) -> None:
+def _index(merges: Ids, priorities: Ints, ranks: _Ranks) -> None:
     """Map each pair to its priority and its result, packed into one number."""
+    table, bits = ranks
     for rank in range(len(merges)):
         key = pair_key(merges[rank, 0], merges[rank, 1])
-        slot = pair_slot(ranks, key)
-        ranks[slot, 0], ranks[slot, 1] = key, pair_key(priorities[rank], merges[rank, 2])
+        slot, (byte, bit) = pair_slot(table, key), _bit_of(key, bits)
+        table[slot, 0], table[slot, 1] = key, pair_key(priorities[rank], merges[rank, 2])
+        bits[byte] |= bit
 
 
 @helper
-def _offer(word: Ids, at: int, following: int, ranks: Ints, links: Records) -> int:
+def _offer(word: Ids, at: int, following: int, ranks: _Ranks, links: Records) -> int:
     """The leaf for the merge that starts at a position. Its result is noted in the links."""
     if following == len(word):
         return _NO_MERGE
-    rank = ranks[pair_slot(ranks, pair_key(word[at], word[following])), 1]
+    (table, bits), key = ranks, pair_key(word[at], word[following])
+    byte, bit = _bit_of(key, bits)
+    if not bits[byte] & bit:
+        return _NO_MERGE
+    rank = table[pair_slot(table, key), 1]
     links[at]["result"] = rank & _LOW
     return _NO_MERGE if rank == EMPTY else rank & ~_LOW | at
 
@@ -137,7 +154,7 @@ def _replay(tree: Ints, node: int, value: int) -> None:
 
 
 @helper
-def _begin(word: Ids, ranks: Ints, links: Records, tree: Ints) -> None:
+def _begin(word: Ids, ranks: _Ranks, links: Records, tree: Ints) -> None:
     size = len(word)  # and the number of the first leaf
     for at in range(size):
         links[at]["following"], links[at]["preceding"] = at + 1, at - 1
@@ -147,7 +164,7 @@ def _begin(word: Ids, ranks: Ints, links: Records, tree: Ints) -> None:
 
 
 @helper
-def _join(word: Ids, at: int, ranks: Ints, links: Records, tree: Ints) -> int:
+def _join(word: Ids, at: int, ranks: _Ranks, links: Records, tree: Ints) -> int:
     """Make the merge that starts at a position. Returns the position after its result."""
     size, before, right = len(word), links[at]["preceding"], links[at]["following"]
     after = links[right]["following"]
@@ -160,7 +177,7 @@ def _join(word: Ids, at: int, ranks: Ints, links: Records, tree: Ints) -> int:
 
 
 @helper
-def _merge(word: Ids, ranks: Ints, at_once: bool, links: Records, tree: Ints) -> None:
+def _merge(word: Ids, ranks: _Ranks, at_once: bool, links: Records, tree: Ints) -> None:
     _begin(word, ranks, links, tree)
     size, turn, after = len(word), 0, len(word)
     while size and tree[_WINNER] != _NO_MERGE:
@@ -174,7 +191,7 @@ def _merge(word: Ids, ranks: Ints, at_once: bool, links: Records, tree: Ints) ->
 
 @helper
 def _merge_by_chance(
-    word: Ids, key: int, ranks: Ints, dropout: float, links: Records, tree: Ints, dropped: Ints
+    word: Ids, key: int, ranks: _Ranks, dropout: float, links: Records, tree: Ints, dropped: Ints
 ) -> None:
     _begin(word, ranks, links, tree)
     size, waiting = len(word), 0
@@ -196,7 +213,7 @@ def _merge_by_chance(
 def _encode(
     symbols: Ids,
     bounds: Ints,
-    ranks: Ints,
+    ranks: _Ranks,
     at_once: bool,
     links: Records,
     tree: Ints,
@@ -219,7 +236,7 @@ def _sample(
     bounds: Ints,
     numbers: Ints,
     keys: Ints,
-    ranks: Ints,
+    ranks: _Ranks,
     dropout: float,
     links: Records,
     tree: Ints,
