@@ -74,6 +74,7 @@ def test_any_blocks_and_threads_draw_what_plain_python_draws(seed, monkeypatch):
         for number, line in enumerate(lines)
     ]
     monkeypatch.setattr(line_encoding, "_SMALL_BYTES", random.choice([1, 200]))
+    monkeypatch.setattr(line_encoding, "_BATCH_BYTES", random.choice([200, 1 << 20]))
     monkeypatch.setenv("WORKBENCH_THREADS", random.choice("1234"))
     edges = [0, 1, *sorted(random.sample(range(2, len(lines)), 4)), len(lines)]
     blocks = ["".join(f"{line}\n" for line in lines[a:b]).encode() for a, b in pairwise(edges)]

@@ -13,6 +13,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 Written = bytes | memoryview
 Writer = Callable[[Strings, int], Written]  # is given lines, and the number of the first
 _SMALL_BYTES = 100_000  # below this, plain Python finishes before the kernels have loaded
+_BATCH_BYTES = 550_000  # half a block, since each thread needs forty times as much memory
 
 
 def encode_to_text(
@@ -86,5 +87,6 @@ def _written(
             yield plain(line, sampler.line_cutter(done) if sampler else None).encode() + b"\n"
             done += 1
     if block:
-        batches = map(Strings.lines_of, chain([block], rest))
+        whole = map(Strings.lines_of, chain([block], rest))
+        batches = (lines.take(rows) for lines in whole for rows in lines.batches(_BATCH_BYTES))
         yield from (text for text, _ in write_batches(in_batches(), batches, done))

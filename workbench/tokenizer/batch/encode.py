@@ -65,8 +65,10 @@ class BatchEncoder:
         def work(rows: slice) -> tuple[int, Ids, Ints]:
             return rows.stop, *self._encode(respell(self._tokenizer.pipeline, ordinary.take(rows)))
 
-        ids, lengths = [], []
-        for done, found, bounds in ordered_map(work, ordinary.batches(1 << 18)):
+        ids, lengths, batches = [], [], list(ordinary.batches(1 << 18))
+        # Few words are cut here: a new thread has a cold cache, and keeps memory of its own.
+        cut = ordered_map(work, batches) if len(batches) > 1 else map(work, batches)
+        for done, found, bounds in cut:
             ids.append(found)
             lengths.append(np.diff(bounds))
             progress.update("Cutting words", done / len(ordinary))
