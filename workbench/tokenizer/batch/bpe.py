@@ -68,10 +68,10 @@ class BpeSampler:
         lengths = np.diff(bounds)
         longest = int(lengths.max(initial=0))
         links, tree = np.empty(longest + 1, _LINK), np.empty(2 * longest, np.int64)
-        scratch = links, tree, np.empty(longest, np.int64)
+        dropped: Ints = np.empty(longest, np.int64)
         ids = np.empty(lengths[numbers].sum(), np.int32)
         out_bounds = np.zeros(len(numbers) + 1, np.int64)
-        _sample(symbols, bounds, numbers, keys, *self._rules, *scratch, ids, out_bounds)
+        _sample(symbols, bounds, numbers, keys, *self._rules, links, tree, dropped, ids, out_bounds)
         return ids[: out_bounds[-1]], out_bounds
 
     def _symbols(self, words: Strings) -> tuple[Ids, Ints]:
