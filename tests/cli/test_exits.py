@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.support.child import cap_files
+from tests.support.child import cap_files, needs_fork
 from tests.support.cli import invoke
 from tests.support.data import ROOT
 from tests.support.projects import current_project
@@ -80,6 +80,7 @@ def start(*arguments, unbuffered="", **options):
     return subprocess.run(command, cwd=ROOT, env=environment, stderr=subprocess.PIPE, **options)
 
 
+@needs_fork
 @pytest.mark.parametrize("unbuffered", ["", "1"])
 def test_output_that_falls_short_is_an_error(cli, unbuffered):
     text = cli.write("text.txt", "the reader reads\n" * 9000)

@@ -13,7 +13,10 @@ from typing import Any, NamedTuple
 
 import pytest
 
-resource = pytest.importorskip("resource", reason="It needs fork and setrlimit.")
+if sys.platform != "win32":
+    import resource
+
+needs_fork = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no fork or setrlimit.")
 _PATIENCE = 1200  # seconds, against a hang
 _NOBODY = 65534
 
@@ -27,6 +30,8 @@ class Ended(NamedTuple):
 
 def in_child(work):
     """An exception in `work` fails the test."""
+    if sys.platform == "win32":
+        pytest.skip(needs_fork.kwargs["reason"])
     with tempfile.TemporaryFile() as answer:
         if not (pid := os.fork()):
             try:
