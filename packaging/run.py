@@ -97,7 +97,8 @@ def make_environment() -> None:
 
 def install(extras: Sequence[str]) -> None:
     say("Installing Python packages; later launches skip this.")
-    pip = [str(PYTHON), "-P", "-m", "pip", "install", "--disable-pip-version-check"]
+    # In Windows' own encoding, pip could not write a path such as C:\Users\سارا to a log.
+    pip = [str(PYTHON), "-P", "-Xutf8", "-m", "pip", "install", "--disable-pip-version-check"]
     if not succeeds([*pip, "-c", str(CONSTRAINTS), "-e", f"{ROOT}[{','.join(extras)}]"]):
         raise SetupError("pip failed; see above. Set-up needs the network. Run again to retry.")
 

@@ -3,8 +3,8 @@
     python3 packaging/wine.py            the short choice of tests
     python3 packaging/wine.py ARGS...    run.py ARGS, such as: test tests/corpus
 
-It needs git and micromamba, and installs Debian's Wine if it can. All else is kept in the folder
-that WORKBENCH_WINE names, by default in the user's cache, where the checkout is copied too.
+It needs git, binutils and micromamba, and installs Debian's Wine if it can. All else, with a copy
+of the checkout, goes into ~/.cache/workbench-wine, or the folder that WORKBENCH_WINE names.
 """
 
 import os
@@ -15,7 +15,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from system_packages import apt_install, say
+from system_packages import apt_install, provide_qt, say
 
 ROOT = Path(__file__).resolve().parent.parent
 FOLDER = Path(os.environ.get("WORKBENCH_WINE") or Path.home() / ".cache/workbench-wine").resolve()
@@ -23,7 +23,7 @@ PYTHON = FOLDER / "python" / "python.exe"
 COPY = FOLDER / "کارگاه من"  # a space, and letters that Windows-1252 lacks
 CONSTRAINTS = Path("packaging", "constraints.txt")
 QT = "PySide6-Essentials==6.8.3"  # later ones need Windows' own ICU library, which Wine 8 lacks
-SHORT = ("test", "-n0", "-m", "", "tests/shipping", "tests/project/test_storage.py")
+SHORT = ("test", "-n0", "-m", "", "tests/shipping", "tests/cli/test_exits.py")
 ENVIRONMENT = os.environ | {
     "LC_ALL": "C.UTF-8",  # of file names
     "PIP_COMPILE": "0",  # most modules are never imported
@@ -72,10 +72,20 @@ def copy_checkout() -> None:
         data.symlink_to(ROOT.parent / "shared")
 
 
+def provide_random_numbers() -> None:
+    """Libraries written in Rust call a function that Wine 8 has only under its older name."""
+    library = FOLDER / "prefix/drive_c/windows/system32/bcryptprimitives.dll"
+    if not library.exists():
+        exports = FOLDER / "forward.def"
+        exports.write_text("EXPORTS\nProcessPrng = advapi32.SystemFunction036\n", "ascii")
+        subprocess.check_call(["ld", "-m", "i386pep", "--shared", "-e0", "-o", library, exports])
+
+
 def main(arguments: Sequence[str]) -> int:
     if not (shutil.which("wine") or apt_install(["wine", "wine64"])):
         say("Install Wine first. On Debian: sudo apt-get install wine wine64")
         return 1
+    provide_qt(window=False)  # for its fonts
     if not PYTHON.exists():
         if not shutil.which("micromamba"):
             say("Install micromamba first. It fetches Python for Windows.")
@@ -83,7 +93,10 @@ def main(arguments: Sequence[str]) -> int:
         create = ["micromamba", "create", "-y", "-q", "-p", str(PYTHON.parent)]
         subprocess.check_call([*create, "--platform", "win-64", "-c", "conda-forge", "python=3.11"])
     copy_checkout()
-    return wine("winecfg", "-v", "win10") or wine(PYTHON, "packaging/run.py", *(arguments or SHORT))
+    if failed := wine("winecfg", "-v", "win10"):
+        return failed
+    provide_random_numbers()
+    return wine(PYTHON, "packaging/run.py", *(arguments or SHORT))
 
 
 if __name__ == "__main__":

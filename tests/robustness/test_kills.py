@@ -16,10 +16,11 @@ from random import Random
 
 import pytest
 
-from tests.support.child import cap_files, in_child
+from tests.support.child import cap_files, in_child, needs_fork
 from tests.support.operations import OPERATIONS, PROJECT, contents, lay_out, renew, run
 from workbench.core.scratch import sweep
 
+pytestmark = needs_fork
 KILLS = max(3, -(-int(os.environ.get("WORKBENCH_KILLS") or 0) // len(OPERATIONS)))
 BACKUP = "old.backup-v1.workbench"
 _WRITES = {"commit", "close", "backup", "write", "fsync", "replace", "rename", "link", "__exit__"}

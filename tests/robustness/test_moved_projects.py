@@ -105,6 +105,7 @@ def test_the_log_of_a_crash_goes_with_its_own_project(cli, other):
     assert not list(cli.folder.glob("*-wal"))
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows does not move a file that is open.")
 def test_what_was_saved_follows_a_project_that_is_moved_while_it_is_read(cli, other):
     project, moved = Project.open(cli.project), cli.folder / "elsewhere" / "moved"
     with project.read():
@@ -142,6 +143,7 @@ def test_a_share_gets_no_write_ahead_log_and_can_be_read_during_a_write(cli, mon
     assert mode() == "wal"
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no table of mounts.")
 def test_the_innermost_mount_says_whether_a_folder_is_shared(monkeypatch):
     mounts = [("/", "ext4"), ("/n", "autofs"), ("/n", "nfs4"), ("/n/a", "tmpfs"), ("/w", "cifs")]
     monkeypatch.setattr(shares, "_mounts", lambda: mounts)

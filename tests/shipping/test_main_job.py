@@ -46,6 +46,7 @@ def test_from_notepad_files_to_an_export_and_a_report(tmp_path):
 
     theirs = Tokenizer.from_file(str(folder / "واژگان نو.json")).encode_batch(lines)
     assert [list(map(int, row.split())) for row in ids.splitlines()] == [e.ids for e in theirs]
+    assert run("decode", "باز", stdin=ids.encode()).splitlines() == lines
     assert "한국어 글" in run("audit", "کره‌ای", "باز")
     assert "نیست.txt" in run("add", "نیست.txt", fails=True)
 

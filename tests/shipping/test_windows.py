@@ -35,7 +35,7 @@ def test_one_open_file_keeps_the_whole_folder_as_it_was(cli, monkeypatch, held):
         assert f"{held}: it is open" in cli.refused("export", "second", *export)
 
 
-@pytest.mark.parametrize("name", ["mine:2.csv", "what?.csv", "mine.", "NUL", "con.csv"])
+@pytest.mark.parametrize("name", ["mine:2.csv", "what?.csv", "mine.", "NUL", "prn.csv"])
 def test_a_name_that_windows_would_take_for_something_else(cli, name):
     current_project(cli.project)
     cli.write("mine", "not to be replaced")

@@ -1,15 +1,25 @@
 """The command line, run in this process."""
 
 import json
+import sys
+from contextlib import contextmanager
 
 from click.testing import CliRunner
 
 from workbench.cli.main import workbench
 
 
+class _Runner(CliRunner):
+    @contextmanager
+    def isolation(self, *arguments, **options):
+        with super().isolation(*arguments, **options) as streams:
+            sys.stdout.reconfigure(newline="\n")  # as `main` does, for Windows
+            yield streams
+
+
 def invoke(*arguments, stdin=None):
     """click's result. An exception that a user would see as a traceback is raised."""
-    return CliRunner().invoke(workbench, list(map(str, arguments)), stdin, catch_exceptions=False)
+    return _Runner().invoke(workbench, list(map(str, arguments)), stdin, catch_exceptions=False)
 
 
 class Cli:

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import shutil
 import sys
 from collections.abc import Callable, Iterator
@@ -27,6 +28,12 @@ _CAUSES = {
     errno.EPERM: _READ_ONLY,
     errno.EROFS: _READ_ONLY,
 }
+# After a colon, Windows would write into a hidden part of another file.
+_NO_WINDOWS_NAME = re.compile(
+    r'[\x00-\x1f<>:"|?*]|[^.]\.+$| $|^(con|prn|aux|nul|com[1-9]|lpt[1-9])(\.|$)', re.IGNORECASE
+)
+_SHARING_VIOLATION = 32
+_WINDOWS_PATH = 248  # characters, for a folder; a file may have twelve more
 Guard = Callable[[Path], None]  # asked about every file that is to be written; refuses by raising
 _guards: list[Guard] = []
 _own_guard: ContextVar[Guard | None] = ContextVar("guard", default=None)
@@ -113,6 +120,8 @@ def _writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         cause = _CAUSES.get(error.errno or 0, error.strerror or error)
+        if os.name == "nt" and len(str(error.filename)) >= _WINDOWS_PATH:  # it says "not found"
+            cause = "the path is too long for Windows. Choose a shorter name or another folder"
         raise WorkbenchError(f"Cannot write {path}: {cause}.") from error
 
 
@@ -122,6 +131,11 @@ def _guard(path: Path) -> None:
 
 
 def _check_place(path: Path, folder: bool) -> None:
+    if os.name == "nt" and _NO_WINDOWS_NAME.search(path.name):
+        raise WorkbenchError(
+            f"Windows does not allow the name “{path.name}”. Choose one without any of "
+            '< > : " | ? * or a final dot, and none that a device has, such as CON or AUX.'
+        )
     if path.exists() and path.is_dir() != folder:
         found, wanted = ("file", "folder") if folder else ("folder", "file")
         raise WorkbenchError(f"{path} is a {found}. Name a {wanted} to write.")
@@ -141,5 +155,19 @@ def _prepare(written: Path, path: Path) -> None:
         raise WorkbenchError(f"Cannot write {path}: it is {found}.")
     if not os.access(path, os.W_OK):
         raise WorkbenchError(f"Cannot write {path}: it is read-only. Choose another name.")
+    if os.name == "nt":
+        _check_closed(path)
     with suppress(OSError):  # some disks keep no permissions
         shutil.copymode(path, written)
+
+
+def _check_closed(path: Path) -> None:
+    """Windows neither renames nor replaces a file that a program has open."""
+    try:
+        path.rename(path)
+    except PermissionError as error:
+        if getattr(error, "winerror", None) != _SHARING_VIOLATION:
+            raise
+        raise WorkbenchError(
+            f"Cannot write {path}: it is open in another program. Close it there and try again."
+        ) from None

@@ -9,11 +9,13 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory, gettempdir
+from tempfile import gettempdir
 
 _NAME = re.compile(r"\.workbench-([0-9a-f]{8})-(\d{1,9})-\w+\.partial")
 _MACHINE = f"{zlib.crc32(os.fsencode(platform.node())):08x}"
 _ABANDONED_SECONDS = 7 * 24 * 3600  # where there is no asking whether its process lives
+# On Windows, a file that is moved out of a private folder stays closed to everyone else.
+_MODE = 0o777 if os.name == "nt" else 0o700
 
 
 @contextmanager
@@ -21,9 +23,12 @@ def scratch_folder(near: Path | None = None) -> Iterator[Path]:
     """A folder inside `near`, or inside the system's temporary one, for as long as the block."""
     near = near or Path(gettempdir())
     sweep(near)
-    prefix = f".workbench-{_MACHINE}-{os.getpid()}-"
-    with TemporaryDirectory(".partial", prefix, near, ignore_cleanup_errors=True) as folder:
-        yield Path(folder).absolute()
+    folder = near.absolute() / f".workbench-{_MACHINE}-{os.getpid()}-{os.urandom(4).hex()}.partial"
+    folder.mkdir(_MODE)
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def sweep(folder: Path) -> None:
@@ -36,10 +41,8 @@ def sweep(folder: Path) -> None:
 
 
 def _abandoned(path: Path, machine: str, process: int) -> bool:
-    if machine != _MACHINE or os.name != "posix":
+    if machine != _MACHINE:
         return time.time() - path.lstat().st_mtime > _ABANDONED_SECONDS
-    try:
-        os.kill(process, 0)  # sends nothing; it only asks
-    except OSError as error:
-        return isinstance(error, ProcessLookupError)
-    return False
+    import psutil
+
+    return not psutil.pid_exists(process)
