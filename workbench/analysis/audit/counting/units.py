@@ -24,7 +24,7 @@ from workbench.corpus.texts import in_running_text
 from workbench.tokenizer.batch.chunker import Chunker
 
 SMALL_CORPUS_BYTES = 4 << 20
-_BLOCKS_AT_ONCE = 8
+_BLOCKS_AT_ONCE = 4
 # By a code point without its last seven bits.
 _UTF8_SIZES: Ints = np.searchsorted(
     [0, 0x80, 0x800, 0x10000], np.arange(0, CODE_POINTS, 0x80), "right"
