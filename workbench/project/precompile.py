@@ -12,6 +12,7 @@ import numpy as np
 from workbench.analysis.audit.scope import measure_baselines, measure_scorecard, measure_variants
 from workbench.analysis.inspection.usage import Usage
 from workbench.core.packed.chunk_kernels import fingerprints
+from workbench.core.packed.rows import gathered
 from workbench.core.packed.strings import Strings
 from workbench.core.precompiling import mark_precompiled
 from workbench.core.progress import Progress
@@ -70,9 +71,12 @@ def precompile_ahead() -> None:
 def _encoders() -> None:
     typed = typed_tokenizer("a b", "merges", {})
     entries, merges = typed.tokenizer.vocabulary, typed.history.steps
+    word, first = Strings.of(["ab"]), np.zeros(1, np.int64)
     for model, options in product(reversed(list(MODELS.values())), ({}, _IMPORTED)):
         made = model.from_dict(options, entries, merges, np.full(len(entries), -1.0))
-        made.batch_encoder()(Strings.of(["ab"]))
+        made.batch_encoder()(word)
+        made.batch_sampler(0.1)(word, first, first)
+    gathered(word, first, np.arange(2))
 
 
 if __name__ == "__main__":

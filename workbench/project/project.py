@@ -30,7 +30,7 @@ from workbench.project.guides import GuideLike, as_request, guide_from
 from workbench.project.overwriting import sparing
 from workbench.project.storage.file import ProjectFile
 from workbench.project.tokenizers import Kept, Tokenizers
-from workbench.tokenizer.models.base import Cutter
+from workbench.tokenizer.draws import Sampler
 from workbench.tokenizer.tokenizer import Tokenizer
 from workbench.training.saved import SavedTokenizer, TokenizerSummary
 from workbench.training.settings import PRESETS, Settings
@@ -339,13 +339,13 @@ class Project(ProjectFile):
         return len(columns["token"])
 
     def segment(
-        self, tokenizer: Tokenizer, corpus: Corpus, style: str, cutter: Cutter | None, out: Path
+        self, tokenizer: Tokenizer, corpus: Corpus, style: str, sampler: Sampler | None, out: Path
     ) -> int:
         """Write a corpus as a tokenizer cuts it. Returns the number of lines."""
         from workbench.formats.segmented import write_segmented
 
         with sparing(self, out):
-            return write_segmented(tokenizer, corpus, style, cutter, out, current_progress())
+            return write_segmented(tokenizer, corpus, style, sampler, out, current_progress())
 
 
 def open_project(path: PathLike) -> Project:

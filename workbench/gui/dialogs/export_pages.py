@@ -266,7 +266,9 @@ class SegmentedPage(ExportPage):
         tokenizer, chance = self.run.tokenizer, self.chance.value()
         model = tokenizer.model
         randomness = Randomness.of(model, chance)
-        cutter = randomness.sampler(model, self.seed.value()) if chance else None
+        sampler = randomness.sampler(model, self.seed.value()) if chance else None
         corpus, style = self._corpora[self.corpus.currentIndex()], self.marks.currentData()
-        segment = partial(self.session.state.project.segment, tokenizer, corpus, style, cutter, out)
+        segment = partial(
+            self.session.state.project.segment, tokenizer, corpus, style, sampler, out
+        )
         return lambda progress: ExportOutcome(f"Wrote {counted(segment(), 'line')} to {out.name}.")
