@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from workbench.core.packed.chunks import Texts
 from workbench.core.packed.string_kernels import character_counts
 from workbench.core.unicode.properties import members
@@ -20,7 +22,12 @@ class TextMeasure:
         tally = character_counts(texts.strings, texts.counts)
         letters = members(r"\p{L}")
         cyrillic = 2 * tally[letters & members(r"\p{Cyrillic}")].sum() > tally[letters].sum()
-        return cls(words, int(tally.sum()), lacks_spaces(tally, words), bool(cyrillic))
+        return cls(
+            words,
+            int(tally.sum()),
+            lacks_spaces(np.flatnonzero(tally), tally[tally != 0], words),
+            bool(cyrillic),
+        )
 
     @property
     def unit(self) -> str:

@@ -13,6 +13,7 @@ from workbench.analysis.audit.scope import measure_baselines, measure_scorecard,
 from workbench.analysis.inspection.usage import Usage
 from workbench.core.packed.chunk_kernels import fingerprints
 from workbench.core.packed.rows import gathered
+from workbench.core.packed.string_kernels import character_places
 from workbench.core.packed.strings import Strings
 from workbench.core.precompiling import mark_precompiled
 from workbench.core.progress import Progress
@@ -48,6 +49,7 @@ def precompile() -> None:
         measure_baselines(scope, measure_scorecard(scope, progress), corpora[0], progress)
         measure_variants(scope, progress)
         fingerprints(Strings.of(["a line"]))
+        character_places(Strings.of(["a"]), 1)
         corpus_stats(corpora[0], True, progress)
         _encoders()
         # A merge that respells an entry has a kernel of its own.

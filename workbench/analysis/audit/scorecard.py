@@ -10,7 +10,6 @@ from workbench.analysis.audit.intervals import Bounds, ratio_bounds
 from workbench.analysis.audit.measurement import Measurement
 from workbench.analysis.audit.train_overlap import TrainOverlap
 from workbench.core.arrays import Ints
-from workbench.core.unicode.properties import CODE_POINTS
 from workbench.core.unicode.scripts import lacks_spaces
 
 MANY_UNKNOWN = 0.01  # of the characters; more flatters a count of tokens
@@ -39,9 +38,8 @@ class Cell:
     def unspaced(self) -> bool:
         """Whether the text puts no spaces between its words."""
         counts = self.measured.characters.get("characters", {})
-        tally = np.zeros(CODE_POINTS, np.int64)
-        tally[list(map(ord, counts))] = list(counts.values())
-        return lacks_spaces(tally, self.measured.words)
+        codes = np.fromiter(map(ord, counts), np.int64)
+        return lacks_spaces(codes, np.fromiter(counts.values(), np.int64), self.measured.words)
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,11 +69,11 @@ def script_counts(character_counts: Ints) -> list[tuple[str, int]]:
     return totals.most_common()
 
 
-def lacks_spaces(character_counts: Ints, words: int) -> bool:
-    """Whether a text with these counts by code point puts no spaces between its words."""
-    letters = members(r"\p{L}")
-    spaceless = character_counts[letters & members(SPACELESS)].sum()
-    return bool(2 * spaceless > character_counts[letters].sum() > _LONGEST_WORDS * words)
+def lacks_spaces(codes: Ints, counts: Ints, words: int) -> bool:
+    """Whether a text with these counts of code points puts no spaces between its words."""
+    letters = members(r"\p{L}")[codes]
+    spaceless = counts[letters & members(SPACELESS)[codes]].sum()
+    return bool(2 * spaceless > counts[letters].sum() > _LONGEST_WORDS * words)
 
 
 def stripped_marks_warning(character_counts: Ints) -> str:
