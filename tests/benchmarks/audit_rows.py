@@ -53,7 +53,7 @@ def first_audit(project, *arguments):
 def against_encoding(bench, project, texts, repositories):
     """Our first audit, the same once it is kept, and the peer."""
     from tests.support.data import published
-    from tests.support.releases import _installed
+    from tests.support.releases import installed_release
 
     paths = {name: published(repository) for name, repository in repositories.items()}
     for name, path in paths.items():
@@ -61,7 +61,7 @@ def against_encoding(bench, project, texts, repositories):
     return bench.in_turn(
         partial(first_audit, project, *paths),
         partial(workbench, "audit", project, *paths, "--json"),
-        partial(call, encode_only, _installed().name, list(paths.values()), texts),
+        partial(call, encode_only, installed_release().name, list(paths.values()), texts),
     )
 
 

@@ -25,7 +25,7 @@ print(json.dumps([list(compiled.encode(line, add_special_tokens=False).ids) for 
 
 
 @cache
-def _installed():
+def installed_release():
     folder = TemporaryDirectory()
     command = [
         sys.executable,
@@ -42,7 +42,7 @@ def _installed():
 
 def ids_in_tokenizers_1(path, lines, save_as=None):
     """With `save_as`, that release also saves the file, as version 2.0."""
-    if (folder := _installed()) is None:
+    if (folder := installed_release()) is None:
         missing(f"pip could not fetch {_RELEASE}.")
     arguments = [folder.name, *(str(Path(each)) for each in (path, save_as) if each)]
     done = subprocess.run(

@@ -160,14 +160,15 @@ class Interner:
             rows = slice(first, first + _STEP)
             part = strings.take(rows)
             if insert:
-                self._make_room(part)
+                self.make_room(part)
             table = (self._slots, self._arena, self._bounds, self._size)
             self._size = _intern(
                 *table, part.data, part.starts, part.ends, flags[rows], insert, keys, numbers[rows]
             )
         return numbers
 
-    def _make_room(self, strings: Strings) -> None:
+    def make_room(self, strings: Strings) -> None:
+        """As if all were new. `add` does this by itself, a part at a time."""
         most = self._size + len(strings)
         self._arena = with_room(self._arena, self._bounds[self._size] + strings.lengths.sum())
         self._bounds = with_room(self._bounds, most + 1)

@@ -110,6 +110,7 @@ class Units:
     def numbering(self) -> Callable[[Strings], tuple[Ints, Ints]]:
         """Gives the units of some lines by number, and where each line's begin. For any thread."""
         known = Interner()
+        known.make_room(self.texts.strings)
         known.add(self.texts.strings, self.texts.initial)
         if len(known) != len(self.texts):
             raise UnknownUnit
