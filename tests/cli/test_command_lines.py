@@ -13,7 +13,7 @@ from workbench.training.resolution import resolve
 
 @pytest.mark.parametrize("seed", range(8))
 def test_the_command_gives_the_same_settings_and_entries(cli, seed):
-    cli.add("\n".join(sample_lines("de")[:20]), "a: b")
+    cli.add("\n".join(sample_lines("de")[:20]), "corpus", "--name", "a: b")
     project, settings = (
         Project.open(cli.project),
         resolve(random_settings(Random(seed)) | {"size": 900}),

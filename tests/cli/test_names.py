@@ -1,5 +1,6 @@
 """Names that look alike are one name."""
 
+import os
 from unicodedata import normalize
 
 import pytest
@@ -39,6 +40,7 @@ def test_a_name_is_found_in_another_unicode_form(named):
     assert NAME not in [each["name"] for kind in named.json("list").values() for each in kind]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no tab in a name.")
 def test_the_name_of_a_file_is_tidied(cli):
     assert cli.add("red fox", " my \t text ")["name"] == "my text"
 

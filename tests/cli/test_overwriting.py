@@ -1,6 +1,7 @@
 """No command writes over a project or over one of its sources."""
 
 import json
+import os
 import zipfile
 
 import pytest
@@ -29,9 +30,11 @@ def precious(cli):
     cli.write("pair/merges.txt", "#version: 0.2\nĠ b\n")
     cli.run("import", cli.folder / "pair" / "vocab.json", "--name", "pair", "--split", "gpt2")
     cli.run("copy", cli.folder / "backup.bak")
-    (cli.folder / "soft").symlink_to("text.txt")
     (cli.folder / "hard").hardlink_to(cli.folder / "text.txt")
-    sources = ["text.txt", "texts.zip", "gold.tsv", "pair/merges.txt", "soft", "hard"]
+    sources = ["text.txt", "texts.zip", "gold.tsv", "pair/merges.txt", "hard"]
+    if os.name != "nt":  # where a symbolic link needs a privilege
+        (cli.folder / "soft").symlink_to("text.txt")
+        sources.append("soft")
     return [*sources, "backup.bak", "backup.bak-wal", "test.workbench-journal"]
 
 
@@ -52,5 +55,5 @@ def test_reports_copies_and_the_files_of_a_folder_are_checked_too(cli, precious,
     cli.run("add", page := cli.write("page.html", "<p>red owl</p>"))
     assert "source" in cli.refused("report", "bpe", "--out", page)
     assert "log" in cli.refused("copy", cli.folder / "backup.bak-wal")
-    (cli.folder / "backup.bak").rename(cli.write("folder/vocab.txt", ""))
+    (cli.folder / "backup.bak").replace(cli.write("folder/vocab.txt", ""))
     cli.refused("export", "wordpiece", "--format", "bert", "--out", cli.folder / "folder")

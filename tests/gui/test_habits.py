@@ -1,5 +1,6 @@
 """What people expect of a desktop application."""
 
+import os
 import shlex
 
 import pytest
@@ -147,6 +148,7 @@ def test_f1_opens_the_page_of_the_view(user):
     assert pages == ["corpora.md", "inspecting.md", "mending.md", "audit.md", "health.md"]
 
 
+@pytest.mark.skipif(os.name == "nt", reason="It splits the command as a POSIX shell does.")
 def test_copied_commands_run(user, cli):
     def run_copied():
         user.press(user.window, Key.Key_C, CONTROL | SHIFT)

@@ -1,6 +1,7 @@
 """What goes into a project file comes out again."""
 
 import json
+import os
 import shutil
 import sqlite3
 import zlib
@@ -72,7 +73,8 @@ def test_a_project_is_one_file_that_needs_no_other(cli):
     cli.train("t", "--merges", 3)
     (cli.folder / "corpus.txt").unlink()
     assert list(cli.folder.iterdir()) == [cli.project]
-    cli.project = shutil.move(cli.project, cli.folder / "a #1 ?% کتاب.workbench")
+    name = "a #1 % کتاب" if os.name == "nt" else "a #1 ?% کتاب"
+    cli.project = shutil.move(cli.project, cli.folder / f"{name}.workbench")
     cli.train("again", "--like", "t")
     assert cli.json("merges", "again") == cli.json("merges", "t")
 
