@@ -13,9 +13,9 @@ from tests.support.runs import train_lines
 from tests.support.texts import hostile_lines, sample_lines
 from workbench.analysis.audit import measure
 from workbench.analysis.audit.counting.characters import character_traits, grapheme_clusters
+from workbench.analysis.audit.counting.resampling import resample
 from workbench.analysis.audit.counting.sums import PairSums
 from workbench.analysis.audit.counting.units import LineSource, Spelled, Units
-from workbench.analysis.audit.intervals import resample
 from workbench.core.errors import WorkbenchError
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
@@ -73,7 +73,9 @@ def test_figures_depend_on_neither_batches_nor_threads(auditor, held_only, monke
     expected = figures(auditor, units_of(lines, len(lines)), held_only)
     monkeypatch.setenv("WORKBENCH_THREADS", "3")
     monkeypatch.setattr(measure, "_BATCH_BYTES", 1000)
-    assert figures(auditor, units_of(lines, 37), held_only) == expected
+    units = units_of(lines, 37)
+    streamed = replace(units, lines=units.lines._replace(in_memory=False))
+    assert figures(auditor, streamed, held_only) == expected
 
 
 def test_streamed_lines_are_resampled_as_whole_ones_are(auditor):

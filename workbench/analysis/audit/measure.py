@@ -11,10 +11,10 @@ import numpy as np
 from workbench.analysis.audit.counting.entry_texts import EntryTexts
 from workbench.analysis.audit.counting.layout import lay_out
 from workbench.analysis.audit.counting.lines import measure_lines
+from workbench.analysis.audit.counting.resampling import resample
 from workbench.analysis.audit.counting.sums import gathered, weighted_counts
 from workbench.analysis.audit.counting.tally import BY_CHARACTER, BY_WORD, COSTLY, BatchTally, Tally
 from workbench.analysis.audit.counting.units import Units, UnknownUnit
-from workbench.analysis.audit.intervals import resample
 from workbench.analysis.audit.measurement import KEPT, CostlyWord, Measurement
 from workbench.core.arrays import Ints, with_room
 from workbench.core.packed.chunks import Texts

@@ -30,7 +30,9 @@ class CutFacts(NamedTuple):
 def explain_cuts(layout: Layout, unknown: int, added: Flags) -> CutFacts:
     """`added` marks the ids that are taken out of the text before it is split."""
     cuts, sources, text = layout.cuts, layout.sources, layout.original
-    traits, inner = character_traits(text), inner_places(text.codes, text.begins_row)
+    traits, inner = character_traits(text), np.zeros(len(text.codes), np.bool_)
+    if layout.opens[cuts].any():  # only the pre-tokenizer tears words
+        inner = inner_places(text.codes, text.begins_row)
     facts = CutFacts(*(np.empty(len(cuts), kind) for kind in ("u1", "i8", "?", "?")))
     _explain(
         cuts,

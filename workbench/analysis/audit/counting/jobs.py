@@ -41,7 +41,7 @@ def run_jobs(
     def step(name: str) -> Progress:
         return PartProgress(progress, "Measuring", lambda: done / total or None, name)
 
-    auditors = dict[int, Auditor]()
+    auditors, budget = dict[int, Auditor](), memory_budget()
     for run, _ in wanted:
         if run.id not in auditors:
             step(run.name).update("Loading")
@@ -53,7 +53,7 @@ def run_jobs(
             for run, _ in own:
                 auditor, told = auditors[run.id], step(f"{run.name} on {corpus.name}")
                 units = text.as_needed_by(auditor, told)
-                _check_memory(corpus, units)
+                _check_memory(corpus, units, budget)
                 yield Job(run, corpus, auditor, units, told)
 
     # A large corpus keeps every core busy by itself, and several at once would only take memory.
@@ -64,9 +64,9 @@ def run_jobs(
         yield found
 
 
-def _check_memory(corpus: Corpus, units: Units) -> None:
+def _check_memory(corpus: Corpus, units: Units, budget: int) -> None:
     """Training can leave out rare words, but figures without them would be wrong."""
-    lengths, budget = units.texts.strings.lengths, memory_budget()
+    lengths = units.texts.strings.lengths
     for_all = _PER_UNIT * len(lengths) + _PER_BYTE * int(lengths.sum())
     needed = for_all + _PER_BYTE_OF_LONGEST * int(lengths.max(initial=0))
     if needed > budget:

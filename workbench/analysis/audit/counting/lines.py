@@ -8,18 +8,16 @@ import numpy as np
 
 from workbench.analysis.audit.counting.bigrams import Bigrams, pairs_across
 from workbench.analysis.audit.counting.entry_texts import EntryTexts
-from workbench.analysis.audit.counting.sums import gathered, gathered_bounds
-from workbench.analysis.audit.counting.units import Units
-from workbench.analysis.audit.intervals import MOST_BLOCKS
+from workbench.analysis.audit.counting.resampling import block_starts
+from workbench.analysis.audit.counting.sums import gathered
+from workbench.analysis.audit.counting.units import NumberedLines, Units
 from workbench.analysis.audit.measurement import EXCERPT
 from workbench.core.arrays import Bytes, Ints
 from workbench.core.errors import WorkbenchError
 from workbench.core.kernel import kernel, load64
-from workbench.core.packed.chunk_kernels import held_out
 from workbench.core.packed.rows import Rows
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
-from workbench.core.threads import ordered_map
 
 _KEPT_LINES = 100
 _SAME = -1
@@ -67,29 +65,28 @@ def measure_lines(
 
 
 def _read_back(entries: EntryTexts, units: Units, ids: Rows, held_only: bool) -> Iterator[_Batch]:
-    number, words, size = units.numbering(), units.words.of_unit, len(entries.tokenizer.vocabulary)
+    size = len(entries.tokenizer.vocabulary)
 
-    def work(lines: Strings) -> _Batch:
-        (numbers, bounds), held = number(lines), held_out(lines)
+    def work(numbered: NumberedLines) -> _Batch:
+        lines, of_line, held, words = numbered
         measured = held if held_only else np.ones_like(held)
-        word_counts = np.diff(gathered_bounds(words, numbers)[bounds])
-        by_unit = gathered(ids, numbers)
-        by_line = Rows(by_unit.values, by_unit.bounds[bounds])
+        by_unit = gathered(ids, of_line.values)
+        by_line = Rows(by_unit.values, by_unit.bounds[of_line.bounds])
         decoded = entries.decode(by_line, int(lines.lengths.sum()))
         differences = np.where(measured, _first_differences(lines, decoded), _SAME)
-        sizes = np.stack([by_line.lengths, word_counts])[:, measured]
-        return _Batch(lines, decoded, differences, sizes, pairs_across(by_unit, bounds, held, size))
+        sizes = np.stack([by_line.lengths, words])[:, measured]
+        pairs = pairs_across(by_unit, of_line.bounds, held, size)
+        return _Batch(lines, decoded, differences, sizes, pairs)
 
-    return ordered_map(work, units.lines.read())
+    return units.numbered_lines(work)
 
 
 class _Blocks:
     """Sums over the runs of lines that `resample` would make, so that no line needs a place."""
 
     def __init__(self, lines: int) -> None:
-        blocks = min(lines, MOST_BLOCKS)
-        self.lines, self.added, self.sums = lines, 0, np.zeros((2, blocks), np.int64)
-        self._starts = np.arange(blocks) * lines // max(blocks, 1)
+        self.lines, self.added, self._starts = lines, 0, block_starts(lines)
+        self.sums = np.zeros((2, len(self._starts)), np.int64)
 
     def add(self, sizes: Ints) -> None:
         first, self.added = self.added, self.added + sizes.shape[1]

@@ -1,13 +1,13 @@
 """A corpus as its distinct units, chunks or whole lines. Its lines are streamed, and not held."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from workbench.analysis.audit.counting.sums import weighted_counts
+from workbench.analysis.audit.counting.sums import gathered_bounds, weighted_counts
 from workbench.core.arrays import Bytes, Flags, Ids, Ints, bounds_of
 from workbench.core.kernel import kernel, read_character
 from workbench.core.packed.chunk_kernels import ChunkCounter, held_out
@@ -23,6 +23,7 @@ from workbench.corpus.corpus import Corpus
 from workbench.corpus.texts import in_running_text
 from workbench.tokenizer.batch.chunker import Chunker
 
+T = TypeVar("T")
 SMALL_CORPUS_BYTES = 4 << 20
 _BLOCKS_AT_ONCE = 4
 # By a code point without its last seven bits.
@@ -35,6 +36,7 @@ class LineSource(NamedTuple):
     read: Callable[[], Iterable[Strings]]
     total: int
     held: int  # the one line in twenty
+    in_memory: bool = False
 
     @classmethod
     def of(cls, corpus: Corpus) -> "LineSource":
@@ -49,7 +51,14 @@ class LineSource(NamedTuple):
 
     @classmethod
     def of_batches(cls, batches: list[Strings], total: int) -> "LineSource":
-        return cls(batches.copy, total, sum(int(held_out(batch).sum()) for batch in batches))
+        return cls(batches.copy, total, sum(int(held_out(batch).sum()) for batch in batches), True)
+
+
+class NumberedLines(NamedTuple):
+    lines: Strings
+    units: Rows  # of each line, by number
+    held: Flags
+    words: Ints  # how many each has
 
 
 class UnknownUnit(Exception):
@@ -107,22 +116,34 @@ class Units:
             lengths.append(counts)
         return WrittenWords(known.strings, Rows.join(numbers, lengths))
 
-    def numbering(self) -> Callable[[Strings], tuple[Ints, Ints]]:
-        """Gives the units of some lines by number, and where each line's begin. For any thread."""
+    def numbered_lines(self, work: Callable[[NumberedLines], T]) -> Iterator[T]:
+        """The work on each batch of lines. Those of a small corpus are numbered only once."""
+        if self.lines.in_memory:
+            return map(work, self._numbered)
+        known = self._known()
+        return ordered_map(lambda lines: work(self._number(known, lines)), self.lines.read())
+
+    @cached_property
+    def _numbered(self) -> list[NumberedLines]:
+        known = self._known()
+        return [self._number(known, lines) for lines in self.lines.read()]
+
+    def _known(self) -> Interner:
         known = Interner()
         known.make_room(self.texts.strings)
         known.add(self.texts.strings, self.texts.initial)
         if len(known) != len(self.texts):
             raise UnknownUnit
+        return known
 
-        def number(lines: Strings) -> tuple[Ints, Ints]:
-            cut = self.chunker.cut(lines)
-            numbers = known.find(cut.strings, cut.initial)
-            if numbers.min(initial=0) < 0:
-                raise UnknownUnit
-            return numbers, cut.line_of.searchsorted(np.arange(len(lines) + 1))
-
-        return number
+    def _number(self, known: Interner, lines: Strings) -> NumberedLines:
+        cut = self.chunker.cut(lines)
+        numbers = known.find(cut.strings, cut.initial)
+        if numbers.min(initial=0) < 0:
+            raise UnknownUnit
+        bounds = cut.line_of.searchsorted(np.arange(len(lines) + 1))
+        words = np.diff(gathered_bounds(self.words.of_unit, numbers)[bounds])
+        return NumberedLines(lines, Rows(numbers, bounds), held_out(lines), words)
 
 
 class WrittenWords(NamedTuple):
