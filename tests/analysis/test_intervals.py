@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from tests.support.texts import sample_lines
-from workbench.analysis.audit.intervals import ratio_bounds, resample
+from workbench.analysis.audit.counting.resampling import resample
+from workbench.analysis.audit.intervals import ratio_bounds
 from workbench.analysis.audit.metrics import METRICS, QUESTIONS
 from workbench.project.project import Project
 

@@ -191,7 +191,7 @@ def _renumbered(
 
 
 def memory_budget() -> int:
-    """Bytes that training or an audit may use: `WORKBENCH_MEMORY_MB`, or half of the machine's memory."""
+    """Bytes for training or an audit: `WORKBENCH_MEMORY_MB`, or half of the machine's memory."""
     if (chosen := os.environ.get("WORKBENCH_MEMORY_MB", "")).isdecimal():
         return int(chosen) * 1_000_000
     import psutil

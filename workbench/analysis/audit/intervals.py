@@ -1,13 +1,12 @@
 """Bootstrap intervals over lines, for figures that are one sum over another."""
 
 import math
-from functools import lru_cache
 from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Floats
 
 LEVEL = 0.95
 FEWEST_LINES = 10
@@ -28,26 +27,6 @@ class Resampled(NamedTuple):
 
     blocks: int
     sums: Floats
-
-
-def resample(by_line: Ints) -> Resampled | None:
-    """None for too few lines."""
-    lines = len(by_line)
-    if lines < FEWEST_LINES:
-        return None
-    blocks = min(lines, MOST_BLOCKS)
-    summed = np.add.reduceat(by_line, np.arange(blocks) * lines // blocks).astype(np.float64)
-    # Whole numbers add up exactly, and `einsum` starts no threads.
-    return Resampled(blocks, np.einsum("rb,b->r", _times_drawn(blocks), summed))
-
-
-@lru_cache(2)
-def _times_drawn(blocks: int) -> Floats:
-    """How often each resample holds each block."""
-    random, times = np.random.default_rng(blocks), np.empty((RESAMPLES, blocks))
-    for row in times:
-        row[:] = np.bincount(random.integers(blocks, size=blocks), minlength=blocks)
-    return times
 
 
 def ratio_bounds(above: Resampled | None, below: Resampled | None) -> Bounds | None:

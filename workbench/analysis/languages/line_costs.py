@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.analysis.audit.counting.layout import lay_out
-from workbench.analysis.audit.intervals import Bounds, ratio_bounds, resample
+from workbench.analysis.audit.counting.resampling import resample
+from workbench.analysis.audit.intervals import Bounds, ratio_bounds
 from workbench.analysis.audit.scorecard import MANY_UNKNOWN, MOSTLY_UNREAD
 from workbench.analysis.languages.catalogue import Language, languages_of
 from workbench.core.arrays import Ints
