@@ -13,7 +13,7 @@ from workbench.tokenizer.tokenizer import Tokenizer
 Written = bytes | memoryview
 Writer = Callable[[Strings, int], Written]  # is given lines, and the number of the first
 _SMALL_BYTES = 100_000  # below this, plain Python finishes before the kernels have loaded
-_BATCH_BYTES = 550_000  # half a block, since each thread needs forty times as much memory
+_BATCH_BYTES = 550_000  # half a block, to lessen the memory that each thread needs
 
 
 def encode_to_text(

@@ -12,7 +12,7 @@ from workbench.core.kernel import copy_bytes, kernel, prefetch
 from workbench.core.packed.string_kernels import pack
 from workbench.core.packed.strings import Strings
 
-_LOOK_AHEAD = 16
+_LOOK_AHEAD = 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,7 +74,9 @@ def run_together(parts: Strings, bounds: Ints) -> Strings:
 
 def gathered(parts: Strings, numbers: NDArray[Any], bounds: Ints) -> Strings:
     """`run_together(parts.take(numbers), bounds)`, in two passes and no more."""
-    chosen = parts.starts, parts.ends, numbers.astype(np.int64, copy=False)
+    # Unsigned, or each use as an index would be tested for counting from the end.
+    unsigned: Any = numbers.astype(np.int64, copy=False).view(np.uint64)
+    chosen = parts.starts, parts.ends, unsigned
     data, out_bounds = np.empty(_total_length(*chosen), np.uint8), np.zeros_like(bounds)
     _gather(parts.data, *chosen, bounds, data, out_bounds)
     return Strings.between(data, out_bounds)
@@ -83,8 +85,9 @@ def gathered(parts: Strings, numbers: NDArray[Any], bounds: Ints) -> Strings:
 @kernel
 def _total_length(starts: Ints, ends: Ints, numbers: Ints) -> int:
     total = 0
-    for number in numbers:
-        total += ends[number] - starts[number]
+    for at in range(len(numbers)):
+        prefetch(starts, numbers[min(at + _LOOK_AHEAD, len(numbers) - 1)])
+        total += ends[numbers[at]] - starts[numbers[at]]
     return total
 
 
@@ -92,9 +95,11 @@ def _total_length(starts: Ints, ends: Ints, numbers: Ints) -> int:
 def _gather(
     data: Bytes, starts: Ints, ends: Ints, numbers: Ints, bounds: Ints, out: Bytes, out_bounds: Ints
 ) -> None:
-    size = 0
+    size, last = 0, len(numbers) - 1
     for row in range(len(bounds) - 1):
         for at in range(bounds[row], bounds[row + 1]):
-            prefetch(data, starts[numbers[min(at + _LOOK_AHEAD, len(numbers) - 1)]])
-            size = copy_bytes(data, starts[numbers[at]], ends[numbers[at]], out, size)
+            prefetch(starts, numbers[min(at + 2 * _LOOK_AHEAD, last)])
+            prefetch(data, starts[numbers[min(at + _LOOK_AHEAD, last)]])
+            number = numbers[at]
+            size = copy_bytes(data, starts[number], ends[number], out, size)
         out_bounds[row + 1] = size

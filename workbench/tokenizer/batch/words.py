@@ -40,7 +40,7 @@ class SplitWords:
     def with_ordinary(self, strings: Strings, sources: Ints) -> "SplitWords":
         """Each new string stands in the place of the ordinary one that its source counts to."""
         if not self.added.any():
-            return SplitWords(strings, self.owners[sources], self.added[sources])
+            return SplitWords(strings, self.owners[sources], np.zeros(len(sources), np.bool_))
         places = np.append(np.flatnonzero(~self.added)[sources], np.flatnonzero(self.added))
         order = np.argsort(places, kind="stable")
         strings = Strings.join([strings, self.strings.take(self.added)]).take(order)
