@@ -152,13 +152,13 @@ def own_project(bench, text, path):
 
 def fastest(bench):
     from tests.support.data import GPT2, published
-    from tests.support.releases import _installed
+    from tests.support.releases import installed_release
 
     path = published(GPT2)
     for text in bench.texts("mixed.txt"):
         ours, *others = bench.in_turn(
             partial(our_file, bench, own_project(bench, text, path), "published", text),
-            partial(call, tokenizers_1, _installed().name, path, text),
+            partial(call, tokenizers_1, installed_release().name, path, text),
             partial(call, gigatoken_file, path, text),
         )
         if {other.result for other in others} != {tokens_in(bench.scratch / "ids.txt")}:
