@@ -166,7 +166,7 @@ class User:
         data.setText("\n".join(map(str, paths)))  # as file managers do
         at = QPointF(onto.mapTo(self.window, onto.rect().center()))
         rest = (Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-        for event in (QDragEnterEvent(at, *rest), QDropEvent(at, *rest)):
+        for event in (QDragEnterEvent(at.toPoint(), *rest), QDropEvent(at, *rest)):
             QApplication.sendEvent(self.window.windowHandle(), event)
         self.settle()
 
