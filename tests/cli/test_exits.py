@@ -17,6 +17,14 @@ from workbench.tokenizer.batch.encode import BatchEncoder
 from workbench.training.unigram.estimator import UnigramEstimator
 
 
+@pytest.fixture(autouse=True)
+def _ctrl_c_is_heard():
+    """A shell starts a background job with it ignored, and the command respects that."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def interrupt_after(monkeypatch, owner, name):
     original = getattr(owner, name)
 

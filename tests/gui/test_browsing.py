@@ -9,11 +9,12 @@ import pytest
 import regex
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QMouseEvent
-from PySide6.QtWidgets import QApplication, QToolButton
+from PySide6.QtWidgets import QApplication
 
 from tests.support.texts import sample_lines
 from tests.support.window import CONTROL, PLAIN, Key, column_of, wait_until
 from workbench.gui.shell.style import use_theme
+from workbench.gui.widgets.saving import ChartDialog
 from workbench.render.themes import DARK, LIGHT, theme
 
 
@@ -173,10 +174,10 @@ def test_a_plot_reads_out_and_opens_the_point_under_the_pointer(user, view, entr
 
 
 def test_a_plot_saves_as_png_svg_and_pdf(user):
-    plot = user.window.train.run.upper_plot
     for suffix in ("png", "svg", "pdf"):
+        user.click(user.window.train.run.upper_plot.saver)
         user.will_choose(user.folder / f"plot.{suffix}")
-        plot.findChild(QToolButton).actions()[0].trigger()
+        user.click(getattr(user.dialog(ChartDialog), suffix))
     image = QImage(user.folder / "plot.png")
     down_the_middle = {image.pixel(image.width() // 2, y) for y in range(image.height())}
     assert QColor(theme().accent).rgb() in down_the_middle

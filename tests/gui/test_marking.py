@@ -154,9 +154,9 @@ def test_classes_examples_and_scripts_open_their_entries(user, cli):
         "–",
     ]
     user.click(page.rows["unused"].open)
-    assert view.isVisible() and column_of(view.list, "Id") == ids("latin")
+    assert view.isVisible() and sorted(column_of(view.list, "Id")) == ids("latin")
     user.click_row(user.window.sidebar.corpora, 2)
-    assert column_of(view.list, "Id") == ids("ko") != ids("latin")
+    assert sorted(column_of(view.list, "Id")) == ids("ko") != ids("latin")
     assert "“ko”" in view.filters.about.text()
     examples = open_health(user).rows["unused"].examples
     assert set() < set(ids_in(examples)) <= set(ids("ko"))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import ClassVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSlider, QSpinBox, QTabBar
+from PySide6.QtWidgets import QSlider, QSpinBox, QTabBar
 
 from workbench.analysis.inspection import entry_counts
 from workbench.core import Ints
@@ -12,7 +12,8 @@ from workbench.corpus import Corpus
 from workbench.gui.inspector import pages
 from workbench.gui.inspector.cuts import Card, Question
 from workbench.gui.inspector.pages import Answer, Case
-from workbench.gui.widgets.basics import holder, label, pass_wheel_on, row, tip
+from workbench.gui.widgets.basics import column, holder, label, pass_wheel_on, row, tip
+from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.widgets.figure import Figure
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
@@ -89,38 +90,30 @@ class TreeCard(ReasonsCard):
         super().__init__(session, dial)
         self._counts: tuple[tuple[Tokenizer, int], Ints] | None = None  # by tokenizer and corpus
         self.tabs.addTab("Threshold")
-        self.least, self.corpus = QSpinBox(minimum=1, maximum=1_000_000, value=50), QComboBox()
-        self.corpus.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        self.least = QSpinBox(minimum=1, maximum=1_000_000, value=50)
+        state = session.state
+        self.corpus = Chooser(
+            session, "Corpus", lambda: state.contents.corpora, lambda: state.corpus
         )
-        parts = (label("Undo merges rarer than"), self.least, label("in"), self.corpus)
-        self._threshold = holder(row(*parts, grow=self.corpus, gap=5))
+        rarer = row(label("Undo merges rarer than"), self.least, None, gap=5)
+        where = row(label("in"), self.corpus, grow=self.corpus, gap=5)
+        self._threshold = holder(column(rarer, where, gap=4))
+        self.corpus.refill()
         self.body.insertWidget(1, self._threshold)
         self.least.valueChanged.connect(lambda _: self.ask_again())
-        self.corpus.activated.connect(lambda _: self.ask_again())
-        session.contents_changed.connect(self._list_corpora)
-        self._list_corpora()
-
-    def _list_corpora(self) -> None:
-        chosen = self.corpus.currentText()
-        self.corpus.clear()
-        self.corpus.addItems([corpus.name for corpus in self.session.state.contents.corpora])
-        self.corpus.setCurrentIndex(max(0, self.corpus.findText(chosen)))
+        self.corpus.changed.connect(self.ask_again)
 
     def answer(self, tokenizer: Tokenizer, question: Question) -> None:
-        wanted, corpora = (
-            self.tabs.currentIndex() == len(self.offered),
-            self.session.state.contents.corpora,
-        )
-        self._threshold.setVisible(wanted and bool(corpora))
+        wanted, corpus = self.tabs.currentIndex() == len(self.offered), self.corpus.chosen
+        self._threshold.setVisible(wanted and corpus is not None)
         if not wanted:
             super().answer(tokenizer, question)
-        elif not corpora:
+        elif corpus is None:
             self.show_page(
                 lambda _: (None, "Add a corpus to count the merges in."), tokenizer, question
             )
         else:
-            self._apply_threshold(corpora[self.corpus.currentIndex()], tokenizer, question)
+            self._apply_threshold(corpus, tokenizer, question)
 
     def _apply_threshold(self, corpus: Corpus, tokenizer: Tokenizer, question: Question) -> None:
         key, least = (tokenizer, corpus.id), self.least.value()

@@ -57,7 +57,7 @@ class Plot(Panel):
         self.canvas = pg.PlotWidget(axisItems=self._axes, background=None, enableMenu=False)
         self.canvas.setMouseEnabled(False, False)
         self.canvas.hideButtons()
-        self.canvas.setMinimumSize(150, 64)
+        self.canvas.setMinimumSize(120, 64)
         self.canvas.getPlotItem().setContentsMargins(0, 4, 10, 0)
         self._curve = pg.PlotCurveItem(antialias=True)
         self._bars = pg.BarGraphItem(x=[0], height=[0], width=0.8)

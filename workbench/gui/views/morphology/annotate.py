@@ -71,7 +71,7 @@ class AnnotateView(View):
         self.back = button("Back (Backspace)", self.work.go_back, about="Undo the last answer.")
         self.lines = button("Its lines…", self._show_lines, "quiet", "Read it in the corpus.")
         for each in (self.accept, self.skip, self.back, self.lines):
-            each.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys stay with the word
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keys with the word
         keys = label(_KEYS, "muted", wrap=True)
         keys.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = row(None, self.back, self.skip, self.accept, None)

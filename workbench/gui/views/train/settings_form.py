@@ -103,6 +103,7 @@ class SettingsForm(QObject):
 
     def _choice(self, name: str, extra: dict[str, str] | None = None) -> Control:
         box, choices = QComboBox(), all_options()[name].choices
+        box.setAccessibleName(all_options()[name].label)
         model = QStandardItemModel(box)
         box.setModel(model)
         for value, text in ({v: c.label for v, c in choices.items()} | (extra or {})).items():
