@@ -227,3 +227,19 @@ def test_a_guided_run_of_a_released_project_is_repeated_as_it_was_trained(cli):
         for name in ("guided", "same", "general")
     )
     assert guided == same != general
+
+
+def test_the_cost_is_measured_in_the_language_of_the_gold(cli):
+    cli.add("\n".join(sample_lines("fa")), "fa")
+    cli.add("\n".join(sample_lines("tr")), "tr")
+    cli.train("t", "--size", 700)
+    words = sorted({word for line in sample_lines("tr") for word in line.split() if word.isalpha()})
+    gold = cli.folder / "gold.tsv"
+    gold.write_text("".join(f"{w}\t{w[:3]} @@{w[3:]}\n" for w in words if w[3:]), "utf-8")
+
+    def cost(*flags):
+        return cli.json("morphology", "t", "--gold", gold, "--no-morfessor", *flags)[
+            "tokens_per_word"
+        ]
+
+    assert cost() == cost("--corpus", "tr") != cost("--corpus", "fa")

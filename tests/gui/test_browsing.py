@@ -174,8 +174,9 @@ def test_a_plot_reads_out_and_opens_the_point_under_the_pointer(user, view, entr
 
 
 def test_a_plot_saves_as_png_svg_and_pdf(user):
+    user.go("Vocabulary")
     for suffix in ("png", "svg", "pdf"):
-        user.click(user.window.train.run.upper_plot.saver)
+        user.click(user.window.vocabulary.ranks.saver)
         user.will_choose(user.folder / f"plot.{suffix}")
         user.click(getattr(user.dialog(ChartDialog), suffix))
     image = QImage(user.folder / "plot.png")

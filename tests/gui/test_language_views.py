@@ -74,7 +74,7 @@ def test_a_script_without_a_font_is_named(user, monkeypatch):
     assert font_warning("abc") == ""
     monkeypatch.setattr("workbench.render.glyphs._can_show", str.isascii)
     assert "No font is installed for Lao, Toto," in font_warning("abc ລາວ \U0001e290")
-    user.window.languages.show_language("lo")
+    user.session.remember("language", "lo")
     said = " ".join(in_view(user, user.go("Languages").detail.rows).texts)
     assert "No font is installed for the Lao script" in said and "ກ" not in said
 
@@ -92,7 +92,7 @@ def test_translations_in_every_view(translated, cli):
     assert f"{persian['count']} tokens" in " ".join(drawing.texts)
     assert view.rows.picture().texts[0] == drawing.texts[0]
 
-    user.window.languages.show_language("fa")
+    user.session.remember("language", "fa")
     standings = user.go("Languages").detail.ranking.standings
     audited = {r["tokenizer"]: r for r in cli.json("audit", "bytes") if r["corpus"] == "news-fa"}
     assert [s.premium.value for s in standings if s.tokenizer == "bytes"] == [

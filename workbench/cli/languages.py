@@ -80,7 +80,6 @@ def languages(
         Surveys,
         all_languages,
         find_language,
-        parallel_corpora,
         survey_languages,
     )
 
@@ -96,7 +95,7 @@ def languages(
             "No language matches. Scripts and regions go by their English names, such as Cyrillic, "
             "Africa or Nepal."
         )
-    sets = parallel_corpora(contents.corpora, (each.ids for each in contents.parallel_sets))
+    sets = contents.translations
     with progress_bar() as progress:
         surveys = [
             survey_languages(name, LineCounter(tokenizer), chosen, sets, progress)
@@ -127,11 +126,11 @@ def aligned(path: Path, name: str, names: tuple[str, ...], limit: int, as_json: 
     JSON: a list of `line` (from 1), `ratio` and `corpora`, the reference first, each with `corpus`,
     `text`, its `tokens` and their `count`.
     """
-    from workbench.analysis.languages import AlignedLines, choose_aligned, parallel_corpora
+    from workbench.analysis.languages import AlignedLines, choose_aligned
 
     project = open_project(path)
     contents, tokenizer = project.contents(), project.tokenizer(name)
-    sets = parallel_corpora(contents.corpora, (each.ids for each in contents.parallel_sets))
+    sets = contents.translations
     corpora = choose_aligned(sets, [project.corpora[each] for each in dict.fromkeys(names)])
     with progress_bar() as progress:
         found = AlignedLines.of(name, tokenizer, corpora, limit, progress)

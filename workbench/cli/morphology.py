@@ -36,7 +36,7 @@ _encoding_option = click.option("--encoding", help="The gold file's encoding, if
     "--corpus",
     "corpus_name",
     metavar="NAME",
-    help="Count tokens in it; by default in the first that the tokenizer was trained on.",
+    help="Count tokens in it; by default in one that has the gold's words.",
 )
 @click.option("--no-morfessor", is_flag=True, help="Leave out that baseline, which takes seconds.")
 @_separator_option
@@ -69,6 +69,7 @@ def morphology(
         MorphologyScores,
         audit_morphology,
         audit_predictions,
+        corpus_for,
         mean_distance,
         standard_of,
         with_morfessor,
@@ -86,7 +87,10 @@ def morphology(
         if project and corpus_name is not None:
             corpus = project.corpora[corpus_name]
         elif project and run:
-            corpus = next(iter(run.usual_corpora(list(project.corpora))), None)
+            at_hand = list(project.corpora)
+            usual = run.usual_corpora(at_hand)
+            ordered = [*usual, *(each for each in at_hand if each not in usual)]
+            corpus = corpus_for(standard, ordered, progress)
         if not no_morfessor:
             standard = with_morfessor(standard, corpus, progress)
         if run:

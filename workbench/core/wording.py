@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Sequence
 
 _DIRECTION_CONTROL = re.compile("[\u202a-\u202e\u2066-\u2069]")
 _ISOLATES, _POP_ISOLATE = "\u2066\u2067\u2068", "\u2069"
@@ -10,6 +11,18 @@ _ISOLATES, _POP_ISOLATE = "\u2066\u2067\u2068", "\u2069"
 def counted(count: int, noun: str, plural: str = "") -> str:
     """`1 line`, `2,000 lines`."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    """`a, b and c`."""
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def first_few(names: Sequence[str], most: int = 3) -> list[str]:
+    """Of many, the first and then `9 more`."""
+    if len(names) <= most + 1:
+        return list(names)
+    return [*names[:most], f"{len(names) - most:,} more"]
 
 
 def duration(seconds: float) -> str:

@@ -12,7 +12,7 @@ from workbench.corpus.corpus import Corpus, Part
 from workbench.corpus.gold.boundaries import Guide
 from workbench.tokenizer.pipeline import Pipeline
 from workbench.training.guide import GoldCuts
-from workbench.training.steering import Language, languages_of
+from workbench.training.steering import Language, pair_languages
 from workbench.training.words import TrainingText, TrainingWords, count_words
 
 
@@ -21,7 +21,7 @@ class Materials:
     corpora: Sequence[Corpus]
     gold_sets: Sequence[Guide]
     marked: Sequence[MarkedEntry]  # of the tokenizer that is edited
-    languages: Callable[[Sequence[Corpus]], list[Language]] = languages_of
+    languages: Callable[[Sequence[Corpus]], list[Language]] = pair_languages
 
     def named(self, names: Iterable[str]) -> list[Corpus]:
         return [find_named("corpus", name, self.corpora) for name in dict.fromkeys(names)]

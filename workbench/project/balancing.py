@@ -10,14 +10,12 @@ from workbench.corpus.gold.boundaries import Guide
 from workbench.project.contents import Contents
 from workbench.training.saved import SavedTokenizer, Weighted
 from workbench.training.settings import Settings
-from workbench.training.steering import Language, languages_of
+from workbench.training.steering import Language, pair_languages
 from workbench.training.train import Observer, train
 
 
 def languages_in(contents: Contents, corpora: Sequence[Corpus]) -> list[Language]:
-    by_id = {corpus.id: corpus for corpus in contents.corpora}
-    sets = [[by_id[member] for member in each.ids] for each in contents.parallel_sets]
-    return languages_of(corpora, sets)
+    return pair_languages(corpora, contents.translations)
 
 
 def train_balanced(

@@ -33,6 +33,12 @@ class Contents(Result):
     def parallel(self) -> tuple[int, ...]:
         return self.parallel_among(self.corpora)
 
+    @property
+    def translations(self) -> list[list[Corpus]]:
+        """The corpora of each parallel set, its reference first."""
+        by_id = {corpus.id: corpus for corpus in self.corpora}
+        return [[by_id[member] for member in each.ids] for each in self.parallel_sets]
+
     def parallel_among(self, corpora: Iterable[Corpus]) -> tuple[int, ...]:
         """All ids of the set that holds most of these, its reference first. None, if none does."""
         ids = {corpus.id for corpus in corpora}

@@ -9,7 +9,6 @@ from pathlib import Path
 from workbench.analysis.audit.baselines import BaselineRow
 from workbench.analysis.audit.findings import Finding
 from workbench.analysis.audit.measurement import Measurement
-from workbench.analysis.audit.naming import listed
 from workbench.analysis.audit.scope import (
     AuditScope,
     Key,
@@ -25,7 +24,7 @@ from workbench.analysis.inspection.marks import MarkedEntry
 from workbench.analysis.morphology.evaluation import Morphology, audit_morphology, standard_of
 from workbench.core.errors import WorkbenchError
 from workbench.core.progress import Progress
-from workbench.core.wording import counted
+from workbench.core.wording import counted, listed
 from workbench.corpus.corpus import Corpus
 from workbench.project.overwriting import sparing
 from workbench.project.project import Project

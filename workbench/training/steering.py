@@ -9,6 +9,7 @@ from itertools import chain
 
 from workbench.core.packed.strings import Strings
 from workbench.core.unicode.display import in_quotes
+from workbench.core.wording import first_few, listed
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.languages import language_name, same_language
 
@@ -44,7 +45,7 @@ def _some_lines(parallel: Corpus, rows: slice) -> Strings:
     return pack(Strings.join(list(parallel.lines())).take(rows))
 
 
-def languages_of(
+def pair_languages(
     corpora: Sequence[Corpus], parallel_sets: Iterable[Sequence[Corpus]] = ()
 ) -> list[Language]:
     """In the order of their first corpora, paired with the set that serves most of them."""
@@ -85,21 +86,17 @@ def why_no_parity(languages: Sequence[Language], corpora: Sequence[Corpus]) -> s
     if untagged := [each.name for each in lacking if not corpora[each.places[0]].language]:
         return (
             "Parity pairs each corpus with a translation by its language, which is not known for "
-            f"{_some(list(map(in_quotes, untagged)))}. Set it first."
+            f"{listed(first_few(list(map(in_quotes, untagged))))}. Set it first."
         )
     if lacking:
         return (
             "Parity needs a parallel set, the same sentences in every language, and none has "
-            f"{_some([each.name for each in lacking])}. Add one, such as NTREX or FLORES."
+            f"{listed(first_few([each.name for each in lacking]))}. "
+            "Add one, such as NTREX or FLORES."
         )
     if not all(each.parallel and steering_count(each.parallel) for each in languages):
         return "Parity needs a parallel set of two lines or more: some steer, the others measure."
     return ""
-
-
-def _some(names: Sequence[str]) -> str:
-    shown = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
 def worst_over_best(tokens: Sequence[float]) -> float:

@@ -7,9 +7,9 @@ from itertools import islice
 
 import regex
 
-from workbench.analysis.audit.naming import by_script, listed, shown, some
+from workbench.analysis.audit.naming import by_script, shown, some
 from workbench.analysis.audit.scorecard import Cell, Scorecard
-from workbench.core.wording import counted, percent
+from workbench.core.wording import counted, listed, percent
 
 LEVELS = ("serious", "notable", "minor")
 SERIOUS, NOTABLE, MINOR = LEVELS

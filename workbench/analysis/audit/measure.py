@@ -12,7 +12,7 @@ from workbench.analysis.audit.counting.entry_texts import EntryTexts
 from workbench.analysis.audit.counting.layout import lay_out
 from workbench.analysis.audit.counting.lines import measure_lines
 from workbench.analysis.audit.counting.resampling import resample
-from workbench.analysis.audit.counting.sums import gathered, weighted_counts
+from workbench.analysis.audit.counting.sums import rows_at, weighted_counts
 from workbench.analysis.audit.counting.tally import BY_CHARACTER, BY_WORD, COSTLY, BatchTally, Tally
 from workbench.analysis.audit.counting.units import Units, UnknownUnit
 from workbench.analysis.audit.measurement import KEPT, CostlyWord, Measurement
@@ -103,7 +103,7 @@ class Auditor:
         def tallied() -> Iterator[Rows]:
             parts = units.texts.strings.take(wanted).batches(_BATCH_BYTES)
             for part, batch, ids in ordered_map(work, parts):
-                tally.add(batch, gathered(types_of_unit, wanted[part]).values)
+                tally.add(batch, rows_at(types_of_unit, wanted[part]).values)
                 progress.update("Explaining the cuts", part.stop / len(wanted))
                 yield ids
 

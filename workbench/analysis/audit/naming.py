@@ -9,7 +9,7 @@ import regex
 
 from workbench.core.unicode.display import display_text
 from workbench.core.unicode.scripts import NEUTRAL, OTHER, classify
-from workbench.core.wording import counted
+from workbench.core.wording import counted, listed
 
 _NAMED = 4
 _PUNCTUATION = regex.compile(r"^\p{P}")
@@ -51,7 +51,3 @@ def shown(characters: Iterable[str]) -> str:
 def _name(character: str) -> str:
     text = display_text(character)
     return text[1:-1] if len(text) > 2 and text[0] + text[-1] == "[]" else text
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

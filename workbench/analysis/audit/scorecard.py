@@ -12,7 +12,7 @@ from workbench.analysis.audit.train_overlap import TrainOverlap
 from workbench.core.arrays import Ints
 from workbench.core.unicode.scripts import lacks_spaces
 
-MANY_UNKNOWN = 0.01  # of the characters; more flatters a count of tokens
+MANY_UNKNOWN = 0.01  # of the characters or tokens; more flatters a count of tokens
 MOSTLY_UNREAD = 0.1  # with more of the characters unknown, a count of tokens means nothing
 UNREADABLE = "unreadable"
 RENYI_ORDER = 2.5

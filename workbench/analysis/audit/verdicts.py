@@ -5,13 +5,11 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from workbench.analysis.audit.findings import LEVELS, MINOR, Finding, find_faults
-from workbench.analysis.audit.naming import listed
 from workbench.analysis.audit.scorecard import Cell, Scorecard
-from workbench.core.wording import counted
+from workbench.core.wording import counted, first_few, listed
 
 GOOD = "good"
 _FAIR, _DEAR = 1.25, 1.5  # premiums
-_NAMED = 3
 _SYMPTOMS = ("premium", "low-premium")  # the other findings say why
 
 # What would help: missing characters, more entries, or a vocabulary made anew.
@@ -163,7 +161,4 @@ def _reason(chief: Finding | None, own: list[Finding], fair: bool) -> str:
 
 
 def _some(names: Sequence[str]) -> str:
-    names = list(dict.fromkeys(names))
-    if len(names) > _NAMED + 1:
-        names[_NAMED:] = [f"{len(names) - _NAMED:,} more"]
-    return listed(names)
+    return listed(first_few(list(dict.fromkeys(names))))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.analysis.audit.scorecard import MANY_UNKNOWN
 from workbench.analysis.audit.train_overlap import (
     HELD_OUT,
     TrainOverlap,
@@ -42,7 +43,6 @@ from workbench.training.naming import differing_settings
 from workbench.training.saved import NamedTokenizer, SavedTokenizer
 
 FEW_LINES = 30
-MANY_UNKNOWN = 0.01  # of the characters
 _MATCHING = {
     "start": "▁ is the start of a word, however each tokenizer spells it.",
     "end": "</w> is the end of a word.",

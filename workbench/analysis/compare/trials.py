@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import Any
 
+from workbench.analysis.audit.scorecard import MANY_UNKNOWN
 from workbench.analysis.fairness.meter import parallel_words, uses_in
 from workbench.analysis.fairness.study import has_seen_scoring_lines
 from workbench.analysis.morphology.scores import score_baseline, score_tokenizer
@@ -27,7 +28,6 @@ from workbench.training.steering import Language, worst_over_best
 from workbench.training.trainers import TRAINERS
 
 MOST_TRIALS = 36
-_MANY_UNKNOWN = 0.01
 
 
 def plan_trials(
@@ -131,7 +131,7 @@ class Trials(Result):
         return self.trials[0].worst_over_best is not None
 
     def sentences(self) -> list[str]:
-        reading = [trial for trial in self.trials if trial.unknown < _MANY_UNKNOWN] or self.trials
+        reading = [trial for trial in self.trials if trial.unknown < MANY_UNKNOWN] or self.trials
         best = min(reading, key=lambda trial: trial.cost)
         said = [f"{in_quotes(best.name)} is cheapest, at {best.cost:.2f} tokens per {self.unit}."]
         if self.has_fairness:
@@ -150,7 +150,7 @@ class Trials(Result):
 
     def cautions(self) -> list[str]:
         found = list(self.warnings)
-        if unread := [in_quotes(t.name) for t in self.trials if t.unknown >= _MANY_UNKNOWN]:
+        if unread := [in_quotes(t.name) for t in self.trials if t.unknown >= MANY_UNKNOWN]:
             found.append(f"Unknown tokens make {', '.join(unread)} look cheaper.")
         if self.stopped:
             found.append("It was stopped, so some runs are missing.")

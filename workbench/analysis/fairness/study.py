@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.analysis.audit.scorecard import MANY_UNKNOWN
 from workbench.analysis.audit.train_overlap import measure_overlap
 from workbench.analysis.fairness.meter import NOBODY, LanguageMeter
 from workbench.core.arrays import Floats, Ints
@@ -19,7 +20,6 @@ from workbench.training.saved import Provenance, SavedTokenizer
 from workbench.training.steering import Language, why_no_parity, worst_over_best
 from workbench.training.train import train
 
-_MANY_UNKNOWN = 0.01  # of a language's tokens
 _CURVE_POINTS = 14
 
 
@@ -109,7 +109,7 @@ class Fairness(Result):
         if self.seen:
             found.append("It was trained on the measured lines, which flatters it.")
         shares = zip(self.meter.names, self.paid.unknown.tolist(), strict=True)
-        if unread := [name for name, share in shares if share >= _MANY_UNKNOWN]:
+        if unread := [name for name, share in shares if share >= MANY_UNKNOWN]:
             found.append(f"Unknown tokens make {', '.join(unread)} look cheaper.")
         return found
 

@@ -19,7 +19,6 @@ from .coverage import Coverage as Coverage
 from .coverage import measure_coverage as measure_coverage
 from .line_costs import LineCounter as LineCounter
 from .line_costs import measure_premiums as measure_premiums
-from .line_costs import parallel_corpora as parallel_corpora
 from .reading import ReadLine as ReadLine
 from .reading import read_lines as read_lines
 from .survey import Ranking as Ranking

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.analysis.audit.naming import listed
 from workbench.analysis.languages.line_costs import LineCounter
 from workbench.core.arrays import Floats, Ints
 from workbench.core.errors import WorkbenchError
@@ -18,6 +17,7 @@ from workbench.core.progress import Progress
 from workbench.core.result import Result
 from workbench.core.table import Column, Numbers, Table, Words, name_column, number_column
 from workbench.core.unicode.display import or_dash
+from workbench.core.wording import first_few, listed
 from workbench.corpus.corpus import Corpus, check_parallel
 from workbench.tokenizer.batch.places import Placer
 from workbench.tokenizer.columns import spelled_cut
@@ -56,7 +56,9 @@ class LineRatios:
             lost = [reference] if reference in self.unread else self.unread
             if not lost:
                 return "No line has tokens in two languages."
-            return f"{tokenizer} cannot read {_some(lost)}, so its tokens give no ratio."
+            return (
+                f"{tokenizer} cannot read {listed(first_few(lost))}, so its tokens give no ratio."
+            )
         which = others[0] if len(others) == 1 else f"the longest of {len(others):,} translations"
         return (
             f"With {tokenizer}, {which} takes {np.median(known):,.1f}× the tokens of {reference} "
@@ -66,11 +68,7 @@ class LineRatios:
     def cautions(self) -> list[str]:
         if not self.unread or np.isnan(self.ratios).all():
             return []
-        return [f"The ratios leave out what it cannot read: {_some(self.unread)}."]
-
-
-def _some(names: list[str]) -> str:
-    return listed(names if len(names) <= 4 else [*names[:3], f"{len(names) - 3:,} more"])
+        return [f"The ratios leave out what it cannot read: {listed(first_few(self.unread))}."]
 
 
 def measure_ratios(

@@ -1,6 +1,6 @@
 """The tokens of each line of a parallel corpus, without the rest of an audit."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -116,11 +116,3 @@ def measure_premiums(
 def _precedence(pair: tuple[Corpus, Corpus]) -> tuple[int, bool]:
     corpus, reference = pair
     return len(corpus.language or ""), corpus != reference
-
-
-def parallel_corpora(
-    corpora: Iterable[Corpus], sets: Iterable[Sequence[int]]
-) -> list[list[Corpus]]:
-    """From the ids of each set."""
-    by_id = {corpus.id: corpus for corpus in corpora}
-    return [[by_id[key] for key in ids] for ids in sets]

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from workbench.analysis.audit.naming import listed
 from workbench.analysis.languages.catalogue import CONTINENTS, Language
 from workbench.analysis.languages.coverage import (
     CHANGED,
@@ -32,7 +31,7 @@ from workbench.core.table import (
     number_column,
 )
 from workbench.core.unicode.display import NO_FIGURE, without_isolates
-from workbench.core.wording import counted, percent
+from workbench.core.wording import counted, listed, percent
 from workbench.corpus.corpus import Corpus
 
 _COUNTS = {

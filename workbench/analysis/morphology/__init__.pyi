@@ -6,6 +6,7 @@ from .cuts import cut_everywhere as cut_everywhere
 from .evaluation import Standard as Standard
 from .evaluation import audit_morphology as audit_morphology
 from .evaluation import audit_predictions as audit_predictions
+from .evaluation import corpus_for as corpus_for
 from .evaluation import standard_of as standard_of
 from .evaluation import with_morfessor as with_morfessor
 from .results import GoldRows as GoldRows

@@ -22,6 +22,7 @@ from workbench.training.saved import SavedTokenizer
 
 # Morfessor is slow, so of a large gold set it gets an even sample.
 MORFESSOR_ROWS, _MOST_TAUGHT, _LEAST_TAUGHT = 15_000, 5000, 2000
+_SAME_LANGUAGE = 0.2  # of the words
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,17 @@ def standard_of(analyses: Sequence[Analysis], progress: Progress) -> Standard:
     baseline = morphology.score_baseline(analyses, progress)
     reasons = morphology.left_out_reasons(analyses, progress)
     return Standard(analyses, baseline, reasons, morphology.gold_warnings(baseline, reasons))
+
+
+def corpus_for(standard: Standard, corpora: Sequence[Corpus], progress: Progress) -> Corpus | None:
+    """The first that seems to be in the gold's language, or else the nearest, by its words."""
+    gold, shared = {caseless(row.word) for row in standard.analyses}, []
+    for corpus in corpora if corpora[1:] else ():
+        common = common_words(corpus, _LEAST_TAUGHT, progress)
+        shared.append(len(gold.intersection(map(caseless, common))))
+        if shared[-1] > _SAME_LANGUAGE * min(len(gold), len(common)):
+            return corpus
+    return corpora[shared.index(max(shared))] if shared else next(iter(corpora), None)
 
 
 def with_morfessor(standard: Standard, corpus: Corpus | None, progress: Progress) -> Standard:

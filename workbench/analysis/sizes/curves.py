@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from workbench.analysis.audit.scorecard import MANY_UNKNOWN
 from workbench.analysis.audit.train_overlap import TrainOverlap
-from workbench.analysis.compare.tokenizers import MANY_UNKNOWN
 from workbench.core.arrays import Flags, Floats, Ints
 from workbench.core.unicode.display import in_quotes
 from workbench.core.wording import counted, percent

@@ -14,6 +14,7 @@ from workbench.gui.shell.desktop import offer_desktop_entry
 from workbench.gui.shell.files import Files
 from workbench.gui.shell.memory import Memory
 from workbench.gui.shell.pages import TOPICS
+from workbench.gui.widgets.basics import literal
 from workbench.gui.work.session import Session
 from workbench.project import worked_examples
 
@@ -128,7 +129,7 @@ class Menus:
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in self._memory.recent:
-            text = f"{path.stem}   ({short_folder(path)})".replace("&", "&&")
+            text = literal(f"{path.stem}   ({short_folder(path)})")
             self._offer(self.recent, text, partial(self._files.open_project, path))
         self.recent.addSeparator()
         clear = self._offer(self.recent, "Clear the List", self._do.forget_recent)

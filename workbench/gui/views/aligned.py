@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from PySide6.QtWidgets import QComboBox
 
 from workbench.analysis.languages import (
     LineRatios,
@@ -15,7 +14,7 @@ from workbench.analysis.languages import (
 from workbench.core import Ints, Progress, Table, counted
 from workbench.corpus import Corpus
 from workbench.gui.views.compared import Compared, ComparedView
-from workbench.gui.widgets.basics import Panel, column, holder, label, split
+from workbench.gui.widgets.basics import Panel, column, holder, label, narrow_box, split
 from workbench.gui.widgets.drawn_rows import DrawnRows
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
@@ -43,11 +42,7 @@ class AlignedView(ComparedView):
         self._members: list[Corpus] = []
         self._order = np.zeros(0, np.int64)  # the line in each row of the table
         self.headline, self.caution = label(bold=True, wrap=True), label(role="warning", wrap=True)
-        self.translation = QComboBox(maxVisibleItems=24, minimumContentsLength=16)
-        self.translation.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.translation.setAccessibleName("Translation")
+        self.translation = narrow_box("Translation", 16)
         self.lines = self.table("Lines, by the ratio of their tokens")
         self.lines.filter.hide()
         self.lines.header.insertWidget(2, self.translation)

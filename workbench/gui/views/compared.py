@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from workbench.analysis.languages import LineCounter, parallel_corpora
+from workbench.analysis.languages import LineCounter
 from workbench.corpus import Corpus
 from workbench.gui.views.base import View
 from workbench.gui.widgets.basics import Empty, column, holder
@@ -62,8 +62,7 @@ class ComparedView(View):
         return next((c for c in self.compared() if c.summary == self.session.state.summary), None)
 
     def parallel_sets(self) -> list[list[Corpus]]:
-        contents = self.session.state.contents
-        return parallel_corpora(contents.corpora, (each.ids for each in contents.parallel_sets))
+        return self.session.state.contents.translations
 
     def say(self, title: str, text: str = "") -> None:
         """In place of the content, which an empty title brings back."""

@@ -9,7 +9,7 @@ from workbench.analysis.languages import ReadLine, read_lines
 from workbench.core import counted
 from workbench.corpus import Corpus
 from workbench.gui.views.compared import Compared, ComparedView
-from workbench.gui.widgets.basics import Panel, ShortLabel, label, row, tip
+from workbench.gui.widgets.basics import Panel, ShortLabel, label, literal, row, tip
 from workbench.gui.widgets.drawn_rows import DrawnRows
 from workbench.gui.work.session import Session
 from workbench.render import (
@@ -80,7 +80,7 @@ class ReadView(ComparedView):
                 other.name if other else "", Qt.TextElideMode.ElideMiddle, 140
             )
             self.beside.setVisible(other is not None)
-            self.beside.setText(f"Beside {name}".replace("&", "&&"))
+            self.beside.setText(literal(f"Beside {name}"))
             self._show(
                 corpus, [selected, other] if other and self.beside.isChecked() else [selected], top
             )

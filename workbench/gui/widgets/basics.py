@@ -116,6 +116,19 @@ def check_box(text: str, checked: bool) -> QCheckBox:
     return widget
 
 
+def literal(text: str) -> str:
+    """For a button, a tab or a menu, where `&` would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def narrow_box(name: str, letters: int = 8) -> QComboBox:
+    """A drop-down list that its longest item does not widen."""
+    box = QComboBox(maxVisibleItems=24, minimumContentsLength=letters)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setAccessibleName(name)
+    return box
+
+
 def menu_button(actions: Sequence[QAction], text: str = "•••", name: str = "More") -> QToolButton:
     widget = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
     widget.setText(text)

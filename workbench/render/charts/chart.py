@@ -97,7 +97,7 @@ def _is_whole(values: NDArray[Any]) -> bool:
 
 
 def short_number(value: float) -> str:
-    for size, unit in ((1e9, "G"), (1e6, "M"), (1e3, "k")):
+    for size, unit in ((1e9, "bn"), (1e6, "M"), (1e3, "k")):
         if abs(value) >= size:
             return f"{value / size:.4g}{unit}".replace("-", "−")
     return f"{value:.4g}".replace("-", "−")

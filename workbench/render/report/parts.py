@@ -8,12 +8,12 @@ import numpy as np
 
 from workbench.analysis.audit.cautions import own_cautions
 from workbench.analysis.audit.metrics import Metric
-from workbench.analysis.audit.naming import listed
 from workbench.analysis.audit.scorecard import Cell, Scorecard
 from workbench.core.result import Result
 from workbench.core.table import Arrangement, Table
 from workbench.core.table_styles import Grid
 from workbench.core.unicode.display import WARNING_SIGN, without_isolates
+from workbench.core.wording import first_few, listed
 from workbench.project.report import Report
 from workbench.render.report.blocks import Block, Box, Paragraph, ReportTable
 from workbench.render.themes import series_colour
@@ -78,10 +78,7 @@ def _share(heading: str, cells: Sequence[str]) -> float:
 
 
 def some_of(names: Sequence[str], between: str = "") -> str:
-    """Of many, the first few and their number."""
-    shown = list(names)
-    if len(shown) > _NAMED + 1:
-        shown[_NAMED:] = [f"{len(names) - _NAMED:,} more"]
+    shown = first_few(names, _NAMED)
     return between.join(shown) if between else listed(shown)
 
 

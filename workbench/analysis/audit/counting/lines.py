@@ -9,7 +9,7 @@ import numpy as np
 from workbench.analysis.audit.counting.bigrams import Bigrams, pairs_across
 from workbench.analysis.audit.counting.entry_texts import EntryTexts
 from workbench.analysis.audit.counting.resampling import block_starts
-from workbench.analysis.audit.counting.sums import gathered
+from workbench.analysis.audit.counting.sums import rows_at
 from workbench.analysis.audit.counting.units import NumberedLines, Units
 from workbench.analysis.audit.measurement import EXCERPT
 from workbench.core.arrays import Bytes, Ints
@@ -70,7 +70,7 @@ def _read_back(entries: EntryTexts, units: Units, ids: Rows, held_only: bool) ->
     def work(numbered: NumberedLines) -> _Batch:
         lines, of_line, held, words = numbered
         measured = held if held_only else np.ones_like(held)
-        by_unit = gathered(ids, of_line.values)
+        by_unit = rows_at(ids, of_line.values)
         by_line = Rows(by_unit.values, by_unit.bounds[of_line.bounds])
         decoded = entries.decode(by_line, int(lines.lengths.sum()))
         differences = np.where(measured, _first_differences(lines, decoded), _SAME)

@@ -80,15 +80,15 @@ def _weigh(values: Ids, bounds: Ints, weights: Ints, totals: Ints) -> None:
                 totals[values[at]] += weights[row]
 
 
-def gathered_bounds(rows: Rows, which: Ints) -> Ints:
+def bounds_at(rows: Rows, which: Ints) -> Ints:
     bounds = np.zeros(len(which) + 1, np.int64)
     _measure(rows.bounds, which, bounds)
     return bounds
 
 
-def gathered(rows: Rows, which: Ints) -> Rows:
+def rows_at(rows: Rows, which: Ints) -> Rows:
     """`Rows.take`, in a time that does not grow with the rows that are left."""
-    bounds = gathered_bounds(rows, which)
+    bounds = bounds_at(rows, which)
     values = np.empty(bounds[-1], np.int32)
     _gather(rows.values, rows.bounds, which, values)
     return Rows(values, bounds)

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from workbench.analysis.audit.counting.sums import gathered_bounds, weighted_counts
+from workbench.analysis.audit.counting.sums import bounds_at, weighted_counts
 from workbench.core.arrays import Bytes, Flags, Ids, Ints, bounds_of
 from workbench.core.kernel import kernel, read_character
 from workbench.core.packed.chunk_kernels import ChunkCounter, held_out
@@ -142,7 +142,7 @@ class Units:
         if numbers.min(initial=0) < 0:
             raise UnknownUnit
         bounds = cut.line_of.searchsorted(np.arange(len(lines) + 1))
-        words = np.diff(gathered_bounds(self.words.of_unit, numbers)[bounds])
+        words = np.diff(bounds_at(self.words.of_unit, numbers)[bounds])
         return NumberedLines(lines, Rows(numbers, bounds), held_out(lines), words)
 
 

@@ -42,6 +42,7 @@ from workbench.gui.work.tasks import Task
 from workbench.render import Chart, Series, font_for
 
 _FORMS = ("Table", "Chart", "All figures", "Baselines")
+_MOST_ROWS = 10  # beside the causes; a longer table needs their room
 _MOST_GROUPS = 6  # of bars; more corpora get a row each
 _TRADE_OFF = "Whole words make a text short, and letters leave few unknowns. Subwords aim at both."
 
@@ -103,7 +104,7 @@ class ScorecardPage(AuditPage):
             self._many = many
             self.matrix.filter.clear()
             self.matrix.filter.setVisible(many)
-            self.causes.setChecked(not many)  # a long table needs the room
+            self.causes.setChecked(len(card.corpora) <= _MOST_ROWS)
         if self._place not in card.cells:
             worst = next((finding.cell for finding in result.diagnosis.findings), None)
             self._place = (worst.tokenizer, worst.corpus) if worst else next(iter(card.cells))

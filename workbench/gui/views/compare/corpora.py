@@ -15,6 +15,7 @@ from workbench.gui.widgets.basics import (
     column,
     holder,
     label,
+    literal,
     row,
     tip,
 )
@@ -143,7 +144,7 @@ class CorporaPage(ComparePage):
         ]
         self.answer.say(result.sentence, figures, result.notes, result.warnings)
         for finder, corpus in zip(self.finders, result.corpora, strict=True):
-            finder.setText(f"Find in {shortened(corpus)}".replace("&", "&&"))
+            finder.setText(literal(f"Find in {shortened(corpus)}"))
         self._show_rows()
 
     def _show_rows(self) -> None:

@@ -18,7 +18,16 @@ from workbench.core import (
 )
 from workbench.gui.views.base import View
 from workbench.gui.views.compare.cuts import CutsDelegate
-from workbench.gui.widgets.basics import ShortLabel, button, column, holder, label, row, tip
+from workbench.gui.widgets.basics import (
+    ShortLabel,
+    button,
+    column,
+    holder,
+    label,
+    literal,
+    row,
+    tip,
+)
 from workbench.gui.widgets.table import TableView
 from workbench.gui.widgets.working import ProgressMeter
 from workbench.gui.work.session import Session
@@ -147,7 +156,7 @@ class ComparePage(View):
         for place, title in enumerate(titles):
             if place == self.tabs.count():
                 self.tabs.addTab("")
-            self.tabs.setTabText(place, title.replace("&", "&&"))
+            self.tabs.setTabText(place, literal(title))
         self.tabs.blockSignals(False)
 
     def inspect(self, text: str, *summaries: TokenizerSummary | None) -> None:

@@ -28,6 +28,7 @@ from workbench.gui.widgets.basics import (
     field,
     holder,
     label,
+    literal,
     row,
     split,
     tip,
@@ -152,14 +153,14 @@ class SizesPage(ComparePage):
             self.menu.removeAction(action)
             action.deleteLater()
         for corpus in self.session.state.contents.corpora:
-            action = self.menu.addAction(corpus.name.replace("&", "&&"))
+            action = self.menu.addAction(literal(corpus.name))
             action.setCheckable(True)
             action.setChecked(corpus in measured)
             action.setData(repr(corpus))
             action.triggered.connect(lambda _=False, corpus=corpus: toggle(corpus))
         names = ", ".join(corpus.name for corpus in measured)
         short = names if len(names) <= 20 else f"{len(measured)} corpora" if measured[1:] else ""
-        self.corpora.setText((short or f"{names[:19]}…").replace("&", "&&"))
+        self.corpora.setText(literal(short or f"{names[:19]}…"))
         self.corpora.setToolTip(tip(f"The corpora to measure: {names}"))
 
     def _request(self, summary: TokenizerSummary) -> SizeRequest:

@@ -19,7 +19,7 @@ from workbench.core import Strings
 from workbench.editing import EditRequest
 from workbench.gui.views.base import View
 from workbench.gui.views.compared import Compared
-from workbench.gui.widgets.basics import Panel, ShortLabel, button, label, row
+from workbench.gui.widgets.basics import Panel, ShortLabel, button, label, literal, row
 from workbench.gui.widgets.drawn_rows import DrawnRows
 from workbench.render import Cut, Drawing, draw_paragraph, draw_passages, font_warning, theme
 
@@ -66,7 +66,7 @@ class LanguageDetail(Panel):
         if needy:
             kind = "missing" if needy.coverage.letters[UNKNOWN] else "split"
             name = self.fontMetrics().elidedText(needy.tokenizer, Qt.TextElideMode.ElideMiddle, 110)
-            self.add_letters.setText(f"Add the {kind} letters to {name}".replace("&", "&&"))
+            self.add_letters.setText(literal(f"Add the {kind} letters to {name}"))
         self._show_rows()
 
     def _needy(self) -> Standing | None:

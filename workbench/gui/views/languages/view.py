@@ -26,7 +26,7 @@ from workbench.core import Progress, Table, counted
 from workbench.gui.views.compared import Compared, ComparedView
 from workbench.gui.views.languages.detail import LanguageDetail
 from workbench.gui.views.languages.pictures import CostPlot, HeatMap
-from workbench.gui.widgets.basics import column, field, holder, label, row, split, tip
+from workbench.gui.widgets.basics import column, field, holder, label, narrow_box, row, split, tip
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
 
@@ -47,7 +47,7 @@ class LanguagesView(ComparedView):
         self._surveys: dict[Compared, Survey] = {}  # of all languages
         self._rows: list[int] = []  # those that pass the filter
         self._language: Language | None = None
-        self._wanted, self._filtering, self._pricing = "", self.queue(), self.queue()
+        self._filtering, self._pricing = self.queue(), self.queue()
         self.headline = label(bold=True, wrap=True)
         self.search = field("Find a language by name or code")
         self.script, self.region = _choice("Script", "Any script"), _choice("Region", "Any region")
@@ -77,11 +77,6 @@ class LanguagesView(ComparedView):
         self.heat_map.clicked.connect(self._choose)
         self.list.row_selected.connect(lambda row: self._choose(all_languages()[self._rows[row]]))
 
-    def show_language(self, tag: str) -> None:
-        """By a BCP 47 tag, or anything that the search finds."""
-        self._wanted = tag
-        self.invalidate()
-
     def forget(self) -> None:
         super().forget()
         self._surveys, self._language = {}, None
@@ -99,7 +94,7 @@ class LanguagesView(ComparedView):
             self._surveys = {}
             self.say(f"Trying {selected.name} on a thousand languages…")
         state = self.session.state
-        wanted = self._wanted or state.preferences.get("language", "")
+        wanted = state.preferences.get("language", "")
         usual = state.corpus.language if state.corpus else None
 
         def try_samples(progress: Progress) -> tuple[dict[Compared, Survey], Language | None]:
@@ -125,7 +120,7 @@ class LanguagesView(ComparedView):
             }
 
         def tried(found: tuple[dict[Compared, Survey], Language | None]) -> None:
-            self._wanted, self._language = "", found[1]
+            self._language = found[1]
             self._take(found[0])
             if sets:
                 self.work.add(Task(add_premiums, self._take, self.working.halt))
@@ -213,9 +208,7 @@ class LanguagesView(ComparedView):
 
 
 def _choice(name: str, *items: str) -> QComboBox:
-    box = QComboBox(maxVisibleItems=24, minimumContentsLength=8)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setAccessibleName(name)
+    box = narrow_box(name)
     box.setToolTip(tip(name))
     box.view().setMinimumWidth(220)
     box.addItems(items)

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit, QMenu, QPushButton, QW
 
 from workbench.core import WorkbenchError, counted, find_named
 from workbench.corpus import Corpus
-from workbench.gui.widgets.basics import button, row, tip
+from workbench.gui.widgets.basics import button, literal, row, tip
 from workbench.gui.widgets.choosers import Chooser
 from workbench.gui.work.session import Session
 from workbench.tokenizer import SPACE_MARK
@@ -61,7 +61,7 @@ class CorpusTicks(QPushButton):
         self.choices.clear()
         ticked = self.names
         for corpus in self._session.state.contents.corpora:
-            action = self.choices.addAction(corpus.name.replace("&", "&&"))
+            action = self.choices.addAction(literal(corpus.name))
             action.setCheckable(True)
             action.setChecked(corpus.name in ticked)
             action.toggled.connect(lambda on, corpus=corpus: self._tick(corpus, on))
@@ -76,7 +76,7 @@ class CorpusTicks(QPushButton):
         names = self.names
         listed = ", ".join(names)
         text = listed if len(listed) <= _LONGEST_LIST else counted(len(names), "corpus", "corpora")
-        self.setText(text.replace("&", "&&") or self._none)
+        self.setText(literal(text) or self._none)
         self.setToolTip(tip(listed))
 
 

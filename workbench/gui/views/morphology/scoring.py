@@ -12,6 +12,7 @@ from workbench.analysis.morphology import (
     Standard,
     audit_morphology,
     baseline_lines,
+    corpus_for,
     gold_table,
     lines_of,
     sheet_of,
@@ -33,13 +34,14 @@ class Scoring(QObject):
         super().__init__(parent)
         self._session, self.queue = session, TaskQueue(session.workers, self)
         self._gold: GoldSet | None = None
-        self.corpus: Corpus | None = None  # where tokens are counted
+        self._selected: Corpus | None = None
         self._runs: Sequence[tuple[TokenizerSummary, SavedTokenizer]] = ()
         self.forget()
 
     def forget(self) -> None:
         self.queue.drop()
         self.standard: Standard | None = None
+        self.corpus: Corpus | None = None  # where tokens are counted
         self.rows = Table()  # of the gold set
         self.doing = ""  # the name of what is being worked on
         self.halted = ""  # why the work was given up
@@ -61,8 +63,8 @@ class Scoring(QObject):
         runs: Sequence[tuple[TokenizerSummary, SavedTokenizer]],
         corpus: Corpus | None,
     ) -> None:
-        same_corpus = (corpus and corpus.id) == (self.corpus and self.corpus.id)
-        self.corpus = corpus
+        same_corpus = (corpus and corpus.id) == (self._selected and self._selected.id)
+        self._selected = corpus
         if not same_corpus or _version(chosen) != _version(self._gold):
             self.forget()
         elif runs == self._runs and (self.standard or self.doing):
@@ -87,14 +89,15 @@ class Scoring(QObject):
         self.changed.emit()
 
     def _load(self, chosen: GoldSet) -> None:
-        project = self._session.state.project
+        project, selected = self._session.state.project, self._selected
+        corpora = sorted(self._session.state.contents.corpora, key=lambda each: each != selected)
 
-        def work(progress: Progress) -> tuple[Standard, Table]:
+        def work(progress: Progress) -> tuple[Standard, Table, Corpus | None]:
             standard = standard_of(project.gold_sets.load(chosen.name).analyses, progress)
-            return standard, gold_table(standard, progress)
+            return standard, gold_table(standard, progress), corpus_for(standard, corpora, progress)
 
-        def keep(loaded: tuple[Standard, Table]) -> None:
-            self.standard, self.rows = loaded
+        def keep(loaded: tuple[Standard, Table, Corpus | None]) -> None:
+            self.standard, self.rows, self.corpus = loaded
 
         self._start(chosen.id, chosen.name, work, keep)
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from workbench.core import WorkbenchError, counted
 from workbench.corpus import Guide
-from workbench.gui.widgets.basics import check_box, column, field, label, tip
+from workbench.gui.widgets.basics import check_box, column, field, label, literal, tip
 from workbench.gui.work.session import Session
 from workbench.project import GoldSet, GuideRequest, guide_of
 from workbench.training import TokenizerSummary, parse_affixes
@@ -116,7 +116,7 @@ class GuideChoice(QWidget):
     def _box(self, key: _Key, title: str) -> QCheckBox:
         room = self.fontMetrics().height() * 11
         shown = self.fontMetrics().elidedText(title, Qt.TextElideMode.ElideMiddle, room)
-        box = check_box(shown.replace("&", "&&"), key in self._ticked)
+        box = check_box(literal(shown), key in self._ticked)
         box.setObjectName("source")
         box.setToolTip(tip(title))
         box.toggled.connect(lambda _: self._toggle(key))

@@ -91,7 +91,11 @@ class RunView(View):
             self.name, self.about, self.to_parent, self.reuse, self.export, grow=self.about
         )
         heading.setContentsMargins(2, 0, 0, 0)
-        self._plots = holder(column(self.language_plot, self.upper_plot, self.lower_plot))
+        self._plots = subviews(
+            (self.language_plot, "By language"),
+            (holder(column(self.upper_plot, self.lower_plot)), "All text"),
+        )
+        self._plots.tabBar().setAccessibleName("Plots")
         self.stages, self.facts = Panel("What it does to text"), Facts(stacked=True)
         self.stages.body.addWidget(scrolling(holder(column(self.facts, None))), 1)
         self.stages.hide()
@@ -191,9 +195,10 @@ class RunView(View):
     def _show_languages(self) -> None:
         watch = self.languages
         growing = len(watch.curve) > (0 if self._live else 1)
-        self.language_plot.setVisible(growing)
-        for plot in (self.upper_plot, self.lower_plot):
-            plot.setVisible(not growing)
+        if growing != self._plots.isTabVisible(0):
+            self._plots.setTabVisible(0, growing)
+            self._plots.setCurrentIndex(0 if growing else 1)
+        self._plots.tabBar().setVisible(growing)
         if growing and watch.meter:
             plot_costs(self.language_plot, watch.meter, watch.curve)
         self.pages.tabBar().setVisible(watch.meter is not None)

@@ -15,6 +15,7 @@ from workbench.gui.widgets.basics import (
     field,
     holder,
     label,
+    literal,
     pass_wheel_on,
     row,
     scrolling,
@@ -61,7 +62,7 @@ class CorpusChoice(QWidget):
         self.rows, weights = {}, self.weights
         for index, corpus in enumerate(self._session.state.contents.corpora):
             name = self.fontMetrics().elidedText(corpus.name, Qt.TextElideMode.ElideMiddle, 110)
-            box = check_box(name.replace("&", "&&"), corpus.name in weights)
+            box = check_box(literal(name), corpus.name in weights)
             weight = QDoubleSpinBox(prefix="× ", decimals=3, minimum=0.001, maximum=1000)
             weight.setValue(weights.get(corpus.name, 1))
             weight.setAccessibleName(f"Weight of {corpus.name}")

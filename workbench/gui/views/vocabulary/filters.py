@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from workbench.analysis.health import CLASSES, Health, check_health
 from workbench.analysis.inspection import ENTRY_KINDS, VERDICTS, EntryTable, MarkTable
 from workbench.core import Flags
-from workbench.gui.widgets.basics import ShortLabel, column, row, tip
+from workbench.gui.widgets.basics import ShortLabel, column, narrow_box, row, tip
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task, TaskQueue
 
@@ -25,7 +25,7 @@ class EntryFilters(QWidget):
         self._session, self._queue = session, TaskQueue(session.workers, self)
         self._entries: EntryTable | None = None
         self._health: Health | None = None
-        self._boxes = [_box(name) for name in ("Script", "Kind", "Class", "Verdict")]
+        self._boxes = [narrow_box(name, 7) for name in ("Script", "Kind", "Class", "Verdict")]
         self.script, self.kind, self.entry_class, self.verdict = self._boxes
         self.shown, self.about = ShortLabel("muted", right=True), ShortLabel("muted")
         self.about.hide()
@@ -128,15 +128,6 @@ class EntryFilters(QWidget):
         found = health.classes[key]
         where = f" in “{health.corpora[0]}”" if key == "unused" and health.corpora else ""
         return f"{found.title}{where}. {found.why_unknown or found.meaning}"
-
-
-def _box(name: str) -> QComboBox:
-    box = QComboBox()
-    box.setAccessibleName(name)
-    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    box.setMinimumContentsLength(7)
-    box.setMaxVisibleItems(16)
-    return box
 
 
 def _fill(box: QComboBox, everything: str, items: Iterable[tuple[str, str]]) -> None:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QInputDialog, QMenu, QToolButton, QWidget
 
 from workbench.analysis.inspection import VERDICTS, MarkTable
 from workbench.core import Progress, Status, counted
-from workbench.gui.widgets.basics import ShortLabel, button, field, menu_button, row, tip
+from workbench.gui.widgets.basics import ShortLabel, button, field, literal, menu_button, row, tip
 from workbench.gui.widgets.table import TableView
 from workbench.gui.work.session import Session
 from workbench.gui.work.tasks import Task
@@ -97,7 +97,7 @@ class MarkingBar(QWidget):
         self._tokenizer, self._marks = tokenizer, marks
         self._tags.clear()
         for tag in marks.own_tags:
-            offered = self._tags.addAction(tag.replace("&", "&&"))
+            offered = self._tags.addAction(literal(tag))
             offered.triggered.connect(lambda *_, tag=tag: self._judge(tag))
         self._tags.menuAction().setVisible(bool(marks.own_tags))
         self._show()
