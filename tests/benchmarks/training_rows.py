@@ -54,7 +54,7 @@ def bpe_processes(bench):
                 partial(add_and_train, bench, text, preset), partial(gigabpe, bench, text, preset)
             )
             work = f"add and train, {text.name}, {preset}"
-            yield timing(work, ours, against, theirs, 1, same_merges(bench))
+            yield timing(work, ours, against, theirs, 0.5, same_merges(bench))
             yield Line("Its peak memory", ours.megabytes, "MB", against, theirs.megabytes, 1.5)
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.cli import invoke
 from tests.support.projects import VERSION_2, run_sql
+from tests.support.texts import sample_lines
 from workbench import Project, load_tokenizer
 from workbench.corpus.gold.writing import write_gold
 from workbench.project.command_lines import making_command

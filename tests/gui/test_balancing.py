@@ -79,7 +79,7 @@ def test_several_are_tried_and_a_larger_size(polyglot):
     polyglot.click(page.start)
     names = ["bpe", "bpe-parity", "wordpiece", "wordpiece-parity"]
     assert column_of(page.rows, "Tokenizer") == names
-    assert [plot.isVisible() for plot in page.plots] == [True, True, False]
+    assert [plot.isVisible() for plot in page.plots] == [True, True, True]
     polyglot.click_row(page.rows.view, 1)
     sizes = polyglot.go("Choose a size")
     assert sizes.plots[3].series[0].y[-1] == pytest.approx(column_of(page.rows, "Worst/best")[1])

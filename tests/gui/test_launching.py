@@ -63,3 +63,9 @@ def test_one_menu_item_adds_the_entry_and_removes_it(launch, tmp_path, monkeypat
         user.settle()
         assert told in user.banner
         assert (tmp_path / "data/applications/subword-workbench.desktop").exists() == there
+
+
+def test_the_welcome_waits_for_neither_the_kernels_nor_the_plots():
+    code = "import sys, workbench.gui.app; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    assert {"PySide6", "numba", "pyqtgraph"}.intersection(done.stdout.split()) == {"PySide6"}

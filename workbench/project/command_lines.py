@@ -11,7 +11,6 @@ from workbench.core.names import free_name
 from workbench.core.unicode.properties import escape
 from workbench.project.guides import guide_flags
 from workbench.project.project import Project
-from workbench.training.resolution import given_in
 from workbench.training.saved import TokenizerSummary
 
 _REPEATED = {"specials": "--special", "protected": "--protect"}
@@ -44,6 +43,8 @@ def measuring_command(
 
 def making_command(project: Project, run: TokenizerSummary) -> list[str]:
     """Under a name that is free, so that it can be run as it stands."""
+    from workbench.training.resolution import given_in  # it loads numba
+
     contents, origin = project.contents(), run.origin
     name = free_name(run.name, {each.name for each in contents.tokenizers})
     if origin.edits or (origin.made_here and not origin.counted):

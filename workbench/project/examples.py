@@ -12,8 +12,6 @@ from workbench.core.paths import resource
 from workbench.core.progress import current_progress
 from workbench.corpus.readers.detection import Reading
 from workbench.project.project import Project
-from workbench.training.resolution import resolve
-from workbench.training.typed import typed_tokenizer
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,10 @@ def worked_examples() -> list[WorkedExample]:
 
 def add_example(project: Project, example: WorkedExample) -> None:
     """Add what the project lacks of it."""
+    # The menus list the examples at launch, which must not wait for numba.
+    from workbench.training.resolution import resolve
+    from workbench.training.typed import typed_tokenizer
+
     if example.name in {each.name for each in project.tokenizers}:
         return
     if example.pieces:

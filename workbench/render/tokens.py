@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import regex
 
 from workbench.core.unicode.direction import levels, starts_right_to_left
-from workbench.core.unicode.display import display_texts
+from workbench.core.unicode.display import display_texts, surface_tip
 from workbench.render.themes import theme
-from workbench.tokenizer.columns import surface_tip
 from workbench.tokenizer.tokenizer import Tokenizer, TokenSpan
 
 MAX_TOKENS = 300  # more would take long to lay out, and nobody reads them

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from numpy.typing import NDArray
@@ -11,13 +10,15 @@ from workbench.core.arrays import Ints
 from workbench.core.packed.rows import Rows
 from workbench.core.packed.strings import Strings
 from workbench.core.table import Column, Words
-from workbench.core.unicode.display import Surface, describe_characters, display_text, plain_text
+from workbench.core.unicode.display import (
+    Surface,
+    display_text,
+    plain_text,
+    surface_tip,
+)
 from workbench.tokenizer.tokenizer import Tokenizer
 
 _SHOWN = 48  # characters of an entry in a table
-
-
-_TIP_LINES = 12
 
 
 _LONGEST_CUT = 60  # tokens; a line that one tokenizer cannot read may be a single word
@@ -71,13 +72,6 @@ def cut_surfaces(tokenizer: Tokenizer, ids: Sequence[int]) -> list[Surface]:
 
 def token_tip(tokenizer: Tokenizer, token_id: int) -> str:
     return surface_tip(tokenizer.surface(token_id), token_id)
-
-
-@lru_cache(1024)
-def surface_tip(surface: Surface, token_id: int) -> str:
-    characters = describe_characters(surface.text[: _TIP_LINES + 1])
-    more = ["…"] if len(characters) > _TIP_LINES else []
-    return "\n".join([f"{display_text(surface)}   id {token_id}", *characters[:_TIP_LINES], *more])
 
 
 def spelled_cut(tokenizer: Tokenizer, ids: Iterable[int]) -> str:

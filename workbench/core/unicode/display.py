@@ -12,6 +12,7 @@ import regex
 from workbench.core.unicode.properties import ZWJ, ZWNJ
 from workbench.core.wording import contained
 
+_TIP_LINES = 12
 SPACE_SIGN = "␣"
 NO_FIGURE = "–"
 WARNING_SIGN = "⚠"
@@ -176,3 +177,10 @@ def _as_surface(token: Surface | str) -> Surface:
 def in_quotes(name: str) -> str:
     """A name for a sentence, whose direction it must not disturb."""
     return f"“{name if name.isascii() else isolated(name)}”"
+
+
+@lru_cache(1024)
+def surface_tip(surface: Surface, token_id: int) -> str:
+    characters = describe_characters(surface.text[: _TIP_LINES + 1])
+    more = ["…"] if len(characters) > _TIP_LINES else []
+    return "\n".join([f"{display_text(surface)}   id {token_id}", *characters[:_TIP_LINES], *more])

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from workbench.gui.views.base import subviews
-from workbench.gui.widgets.basics import tip
+from workbench.gui.widgets.basics import subviews, tip
 
 
 class Page(NamedTuple):

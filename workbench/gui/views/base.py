@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
 from workbench.gui.widgets.plot import Plot
 from workbench.gui.widgets.table import TableView
@@ -59,12 +59,3 @@ def show_rank_frequency(plot: Plot, counts: NDArray[Any], name_of: Callable[[int
         counts,
         lambda k: f"Rank {k + 1:,}: {name_of(k)} ({counts[k]:,})",
     )
-
-
-def subviews(*pages: tuple[QWidget, str]) -> QTabWidget:
-    """The pages of one view, under a second row of tabs."""
-    tabs = QTabWidget()
-    tabs.tabBar().setProperty("role", "pages")
-    for page, title in pages:
-        tabs.addTab(page, title)
-    return tabs

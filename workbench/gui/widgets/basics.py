@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QSplitter,
     QTabBar,
+    QTabWidget,
     QToolButton,
     QTreeWidget,
     QVBoxLayout,
@@ -208,6 +209,15 @@ def split(*parts: tuple[QWidget, int], vertical: bool = False) -> QSplitter:
         splitter.setStretchFactor(index, share)
     splitter.setSizes([share * 1000 for _, share in parts])
     return splitter
+
+
+def subviews(*pages: tuple[QWidget, str]) -> QTabWidget:
+    """The pages of one view, under a second row of tabs."""
+    tabs = QTabWidget()
+    tabs.tabBar().setProperty("role", "pages")
+    for page, title in pages:
+        tabs.addTab(page, title)
+    return tabs
 
 
 def scrolling(content: QWidget) -> QScrollArea:

@@ -97,7 +97,8 @@ class Plot(Panel):
         """A long curve is thinned, more towards its end. `describe` words a point by its index."""
         indices = np.arange(len(x))
         if len(x) > _MOST_POINTS:
-            indices = np.unique(np.geomspace(1, len(x), _MOST_POINTS).round()).astype(int) - 1
+            ranks = np.geomspace(1, len(x), _MOST_POINTS).round().astype(int)
+            indices = ranks[np.diff(ranks, prepend=0) > 0] - 1
         self._set_points(x, y, indices, describe)
         nothing = np.empty((2, 0))
         self._curve.setData(*(nothing if bars else self.points))

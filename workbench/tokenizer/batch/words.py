@@ -30,7 +30,7 @@ class SplitWords:
 
     @property
     def ordinary(self) -> Strings:
-        return self.strings.take(~self.added)
+        return self.strings.take(~self.added) if self.added.any() else self.strings
 
     @property
     def leading(self) -> Flags:
@@ -51,9 +51,8 @@ def split_words(pipeline: Pipeline, texts: Texts) -> SplitWords:
     if _needs_offsets(pipeline):
         return _split_one_by_one(pipeline, texts)
     finders, rows = pipeline.finders[True], np.arange(len(texts))
-    parts = _cut_out(
-        finders.before, SplitWords(pack(texts.strings), rows, np.zeros(len(rows), bool))
-    )
+    whole = SplitWords(pack(texts.strings), rows, np.zeros(len(rows), bool))
+    parts = _cut_out(finders.before, whole)
     # What follows an added token is normalized as a text of its own.
     strings, initial = parts.ordinary, (texts.initial[parts.owners] | ~parts.leading)[~parts.added]
     for step in pipeline.normalizers:
@@ -62,9 +61,9 @@ def split_words(pipeline: Pipeline, texts: Texts) -> SplitWords:
     parts = _cut_out(finders.after, parts.with_ordinary(strings.take(filled), filled))
     strings, first = parts.ordinary, (texts.initial[parts.owners] & parts.leading)[~parts.added]
     sources = np.arange(len(strings))
-    for pre_tokenizer in pipeline.pre_tokenizers:
+    for number, pre_tokenizer in enumerate(pipeline.pre_tokenizers):
         strings, owners = split(pre_tokenizer, strings, first[sources])
-        sources = sources[owners]
+        sources = sources[owners] if number else owners
     return parts.with_ordinary(strings, sources)
 
 

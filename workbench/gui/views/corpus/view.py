@@ -13,7 +13,7 @@ from workbench.corpus import (
     find_in_context,
     language_name,
 )
-from workbench.gui.views.base import View, show_rank_frequency, subviews
+from workbench.gui.views.base import View, show_rank_frequency
 from workbench.gui.views.corpus.check import CheckPage
 from workbench.gui.views.hits import HitsTable
 from workbench.gui.widgets.basics import (
@@ -28,6 +28,7 @@ from workbench.gui.widgets.basics import (
     label,
     row,
     split,
+    subviews,
     tip,
 )
 from workbench.gui.widgets.figure import Figure

@@ -16,9 +16,9 @@ from workbench.editing import (
     change_table,
     effect_table,
 )
-from workbench.gui.views.base import subviews, text_of_entry, typed_form
+from workbench.gui.views.base import text_of_entry, typed_form
 from workbench.gui.views.compare.cuts import CutsDelegate
-from workbench.gui.widgets.basics import button, check_box, column, split, tip
+from workbench.gui.widgets.basics import button, check_box, column, split, subviews, tip
 from workbench.gui.widgets.plot import Plot
 from workbench.gui.widgets.table import Index, TableView
 from workbench.gui.work.session import Session

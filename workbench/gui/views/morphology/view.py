@@ -8,7 +8,7 @@ from workbench.analysis.morphology import FIGURES, ScoreLine, scores_table, verd
 from workbench.core import Status, Table, counted
 from workbench.corpus import unpacked_name
 from workbench.editing import EditRequest
-from workbench.gui.views.base import View, subviews
+from workbench.gui.views.base import View
 from workbench.gui.views.morphology.errors import Errors
 from workbench.gui.views.morphology.gold_sets import GoldBar
 from workbench.gui.views.morphology.scoring import Scoring
@@ -21,6 +21,7 @@ from workbench.gui.widgets.basics import (
     holder,
     label,
     row,
+    subviews,
 )
 from workbench.gui.widgets.series_plot import SeriesPlot
 from workbench.gui.work.session import Session

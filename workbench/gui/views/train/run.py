@@ -15,7 +15,7 @@ from workbench.analysis.inspection import (
 from workbench.core import Table
 from workbench.editing import ChangeListing, change_table
 from workbench.gui.state.settings_draft import kind_of, method_of
-from workbench.gui.views.base import View, subviews, text_of_entry
+from workbench.gui.views.base import View, text_of_entry
 from workbench.gui.views.train import history as figures
 from workbench.gui.views.train.languages import LanguageWatch, WhoPays, plot_costs
 from workbench.gui.views.train.watched import Watched
@@ -30,6 +30,7 @@ from workbench.gui.widgets.basics import (
     row,
     scrolling,
     split,
+    subviews,
 )
 from workbench.gui.widgets.facts import Facts
 from workbench.gui.widgets.plot import Plot
