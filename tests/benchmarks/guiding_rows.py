@@ -32,10 +32,8 @@ def learn_and_cut():
     while len(words) < WORDS:
         first, second = (random.choice(rows).word for _ in range(2))
         words[f"▁{first[: len(first) // 2 + 1]}{second[len(second) // 2 :]}"] = None
-    guide, pipeline = (
-        Guide("", random.sample(rows, ANALYSES)),
-        assemble(resolve({"size": 8000})).pipeline,
-    )
+    guide = Guide("", random.sample(rows, ANALYSES))
+    pipeline = assemble(resolve({"size": 8000})).pipeline
     strings = Strings.of(words)
     with timed():
         found = GoldCuts(guide, pipeline, Progress()).find(strings, Progress())

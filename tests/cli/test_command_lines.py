@@ -14,10 +14,8 @@ from workbench.training.resolution import resolve
 @pytest.mark.parametrize("seed", range(8))
 def test_the_command_gives_the_same_settings_and_entries(cli, seed):
     cli.add("\n".join(sample_lines("de")[:20]), "corpus", "--name", "a: b")
-    project, settings = (
-        Project.open(cli.project),
-        resolve(random_settings(Random(seed)) | {"size": 900}),
-    )
+    project = Project.open(cli.project)
+    settings = resolve(random_settings(Random(seed)) | {"size": 900})
     kept = project.train_with("first", settings, {"a: b": 1.5})
     summary, run = kept.summary, kept.run
     assert invoke(*command_lines.making_command(project, summary)).exit_code == 0

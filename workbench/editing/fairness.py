@@ -32,10 +32,8 @@ class Fairness:
         lines = [scoring_lines(each.parallel) for each in languages if each.parallel]
         tokens, readable = [], []
         for tokenizer, encoder in zip(comparison.tokenizers, comparison.encoders, strict=True):
-            ids, unknown = (
-                [encoder.line_ids(each).values for each in lines],
-                tokenizer.vocabulary.unknown_id,
-            )
+            ids = [encoder.line_ids(each).values for each in lines]
+            unknown = tokenizer.vocabulary.unknown_id
             tokens.append(list(map(len, ids)))
             readable.append(
                 all((each == unknown).sum() <= _MANY_UNKNOWN * len(each) for each in ids)

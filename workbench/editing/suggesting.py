@@ -127,10 +127,8 @@ class Suggester:
         """
         cuts, first = self._cut(draft.extended(kept).tokenizer), len(draft.vocabulary)
         new = cuts.values >= first
-        pieces, owners = (
-            cuts.values[new] - first,
-            np.repeat(np.arange(len(cuts)), cuts.lengths)[new],
-        )
+        pieces = cuts.values[new] - first
+        owners = np.repeat(np.arange(len(cuts)), cuts.lengths)[new]
         alone, together = _savings(kept, pool, ()), _savings(kept, pool, {k.token for k in kept})
         expected = sum_by(owners, alone[pieces], len(cuts))
         real = self.words.counts * (lengths - cuts.lengths) / np.maximum(expected, 1)

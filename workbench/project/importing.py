@@ -78,10 +78,8 @@ def open_tokenizer(
         path = find_in_folder(path, kind_name)
     if choices.specials and not all(choices.specials):
         raise WorkbenchError("A special token cannot be empty.")
-    kind, request = (
-        FORMATS[kind_name],
-        ReadRequest(path, choices, progress, lambda: _characters(corpora)),
-    )
+    kind = FORMATS[kind_name]
+    request = ReadRequest(path, choices, progress, lambda: _characters(corpora))
     with hashing() as hashes:
         imported = kind.read(request)
     for name, meaning in _CHOICE_NAMES.items():

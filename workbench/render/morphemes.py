@@ -121,10 +121,8 @@ def draw_numbered(word: str, cuts: Collection[int], caret: int | None, width: fl
     scale = _LARGE * min(1.0, max(width - 8, 100) / max(usual, 1))
     cut, small = draw_correctable(word, cuts, caret, 0, scale), font_for(scale=0.9)
     shaped, whole = ShapedWord(word, font_for(word, scale)), Drawing()
-    left, height = (
-        max(0.0, (width - shaped.width) / 2),
-        round(em(font_for(scale=_LARGE)) * 1.62) + 8,
-    )
+    left = max(0.0, (width - shaped.width) / 2)
+    height = round(em(font_for(scale=_LARGE)) * 1.62) + 8
     whole.include(cut, left, height - cut.height)
     places = sorted(spot.target for spot in cut.spots if isinstance(spot.target, int))
     for key, at in zip(PLACE_KEYS, places, strict=False):

@@ -34,10 +34,8 @@ def draw_passages(text: str, cuts: Sequence[Cut], width: float) -> Iterator[Draw
     """With two cuts, the tokens that differ are underlined. A spot's target is its word."""
     room = (width - _COLUMN_GAP * (len(cuts) - 1)) / len(cuts)
     differing = differences(text, *(cut.tokens for cut in cuts)) if len(cuts) == 2 else set()
-    starts, mirrored = (
-        [[token.start for token in cut.tokens] for cut in cuts],
-        starts_right_to_left(text),
-    )
+    starts = [[token.start for token in cut.tokens] for cut in cuts]
+    mirrored = starts_right_to_left(text)
     for start, end in _passages(text, starts):
         whole, shown = Drawing(), start + 1 if start and text[start] == " " else start
         for place, (cut, own) in enumerate(zip(cuts, starts, strict=True)):

@@ -171,10 +171,8 @@ def _as_in_rust(pattern: "regex.Pattern[str]", text: str, seconds: float) -> lis
     """There, no empty match follows another match, and nothing else begins at an empty one."""
     spans, deadline, at = list[Span](), time.monotonic() + seconds, 0
     while at <= len(text):
-        found, at = (
-            pattern.finditer(text, at, timeout=max(deadline - time.monotonic(), 1e-3)),
-            len(text) + 1,
-        )
+        found = pattern.finditer(text, at, timeout=max(deadline - time.monotonic(), 1e-3))
+        at = len(text) + 1
         for match in found:
             start, end = match.span()
             if start < end or not spans or spans[-1][1] < start:

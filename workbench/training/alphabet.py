@@ -116,10 +116,8 @@ def choose_alphabet(settings: Settings, pipeline: Pipeline, words: TrainingWords
 
 def spell_words(alphabet: Alphabet, words: TrainingWords) -> SpelledWords:
     symbols, bounds = _symbols(alphabet.vocabulary, words)
-    spelled, missing = (
-        SpelledWords(symbols, bounds, words.counts),
-        np.flatnonzero(symbols == MISSING),
-    )
+    spelled = SpelledWords(symbols, bounds, words.counts)
+    missing = np.flatnonzero(symbols == MISSING)
     if not len(missing) and words.cuts is None:
         return spelled
     gold = missing[:0] if words.cuts is None else positions(words.cuts, bounds)

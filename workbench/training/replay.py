@@ -35,10 +35,8 @@ def replay_run(
     if refusal := why_no_replay(run):
         raise WorkbenchError(refusal)
     merges = int((~run.history.steps["transliterated"]).sum())
-    settings, corpora = (
-        replace(run.settings, size=None, merges=merges),
-        run.weighted_corpora(at_hand),
-    )
+    settings = replace(run.settings, size=None, merges=merges)
+    corpora = run.weighted_corpora(at_hand)
     start = prepare_corpora(settings, corpora, progress, run.guide, like=run.tokenizer)
     if run.balanced:
         factors = [use.factor for use in run.balanced]

@@ -105,10 +105,8 @@ def _fit_weights(
         tokens = [text.tokens(encoder) for text in steering]
         ratio = worst_over_best(tokens)
         if best is None or ratio < least:
-            least, best = (
-                ratio,
-                replace(run, balanced=record_of(start.settings, languages, factors)),
-            )
+            least = ratio
+            best = replace(run, balanced=record_of(start.settings, languages, factors))
         if ratio > last:
             swings += 1
         following = towards_parity(factors, tokens, swings)

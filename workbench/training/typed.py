@@ -172,10 +172,8 @@ LIST_KINDS = {
 
 def typed_tokenizer(text: str, kind: str, given: Mapping[str, Any]) -> SavedTokenizer:
     """Unless given, the preset is `plain` and the boundary is what the list's marks show."""
-    shown, algorithm = (
-        {} if "preset" in given else {"boundary": boundary_of(text)},
-        LIST_KINDS[kind].algorithm,
-    )
+    shown = {} if "preset" in given else {"boundary": boundary_of(text)}
+    algorithm = LIST_KINDS[kind].algorithm
     settings = resolve({"preset": "plain", **shown, **given, "algorithm": algorithm})
     pipeline, decoder = assemble(settings)
     read = LIST_KINDS[kind].read(text, settings, pipeline)

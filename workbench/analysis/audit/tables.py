@@ -41,11 +41,9 @@ class Estimate(FigureCell):
 
 
 def figure_cell(card: Scorecard, cell: Cell, metric: Metric, tagged: bool = True) -> Estimate:
-    value, figure, bounds = (
-        metric.value(card, cell),
-        metric.text(card, cell),
-        metric.bounds(card, cell),
-    )
+    value = metric.value(card, cell)
+    figure = metric.text(card, cell)
+    bounds = metric.bounds(card, cell)
     if metric.key == "premium" and cell.unread and card.reference(cell.corpus):
         figure = UNREADABLE
     if bounds and bounds.low == bounds.high:  # as for the reference itself

@@ -186,11 +186,9 @@ class Comparison(Result):
         return self.warnings
 
     def tables(self) -> list[Table]:
-        usage, (shared, *own), tokens = (
-            self.differences.usage,
-            self.entries.sizes,
-            np.array(self.tokens),
-        )
+        usage = self.differences.usage
+        shared, *own = self.entries.sizes
+        tokens = np.array(self.tokens)
         columns = [
             name_column("Tokenizer", self.names),
             Numbers("Tokens", "", tokens),

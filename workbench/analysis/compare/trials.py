@@ -37,10 +37,8 @@ def plan_trials(
     if not (sizes or base.size):
         raise WorkbenchError("Give a size to try (--size).")
     algorithms = list(dict.fromkeys(algorithms or [base.algorithm]))
-    sizes, balances = (
-        sorted(set(sizes or [base.size or 0])),
-        list(dict.fromkeys(balances or [base.balance])),
-    )
+    sizes = sorted(set(sizes or [base.size or 0]))
+    balances = list(dict.fromkeys(balances or [base.balance]))
     if (count := len(algorithms) * len(sizes) * len(balances)) > MOST_TRIALS:
         raise WorkbenchError(f"That makes {count} runs, and the limit is {MOST_TRIALS}. Try fewer.")
     planned = []

@@ -65,10 +65,8 @@ def elements(
     stream: TextStream, root: str, wanted: Collection[str], bare: Collection[str] = ()
 ) -> Iterator[Element]:
     """Those named in `bare` come as they open, with only their attributes."""
-    found, parser = (
-        _Collector(stream.name, root, wanted, bare),
-        office.xml_parser(stream.name, "utf-8"),
-    )
+    found = _Collector(stream.name, root, wanted, bare)
+    parser = office.xml_parser(stream.name, "utf-8")
     parser.StartElementHandler, parser.EndElementHandler = found.start, found.end
     parser.CharacterDataHandler = found.text
     blocks = iter(stream)

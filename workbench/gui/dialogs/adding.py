@@ -100,10 +100,8 @@ class AddDialog(QDialog):
         self.grouping.addItems(_GROUPINGS if folders and len(paths) > 1 else _GROUPINGS[:-1])
         self.parallel = QCheckBox("They are translations: line n is the same sentence in each")
         self.evaluation = QCheckBox("For evaluation only: never train on it unless chosen")
-        self.format, self.encoding = (
-            _choice({name: reader.label for name, reader in READERS.items()}),
-            _choice(TITLES),
-        )
+        self.format = _choice({name: reader.label for name, reader in READERS.items()})
+        self.encoding = _choice(TITLES)
         self.replace = QCheckBox("Replace bad bytes")
         self.replace.setToolTip(
             tip("Bytes that spell nothing become \ufffd instead of being refused.")
@@ -111,10 +109,8 @@ class AddDialog(QDialog):
         self.fields, self.file = QComboBox(placeholderText="Choose…"), QComboBox()
         self.fields.setAccessibleName("Fields of the file")
         self.file.setAccessibleName("File to preview")
-        self.lines, self.read_as = (
-            TableView(session.workers, session.jobs, "Preview"),
-            ShortLabel("muted"),
-        )
+        self.lines = TableView(session.workers, session.jobs, "Preview")
+        self.read_as = ShortLabel("muted")
         self.add = button("Add", self.accept, "primary")
         self.add.setProperty("default", True)
         self._lay_out()

@@ -31,10 +31,8 @@ _THEN = "It will load as it is, but needs fine-tuning before it can use the new 
 class ModelPage(FormatPage):
     def __init__(self, session: Session, name: str, run: SavedTokenizer) -> None:
         super().__init__(session, name, run, model_format())
-        self.queue, self._repository = (
-            TaskQueue(session.workers, self),
-            published_name(run.origin)[0],
-        )
+        self.queue = TaskQueue(session.workers, self)
+        self._repository = published_name(run.origin)[0]
         self._asked = False
         self.download = button("Download the Weights", self._download, "primary")
         self.choose = button(_CHOOSE, self._choose)

@@ -115,10 +115,8 @@ class FormatPage(ExportPage):
         self.snippet.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.snippet.setFixedHeight(self.snippet.fontMetrics().height() * 5 + 10)
         self.snippet.setProperty("role", "code")
-        self._loading, self._copy = (
-            label("To load it in Python", "muted"),
-            button("Copy", self._copy_snippet, "quiet"),
-        )
+        self._loading = label("To load it in Python", "muted")
+        self._copy = button("Copy", self._copy_snippet, "quiet")
         self.body.addLayout(row(self._loading, None, self._copy))
         self.body.addWidget(self.snippet)
         self.finish_layout()

@@ -63,10 +63,8 @@ class ImportDialog(QDialog):
         self.setAcceptDrops(True)
         self._session, self._path, self._choices = session, path, Choices()
         self._filled = False  # whether the questions show what the file gave
-        self._reading, self._aside = (
-            TaskQueue(session.workers, self),
-            TaskQueue(session.workers, self),
-        )
+        self._reading = TaskQueue(session.workers, self)
+        self._aside = TaskQueue(session.workers, self)
         self.opened: Opened | None = None
         self.name, self.status = field("Name", False), label(wrap=True)
         self.save = button("Import", self._save, "primary")

@@ -35,10 +35,8 @@ class TypedDialog(QDialog):
         self.name, self.kind = field(free_name("by-hand", taken), False), QComboBox()
         for name, kind in LIST_KINDS.items():
             self.kind.addItem(kind.label, name)
-        self.list, self.letters = (
-            QPlainTextEdit(),
-            field("Single letters to add to the list", False),
-        )
+        self.list = QPlainTextEdit()
+        self.letters = field("Single letters to add to the list", False)
         self.list.setAccessibleName("The list")
         self.list.setTabChangesFocus(True)
         self.trial, self.figure, self.status = field("A word to try"), Figure(), label(wrap=True)

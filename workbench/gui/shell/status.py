@@ -23,10 +23,8 @@ class Banner(QFrame):
         self._over, self._file = over, Path()
         self.text = label(wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        self.undo, self.open = (
-            button("Undo", session.undo, "quiet"),
-            button("Open", self._open, "quiet"),
-        )
+        self.undo = button("Undo", session.undo, "quiet")
+        self.open = button("Open", self._open, "quiet")
         dismiss = button("Dismiss", self.hide, "quiet")
         self.setLayout(
             column(self.text, row(None, self.open, self.undo, dismiss), gap=2, margin=10)

@@ -272,11 +272,9 @@ class Window(QMainWindow):
 
     def copy_command(self) -> None:
         """For the audit if that is shown, or else for the selected tokenizer."""
-        session, project, summary = (
-            self.session,
-            self.session.state.project,
-            self.session.state.summary,
-        )
+        session = self.session
+        project = self.session.state.project
+        summary = self.session.state.summary
         if not summary:
             session.told.emit("There is no tokenizer yet, so no command made it.", True)
             return

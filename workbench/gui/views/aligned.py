@@ -144,11 +144,9 @@ class AlignedView(ComparedView):
             return [(each, font_warning(each.text)) for each in found]
 
         def draw(data: tuple[Translation, str], width: float) -> Iterator[Drawing]:
-            (each, warning), tokenizer, indent = (
-                data,
-                selected.counter.tokenizer,
-                10.5 * em(font_for()),
-            )
+            each, warning = data
+            tokenizer = selected.counter.tokenizer
+            indent = 10.5 * em(font_for())
             cost = counted(len(each.tokens), "token")
             if any(token.id == tokenizer.vocabulary.unknown_id for token in each.tokens):
                 cost += ", some unknown"

@@ -38,17 +38,13 @@ class StepsView(View):
         self.forward = button("Merge ›", lambda: self.rank.stepBy(1), "primary", "Ctrl+.")
         self.back.setShortcut(QKeySequence("Ctrl+,"))
         self.forward.setShortcut(QKeySequence("Ctrl+."))
-        self.slider, self.rank = (
-            QSlider(Qt.Orientation.Horizontal),
-            QSpinBox(prefix="Step ", minimum=1),
-        )
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.rank = QSpinBox(prefix="Step ", minimum=1)
         self.rank.setAccessibleName("Step")
         self.rank.setKeyboardTracking(False)
         self.slider.setAccessibleName("Step")
-        self.headline, self.reason = (
-            label(scale=1.2, bold=True, wrap=True),
-            label(role="muted", wrap=True),
-        )
+        self.headline = label(scale=1.2, bold=True, wrap=True)
+        self.reason = label(role="muted", wrap=True)
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.candidates, self._words, self.figure = self.table("Best pairs"), Panel(), Figure()
         self._words.body.addSpacing(4)

@@ -268,10 +268,8 @@ class Empty(QFrame):
     def __init__(self, title: str, text: str, *buttons: QWidget) -> None:
         super().__init__()
         self.setProperty("role", "panel")
-        self.heading, self.text = (
-            label(title, scale=1.3, bold=True),
-            label(text, "muted", wrap=True),
-        )
+        self.heading = label(title, scale=1.3, bold=True)
+        self.text = label(text, "muted", wrap=True)
         for each in (self.heading, self.text):
             each.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.setLayout(

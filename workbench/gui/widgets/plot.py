@@ -220,7 +220,5 @@ class Plot(Panel):
             dots.setPen(colours.panel)
         self.readout.setFont(small)
         self.readout.setColor(colours.text)
-        self.readout.fill, self.readout.border = (
-            pg.mkBrush(faded(colours.panel, 0.92)),
-            pg.mkPen(colours.border),
-        )
+        self.readout.fill = pg.mkBrush(faded(colours.panel, 0.92))
+        self.readout.border = pg.mkPen(colours.border)

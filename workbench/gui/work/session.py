@@ -127,10 +127,8 @@ class Session(QObject):
 
     def reopen(self, then: Callable[[], object] | None = None) -> None:
         """The file was replaced. `then` follows if it has a tokenizer of the selected name."""
-        path, name = (
-            self.state.project.path,
-            self.state.summary.name if self.state.summary else None,
-        )
+        path = self.state.project.path
+        name = self.state.summary.name if self.state.summary else None
 
         def select(summary: TokenizerSummary, run: SavedTokenizer) -> None:
             self.state.select_loaded(summary, run)

@@ -105,10 +105,8 @@ def _chart(card: Scorecard, metric: Metric) -> Iterator[Block]:
             return Box(remark=min(train_overlaps[name]) if len(train_overlaps[name]) == 1 else "")
         cell = card.cells[name, corpus]
         value = barred.value(card, cell)
-        bar, remark = (
-            min(1.0, value / longest) if value and longest else None,
-            str(cell.train_overlap) if len(train_overlaps[name]) > 1 else "",
-        )
+        bar = min(1.0, value / longest) if value and longest else None
+        remark = str(cell.train_overlap) if len(train_overlaps[name]) > 1 else ""
         shown = figure_box(card, cell, metric)
         if barred is not metric:
             shown = replace(shown, text=f"{barred.text(card, cell)} ({shown.text})")

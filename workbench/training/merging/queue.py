@@ -112,10 +112,8 @@ def raise_ceilings(queue: Queue, text: Text, symbol: int) -> None:
     for which in range(COLD if sunk else HOT, HOT + 2):
         number, queue.first_with[symbol, which] = queue.first_with[symbol, which], EMPTY
         while number != EMPTY:
-            later, alive = (
-                queue.next_with[number, which],
-                text.pairs[number].count >= queue.rules[0].min_count,
-            )
+            later = queue.next_with[number, which]
+            alive = text.pairs[number].count >= queue.rules[0].min_count
             if alive and queue.heat[number] == which & HOT:
                 _link(queue, number, symbol, which)
                 value = _ceiling(queue, text, number)

@@ -183,7 +183,5 @@ def _score_all(queue: Queue, text: Text, scores: Floats, orders: Ints) -> None:
             is_candidate(queue, text, number)
             and draft(queue.heap.entries, pair.left, pair.right) != EMPTY
         ):
-            scores[number], orders[number] = (
-                exact_score(queue, text, number),
-                tie_order(queue, text, number),
-            )
+            scores[number] = exact_score(queue, text, number)
+            orders[number] = tie_order(queue, text, number)

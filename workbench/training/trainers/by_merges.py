@@ -54,10 +54,8 @@ class MergeTrainer(Trainer):
         return self._cyrillic is not None and self._cyrillic.full
 
     def snapshot(self) -> Snapshot:
-        vocabulary, steps = (
-            self._run.merger.vocabulary,
-            _in_plain_units(self.start, self._run.steps),
-        )
+        vocabulary = self._run.merger.vocabulary
+        steps = _in_plain_units(self.start, self._run.steps)
         if self._cyrillic:
             vocabulary, steps = self._cyrillic.follow(vocabulary, steps)
         tokenizer = self.start.tokenizer(self.make_model(self.settings, vocabulary, steps))

@@ -119,11 +119,9 @@ class HealthPage(View):
             self.invalidate()
 
     def refresh(self) -> None:
-        run, summary, corpus = (
-            self.session.state.viewed,
-            self.session.state.summary,
-            self.session.state.corpus,
-        )
+        run = self.session.state.viewed
+        summary = self.session.state.summary
+        corpus = self.session.state.corpus
         self._queue.drop()
         self.setCurrentIndex(summary is not None)
         self.classes.title.setText(summary.name if summary else "")

@@ -67,10 +67,8 @@ class ScorecardPage(AuditPage):
         self.baselines, self._counting = self.table("Baselines"), self.queue()
         self._counted = Working(self._counting, self._show)
         self.baselines.body.insertWidget(1, self._counted)
-        self.meaning, self.warnings = (
-            label("", "muted", 0.9, wrap=True),
-            label("", "warning", 0.9, wrap=True),
-        )
+        self.meaning = label("", "muted", 0.9, wrap=True)
+        self.warnings = label("", "warning", 0.9, wrap=True)
         self.why, self._stack = Why(self), QStackedWidget()
         shown = (self.matrix, self._charts, self.everything, self.baselines)
         for title, form in zip(_FORMS, shown, strict=True):
@@ -173,10 +171,8 @@ class ScorecardPage(AuditPage):
             series = [replace(each, remarks=_tokens(card, each.name)) for each in series]
 
         def describe(number: int, place: int) -> str:
-            each, cell = (
-                rows[number][place],
-                card.cells[card.tokenizers[number], card.corpora[place]],
-            )
+            each = rows[number][place]
+            cell = card.cells[card.tokenizers[number], card.corpora[place]]
             text = f"{cell.tokenizer} on {cell.corpus}: {each.text}"
             if metric.key in PARALLEL_ONLY:
                 text += f", {counted(cell.measured.tokens, 'token')}"

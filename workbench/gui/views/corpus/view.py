@@ -60,10 +60,8 @@ class CorpusView(View):
         self.parted = check_box("Part punctuation and digits from words", True)
         self.lines = HitsTable(session.workers, session.jobs, "Concordance")
         self.lines.follow_tokenizer(session)
-        self.query, self.whole_word = (
-            field("Find any text, even one character"),
-            QCheckBox("Whole word"),
-        )
+        self.query = field("Find any text, even one character")
+        self.whole_word = QCheckBox("Whole word")
         self._found = label(role="muted")
         self.check = CheckPage(session)
         self._lay_out(add_files)
@@ -173,11 +171,9 @@ class CorpusView(View):
         self.session.inspect_requested.emit(self.lines.hits[row].excerpt)
 
     def _search(self) -> None:
-        corpus, query, whole = (
-            self.session.state.corpus,
-            self.query.text(),
-            self.whole_word.isChecked(),
-        )
+        corpus = self.session.state.corpus
+        query = self.query.text()
+        whole = self.whole_word.isChecked()
         self._searching.drop()
         self._found.setText("Searching…" if corpus and query else "")
         if not (corpus and query):

@@ -39,10 +39,8 @@ class LanguageDetail(Panel):
         self._session, self._compared = view.session, dict[str, Compared]()
         self.ranking: Ranking | None = None
         self.headline, self.about = label(wrap=True), ShortLabel("muted")
-        self.rows, self.whole = (
-            DrawnRows(view.queue(), "The tokenizers, ranked"),
-            QCheckBox("Whole sample"),
-        )
+        self.rows = DrawnRows(view.queue(), "The tokenizers, ranked")
+        self.whole = QCheckBox("Whole sample")
         about = "Preview a copy of the tokenizer with an entry for each letter."
         self.add_letters = button("", self._add_letters, about=about)
         about = "Add a corpus in this language, for a full audit."
@@ -71,10 +69,8 @@ class LanguageDetail(Panel):
 
     def _needy(self) -> Standing | None:
         """The selected tokenizer if it lacks letters, or else the worst that does."""
-        standings, selected = (
-            self.ranking.standings if self.ranking else [],
-            self._session.state.summary,
-        )
+        standings = self.ranking.standings if self.ranking else []
+        selected = self._session.state.summary
         lacking = [each for each in reversed(standings) if _addable(each)]
         own = (each for each in lacking if selected and each.tokenizer == selected.name)
         return next(own, lacking[0] if lacking else None)
@@ -91,11 +87,9 @@ class LanguageDetail(Panel):
     def _show_rows(self) -> None:
         if not self.ranking:
             return
-        standings, language, compared = (
-            self.ranking.standings,
-            self.ranking.language,
-            self._compared,
-        )
+        standings = self.ranking.standings
+        language = self.ranking.language
+        compared = self._compared
         texts = (
             list(language.sample)
             if self.whole.isChecked()

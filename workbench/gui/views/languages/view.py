@@ -60,10 +60,8 @@ class LanguagesView(ComparedView):
         for title, form in zip(_FORMS, (self.chart, self.heat_map, self.list), strict=True):
             self.forms.addTab(title)
             self._stack.addWidget(form)
-        self.detail, self.note = (
-            LanguageDetail(self),
-            label(SHORT_SAMPLES, "muted", 0.88, wrap=True),
-        )
+        self.detail = LanguageDetail(self)
+        self.note = label(SHORT_SAMPLES, "muted", 0.88, wrap=True)
         self.detail.hide()
         self._parts = split((self._stack, 1), (self.detail, 1), vertical=True)
         filters = row(self.search, self.script, self.region, self.speakers, grow=self.search, gap=6)

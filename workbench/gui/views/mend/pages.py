@@ -105,10 +105,8 @@ class KnockOutPage(EditPage):
 
     def __init__(self) -> None:
         super().__init__()
-        self.left, self.right = (
-            self._field("The merge's first part"),
-            self._field("Its second part"),
-        )
+        self.left = self._field("The merge's first part")
+        self.right = self._field("Its second part")
         self._lay_out(mark_key(self.left), self.left, label("+"), self.right)
 
     def _asked(self) -> EditRequest:

@@ -205,11 +205,9 @@ class MendView(View):
         session.jobs.add(task)
 
     def _follow(self) -> None:
-        before, parent, contents = (
-            self._parent,
-            self.session.state.summary,
-            self.session.state.contents,
-        )
+        before = self._parent
+        parent = self.session.state.summary
+        contents = self.session.state.contents
         self._parent, basis = parent, (parent, contents.corpora, contents.gold_sets)
         if not (before and parent and (before.id, before.created) == (parent.id, parent.created)):
             self._forget()
@@ -325,10 +323,8 @@ class MendView(View):
         session, preview = self.session, self.preview
         if preview is None or not self.save.isEnabled():
             return
-        project, name = (
-            session.state.project,
-            self.name.text().strip() or self.name.placeholderText(),
-        )
+        project = session.state.project
+        name = self.name.text().strip() or self.name.placeholderText()
 
         def done(kept: Kept) -> None:
             if kept.summary.parent:  # so that the inspector shows both

@@ -42,10 +42,8 @@ class GoldDialog(QDialog):
         self.name = field(free_name(default_name([path]), self._taken()), False)
         self.separator = field("Recognised; or type the mark, such as + or -", False)
         self.encoding = field("Recognised; or type its name, such as cp1256", False)
-        self.rows, self._problem = (
-            TableView(session.workers, session.jobs, ""),
-            label(role="warning"),
-        )
+        self.rows = TableView(session.workers, session.jobs, "")
+        self._problem = label(role="warning")
         form = QFormLayout()
         fields = {"Name": self.name, "Between morphemes": self.separator, "Encoding": self.encoding}
         for title, widget in fields.items():

@@ -25,10 +25,8 @@ class NormalizerPreview(View):
         self._asked: object = None
         self.corpus, self._status = QComboBox(), ShortLabel("muted", right=True)
         self.corpus.setAccessibleName("Corpus")
-        self.normalizers, self.changes = (
-            self.table("Normalizers, each on its own"),
-            self.table("Changes"),
-        )
+        self.normalizers = self.table("Normalizers, each on its own")
+        self.changes = self.table("Changes")
         self.warning = label(role="warning", wrap=True)
         self.changes.body.insertWidget(1, self.warning)
         heading = row(

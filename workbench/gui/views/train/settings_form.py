@@ -115,10 +115,8 @@ class SettingsForm(QObject):
             box.setCurrentIndex(found if found >= 0 else box.count() - 1)
             for index in range(box.count()):
                 value = box.itemData(index)
-                refusal, meaning = (
-                    self.draft.refusal(name, value),
-                    choices[value].meaning if value in choices else "",
-                )
+                refusal = self.draft.refusal(name, value)
+                meaning = choices[value].meaning if value in choices else ""
                 model.item(index).setEnabled(not refusal)
                 box.setItemData(index, tip(refusal or meaning), Qt.ItemDataRole.ToolTipRole)
 

@@ -48,10 +48,8 @@ class TrialsPage(View):
         self.gold = QComboBox()
         self.gold.setAccessibleName("Gold set")
         self.start = button("Train them", self.train, "primary")
-        self.hint, self.answer = (
-            label(role="muted", wrap=True),
-            Answer(session.jobs.stop, self.train),
-        )
+        self.hint = label(role="muted", wrap=True)
+        self.answer = Answer(session.jobs.stop, self.train)
         self.plots, self.rows = [SeriesPlot() for _ in range(3)], self.table("Runs")
         self.rows.filter.hide()
         self._lay_out()

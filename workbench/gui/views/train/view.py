@@ -46,10 +46,8 @@ class TrainView(View):
         self._languages: list[Language] = []
         self._no_parity = ""
         self.form = SettingsForm(self)
-        self.run, self.preview = (
-            RunView(session),
-            NormalizerPreview(session, self.form, self._toggle),
-        )
+        self.run = RunView(session)
+        self.preview = NormalizerPreview(session, self.form, self._toggle)
         self.page = SettingsPage(session, self.form, self._open_preview)
         self._below = QStackedWidget()
         self._below.addWidget(self.run)

@@ -34,10 +34,8 @@ class EntryDetails(QTabWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self._indexing, self._looking = (
-            TaskQueue(session.workers, self),
-            TaskQueue(session.workers, self),
-        )
+        self._indexing = TaskQueue(session.workers, self)
+        self._looking = TaskQueue(session.workers, self)
         self._index: tuple[SavedTokenizer, Usage] | None = None
         self._indexed: SavedTokenizer | None = None  # the run whose index is there or on its way
         self._entry: tuple[SavedTokenizer, int] | None = None
