@@ -42,11 +42,26 @@ def train(window: Window, name: str, **settings: object) -> None:
 
 def tour(window: Window) -> Iterator[str]:
     """Yields a picture's name whenever the window is ready for it."""
-    session = window.session
-    train(window, "bpe")
+    state = window.session.state
+    yield "findings"
+    window.show_view("Scorecard")
+    settle(window)
+    scorecard = window.audit.scorecard
+    scorecard.figure.setCurrentIndex(scorecard.figure.findData("premium"))
+    scorecard.figure.activated.emit(scorecard.figure.currentIndex())
+    scorecard.forms.setCurrentIndex(1)
+    yield "scorecard"
+    window.show_view("Findings")
+    settle(window)
+    window.audit.findings.list.fix_requested.emit()
+    yield "mend"
+    train(window, "bpe", balance="parity")
+    for run_id in list(state.ticked):
+        state.tick(run_id, False)
     window.inspector.text.setText(SENTENCE)
-    window.train.run.slider.setValue(2000)
+    window.train.run.slider.setValue(2500)
     yield "train"
+    state.tick(state.contents.tokenizers[-1].id, True)
     train(window, "unigram", algorithm="unigram")
     window.show_view("Vocabulary")
     settle(window)
@@ -56,21 +71,6 @@ def tour(window: Window) -> Iterator[str]:
     settle(window)
     window.inspector.text.setText("evlerimizden")
     yield "inspect"
-    window.train.page.corpora.load({"English": 1})
-    train(window, "english", algorithm="bpe", preset="gpt2", size=600)
-    window.show_view("Findings")
-    window.inspector.text.setText(SENTENCE)
-    yield "findings"
-    window.show_view("Scorecard")
-    yield "scorecard"
-    session.state.select_corpus(
-        next(c for c in session.state.contents.corpora if c.name == "Persian")
-    )
-    window.show_view("Mend")
-    window.mend.suggest.budget.setValue(200)
-    settle(window)
-    window.mend.start_preview()
-    yield "mend"
 
 
 def main() -> None:

@@ -17,6 +17,11 @@ OPERATIONS = {
     "add": f"add {PROJECT} text.txt gold.tsv --format text",
     "add each": f"add {PROJECT} text.txt pieces.txt --each",
     "clean": f"clean {PROJECT} stories --fix repeats --name new",
+    "add set": f"add {PROJECT} pairs.tsv --parallel",
+    "parallel": f"parallel {PROJECT} --clear",
+    "mark": f"mark {PROJECT} stories evaluation",
+    "rename": f"rename {PROJECT} corpus stories tales",
+    "sample": "sample new.workbench",
     "set language": f"set-language {PROJECT} stories tr",
     "train": f"train {PROJECT} --name new --merges 40",
     "guide": f"train {PROJECT} --name new --merges 20 --guide gold",
@@ -28,12 +33,15 @@ OPERATIONS = {
     "gold": f"gold {PROJECT} gold.tsv --name new",
     "correct": f"correct {PROJECT} re read er",
     "verdicts": f"judge {PROJECT} bpe --search e --as junk --note why",
+    "unjudge": f"unjudge {PROJECT} bpe --search o",
+    "cut": f"edit {PROJECT} bpe --cut re|read|er --name new",
     "edit": f"edit {PROJECT} bpe --add ▁lowest --remove-id 368 --name new",
     "extend": f"extend {PROJECT} plain --corpus stories --add 5 --name new",
     "migrate": "list old.workbench",
     "copy": f"copy {PROJECT} copy.workbench",
     "export": f"export {PROJECT} bpe --out earlier.json",
     "export folder": f"export {PROJECT} wordpiece --format bert --out folder",
+    "export gold": f"analyses {PROJECT} gold --out earlier.json",
     "segment": f"segment {PROJECT} bpe --corpus stories --out earlier.json",
 }
 
@@ -45,11 +53,14 @@ def lay_out(folder):
     for name, text in {
         "text.txt": "\n".join(sample_lines("en", "fa", "ko") * 3),
         "gold.tsv": "reader\tread @@er\nlowest\tlow @@est\nbooks\tbook @@s\n",
+        "pairs.tsv": "en\ttr\nthe books\tkitaplar\nour houses\tevlerimiz\n",
         "pieces.txt": "un\n##kind\n##ness\n",
         "earlier.json": "an earlier export",
     }.items():
         (folder / name).write_text(text, encoding="utf-8")
     assert run(folder, f"gold {PROJECT} gold.tsv").exit_code == 0
+    for command in (f"add {PROJECT} pairs.tsv", f"judge {PROJECT} bpe --search o --as word"):
+        assert run(folder, command).exit_code == 0
     return _exported_earlier(folder)
 
 

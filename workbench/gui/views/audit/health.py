@@ -45,7 +45,7 @@ class ClassRow:
     def __init__(self, session: Session, key: str) -> None:
         self._kind = CLASSES[key]
         request = partial(session.class_requested.emit, key)
-        self.open = button(self._kind.title, request, "quiet", "List them in the Vocabulary view.")
+        self.open = button(self._kind.title, request, "quiet", "List them under Vocabulary.")
         self.count, self.share = label(bold=True), label(role="muted", scale=0.92)
         self.meaning, self.examples = ShortLabel("muted"), Figure()
         self.meaning.setFont(self.share.font())
