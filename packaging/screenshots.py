@@ -69,7 +69,7 @@ def tour(window: Window) -> Iterator[str]:
     settle(window)
     window.vocabulary.list.view.selectRow(1)
     settle(window)
-    window.inspector.text.setText("evlerimizden")
+    window.inspector.text.setText("defterlerimizden")
     yield "inspect"
 
 

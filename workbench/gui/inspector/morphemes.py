@@ -114,7 +114,7 @@ class MorphemesCard(Panel):
 
     def _offer(self, corrected: bool) -> None:
         self._corrected = corrected
-        self.hint.setText("Your correction" if corrected else "Click between letters to correct")
+        self.hint.setText("Your correction" if corrected else "Click to cut or join")
         if self.keep.hasFocus() or self.undo.hasFocus():
             self.editor.setFocus()
         self.keep.setVisible(not corrected)
