@@ -14,6 +14,7 @@ from workbench.core.errors import WorkbenchError
 from workbench.core.packed.chunks import Texts
 from workbench.core.progress import Progress
 from workbench.core.unicode.display import in_quotes
+from workbench.core.wording import first_few, listed
 from workbench.corpus.corpus import Corpus
 from workbench.corpus.gold.boundaries import Guide, caseless
 from workbench.corpus.text_measure import TextMeasure
@@ -107,7 +108,8 @@ class SizeMeter:
                 f"It was guided by {self._guided:,} of the {len(self._gold):,} gold words, which "
                 "flatters its boundary F1."
             )
-        seen = ", ".join(in_quotes(s.corpus) for s in self._samples if s.train_overlap.flatters)
+        names = [in_quotes(s.corpus) for s in self._samples if s.train_overlap.flatters]
+        seen = listed(first_few(names))
         if seen and self._run.settings.hold_out:
             yield f"No line of {seen} is held out, and text seen in training favours large sizes."
         elif seen:

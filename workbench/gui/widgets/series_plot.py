@@ -175,8 +175,10 @@ class SeriesPlot(Plot):
         """Make room for the legend, and shorten the groups' names to their share of the width."""
         left = self._axes["left"].width()
         room = max(40.0, self.canvas.width() - left - 10)
-        self.legend.setTextWidth(room)
-        self.legend.setPos(left, -4)
+        self.legend.setTextWidth(-1)
+        indent = left if self.legend.boundingRect().width() <= room else 0  # wrapping takes height
+        self.legend.setTextWidth(room + left - indent)
+        self.legend.setPos(indent, -4)
         self.legend.setVisible(self._shows_legend)
         top = self.legend.boundingRect().height() if self.series and self._shows_legend else 4
         self.canvas.getPlotItem().layout.setContentsMargins(0, top, 10, 0)

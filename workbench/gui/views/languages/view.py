@@ -202,7 +202,7 @@ class LanguagesView(ComparedView):
         orientation = Qt.Orientation.Horizontal if wide else Qt.Orientation.Vertical
         if orientation != self._parts.orientation():
             self._parts.setOrientation(orientation)
-            self.detail.whole.setChecked(wide)
+            self.detail.whole.setChecked(wide and len(self.compared()) < 2)
 
 
 def _choice(name: str, *items: str) -> QComboBox:
