@@ -22,12 +22,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from arro3.core import Array, DataType, Table
+from arro3.io import write_parquet
 from openpyxl import Workbook
 from remote_window import RemoteWindow, running, virtual_screen
 
 ROOT = Path(__file__).resolve().parent.parent
 TOOLS = ("Xvfb", "xdotool", "dbus-daemon", "desktop-file-validate", "appstreamcli", "gio")
 WORD = "unbookishness"
+SIZE = 3500  # that the sample proposes
 # For each preset, the formats that can hold it. Together they are all of them.
 EXPORTS = {
     "gpt2": ("tokenizer-json", "transformers", "gpt2", "tiktoken"),
@@ -120,16 +123,23 @@ def check_first_launch(installed: Install, screen: dict[str, str]) -> None:
         shown, (own, _) = time.monotonic() - began, cpu_seconds(window.pid)
         expect(not any(installed.cache.rglob("kernels-ready")), "the window answers at once")
         window.click("button", "Open the sample")
+        window.find("label", r"\d+ serious")
+        early = not any(installed.cache.rglob("kernels-ready"))
+        expect(early, f"the sample's findings show after {time.monotonic() - began:.1f} s")
         window.wait("the kernels", lambda: any(installed.cache.rglob("kernels-ready")))
         ready = time.monotonic() - began
+        window.focus("Subword Workbench$")
+        window.press("ctrl+t")
         window.click("button", "^Train$")  # by now the window has waited for its children
         print(
             f"  window after {shown:.1f} s ({own:.1f} s of CPU); kernels after {ready:.1f} s "
             f"({cpu_seconds(window.pid)[1]:.1f} s of CPU); load {os.getloadavg()[0]:.1f}"
         )
         project = only(installed.home, ".local/share/subword-workbench/*.workbench")
-        (run,) = window.wait("the run", lambda: installed.workbench("list", project)["tokenizers"])
-        expect(run["size"] == 2500, f"the window trains “{run['name']}”")
+        (run,) = window.wait(
+            "the run", lambda: installed.workbench("list", project)["tokenizers"][2:]
+        )
+        expect(run["size"] == SIZE, f"the window trains “{run['name']}”")
         tokens = installed.workbench("inspect", project, run["name"], WORD)["tokens"]
         window.focus("Subword Workbench$")
         window.press("ctrl+l")
@@ -163,7 +173,7 @@ def shows_cut(window: RemoteWindow, tokens: list[str]) -> bool:
 def check_command_line(installed: Install) -> None:
     workbench, home, project = installed.workbench, installed.home, "نمونه 1.workbench"
     workbench("sample", project)
-    workbench("train", project, "--name", "bpe", "--size", "2500", "--hold-out")  # as the window
+    workbench("train", project, "--name", "bpe", "--size", str(SIZE), "--hold-out")  # as the window
     workbench("export", project, "bpe", "--out", "command.json")
     same = (home / "command.json").read_bytes() == (home / "window.json").read_bytes()
     expect(same, "the command line trains and exports the very file that the window did")
@@ -191,6 +201,15 @@ def check_late_imports(installed: Install) -> None:
     book.save(home / "counts.xlsx")
     words = workbench("add", project, "counts.xlsx", "--format", "counts")["words"]
     expect(words == 7, "it reads a spreadsheet")
+    columns = {"text": Array(["one line", "another"], DataType.string())}
+    write_parquet(Table.from_pydict(columns), home / "rows.parquet")
+    expect(workbench("add", project, "rows.parquet")["lines"] == 2, "it reads Parquet")
+    (hausa,) = workbench("languages", project, "English-only", "--language", "Hausa")
+    expect("ƙ" in hausa["split_letters"], "it knows the alphabets of languages")
+    gold = "Turkish, model-labelled"
+    guiding = ("--size", "600", "--corpus", "Turkish", "--guide", gold)
+    workbench("train", project, "--name", "guided", *guiding)
+    expect(workbench("morphology", project, "guided", "--gold", gold)["morfessor"], "it is guided")
     for name, sign in (("report.html", b"data:image/png"), ("report.pdf", b"%PDF")):
         workbench("report", project, "bpe", "--out", name)
         expect(sign in (home / name).read_bytes(), f"it writes {name}")

@@ -30,6 +30,7 @@ from .languages import known_languages as known_languages
 from .languages import language_name as language_name
 from .languages import language_tag as language_tag
 from .languages import same_language as same_language
+from .languages import same_script as same_script
 from .portions import TIER_NOTE as TIER_NOTE
 from .preview import FilePreview as FilePreview
 from .preview import preview_file as preview_file

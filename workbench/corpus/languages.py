@@ -67,6 +67,10 @@ def same_language(first: str | None, second: str | None) -> bool:
     return language == other and (script == other_script or not script or not other_script)
 
 
+def same_script(first: str | None, second: str | None) -> bool:
+    return bool(first and second and _identity(first)[1] == _identity(second)[1])
+
+
 def known_languages() -> dict[str, str]:
     """The name of every language by its tag, those with a code of two letters first."""
     codes = sorted(filter(str.islower, _registry()), key=lambda code: (len(code), _name(code)))

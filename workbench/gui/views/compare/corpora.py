@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QSpinBox
 
 from workbench.analysis.compare import SharedWords, compare_corpora
 from workbench.core import Progress, percent
-from workbench.corpus import Corpus
+from workbench.corpus import Corpus, same_script
 from workbench.gui.views.compare.page import ComparePage, Ticks, shortened
 from workbench.gui.widgets.basics import (
     Empty,
@@ -97,10 +97,12 @@ class CorporaPage(ComparePage):
         self.addWidget(holder(column(choices, options, self.answer, self.rows, grow=self.rows)))
 
     def _usual(self, taken: Corpus | None) -> Corpus | None:
-        """The selected tokenizer's own corpora come first."""
+        """The selected tokenizer's own corpora come first, and those that can share words."""
         contents, summary = self.session.state.contents, self.session.state.summary
         own = summary.training_corpora(contents.corpora) if summary else []
-        return next((c for c in (*own, *contents.corpora) if c and c != taken), None)
+        others = [c for c in (*own, *contents.corpora) if c and c != taken]
+        alike = (c for c in others if taken and same_script(c.language, taken.language))
+        return next(alike, others[0] if others else None)
 
     def _transliterate(self, wanted: bool | None) -> None:
         self._transliterates = wanted
