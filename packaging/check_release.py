@@ -109,18 +109,11 @@ def install(kind: str, release: Path, folder: Path) -> Install:
     return Install(programs, home, verifies=kind != "git")
 
 
-def cpu_seconds(process: int) -> tuple[float, float]:
-    """Its own, and those of the children that it has waited for."""
-    fields = Path(f"/proc/{process}/stat").read_text().rpartition(")")[2].split()
-    user, system, *children = (int(ticks) / os.sysconf("SC_CLK_TCK") for ticks in fields[11:15])
-    return user + system, sum(children)
-
-
 def check_first_launch(installed: Install, screen: dict[str, str]) -> None:
     began = time.monotonic()
     with installed.window(screen) as window:
         window.find("button", "Open the sample")
-        shown, (own, _) = time.monotonic() - began, cpu_seconds(window.pid)
+        shown = time.monotonic() - began
         expect(not any(installed.cache.rglob("kernels-ready")), "the window answers at once")
         window.click("button", "Open the sample")
         window.find("label", r"\d+ serious")
@@ -130,10 +123,10 @@ def check_first_launch(installed: Install, screen: dict[str, str]) -> None:
         ready = time.monotonic() - began
         window.focus("Subword Workbench$")
         window.press("ctrl+t")
-        window.click("button", "^Train$")  # by now the window has waited for its children
+        window.click("button", "^Train$")
         print(
-            f"  window after {shown:.1f} s ({own:.1f} s of CPU); kernels after {ready:.1f} s "
-            f"({cpu_seconds(window.pid)[1]:.1f} s of CPU); load {os.getloadavg()[0]:.1f}"
+            f"  window after {shown:.1f} s; kernels after {ready:.1f} s; "
+            f"load {os.getloadavg()[0]:.1f}"
         )
         project = only(installed.home, ".local/share/subword-workbench/*.workbench")
         (run,) = window.wait(

@@ -3,6 +3,7 @@
 import gc
 import importlib.util
 import os
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -26,3 +27,12 @@ def cli(tmp_path):
     from tests.support.cli import Cli
 
     return Cli(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=os.name == "nt")
+def _sentencepiece_data(tmp_path_factory):
+    """On Windows its trainer cannot read its own tables from a path beyond ASCII."""
+    import sentencepiece
+
+    tables = Path(sentencepiece.__file__).with_name("package_data")
+    sentencepiece.SetDataDir(str(shutil.copytree(tables, tmp_path_factory.mktemp("sp") / "data")))

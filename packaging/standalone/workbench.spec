@@ -28,6 +28,7 @@ modules = [
     for file in (ROOT / "workbench").rglob("*.py")
     if file.stem != "__main__"
 ]
+faces = (ROOT / "workbench").rglob("*.pyi")
 analysis = Analysis(
     [str(HERE / "start.py")],
     pathex=[str(ROOT)],
@@ -36,7 +37,7 @@ analysis = Analysis(
     datas=[
         (str(ROOT / "resources"), "workbench/resources"),
         (str(ROOT / "packaging" / "desktop"), "workbench/resources/desktop"),
-        *collect_data_files("workbench", includes=["**/*.pyi"]),  # the faces
+        *((str(face), str(face.parent.relative_to(ROOT))) for face in faces),
         *collect_data_files("langcodes"),
         *collect_data_files("gflanguages", include_py_files=True),
         *collect_data_files("transformers", include_py_files=True, excludes=["**/modular_*"]),

@@ -1,6 +1,7 @@
 """Importing and exporting through the dialogs."""
 
 import csv
+import os
 from collections import Counter
 
 from sentencepiece import SentencePieceProcessor
@@ -14,9 +15,10 @@ BERT_LINES = "[PAD]\n[UNK]\n[CLS]\n[SEP]\nun\n##able\ncafe\n"
 
 
 def test_a_dropped_file_is_asked_about_and_works_in_every_view(user, cli):
-    user.drop(cli.write("<b>mini/vocab.txt", BERT_LINES))
+    name = "&amp;mini" if os.name == "nt" else "<b>mini"  # Windows allows no < in a name
+    user.drop(cli.write(f"{name}/vocab.txt", BERT_LINES))
     dialog = user.dialog(ImportDialog)
-    assert user.add_dialog is None and dialog.name.text() == "<b>mini"
+    assert user.add_dialog is None and dialog.name.text() == name
     assert dialog.lowercase.isChecked() and not dialog.split.isVisible()
     user.type(dialog.trial, "Café unable")
     assert ids_in(dialog.figure) == [6, 4, 5]
@@ -24,7 +26,7 @@ def test_a_dropped_file_is_asked_about_and_works_in_every_view(user, cli):
     assert ids_in(dialog.figure) == [1, 4, 5]
     user.click(dialog.save)
 
-    assert names_in(user.window.sidebar.runs)[-1] == user.session.state.summary.name == "<b>mini"
+    assert names_in(user.window.sidebar.runs)[-1] == user.session.state.summary.name == name
     user.type(user.window.inspector.text, "Café unable")
     cuts, _ = user.window.inspector.cards[user.session.state.summary.id]
     assert [token.id for token in cuts.tokens] == [1, 4, 5]
@@ -43,7 +45,7 @@ def test_the_cache_is_listed_and_a_damaged_file_is_explained(user, cli):
     dialog = user.dialog(ImportDialog)
     assert names_in(dialog.cached) == ["team/tiny"] and not dialog.save.isEnabled()
 
-    user.will_choose(cli.write("cut.json", (snapshot / "tokenizer.json").read_text()[:900]))
+    user.will_choose(cli.write("cut.json", (snapshot / "tokenizer.json").read_text("utf-8")[:900]))
     dialog._choose_file()
     user.settle()
     assert "cut short" in dialog.status.text() and not dialog.save.isEnabled()

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QHeaderView,
     QLineEdit,
+    QMenu,
     QScrollBar,
     QWidget,
 )
@@ -162,7 +163,8 @@ def test_copied_commands_run(user, cli):
 
 
 def test_the_edit_menu_acts_on_the_focused_field(user):
-    field, edit = user.window.inspector.text, user.window.menuBar().actions()[1].menu()
+    field, menus = user.window.inspector.text, user.window.findChildren(QMenu)
+    (edit,) = (menu for menu in menus if menu.title() == "&Edit")
     user.type(field, "کتاب")
     for title in ("Select &All", "Cu&t", "&Paste", "&Paste"):
         next(action for action in edit.actions() if action.text().startswith(title)).trigger()

@@ -20,7 +20,8 @@ FORMAT = FileFormat(
     Consumer(
         "sentencepiece",
         "from sentencepiece import SentencePieceProcessor\n"
-        "tokenizer = SentencePieceProcessor(model_file={path})",
+        # On Windows, the library cannot open a path beyond ASCII itself.
+        'tokenizer = SentencePieceProcessor(model_proto=open({path}, "rb").read())',
         lambda tokenizer, line: tokenizer.encode(line),
         specials=False,
     ),

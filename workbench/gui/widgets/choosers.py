@@ -42,7 +42,7 @@ class Chooser(QComboBox, Generic[T]):
         self._items, self._default = items, default
         self._wanted: int | None = None
         self.activated.connect(lambda index: self.choose(self._items()[index]))
-        session.project_changed.connect(lambda: self.choose(None))
+        session.project_changed.connect(self._forget)
         for signal in (session.contents_changed, session.corpus_changed, session.run_changed):
             signal.connect(self.refill)
 
@@ -52,6 +52,10 @@ class Chooser(QComboBox, Generic[T]):
     def choose(self, item: T | None) -> None:
         self._wanted = item.id if item else None
         self.refill()
+
+    def _forget(self) -> None:
+        """A method, unlike a lambda, is disconnected when the box is deleted."""
+        self.choose(None)
 
     def refill(self) -> None:
         items, before = list(self._items()), self.chosen
