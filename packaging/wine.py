@@ -25,6 +25,7 @@ CONSTRAINTS = Path("packaging", "constraints.txt")
 QT = "PySide6-Essentials==6.8.3"  # later ones need Windows' own ICU library, which Wine 8 lacks
 SHORT = ("test", "-n0", "-m", "", "tests/shipping", "tests/cli/test_exits.py")
 ENVIRONMENT = os.environ | {
+    "HF_HUB_DISABLE_SYMLINKS": "1",  # Wine 8 only pretends to make them
     "HF_HUB_ETAG_TIMEOUT": "300",  # a huge one overflows Windows' sockets
     "LC_ALL": "C.UTF-8",  # of file names
     "PIP_COMPILE": "0",  # most modules are never imported
