@@ -28,9 +28,9 @@ def main() -> None:
 
         launch.main()
     else:
-        from workbench import __main__ as command_line
+        from workbench.__main__ import main as command_line
 
-        command_line.main()
+        command_line()
 
 
 if __name__ == "__main__":

@@ -26,7 +26,6 @@ CARRIED = [f"lib{name}*" for name in "xcb- xkbcommon bz2 crypto ffi lzma sqlite3
 modules = [
     ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
     for file in (ROOT / "workbench").rglob("*.py")
-    if file.stem != "__main__"
 ]
 faces = (ROOT / "workbench").rglob("*.pyi")
 analysis = Analysis(
