@@ -176,3 +176,7 @@ def test_a_large_corpus_is_checked_on_request(cli):
     decomposed = [number for number, line in lines if unicodedata.normalize("NFC", line) != line]
     count, examples = found(cli, "fa")["normalization"]
     assert (count, [line for line, _ in examples]) == (len(decomposed), decomposed[:9])
+
+
+def test_an_empty_file_is_refused_in_any_encoding(cli):
+    assert "empty" in cli.refused("add", cli.write("none.txt", ""), "--encoding", "utf-16")

@@ -59,6 +59,7 @@ def said_by(tokenizer):
 
 
 @pytest.mark.parametrize("model", [SMOL, BERT, XLM_R, FLAN_T5, MODERN_BERT, WHISPER])
+@pytest.mark.slow
 def test_an_extended_model_keeps_what_its_folder_said(cli, model, loaded):
     folder, out = model_folder(model, cli.folder / "model"), cli.folder / "out"
     cli.add("\n".join([*LINES[:40], *["کتابخانه‌هایمان"] * 9]))

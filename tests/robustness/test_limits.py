@@ -173,7 +173,7 @@ def test_a_long_line_is_no_trouble_to_any_algorithm(cli, kind):
 def test_dropout_on_a_long_word_says_what_it_left_unexplored(cli):
     cli.add("aaaa aaaa")
     cli.train("t", "--merges", 2)
-    word = "a" * LONG
+    word = "a" * min(LONG, 49_999)  # ten outcomes of a longer one pass the limit
     found = capped(lambda: cli.json("inspect", "t", word, "--dropout", 0.1), 100 + LONG // 400, 120)
     assert found["unexplored"] == 1 and "".join(found["tokens"]) == "▁" + word
 

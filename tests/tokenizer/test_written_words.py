@@ -89,6 +89,7 @@ def ntrex_lines():
         return [archive.read(name).decode().split("\n")[:-1] for name in names]
 
 
+@pytest.mark.slow
 def test_no_word_that_unicode_keeps_whole_is_cut_in_128_languages():
     """Unicode's rules WB4 to WB13, read off the Word_Break property, for every place cut."""
     letter, number = r"[\p{WB=ALetter}\p{WB=Hebrew_Letter}]", r"\p{WB=Numeric}"
@@ -121,6 +122,7 @@ def test_no_word_that_unicode_keeps_whole_is_cut_in_128_languages():
     assert not cut
 
 
+@pytest.mark.slow
 def test_exports_of_it_give_the_same_ids_in_128_languages(cli):
     lines = [line.strip() for lines in ntrex_lines() for line in lines[::40]]
     cli.add("\n".join(lines[::2]))

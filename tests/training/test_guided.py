@@ -27,6 +27,7 @@ def learned(run):
     return [run.tokenizer.surface(token_id).data for token_id in ids]
 
 
+@pytest.mark.slow
 def test_czech_unigram_reaches_the_reference_values(tmp_path):
     rows, test = (
         read_gold(data_path("gold", "sigmorphon2022", f"ces.word.{name}.tsv"), Progress()).analyses

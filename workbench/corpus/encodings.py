@@ -76,7 +76,7 @@ def guess(data: bytes) -> Guess:
     """chardet takes UTF-8 with a stray byte for an old encoding, so UTF-8 is settled first."""
     odd, wide = data.translate(None, _ASCII), b"\0" in data or b"\x1b$" in data
     stray = len(data) - len(data.decode(errors="ignore").encode())
-    if not wide and 2 * stray < len(odd):
+    if not data or (not wide and 2 * stray < len(odd)):
         return Guess("utf-8", True)
     import chardet  # slow to import, and UTF-8 never needs it
 

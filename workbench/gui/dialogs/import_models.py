@@ -56,7 +56,7 @@ class ModelsPage(Panel):
         self.list.itemPressed.connect(self._pressed)
         self.list.itemClicked.connect(self._clicked)
         for signal in (self.list.itemChanged, self.other.textChanged, self.queue.changed):
-            signal.connect(lambda *_: self.changed.emit())
+            signal.connect(self.changed)
 
     @property
     def names(self) -> list[str]:

@@ -37,9 +37,10 @@ def session_of(widget: QWidget) -> Session | None:
     return session_of(parent) if parent else None
 
 
-def announce(widget: QWidget, written: Path) -> None:
-    if session := session_of(widget):
-        session.written.emit(written)
+def announcer(widget: QWidget) -> Callable[[Path], object]:
+    """Tells the window of a written file, even if the widget is gone by then."""
+    session = session_of(widget)
+    return session.written.emit if session else lambda _: None
 
 
 def suggested_path(widget: QWidget, title: str, suffix: str) -> Path:
@@ -59,7 +60,7 @@ def ask_and_save(widget: QWidget, drawing: Drawing, title: str, suffix: str = ".
     path = ask_save_path(widget, "Save the picture", suggested_path(widget, title, suffix), kinds)
     if path:
         save_picture(drawing, path)
-        announce(widget, path)
+        announcer(widget)(path)
     return path is not None
 
 

@@ -37,7 +37,7 @@ from workbench.gui.widgets.basics import (
     set_role,
     tip,
 )
-from workbench.gui.widgets.saving import announce, suggested_path
+from workbench.gui.widgets.saving import announcer, suggested_path
 from workbench.gui.widgets.table_copies import (
     STYLE_NAMES,
     Copy,
@@ -271,7 +271,7 @@ class TableView(Panel):
         suggestion = suggested_path(self, self.title.text() or "Table", ".csv")
         if path := ask_save_path(self, "Save the table", suggestion, {".csv": "CSV"}):
             work = partial(save_csv, self.model.table, self.model.order, path)
-            self._jobs.add(Task(work, partial(announce, self), title=path.name, kernels=False))
+            self._jobs.add(Task(work, announcer(self), title=path.name, kernels=False))
 
     def _sort(self, column: int, order: Qt.SortOrder) -> None:
         self.view.horizontalHeader().setSortIndicatorShown(column >= 0)
