@@ -194,7 +194,7 @@ def check_late_imports(installed: Install) -> None:
     book.save(home / "counts.xlsx")
     words = workbench("add", project, "counts.xlsx", "--format", "counts")["words"]
     expect(words == 7, "it reads a spreadsheet")
-    columns = {"text": Array(["one line", "another"], DataType.string())}
+    columns: dict[str, Any] = {"text": Array(["one line", "another"], DataType.string())}
     write_parquet(Table.from_pydict(columns), home / "rows.parquet")
     expect(workbench("add", project, "rows.parquet")["lines"] == 2, "it reads Parquet")
     (hausa,) = workbench("languages", project, "English-only", "--language", "Hausa")

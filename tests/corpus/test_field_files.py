@@ -149,6 +149,8 @@ def test_running_text_that_resembles_a_format_stays_as_it_is(cli, text):
         ),
         ("a.parquet", parquet(Article=["a"]), [], "(--field) from: Article"),
         ("a.parquet", FILES["rows.parquet"][:-9], [], "damaged"),
+        # On this one the library aborts.
+        ("a.parquet", FILES["rows.parquet"][:54] + FILES["rows.parquet"][118:], [], "damaged"),
         ("a.odt", odt("", **{"META-INF/manifest.xml": "<encryption-data/>"}), [], "password"),
         ("a.epub", epub(**{"META-INF/encryption.xml": "E/z.xhtml"}), [], "against copying"),
         ("a.csv", FILES["examples.csv"] + "2,turk1301,Ev,ev,house,A\n", [], "Primary_Text@turk"),

@@ -1,7 +1,7 @@
 """The Annotate page: the words most worth analysing, one after another, from the keyboard."""
 
 import numpy as np
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 
 from workbench.analysis.morphology import LearningCurve
@@ -108,7 +108,7 @@ class AnnotateView(View):
         super().showEvent(event)
         if began:
             self.work.catch_up()
-        self.editor.setFocus()
+        QTimer.singleShot(0, self, self.editor.setFocus)  # once the tabs have moved the focus
 
     def _gold_sets(self) -> list[GoldSet]:
         state = self.session.state
