@@ -99,6 +99,7 @@ def ids_of(cli, name):
 
 
 @pytest.mark.parametrize("row", ROWS)
+@pytest.mark.slow
 def test_a_row(cli, row, monkeypatch):
     monkeypatch.setenv("TIKTOKEN_CACHE_DIR", "")
     (options, formats), lines = ROWS[row], compared_lines()
