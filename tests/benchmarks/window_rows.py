@@ -50,6 +50,8 @@ def launch(bench):
     notes = f"all views are made after {built.seconds:.2f} s"
     yield Line("Launch to a usable window", usable.seconds, limit=1.5, notes=notes)
     yield Line(f"Reopening {text.name} takes more", opened.seconds - usable.seconds, limit=1)
+    chosen = median(float(start("reopened", project).result) for _ in range(bench.repeats))
+    yield Line("Reopening it from the welcome", chosen, limit=1)
     yield Line("--help", helped.seconds, limit=0.2)
 
 

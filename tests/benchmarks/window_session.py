@@ -144,6 +144,8 @@ def play(text, tokenizer):
         try:
             measure("Open a project", lambda: window.session.open(lambda _: project, kernels=True))
             work(window, measure, Path(text))
+            measure("Close the project", window.files.close_project)
+            measure("Reopen it", partial(window.files.open_project, project.path))
             browse(window, measure)
             bring_in(window, measure, Path(tokenizer))
             audit(window, measure)

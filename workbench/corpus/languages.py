@@ -20,6 +20,7 @@ _USUAL_NAMES = {
 }
 # Data sets name the standard variety, or a part of the writing system, for the whole.
 _WHOLES = {"nb": "no", "pbt": "ps", "Hang": "Kore"}
+_REMARK = re.compile(r" \((macrolanguage|individual language|post \d+)\)")
 
 
 def language_tag(typed: str) -> str:
@@ -71,10 +72,11 @@ def same_script(first: str | None, second: str | None) -> bool:
     return bool(first and second and _identity(first)[1] == _identity(second)[1])
 
 
+@cache
 def known_languages() -> dict[str, str]:
     """The name of every language by its tag, those with a code of two letters first."""
-    codes = sorted(filter(str.islower, _registry()), key=lambda code: (len(code), _name(code)))
-    return {code: _name(code) for code in codes if code not in ("mis", "mul", "und", "zxx")}
+    codes = set(filter(str.islower, _registry())) - {"mis", "mul", "und", "zxx"}
+    return {code: name for _, name, code in sorted((len(c), _name(c), c) for c in codes)}
 
 
 def tag_named(name: str) -> str | None:
@@ -119,7 +121,7 @@ def _script(language: str, region: str = "") -> str:
 
 def _name(subtag: str) -> str:
     name = _USUAL_NAMES.get(subtag) or _registry().get(subtag, subtag)
-    return re.sub(r" \((macrolanguage|individual language|post \d+)\)", "", name)
+    return _REMARK.sub("", name)
 
 
 @cache

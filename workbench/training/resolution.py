@@ -152,6 +152,7 @@ def given_in(settings: Settings) -> dict[str, Any]:
     return given
 
 
+@cache
 def applies(name: str, algorithm: str) -> bool:
     """Whether a trainer takes an option."""
     trainer = TRAINERS[algorithm]

@@ -23,6 +23,7 @@ from workbench.corpus.decoding import open_file
 
 T = TypeVar("T")
 MAX_DEPTH = 64
+_SLICE = 1 << 18  # characters
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
@@ -122,7 +123,7 @@ def filled_lines(path: Path) -> list[tuple[int, str]]:
 
 def read_json(path: Path, parse_float: Callable[[str], float] = float) -> "JsonNode":
     text = read_text(path)
-    _check_depth(path, text.encode())
+    _check_depth(path, text)
     try:
         value = _parsed(text, parse_float)
         if re.search(r"\\u[dD][89a-fA-F]", text):
@@ -150,18 +151,23 @@ def _parsed(text: str, parse_float: Callable[[str], float]) -> Any:
         return json.loads(text, parse_float=parse_float)
 
 
-def _check_depth(path: Path, data: bytes) -> None:
-    """Before parsing, which would overflow the stack."""
-    unescaped = data.replace(b"\\\\", b"  ").replace(b'\\"', b"  ")
+def _check_depth(path: Path, text: str) -> None:
+    """Before parsing, which would overflow the stack. In slices, which let go of the GIL."""
     wanted, steps = np.zeros(256, np.bool_), np.zeros(256, np.int8)
     wanted[list(b'"[]{}')], steps[list(b"[{")], steps[list(b"]}")] = True, 1, -1
-    places = np.flatnonzero(wanted[every := np.frombuffer(unescaped, np.uint8)])
-    marks = every[places]
-    quoted_text = np.logical_xor.accumulate(marks == ord('"'))
-    too_deep = bounds_of(steps[marks] * ~quoted_text)[1:] > MAX_DEPTH
-    if too_deep.any():
-        at = places[too_deep.argmax()]
-        raise at_line(path, data.count(b"\n", 0, at) + 1, f"it is nested over {MAX_DEPTH} deep.")
+    depth, in_quotes, escape = 0, False, b""
+    for start in range(0, len(text), _SLICE):
+        data = escape + text[start : start + _SLICE].encode()
+        unescaped = data.replace(b"\\\\", b"  ").replace(b'\\"', b"  ")
+        places = np.flatnonzero(wanted[every := np.frombuffer(unescaped, np.uint8)])
+        marks = every[places]
+        quoted_text = np.logical_xor.accumulate(np.append(in_quotes, marks == ord('"')))
+        depths = depth + bounds_of(steps[marks] * ~quoted_text[1:])
+        if (too_deep := depths[1:] > MAX_DEPTH).any():
+            breaks = text.count("\n", 0, start) + data.count(b"\n", 0, places[too_deep.argmax()])
+            raise at_line(path, breaks + 1, f"it is nested over {MAX_DEPTH} deep.")
+        depth, in_quotes = depths[-1], quoted_text[-1]
+        escape = b"\\" if unescaped.endswith(b"\\") else b""
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ class AddDialog(QDialog):
         self._session, self._paths = session, list(paths)
         self._queue = TaskQueue(session.workers, self)
         self.name, self.text_field = field(self._free_name(), False), field(DEFAULT_FIELD, False)
-        self.language, self.tiers = language_field(), TierList()
+        self.language, self.tiers = language_field(session.workers), TierList()
         self.outcome, self._shown = label(bold=True, wrap=True), FilePreview()
         self._form = QFormLayout()
         self._problem, self.notes = label(role="warning"), label(wrap=True)

@@ -9,18 +9,24 @@ from workbench.core import WorkbenchError
 from workbench.corpus import Corpus, known_languages, language_name, language_tag
 from workbench.gui.widgets.basics import button, column, field, label, row
 from workbench.gui.work.session import Session
+from workbench.gui.work.tasks import Task, TaskQueue, Workers
 
 UNKNOWN = "Choose a language from the list, or type its tag."
 
 
-def language_field() -> QLineEdit:
+def language_field(workers: Workers) -> QLineEdit:
     widget = field("Type a name or a tag, such as Persian, quc or sr-Latn", False)
     widget.setAccessibleName("Language")
-    names = QStringListModel([f"{name} [{tag}]" for tag, name in known_languages().items()], widget)
+    names = QStringListModel(widget)
     completer = QCompleter(names, widget)
     completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
     completer.setFilterMode(Qt.MatchFlag.MatchContains)
     widget.setCompleter(completer)
+
+    def listed(_: object) -> list[str]:
+        return [f"{name} [{tag}]" for tag, name in known_languages().items()]
+
+    TaskQueue(workers, widget).add(Task(listed, names.setStringList, kernels=False))
     return widget
 
 
@@ -44,7 +50,7 @@ class LanguageDialog(QDialog):
         self.setWindowTitle("Language")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._session, self._corpus = session, corpus
-        self.language, self._hint = language_field(), label(role="muted")
+        self.language, self._hint = language_field(session.workers), label(role="muted")
         self.set = button("Set", self._set, "primary")
         self.set.setProperty("default", True)
         about = label(f"Which language is “{corpus.name}” in?", wrap=True)

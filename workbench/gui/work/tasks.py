@@ -23,6 +23,8 @@ from workbench.core import (
 T = TypeVar("T")
 _REPORT_SECONDS = 0.05
 _DOUBLE_CLICK_SECONDS = 1.0
+_TURNS_TO_PAINT = 3  # of the event loop: for the layout, the paint, and what that asks for
+_MOST_WAIT_SECONDS = 0.1
 _log = logging.getLogger(__name__)
 
 
@@ -59,6 +61,9 @@ class Workers(QObject):
         self._closed = False
         self._turn = QTimer(self, singleShot=True, interval=0)
         self._turn.timeout.connect(self._call_next)
+        self.painted, self._turns_left = threading.Event(), 0
+        self._painting = QTimer(self, interval=0)
+        self._painting.timeout.connect(self._count_turn)
         self._posted.connect(self._enqueue, Qt.ConnectionType.QueuedConnection)
 
     def compile_kernels(self) -> None:
@@ -68,6 +73,18 @@ class Workers(QObject):
         while any(compiler.poll() is None for compiler in self._compilers):
             progress.update("Preparing the fast routines", detail="on the first launch only")
             time.sleep(0.05)
+
+    def paint_first(self) -> None:
+        """New work waits for `painted`, or Qt would wait for the GIL at each cell."""
+        self.painted.clear()
+        self._turns_left = _TURNS_TO_PAINT
+        self._painting.start()
+
+    def _count_turn(self) -> None:
+        self._turns_left -= 1
+        if not self._turns_left:
+            self._painting.stop()
+            self.painted.set()
 
     def post(self, call: Callable[[], object]) -> None:
         """From any thread: run this on the window's."""
@@ -96,6 +113,7 @@ class Workers(QObject):
 
     def close(self) -> None:
         self.drop_all()
+        self.painted.set()
         for queue in self.queues:
             queue.join()
         for compiler in self._compilers:
@@ -170,6 +188,7 @@ class TaskQueue(QObject):
         if self.current is None and self._waiting:
             task = self.current = self._waiting.popleft()
             task.progress = Progress(self._reporter(task))
+            self._workers.paint_first()
             self._thread = threading.Thread(target=self._run, args=(task,), name="workbench")
             self._thread.start()
         self.changed.emit()
@@ -187,6 +206,7 @@ class TaskQueue(QObject):
 
     def _run(self, task: Task[Any]) -> None:
         result, error = None, None
+        self._workers.painted.wait(_MOST_WAIT_SECONDS)
         try:
             if task.kernels:
                 self._workers.wait_for_kernels(task.progress)

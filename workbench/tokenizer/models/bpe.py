@@ -2,6 +2,8 @@
 
 import heapq
 import math
+from array import array
+from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -56,13 +58,17 @@ class Bpe(Model):
         return range(len(self.merges)) if self.tiers is None else self.tiers.tolist()
 
     @cached_property
-    def _ranks(self) -> dict[int, int]:
-        pairs = (self.merges[:, 0].astype(np.int64) << 32 | self.merges[:, 1]).tolist()
-        # Unlike `dict(zip(…))`, a comprehension lets other threads have the GIL meanwhile.
-        return {pair: rank for rank, pair in enumerate(pairs)}
+    def _ranks(self) -> tuple[Sequence[int], Sequence[int]]:
+        """The pairs in order, and their ranks. Filling a dict would stall the window."""
+        pairs = self.merges[:, 0].astype(np.int64) << 32 | self.merges[:, 1]
+        order = np.argsort(pairs, kind="stable")
+        return array("q", pairs[order].tobytes()), array("q", order.tobytes())
 
     def rank_of(self, left: int, right: int) -> int | None:
-        return self._ranks.get(left << 32 | right)
+        """Of a pair that is listed twice, the later."""
+        (pairs, ranks), pair = self._ranks, left << 32 | right
+        after = bisect_right(pairs, pair)
+        return ranks[after - 1] if after and pairs[after - 1] == pair else None
 
     def ranker(self, word: str) -> Ranker:
         """Gives the rank of the merge, if any, that joins two neighbours in this word."""

@@ -156,7 +156,8 @@ class RunView(View):
         for widget in (self.reuse, self.export, self._sizer):
             widget.setEnabled(run is not None)
         if self._live:
-            self._show_live(self._live)
+            if session.state.training:  # or else it has just ended, and is about to be forgotten
+                self._show_live(self._live)
             return
         if run is None:
             self._shown = None
