@@ -128,6 +128,7 @@ def test_a_language_is_chosen_by_name_and_groups_the_sidebar(user):
     dialog = user.dialog(LanguageDialog)
     dialog.language.setText("Persia")
     assert not dialog.set.isEnabled()
+    user.settle()
     dialog.language.completer().setCompletionPrefix("persia")
     dialog.language.setText(dialog.language.completer().currentCompletion())
     user.click(dialog.set)
