@@ -90,7 +90,7 @@ def test_stop_does_not_wait_for_a_silent_server(cli, hub):
 
 
 @pytest.mark.slow
-def test_nothing_but_a_download_opens_a_connection(cli, hub, monkeypatch):
+def test_nothing_but_a_download_opens_a_connection(cli, hub, monkeypatch, qapp):
     with connections(hub, monkeypatch, cli.folder / "first") as seen:
         cli.run("import", "team/toy", "--download")
     assert set(seen) == {hub.server_address}

@@ -79,13 +79,18 @@ def attempt(folder, command, arm, share, logged):
     return armed
 
 
+def holds(project, earlier):
+    tables = earlier.keys() - {"version", "sqlite_sequence"}
+    return all(set(earlier[table]) <= set(project[table]) for table in tables)
+
+
 def watch_calls(fatal):
     sys.setprofile(calls := Calls(fatal))
     return calls
 
 
 @pytest.mark.parametrize("operation", OPERATIONS)
-def test_a_kill_loses_nothing(operation, template, tmp_path):
+def test_a_kill_loses_nothing(operation, template, tmp_path, qapp):
     command, folder, rng = OPERATIONS[operation], tmp_path / "work", Random(operation)
     commit_earlier(renew(folder, template))
     before, began = contents(folder), time.monotonic()
@@ -111,6 +116,8 @@ def test_a_kill_loses_nothing(operation, template, tmp_path):
         assert run(folder, f"list {PROJECT}").exit_code == 0
         found = contents(folder)
         left = next((name for name, state in allowed.items() if state == found), None)
+        if operation == "examples" and not left and holds(found[PROJECT], before[PROJECT]):
+            left = "some"  # it saves each as it goes, and a second call adds the others
         changed = [name for name in found if found[name] != before.get(name)]
         assert left == "all" or (left and ended.signal), (number, changed)
         if left != "all":

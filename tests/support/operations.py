@@ -22,6 +22,8 @@ OPERATIONS = {
     "mark": f"mark {PROJECT} stories evaluation",
     "rename": f"rename {PROJECT} corpus stories tales",
     "sample": "sample new.workbench",
+    "examples": f"examples {PROJECT}",
+    "report": f"report {PROJECT} bpe --section none --out report.html",
     "set language": f"set-language {PROJECT} stories tr",
     "train": f"train {PROJECT} --name new --merges 40",
     "guide": f"train {PROJECT} --name new --merges 20 --guide gold",
