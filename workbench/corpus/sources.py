@@ -40,8 +40,8 @@ class Source:
         return PurePath(self.name).name
 
     @classmethod
-    def pasted(cls, text: str) -> "Source":
-        data, name = printable(text).encode(), "Pasted text"
+    def pasted(cls, text: str, name: str = "Pasted text") -> "Source":
+        data = printable(text).encode()
         return cls(name, name, "", len(data), lambda: io.BufferedReader(io.BytesIO(data)))
 
 

@@ -3,14 +3,13 @@
 import tomllib
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from workbench.core.names import free_name
 from workbench.core.paths import resource
 from workbench.core.progress import current_progress
 from workbench.corpus.readers.detection import Reading
+from workbench.corpus.sources import Source
 from workbench.project.project import Project
 
 
@@ -61,8 +60,6 @@ def _corpus_of(project: Project, example: WorkedExample) -> str:
         if alike and [line for block in corpus.lines() for line in block] == lines:
             return corpus.name
     name = free_name(example.corpus, {corpus.name for corpus in corpora})
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"{example.corpus}.txt")
-        path.write_text(example.text, encoding="utf-8", newline="")
-        project.corpora.add([path], name, Reading(), False, current_progress())
+    source = Source.pasted(example.text, "Worked example")
+    project.corpora.add([source], name, Reading("text"), False, current_progress())
     return name
