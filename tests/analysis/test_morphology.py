@@ -59,7 +59,7 @@ def test_single_characters_score_as_the_baseline_and_are_called_shredding():
     characters = train_lines([row.word for row in gold], merges=0).tokenizer
     scores = morphology.score_tokenizer(characters, gold, Progress())
     assert scores == baseline
-    assert "cuts so often" in morphology.warnings(scores, baseline)[0]
+    assert "cutting so often" in morphology.warnings(scores, baseline)[0]
 
 
 def test_rows_without_boundaries_are_counted_by_reason():

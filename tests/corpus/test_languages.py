@@ -62,8 +62,8 @@ def test_each_part_of_a_data_set_is_a_set_with_english_as_reference(cli):
     assert [c["language"] for c in added["corpora"]] == ["ace-Arab", "en"] * 2
     assert all(corpus["evaluation"] for corpus in added["corpora"])
     assert [(each["name"], each["corpora"][0]) for each in cli.json("parallel")["sets"]] == [
-        ("flores dev", "English, flores dev"),
-        ("flores devtest", "English, flores devtest"),
+        ("flores dev", "English (flores dev)"),
+        ("flores devtest", "English (flores devtest)"),
     ]
 
 

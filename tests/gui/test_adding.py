@@ -110,6 +110,7 @@ def test_a_folder_of_translations_is_one_folded_set_that_can_be_searched_and_rem
     assert [len(each.ids) for each in state.contents.parallel_sets] == [11]
     folded = corpora.topLevelItem(3)
     assert not folded.isExpanded()
+    assert [each.name for each in state.measured_on()] == ["English", "Persian", "Korean"]
     user.type(corpora.filter, "pers")
     rows = [*map(corpora.topLevelItem, range(3)), *map(folded.child, range(11))]
     assert [row.text(0) for row in rows if not row.isHidden()] == ["fa", "Persian"]

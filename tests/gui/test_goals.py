@@ -145,3 +145,21 @@ def test_a_message_moves_nothing(user):
     user.settle()
     assert user.window.banner.isVisible()
     assert user.window.tabs.mapTo(user.window, user.window.tabs.rect().bottomRight()) == before
+
+
+def test_a_click_on_a_corpus_narrows_the_findings_until_the_project_is_left(newcomer):
+    user, window = newcomer, newcomer.window
+    user.click(window.welcome.sample)
+    page, corpora = window.audit.findings, window.sidebar.corpora
+    korean = next(each for each in user.session.state.measured_on() if each.language == "ko")
+    area = corpora.visualItemRect(corpora._items[korean.id])
+    user.click(corpora.viewport(), area.center())
+    assert {line.finding.cell.corpus for line in page.list.lines if line.finding} == {korean.name}
+    unfair, fair = page.list.lines[:2]
+    assert f"tokens for {korean.name} that" in unfair.lead and f"fair to {korean.name}" in fair.lead
+    assert korean.name in page.why.title.text()
+    user.type(page.filter, "no such thing")
+    assert not page.why.isVisible()
+    window.files.close_project()
+    user.settle()
+    assert not page.filter.text()

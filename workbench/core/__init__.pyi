@@ -63,6 +63,7 @@ from .version import VERSION as VERSION
 from .wording import contained as contained
 from .wording import counted as counted
 from .wording import file_size as file_size
+from .wording import listed as listed
 from .wording import percent as percent
 from .wording import printable as printable
 from .wording import without_flags as without_flags

@@ -133,7 +133,7 @@ def _name_all(
     for each, name in zip(ordered, plain, strict=True):
         origin = each.parallel_set or label
         if (labelled or clash or several_sets) and not name.startswith(origin):
-            name = f"{name}, {origin}"
+            name = f"{name} ({origin})"
         each.name = free_name(name, taken)
         taken.add(each.name)
 

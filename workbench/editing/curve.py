@@ -47,7 +47,7 @@ class SavingsCurve:
     def sentence(self) -> str:
         at_knee = self.saved.item(int(np.searchsorted(self.entries, self.knee)))
         return (
-            f"The gain levels off at about {counted(self.knee, 'entry', 'entries')}, which save "
+            f"The gain slows at about {counted(self.knee, 'entry', 'entries')}, which save "
             f"{percent(at_knee)} of the training lines' tokens; {self.entries[-1]:,} would save "
             f"{percent(self.saved.item(-1))}."
         )

@@ -229,7 +229,7 @@ class Project(ProjectFile):
         name: str | None = None,
         **options: Any,
     ) -> EditPreview:
-        """Add the entries that serve some corpora best, by default until the gain levels off.
+        """Add the entries that serve some corpora best, by default until the gain slows.
 
         Without a name, nothing is saved.
         """

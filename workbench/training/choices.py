@@ -32,7 +32,7 @@ BALANCES = {
     "temperature:0.3": Choice(
         "By temperature", "Smaller languages count for more: 0 is equal, and 1 is as they come."
     ),
-    "parity": Choice("Parity", "The language that pays most for the same sentences is served."),
+    "parity": Choice("Parity", "New entries go to the language that needs most tokens."),
 }
 BASES = {
     "chars": Choice("Characters", "Starts from the characters of the corpus."),

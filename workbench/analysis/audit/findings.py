@@ -8,7 +8,7 @@ from itertools import islice
 import regex
 
 from workbench.analysis.audit.naming import by_script, shown, some
-from workbench.analysis.audit.scorecard import Cell, Scorecard
+from workbench.analysis.audit.scorecard import FAIR_PREMIUM, Cell, Scorecard
 from workbench.core.wording import counted, listed, percent
 
 LEVELS = ("serious", "notable", "minor")
@@ -193,7 +193,9 @@ def _shredded(card: Scorecard, cell: Cell) -> Iterator[Finding]:
 def _premium(card: Scorecard, cell: Cell) -> Iterator[Finding]:
     """Once for each tokenizer, at the corpus that pays most."""
     premiums = {each.corpus: card.premium(each) or 0 for each in card.translations(cell)}
-    dear = sorted((name for name in premiums if premiums[name] >= 1.25), key=premiums.__getitem__)
+    dear = sorted(
+        (name for name in premiums if premiums[name] >= FAIR_PREMIUM), key=premiums.__getitem__
+    )
     if dear[-1:] != [cell.corpus]:
         return
     premium = premiums[dear.pop()]

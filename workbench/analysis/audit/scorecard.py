@@ -1,7 +1,7 @@
 """Tokenizers × corpora: the measurements, and the figures that compare parallel corpora."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from workbench.core.unicode.scripts import lacks_spaces
 
 MANY_UNKNOWN = 0.01  # of the characters or tokens; more flatters a count of tokens
 MOSTLY_UNREAD = 0.1  # with more of the characters unknown, a count of tokens means nothing
+FAIR_PREMIUM = 1.25  # anything below it counts as fair
 UNREADABLE = "unreadable"
 RENYI_ORDER = 2.5
 
@@ -70,6 +71,12 @@ class Scorecard:
         """That of every cell; nothing if they differ."""
         first, *others = {str(cell.train_overlap) for cell in self.cells.values()}
         return "" if others else first
+
+    def of_corpus(self, corpus: str) -> "Scorecard":
+        """With the reference of its translations."""
+        names = list(dict.fromkeys([self.reference(corpus) or corpus, corpus]))
+        cells = {key: cell for key, cell in self.cells.items() if cell.corpus in names}
+        return replace(self, corpora=names, cells=cells, parallel_sets=[names] if names[1:] else [])
 
     def rivals(self, cell: Cell) -> list[Cell]:
         """The other tokenizers on the same corpus."""

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from workbench.analysis.audit.findings import LEVELS, MINOR, Finding, find_faults
-from workbench.analysis.audit.scorecard import Cell, Scorecard
+from workbench.analysis.audit.scorecard import FAIR_PREMIUM, Cell, Scorecard
 from workbench.core.wording import counted, first_few, listed
 
 GOOD = "good"
-_FAIR, _DEAR = 1.25, 1.5  # premiums
+_DEAR = 1.5  # a premium
 _SYMPTOMS = ("premium", "low-premium")  # the other findings say why
 
 # What would help: missing characters, more entries, or a vocabulary made anew.
@@ -82,8 +82,13 @@ class Diagnosis(NamedTuple):
     findings: list[Finding]  # worst first
 
 
-def diagnose(card: Scorecard) -> Diagnosis:
-    found = find_faults(card)
+def diagnose(card: Scorecard, corpus: str | None = None) -> Diagnosis:
+    """Of all its corpora, or of one."""
+    if corpus is None:
+        found = find_faults(card)
+    else:
+        card = card.of_corpus(corpus)
+        found = [each for each in find_faults(card) if each.cell.corpus == corpus]
     return Diagnosis(verdicts(card, found), grouped(found), found)
 
 
@@ -117,13 +122,13 @@ def _verdict(card: Scorecard, name: str, own: list[Finding]) -> Verdict:
     parts = []
     if unread := [cell for cell in cells if cell.unread]:
         parts.append(f"cannot read {_some([cell.corpus for cell in unread])}")
-    if worst and not (unread and (card.premium(worst) or 0) < _FAIR):
+    if worst and not (unread and (card.premium(worst) or 0) < FAIR_PREMIUM):
         parts.append(_price(card, worst, priced))
     if not parts and faults:
         parts.append(f"has trouble with {_some([each.cell.corpus for each in faults])}")
-    headline = f"{name} {', and '.join(parts) or f'serves {_some(card.corpora)} well'}."
+    headline = f"{name} {', and '.join(parts) or f'has no trouble with {_some(card.corpora)}'}."
 
-    fair = not unread and worst is not None and (card.premium(worst) or 0) < _FAIR
+    fair = not unread and worst is not None and (card.premium(worst) or 0) < FAIR_PREMIUM
     causes = [each for each in faults if each.kind not in _SYMPTOMS]
     concerned: Sequence[Cell | None] = unread if unread else [worst]
     chief = next((each for each in causes if each.cell in concerned), None)
@@ -136,7 +141,9 @@ def _verdict(card: Scorecard, name: str, own: list[Finding]) -> Verdict:
 
 def _price(card: Scorecard, worst: Cell, priced: list[Cell]) -> str:
     premium, reference = card.premium(worst) or 0, card.translations(worst)[0].corpus
-    if premium < _FAIR:
+    if premium < FAIR_PREMIUM and len(priced) == 1:
+        return f"is fair to {worst.corpus}, which needs {premium:.2f}× the tokens of {reference}"
+    if premium < FAIR_PREMIUM:
         most = f"more than {premium:.2f}× the tokens of" if premium > 1 else "more tokens than"
         return f"is fair: no language needs {most} {reference}"
     price = f"needs {premium:.1f}× the tokens for {worst.corpus} that it needs for {reference}"
@@ -156,7 +163,7 @@ def _reason(chief: Finding | None, own: list[Finding], fair: bool) -> str:
     if chief.kind in _SYMPTOMS:
         return "No letter is at fault: it has fewer entries for that language."
     told = chief.headline.removeprefix(chief.cell.tokenizer)
-    opening = "Still" if fair else "Chiefly"
+    opening = "Still" if fair else "Worst of all"
     return f"{opening}, its{told[2:]}" if told.startswith("'s") else f"{opening}, it{told}"
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from workbench.analysis.audit.scorecard import FAIR_PREMIUM
 from workbench.analysis.languages.catalogue import CONTINENTS, Language
 from workbench.analysis.languages.coverage import (
     CHANGED,
@@ -63,13 +64,17 @@ class Survey(Result):
         lacking = sum(bool(own[UNKNOWN] or own[DELETED]) for own in read)
         split = sum(bool(own[SPLIT]) for own in read)
         total = counted(len(tried), "language")
+        if len(tried) < len(self.coverages):
+            total += " with data"
         if unread:
             such = (", such as " if len(unread) > 3 else ": ") + listed(unread[:3])
             said = f"{self.tokenizer} cannot read {len(unread):,} of {total}{such}."
         else:
             said = f"{self.tokenizer} can read {'all ' if len(tried) > 1 else ''}{total}."
-        faults = [f"lacks letters of {lacking:,}{' more' if unread else ''}"] if lacking else []
-        faults += [f"splits letters of {split:,} into bytes"] if split else []
+        faults = (
+            [f"lacks letters in {lacking:,} {'more' if unread else 'of them'}"] if lacking else []
+        )
+        faults += [f"splits letters into bytes in {split:,} of them"] if split else []
         if not tried:
             said = "There is no alphabet or sample for these languages."
         yield said + (f" It {listed(faults)}." if faults else "")
@@ -207,8 +212,7 @@ class Ranking(Result):
                 else f"{best.tokenizer} cannot read {name}."
             )
         if not others:
-            loss = ", but loses some of it" if best.coverage.loses_text else ""
-            return f"{best.tokenizer} can read {name}{loss}."
+            return f"{best.tokenizer} can read {name}{_drawback(best)}."
         equal = [
             each.tokenizer for each in others if _badness(each.coverage) == _badness(best.coverage)
         ]
@@ -263,3 +267,12 @@ def survey_languages(
     progress.update("Loading", detail=name)
     coverages = measure_coverage(counter.placer, languages, progress)
     return Survey(name, coverages, measure_premiums(counter, sets, set(languages), progress))
+
+
+def _drawback(standing: Standing) -> str:
+    premium = standing.premium
+    if standing.coverage.loses_text:
+        return ", but loses some of it"
+    if premium and premium.value and premium.value >= FAIR_PREMIUM:
+        return f", but needs {premium.value:.1f}× the tokens of {premium.reference}"
+    return ", but splits letters into bytes" if standing.coverage.letters[SPLIT] else ""

@@ -60,7 +60,7 @@ def reasons(coverage: Coverage, premium: Premium | None, names_letters: bool = T
         said.append(f"The sample takes {coverage.cost:.2f} tokens per character.")
     for fault, letters in coverage.letters.items():
         if letters:
-            some = f"{len(letters):,} of the {counted(len(alphabet), 'letter')}"
+            some = f"{len(letters):,} of the alphabet's {counted(len(alphabet), 'letter')}"
             named = f" ({named_letters(letters)})" if names_letters else ""
             said.append(f"It {_DOES[fault].format(some)}{named}.")
     if alphabet and not any(coverage.letters.values()):

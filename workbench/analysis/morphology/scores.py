@@ -146,7 +146,7 @@ def warnings(scores: Scores, baseline: Scores) -> list[str]:
     chance = min(1.0, cuts.predicted / max(scores.places, 1))
     if cuts.recall and cuts.predicted >= _SHREDDING * cuts.gold and 2 * chance >= cuts.recall:
         found.append(
-            f"Its recall is high only because it cuts so often: it makes "
+            f"Much of its recall comes from cutting so often: it makes "
             f"{cuts.predicted / cuts.gold:.1f} cuts "
             f"for each gold boundary. As many cuts made at random would find {percent(chance)} "
             f"of the boundaries; it finds {percent(cuts.recall)}."

@@ -73,7 +73,7 @@ class ModelPage(FormatPage):
 
     def _enable(self) -> None:
         self.download.setVisible(bool(self._repository) and self.model is None)
-        self.choose.setText("Use Another Folder…" if self.model else _CHOOSE)
+        self.choose.setText("Use Other Weights…" if self.model else _CHOOSE)
         for each in (self.download, self.choose):
             each.setEnabled(not self.queue.busy)
         self.changed.emit()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QTreeWidgetItem
 
 from workbench.core import counted, file_size
@@ -53,6 +54,7 @@ class CorpusList(NameList):
         self._items: dict[int, QTreeWidgetItem] = {}  # by the id of the corpus
         self._shown: Corpus | None = None
         self._ticked: set[int] = set()
+        self._ticked_at_press = self._ticked
         self._unfolded: dict[str, bool] = {}  # the user's choices, by title
         self.filter = field("Find a corpus")
         self.filter.hide()
@@ -67,6 +69,7 @@ class CorpusList(NameList):
         self._removing = self.offer("Remove…", self._remove, "Del")
         self.filter.textChanged.connect(self._filter)
         self.currentItemChanged.connect(self._chosen)
+        self.itemClicked.connect(self._clicked)
         self.itemChanged.connect(self._edited)
         self.itemExpanded.connect(self._folded)
         self.itemCollapsed.connect(self._folded)
@@ -157,6 +160,14 @@ class CorpusList(NameList):
         if corpus := self._corpus_of(item):
             self._session.state.select_corpus(corpus)
         self._enable()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._ticked_at_press = self._ticked
+        super().mousePressEvent(event)
+
+    def _clicked(self, item: QTreeWidgetItem) -> None:
+        if self._ticked == self._ticked_at_press and (corpus := self._corpus_of(item)):
+            self._session.corpus_clicked.emit(corpus)
 
     def _under(self, item: QTreeWidgetItem | None) -> list[Corpus]:
         if corpus := self._corpus_of(item):

@@ -99,9 +99,7 @@ class Sidebar(QWidget):
             ],
             runs.index(session.state.summary) if session.state.summary in runs else -1,
         )
-        self._hint.setText(
-            "Every page works on what is ticked or selected." if len(runs) > 1 else ""
-        )
+        self._hint.setText("Check measures what is ticked or selected." if len(runs) > 1 else "")
 
     def _run_chosen(self, item: QTreeWidgetItem | None) -> None:
         if item:

@@ -67,7 +67,7 @@ class Banner(QFrame):
 
     def _place(self) -> None:
         room, line = self._over.size(), self.fontMetrics().height()
-        width = min(room.width() - 2 * _INSET, line * (22 if len(self.text.text()) < 400 else 40))
+        width = min(room.width() - 2 * _INSET, line * (20 if len(self.text.text()) < 400 else 40))
         height = min(room.height() - 2 * _INSET, self.heightForWidth(width))
         self.setGeometry(
             room.width() - width - _INSET, room.height() - height - _INSET, width, height

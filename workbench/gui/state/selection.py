@@ -5,9 +5,11 @@ from enum import Enum, auto
 from typing import Any
 
 from workbench.core import WorkbenchError, free_name
-from workbench.corpus import Corpus
+from workbench.corpus import Corpus, same_language
 from workbench.project import Contents, Kept, Project
 from workbench.training import SavedTokenizer, TokenizerSummary
+
+_MANY_TRANSLATIONS = 10
 
 
 class Changed(Enum):
@@ -145,11 +147,25 @@ class Selection:
         self._notify(Changed.CORPUS_TICKS)
 
     def measured_on(self) -> list[Corpus]:
-        """The ticked corpora. Until the user ticks any: those for evaluation, or else all."""
+        """The ticked corpora."""
         listed = self.contents.parallel_first()
         if not self.corpus_ticks:
-            return [each for each in listed if each.evaluation] or listed
+            return self._usually_ticked(listed)
         return [each for each in listed if self.corpus_ticks.get(each.id, True)]
+
+    def _usually_ticked(self, listed: list[Corpus]) -> list[Corpus]:
+        """Those for evaluation, or else all. Of a large set, only the languages being worked on."""
+        own = {each.language for each in listed if not each.evaluation}
+        others = set[int]()
+        for _, *translations in self.contents.translations:
+            foreign = {
+                each.id
+                for each in translations
+                if not any(same_language(each.language, language) for language in own)
+            }
+            if len(translations) >= _MANY_TRANSLATIONS and len(foreign) < len(translations):
+                others |= foreign
+        return [each for each in listed if each.evaluation and each.id not in others] or listed
 
     def view_as(self, prefix: SavedTokenizer) -> None:
         self.viewed = prefix

@@ -37,7 +37,9 @@ class View(QStackedWidget):
         return TaskQueue(self.session.workers, self)
 
     def table(self, title: str, placeholder: str = "Filter") -> TableView:
-        return TableView(self.session.workers, self.session.jobs, title, placeholder)
+        table = TableView(self.session.workers, self.session.jobs, title, placeholder)
+        self.session.project_changed.connect(table.filter.clear)
+        return table
 
 
 def typed_form(text: str) -> str:

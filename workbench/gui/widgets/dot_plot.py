@@ -1,5 +1,6 @@
 """A row for each of many things, with a dot and an interval for each series."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -48,7 +49,8 @@ class DotPlot(RowsPlot):
 
     def chart(self) -> Chart:
         """On paper all rows are bars, which leaves room for every value."""
-        return self._chart
+        series = [each.take(self.order) for each in self._chart.series]
+        return replace(self._chart, series=series, groups=self.names)
 
     def draw(self, area: QRectF) -> Drawing:
         drawing = super().draw(area)

@@ -209,7 +209,8 @@ class Plot(Panel):
             )
             axis.setZValue(-10)
             axis.enableAutoSIPrefix(False)
-            axis.setLabel(html.escape(left_to_right(text)), color=colours.muted)
+            scale = " (log)" if axis.logarithmic and text else ""
+            axis.setLabel(html.escape(left_to_right(text) + scale), color=colours.muted)
             axis.label.setFont(small)
         self._axes["left"].setWidth(54)
         self._curve.setPen(pg.mkPen(colours.accent, width=2))

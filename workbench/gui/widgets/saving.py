@@ -89,7 +89,7 @@ class _Preview(QWidget):
 class ChartDialog(QDialog):
     """Shows a chart as it will be on paper. The next one opens with the same width and ink."""
 
-    _last = (_WIDTHS["Page"], False, False)
+    _last = (_WIDTHS["Page"], False, True)
 
     def __init__(self, parent: QWidget, chart: Chart) -> None:
         super().__init__(parent, modal=True)

@@ -12,7 +12,7 @@ def tell_added(session: Session, added: Added) -> None:
     said = added.sentences() if len(added.corpora) > 1 or added.gold_sets else []
     if added.gold_sets:
         session.gold_changed.emit()
-        said.append("Train a tokenizer, and the Morphology view scores it against these words.")
+        said.append("Train a tokenizer, and Check ▸ Morphology scores it against these words.")
     notes = besides_tiers(added.notes)
     if said or notes:
         session.told.emit(" ".join([*said, *notes]), False)

@@ -35,6 +35,7 @@ class Session(QObject):
     project_changed = Signal()
     contents_changed = Signal()
     corpus_changed = Signal()
+    corpus_clicked = Signal(object)  # its name in the sidebar, even if it was selected already
     run_changed = Signal()  # another run is selected, or has been loaded
     view_changed = Signal()  # `viewed` changed: with the run, or with the size slider
     compared_changed = Signal()

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -29,6 +29,15 @@ class Series:
     low: NDArray[Any] | None = None
     high: NDArray[Any] | None = None
     remarks: Sequence[str] = ()
+
+    def take(self, order: list[int]) -> "Series":
+        """Its bars in another order."""
+        low, high = (None if ends is None else ends[order] for ends in (self.low, self.high))
+        doubtful = list(map(self.is_doubtful, order))
+        remarks = [self.remarks[at] for at in order] if self.remarks else ()
+        return replace(
+            self, y=self.y[order], doubtful=doubtful, low=low, high=high, remarks=remarks
+        )
 
     def interval(self, at: int) -> tuple[float, float] | None:
         if self.low is None or self.high is None or not np.isfinite(self.low[at] + self.high[at]):

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from workbench.analysis.audit import LEVELS, Diagnosis, Finding, cure_for
+from workbench.analysis.audit import LEVELS, Diagnosis, Finding, cure_for, diagnose
 from workbench.core import normalized
+from workbench.corpus import Corpus
 from workbench.gui.views.audit.finding_list import FindingList, Line
 from workbench.gui.views.audit.page import AuditPage
 from workbench.gui.views.audit.state import AuditResult, AuditState
@@ -25,6 +26,7 @@ class FindingsPage(AuditPage):
     def __init__(self, state: AuditState) -> None:
         super().__init__(state)
         self._opened: set[str] = set()  # causes, by title
+        self._corpus: str | None = None  # the one that the filter names
         self.list, self.why, self.tally = FindingList(), Why(self), ShortLabel("muted")
         self.filter, panel = field("Filter"), Panel("Findings")
         self.filter.setMaximumWidth(150)
@@ -37,6 +39,8 @@ class FindingsPage(AuditPage):
         self.build(split((panel, 5), (self.why, 3), vertical=True), state.queue)
         self.follow_measuring()
         self.filter.textChanged.connect(self.invalidate)
+        self.session.project_changed.connect(self.filter.clear)
+        self.session.corpus_clicked.connect(self._narrow_to)
         self.list.currentRowChanged.connect(self._explain)
         self.list.clicked.connect(self._follow)
         self.list.activated.connect(self._follow)
@@ -48,7 +52,10 @@ class FindingsPage(AuditPage):
             self._show(result, 0)
 
     def _show(self, result: AuditResult, current: int) -> None:
-        diagnosis, terms = result.diagnosis, _searchable(self.filter.text()).split()
+        typed = _searchable(self.filter.text()).strip()
+        self._corpus = next((c for c in result.card.corpora if _searchable(c) == typed), None)
+        diagnosis = diagnose(result.card, self._corpus) if self._corpus else result.diagnosis
+        terms = [] if self._corpus else typed.split()
         found = [
             each
             for each in diagnosis.findings
@@ -58,8 +65,14 @@ class FindingsPage(AuditPage):
         counts = [f"{levels.count(level)} {level}" for level in LEVELS if level in levels]
         self.tally.setText(", ".join(counts) or ("Nothing matches." if terms else ""))
         lines = list(map(_line, found) if terms else self._by_cause(diagnosis))
-        self.aligned.setVisible(bool(result.card.parallel))
+        self.aligned.setVisible(bool(result.card.parallel and lines))
+        self.why.setVisible(bool(lines))
         self.list.show_lines(lines, result.cutters, current)
+
+    def _narrow_to(self, corpus: Corpus) -> None:
+        ticked = self.state.corpora
+        if self.isVisible() and len(ticked) > 1 and corpus in ticked:
+            self.filter.setText(corpus.name)
 
     def _by_cause(self, diagnosis: Diagnosis) -> Iterator[Line]:
         for verdict in diagnosis.verdicts:
@@ -81,7 +94,8 @@ class FindingsPage(AuditPage):
             self.why.explain(result, finding.cell, finding.topic)
         else:  # a verdict without a fault
             card = result.card
-            self.why.explain(result, card.cells[card.tokenizers[row], card.corpora[0]], "")
+            cell = card.cells[card.tokenizers[row], self._corpus or card.corpora[0]]
+            self.why.explain(result, cell, "")
 
     def _follow(self, index: Index) -> None:
         line, result = self.list.lines[index.row()], self.state.result

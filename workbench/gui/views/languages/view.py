@@ -79,6 +79,9 @@ class LanguagesView(ComparedView):
         super().forget()
         self._surveys, self._language = {}, None
         self.detail.rows.clear()
+        self.search.clear()
+        for box in (self.script, self.region, self.speakers):
+            box.setCurrentIndex(0)
 
     def refresh(self) -> None:
         self.work.drop()

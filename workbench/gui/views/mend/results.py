@@ -129,7 +129,7 @@ class Results(QWidget):
         self.curve.show_curve(curve.entries[:count], 100 * curve.saved[:count], curve.describe)
         self.curve.mark(curve.knee)
         self.curve.title.setText(
-            f"The gain levels off at {curve.knee:,} (dashed). Click the curve to try another number"
+            f"The gain slows at {curve.knee:,} (dashed). Click the curve to try another number"
         )
 
     def _select_first(self) -> None:

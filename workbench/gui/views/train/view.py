@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QStackedWidget
 
-from workbench.core import Invalid, Progress, WorkbenchError, counted
+from workbench.core import Invalid, Progress, WorkbenchError, counted, listed
 from workbench.corpus import Corpus
 from workbench.gui.state.settings_draft import method_of
 from workbench.gui.views.base import View
@@ -33,6 +33,8 @@ from workbench.training import (
     why_no_parity,
     with_own_defaults,
 )
+
+_MOST_NAMED = 45  # characters, for the names of the corpora
 
 
 class TrainView(View):
@@ -173,9 +175,9 @@ class TrainView(View):
                 f"The smallest possible size is {smallest:,}, for the special tokens, bytes and "
                 "alphabet. Raise the size, or lower the coverage under “More…”."
             )
-        source = (
-            next(iter(weights)) if len(weights) == 1 else counted(len(weights), "corpus", "corpora")
-        )
+        source = listed(list(weights))
+        if len(weights) > 1 and len(source) > _MOST_NAMED:
+            source = counted(len(weights), "corpus", "corpora")
         as_preset = replace(
             settings, size=None, hold_out=False, balance="none"
         ) == with_own_defaults(PRESETS[settings.preset])
@@ -185,9 +187,10 @@ class TrainView(View):
         self.use_equal.setVisible(several and bool(problem) and problem == self._no_parity)
         parts = [
             _balance_meaning(settings) or method.meaning,
-            f"Trains on {source}",
+            f"Trains on {source}.",
         ]
-        parts[-1] += f", from a size of {smallest:,} up." if smallest and settings.size else "."
+        if smallest and settings.size:
+            parts.append(f"The smallest size is {smallest:,}.")
         if self.page.guide.chosen:
             parts.append(f"Guided by {self.page.guide.chosen}.")
         if settings.merges == 0:
