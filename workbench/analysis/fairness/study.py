@@ -96,7 +96,9 @@ class Fairness(Result):
     def basis(self) -> str:
         meter = self.meter
         if meter.lines:
-            return f"Measured on {counted(meter.lines, 'parallel line')} that training did not see."
+            return (
+                f"Measured on {counted(meter.lines, 'parallel line')} that the balance did not use."
+            )
         text = "held-out lines" if meter.held_out else "training text"
         per = f", per character in {', '.join(meter.spaceless)}" if meter.spaceless else ""
         return f"Measured on each language's {text}{per}. {self.needed}"

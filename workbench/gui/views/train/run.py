@@ -203,6 +203,9 @@ class RunView(View):
         self._plots.tabBar().setVisible(growing)
         if growing and watch.meter:
             plot_costs(self.language_plot, watch.meter, watch.curve)
+            state = self.session.state
+            if state.viewed and state.viewed is not state.run and not self._live:
+                self.language_plot.mark(state.viewed.size)
         self.pages.tabBar().setVisible(watch.meter is not None)
         self.pages.setTabEnabled(1, watch.fairness is not None)
         if watch.fairness:
