@@ -62,12 +62,16 @@ def tokenizers_parity(ours, output, tags, merges):
     tokenizer.save(str(output))
 
 
-def worst_over_best(path, tags):
+def held_out_tokens(path, tags):
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(str(path))
     encoded = (tokenizer.encode_batch(parallel_lines(tag)[STEERING:]) for tag in tags)
-    tokens = [sum(len(line.ids) for line in lines) for lines in encoded]
+    return [sum(len(line.ids) for line in lines) for lines in encoded]
+
+
+def worst_over_best(path, tags):
+    tokens = held_out_tokens(path, tags)
     return max(tokens) / min(tokens)
 
 

@@ -10,6 +10,7 @@ from .concordance import find_in_context as find_in_context
 from .corpus import Corpus as Corpus
 from .corpus import Part as Part
 from .corpus import check_parallel as check_parallel
+from .corpus import translation_of as translation_of
 from .decoding import PACKED_SUFFIXES as PACKED_SUFFIXES
 from .decoding import TextStream as TextStream
 from .decoding import open_file as open_file

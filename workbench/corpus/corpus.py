@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, field
+from itertools import chain
 from typing import Any, Literal, Protocol
 
 from workbench.core.arrays import Ints
@@ -10,6 +11,7 @@ from workbench.core.packed.chunks import ChunkCounts, Texts
 from workbench.core.packed.strings import Strings
 from workbench.core.progress import Progress
 from workbench.core.wording import counted
+from workbench.corpus.languages import same_language
 from workbench.tokenizer.pipeline import Pipeline
 
 # One line in twenty is held out. Of an evaluation corpus all are, and of a table of counts none.
@@ -137,3 +139,12 @@ def check_parallel(chosen: Sequence[Corpus]) -> None:
                 f"“{corpus.name}” has {corpus.sizes.lines:,}, so they are not parallel. "
                 "Line n must be the same sentence in each."
             )
+
+
+def translation_of(own: Sequence[Corpus], translations: Sequence[Corpus]) -> Corpus | None:
+    """The one that stands for these corpora of one language."""
+    tag = own[0].language
+    itself = (each for each in translations if each.id in {corpus.id for corpus in own})
+    exact = (each for each in translations if tag and each.language == tag)
+    similar = (each for each in translations if same_language(each.language, tag))
+    return next(chain(itself, exact, similar), None)

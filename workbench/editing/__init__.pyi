@@ -4,6 +4,7 @@ from .effects import OnCorpus as OnCorpus
 from .effects import OnGold as OnGold
 from .listing import REASON_NAMES as REASON_NAMES
 from .listing import ChangeListing as ChangeListing
+from .record import NoChange as NoChange
 from .removing import Needed as Needed
 from .request import EXTENSION_BALANCES as EXTENSION_BALANCES
 from .request import SCOPES as SCOPES

@@ -45,10 +45,14 @@ class Sources(NamedTuple):
     guide: Guide | None = None
 
 
+class NoChange(WorkbenchError):
+    """The tokenizer is already as it was asked to be."""
+
+
 def finish(draft: Draft, parent_name: str, sources: Sources) -> SavedTokenizer:
     parent, tokens, learned = draft.parent, draft.vocabulary.tokens, sources.learned
     if not draft.changes and len(tokens) == parent.size:
-        raise WorkbenchError(" ".join(["That would change nothing.", *draft.notes]))
+        raise NoChange(" ".join(["That would change nothing.", *draft.notes]))
     edit = _edit(draft, parent_name, sources)
     # Where the training text is known, the new entries' text joins it.
     known = {use.sha256 for use in parent.corpora}

@@ -89,7 +89,7 @@ class GoldCuts:
         if not reached:
             note = f"The guide “{guide.name}” changed nothing: no word that it cuts is in the text."
         elif self._segmenter:
-            note += f" It lists {self._listed:,} of the words; the cuts of the others were learned."
+            note += f" Its rows cover {self._listed:,} of them, and the other cuts were learned."
         notes = [note]
         if self._left_out:
             notes.append(

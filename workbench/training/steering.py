@@ -5,12 +5,11 @@ The first lines of a parallel set steer. Fairness is measured on the others.
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 from workbench.core.packed.strings import Strings
 from workbench.core.unicode.display import in_quotes
 from workbench.core.wording import first_few, listed
-from workbench.corpus.corpus import Corpus
+from workbench.corpus.corpus import Corpus, translation_of
 from workbench.corpus.languages import language_name, same_language
 
 MOST_STEERING_LINES = 1000
@@ -63,19 +62,11 @@ def pair_languages(
         for group in groups:
             own = [corpora[place] for place in group]
             name = language_name(own[0].language) if own[0].language else own[0].name
-            found.append(Language(name, tuple(group), _translation(own, translations)))
+            found.append(Language(name, tuple(group), translation_of(own, translations)))
         return found
 
     pairings = map(paired, [(), *parallel_sets])
     return max(pairings, key=lambda found: sum(each.parallel is not None for each in found))
-
-
-def _translation(own: Sequence[Corpus], translations: Sequence[Corpus]) -> Corpus | None:
-    tag = own[0].language
-    itself = (each for each in translations if each.id in {corpus.id for corpus in own})
-    exact = (each for each in translations if tag and each.language == tag)
-    similar = (each for each in translations if same_language(each.language, tag))
-    return next(chain(itself, exact, similar), None)
 
 
 def why_no_parity(languages: Sequence[Language], corpora: Sequence[Corpus]) -> str:

@@ -64,6 +64,7 @@ class TrainingWords:
     # With several corpora: the words that each holds, and how often, before any weight.
     by_corpus: Sequence[tuple[Ints, Ints]] = ()
     corpus_totals: Sequence[CorpusTotals] = ()
+    unbalanced: "TrainingWords | None" = None  # before a balance changed the weights
 
     def of_corpora(self, places: Sequence[int]) -> "TrainingWords":
         """Only the words of some corpora, with their counts there."""
@@ -95,6 +96,7 @@ class TrainingWords:
             running_words=round(sum(each.words * units for each, units in totals) / scale),
             added_tokens=sum(each.added_tokens * units for each, units in totals),
             weighted=True,
+            unbalanced=self,
             corpus_totals=[each._replace(weight=units / scale) for each, units in totals],
         )
 

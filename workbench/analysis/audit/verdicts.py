@@ -9,6 +9,7 @@ from workbench.analysis.audit.scorecard import FAIR_PREMIUM, Cell, Scorecard
 from workbench.core.wording import counted, first_few, listed
 
 GOOD = "good"
+FLATTERED = "Some of this text trained or balanced it, which flatters it."
 _DEAR = 1.5  # a premium
 _SYMPTOMS = ("premium", "low-premium")  # the other findings say why
 
@@ -135,7 +136,7 @@ def _verdict(card: Scorecard, name: str, own: list[Finding]) -> Verdict:
     chief = chief or next(iter(causes or faults), None)
     reason = _reason(chief, own, fair)
     if (fair or level == GOOD) and any(cell.train_overlap.flatters for cell in cells):
-        reason += " It was trained on some of this text, which flatters it."
+        reason += f" {FLATTERED}"
     return Verdict(name, level, headline, reason, chief)
 
 

@@ -16,6 +16,7 @@ from workbench.corpus.gold.boundaries import caseless, cut_at
 from workbench.corpus.gold.reading import Analysis
 from workbench.tokenizer.batch.encode import BatchEncoder
 from workbench.tokenizer.tokenizer import Tokenizer
+from workbench.training.guiding.composition import LEAST_TO_HOLD_OUT
 from workbench.training.guiding.suggesting import common_words
 from workbench.training.guiding.unsupervised import Morfessor
 from workbench.training.saved import SavedTokenizer
@@ -154,7 +155,7 @@ def _guided_warning(guided: Guided, scores: Scores) -> str:
     if guided.others is None:
         return (
             f"It was guided by all of these words (“{guided.name}”), which flatters it. "
-            "Score it on other words."
+            f"Score it on other words. A tenth is held out once a guide has {LEAST_TO_HOLD_OUT}."
         )
     rest = guided.others
     which = f"the {rest.rows:,} held out" if guided.held_out else f"the other {rest.rows:,}"

@@ -53,7 +53,9 @@ QCheckBox::indicator, QTreeView::indicator {{
 QCheckBox::indicator:checked, QTreeView::indicator:checked {{
     background: {mark}; border-color: {mark}; image: url("{icons}/check.svg");
 }}
-QTreeView::indicator:indeterminate {{ background: {selection}; border-color: {mark}; }}
+QTreeView::indicator:indeterminate {{
+    background: {mark}; border-color: {mark}; image: url("{icons}/dash.svg");
+}}
 QCheckBox::indicator:focus {{ border-color: {text}; }}
 QCheckBox::indicator:disabled {{ background: {border}; border-color: {border}; }}
 QTabWidget::pane {{ border: none; }}

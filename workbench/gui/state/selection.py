@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Any
 
 from workbench.core import WorkbenchError, free_name
-from workbench.corpus import Corpus, same_language
+from workbench.corpus import Corpus, translation_of
 from workbench.project import Contents, Kept, Project
 from workbench.training import SavedTokenizer, TokenizerSummary
 
@@ -155,16 +155,13 @@ class Selection:
 
     def _usually_ticked(self, listed: list[Corpus]) -> list[Corpus]:
         """Those for evaluation, or else all. Of a large set, only the languages being worked on."""
-        own = {each.language for each in listed if not each.evaluation}
+        own = {each.language: each for each in listed if not each.evaluation}.values()
         others = set[int]()
-        for _, *translations in self.contents.translations:
-            foreign = {
-                each.id
-                for each in translations
-                if not any(same_language(each.language, language) for language in own)
-            }
-            if len(translations) >= _MANY_TRANSLATIONS and len(foreign) < len(translations):
-                others |= foreign
+        for members in self.contents.translations:
+            if len(members) > _MANY_TRANSLATIONS:
+                paired = {found.id for each in own if (found := translation_of([each], members))}
+                if paired - {members[0].id}:
+                    others |= {each.id for each in members[1:]} - paired
         return [each for each in listed if each.evaluation and each.id not in others] or listed
 
     def view_as(self, prefix: SavedTokenizer) -> None:

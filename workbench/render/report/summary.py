@@ -7,7 +7,7 @@ from datetime import date
 
 from workbench.analysis.audit.findings import MINOR
 from workbench.analysis.audit.scorecard import Scorecard
-from workbench.analysis.audit.verdicts import Verdict
+from workbench.analysis.audit.verdicts import FLATTERED, Verdict
 from workbench.core.paths import APPLICATION
 from workbench.core.version import VERSION
 from workbench.core.wording import counted
@@ -50,8 +50,11 @@ def _answer(report: Report, verdicts: Sequence[Verdict]) -> Iterator[Block]:
     yield from map(_verdict, verdicts)
     if others := len(card.tokenizers) - len(verdicts):
         yield Paragraph(f"The next page has {counted(others, 'more tokenizer')}.", "muted")
+    told = {each.tokenizer for each in verdicts if each.reason.endswith(FLATTERED)}
     seen = dict.fromkeys(
-        cell.tokenizer for cell in card.cells.values() if cell.train_overlap.flatters
+        cell.tokenizer
+        for cell in card.cells.values()
+        if cell.train_overlap.flatters and cell.tokenizer not in told
     )
     if seen:
         flattered = f"Having been trained on some of this text flatters {some_of(list(seen))}."
@@ -96,7 +99,7 @@ def _thriftiest(card: Scorecard) -> str:
 def _causes(report: Report, illustrated: bool = False) -> Iterator[Block]:
     causes = [cause for cause in report.diagnosis.causes if cause.level != MINOR]
     yield Heading("The chief causes, and what to do" if causes else "What to do", 3)
-    key = " Each tint is a token, and each dot a piece of a letter."
+    key = " Each tint is a token, and any dot a piece of a letter."
     for cause in causes[:_MOST_CAUSES]:
         where = replace(cause, findings=[each for each in cause.findings if each.level != MINOR])
         yield Paragraph(f"{where.sentence} {cause.advice}", lead=f"{cause.title}.")

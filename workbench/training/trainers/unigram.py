@@ -33,7 +33,12 @@ class UnigramTrainer(Trainer):
         super().__init__(start, progress)
         words, scale = spell_words(start.alphabet, start.words), start.words.scale
         self._empty = start.history(int(np.diff(words.bounds) @ words.counts))
-        self._estimator = UnigramEstimator(start.settings, start.alphabet, words, scale, progress)
+        one_use = np.broadcast_to(float(scale), len(words.counts))
+        if before := start.words.unbalanced:
+            one_use = words.counts / spell_words(start.alphabet, before).counts * before.scale
+        self._estimator = UnigramEstimator(
+            start.settings, start.alphabet, words, scale, one_use, progress
+        )
         self._speller = start.tokenizer(self._estimator.model_maker()(""))
 
     def step(self, progress: Progress) -> bool:

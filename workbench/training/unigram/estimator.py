@@ -40,9 +40,11 @@ class UnigramEstimator:
         alphabet: Alphabet,
         words: SpelledWords,
         scale: int,
+        one_use: Floats,
         progress: Progress,
     ) -> None:
-        self._alphabet, self._scale = alphabet, scale
+        """`one_use` is what an occurrence of each word counts: `scale`, or more under a balance."""
+        self._alphabet, self._scale, self._one_use = alphabet, scale, one_use
         self._start_size = len(alphabet.vocabulary)
         self._target = settings.size or MAX_VOCABULARY
         self.rounds: tuple[Round, ...] = ()
@@ -51,6 +53,9 @@ class UnigramEstimator:
         seeds = find_seeds(words, self._start_size, min_count, max_length, progress)
         coverage = seeds.pieces["probability"] * seeds.pieces["length"]
         coverage[self._reserved_spellings(seeds)] = -1
+        # A balance is no evidence that a piece recurs. The half allows for rounding.
+        rare = seeds.pieces["probability"] < (settings.min_count - 0.5) * self._one_use_of(seeds)
+        coverage[self._start_size :][rare[self._start_size :]] = -1
         keep = self._best(coverage, min(MAX_VOCABULARY, int((coverage >= 0).sum())))
         self._lattices = seeds.keeping(keep).commonest_first(self._start_size)
         pieces = self._lattices.pieces
@@ -100,11 +105,12 @@ class UnigramEstimator:
     def _prune(self, progress: Progress, shrink: float = SHRINK) -> tuple[tuple[str, float], ...]:
         # The loss is meant for unseen text, where the use that suggested a piece does not recur.
         # Without this, long pieces seen twice crowd out short ones that would serve new words.
-        unseen = np.maximum(self._counts - self._scale, self._counts * _LEAST_COUNT)
+        one_use = self._one_use_of(self._lattices)
+        unseen = np.maximum(self._counts - one_use, self._counts * _LEAST_COUNT)
         losses = pruning_losses(self._lattices, unseen, self._start_size, progress)
         losses += TOKEN_COST * unseen
         # Pieces that EM has all but abandoned go at once.
-        in_use = self._start_size + int((self._counts[self._start_size :] >= self._scale / 2).sum())
+        in_use = self._start_size + int((self._counts >= one_use / 2)[self._start_size :].sum())
         learned = int((self.size - self._start_size) * shrink)
         keep = self._best(losses, max(self._target, min(in_use, self._start_size + learned)))
         gone = np.flatnonzero(~keep)
@@ -114,6 +120,14 @@ class UnigramEstimator:
         spelled = self._spell(self._lattices, costliest)
         self._lattices, self._counts = self._lattices.keeping(keep), self._counts[keep]
         return tuple(zip(spelled, (losses[costliest] / self._scale).tolist(), strict=True))
+
+    def _one_use_of(self, lattices: Lattices) -> Floats:
+        """For each piece, going by one of the words that hold it."""
+        if self._one_use.min(initial=self._scale) == self._one_use.max(initial=self._scale):
+            return np.full(len(lattices.where), float(self._scale))
+        uses = self._one_use[lattices.bounds.searchsorted(lattices.where, "right") - 1]
+        uses[: self._start_size] = self._scale
+        return uses
 
     def _best(self, values: Floats, size: int) -> Flags:
         """The starting entries, and the other pieces with the highest values, the older first."""

@@ -17,7 +17,14 @@ from workbench.core import (
     isolated,
     without_flags,
 )
-from workbench.editing import EditPreview, EditRequest, Needed, SavingsCurve, why_not_editable
+from workbench.editing import (
+    EditPreview,
+    EditRequest,
+    Needed,
+    NoChange,
+    SavingsCurve,
+    why_not_editable,
+)
 from workbench.gui.views.base import View
 from workbench.gui.views.mend import pages
 from workbench.gui.views.mend.extend_page import ExtendPage
@@ -296,7 +303,8 @@ class MendView(View):
             self._say("Stopped", "Nothing was changed.")
         else:
             needed = error.ids if isinstance(error, Needed) else ()
-            self._say("That cannot be done", without_flags(str(error)), needed)
+            title = "Nothing to change" if isinstance(error, NoChange) else "That cannot be done"
+            self._say(title, without_flags(str(error)), needed)
 
     def _take_removal(self, ids: Sequence[int]) -> None:
         self.propose(EditRequest(remove_ids=tuple(ids)))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QShowEvent
 from workbench.analysis.morphology import LearningCurve
 from workbench.core import Status, counted, isolated, percent
 from workbench.gui.views.base import View
-from workbench.gui.views.morphology.annotating import Annotating
+from workbench.gui.views.morphology.annotating import NEXT_WORDS, Annotating
 from workbench.gui.widgets.basics import (
     Empty,
     Panel,
@@ -28,7 +28,6 @@ from workbench.training import CurvePoint, Suggestion
 
 _KEYS = "Type the key under a place to cut or join there; 0 joins all. Or use ← → and Space."
 _BEGINNING = "The guesses improve as you answer. A few hundred words can guide a tokenizer."
-_NEXT_WORDS = 5
 _NEW = -1  # the id of a gold set that the first answer will make
 
 
@@ -136,7 +135,7 @@ class AnnotateView(View):
             self.editor.show_word(word.word if word else "", word.cuts if word else [])
         self.panel.title.setText(self._title(word))
         self.about.setText(self._facts(word) if word else "")
-        coming = [isolated(each.word) for each in work.waiting[1 : _NEXT_WORDS + 1]]
+        coming = [isolated(each.word) for each in work.waiting[1 : NEXT_WORDS + 1]]
         self.coming.setText(f"Next:  {'  ·  '.join(coming)}" if coming else "")
         self.status.setText(counted(gold.rows, "word") if gold else "")
         self.train.setEnabled(bool(gold and gold.rows))

@@ -12,6 +12,7 @@ from workbench.gui.work.tasks import Task, TaskQueue
 from workbench.project import Project, with_corrections
 from workbench.training import CurvePoint, Suggester, Suggestion, learning_curve
 
+NEXT_WORDS = 5  # that are shown coming, and keep their turn
 _IN_STOCK = 40  # words: more than can be answered while the next are found
 _ANSWERS_PER_LESSON, _ANSWERS_PER_CURVE = 5, 20
 
@@ -114,8 +115,10 @@ class Annotating(QObject):
 
         def done(found: tuple[Suggester, list[Suggestion]]) -> None:
             self._suggester, self.searching = found[0], False
-            shown = self.waiting[:1]  # the word under the user's hands stays
+            shown = self.waiting[: 1 + NEXT_WORDS]  # the user may be typing ahead
             seen = {each.word for each in shown} | {word.word for word, _ in self.passed}
+            fresh = {each.word: each for each in found[1]}
+            shown[1:] = [fresh.get(each.word, each) for each in shown[1:]]
             self.waiting = shown + [each for each in found[1] if each.word not in seen]
             if found[1] and not self.waiting:
                 self._search()

@@ -14,8 +14,9 @@ from workbench.project import GoldSet, GuideRequest, guide_of
 from workbench.training import TokenizerSummary, parse_affixes
 
 MEANING = (
-    "Every word is cut as these analyses and affixes suggest, and no entry is learned across a "
-    "cut. Make analyses under Annotate, or add a file of them under Morphology."
+    "No entry is learned across a cut that these analyses and affixes suggest. A word may still "
+    "be cut otherwise, which Improve ▸ Fit to gold mends. Make analyses under Annotate, or add a "
+    "file of them under Morphology."
 )
 _Source = GoldSet | TokenizerSummary  # a run stands for its own copy of its guide
 _Key = tuple[type, int]
