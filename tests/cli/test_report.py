@@ -42,7 +42,8 @@ def test_the_summary_gives_the_audits_answer_its_cause_and_a_cure(cli):
     worst = max(rows, key=lambda row: row["premium"])
     assert "<h1>&lt;i&gt;Fair?</h1>" in summary
     assert f"{worst['premium']:.1f}×" in summary and "split into bytes" in summary
-    assert "Add entries" in summary and "flatters english and all" in summary
+    assert "Add entries" in summary
+    assert "text flatters english." in summary and summary.count("which flatters it") == 1
     charted = "{corpus}, english: {premium:.2f}× [{premium_low:.2f}–{premium_high:.2f}]"
     assert all(charted.format(**row) in summary for row in rows[1:])
     assert headings(page) == ["Methods", "Tokenizers and corpora"]
