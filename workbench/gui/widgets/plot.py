@@ -10,6 +10,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtWidgets import QGraphicsScene
 
 from workbench.core import Ints, left_to_right
 from workbench.gui.widgets.basics import Panel, button
@@ -57,6 +58,8 @@ class Plot(Panel):
         self.canvas = pg.PlotWidget(axisItems=self._axes, background=None, enableMenu=False)
         self.canvas.setMouseEnabled(False, False)
         self.canvas.hideButtons()
+        # Qt's index can keep a pointer to a removed item whose bounds follow the view.
+        self.canvas.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.canvas.setMinimumSize(120, 64)
         self.canvas.getPlotItem().setContentsMargins(0, 4, 10, 0)
         self._curve = pg.PlotCurveItem(antialias=True)
